@@ -1,0 +1,38 @@
+"""Prints each benchmark group as ratios to paraext, and fails the run on a missed target."""
+
+import pytest
+
+RESULTS = {}
+
+
+@pytest.fixture
+def race(benchmark):
+    """Time one runner of a group. `target` is how many times slower than paraext a peer must be."""
+
+    def run(group, runner, function, target=None):
+        benchmark.group = group
+        result = benchmark(function)
+        RESULTS.setdefault(group, {})[runner] = (benchmark.stats.stats.median, target)
+        return result
+
+    return run
+
+
+def rows():
+    for group, runners in RESULTS.items():
+        if "paraext" in runners:
+            for runner, (seconds, target) in runners.items():
+                yield group, runner, seconds, seconds / runners["paraext"][0], target
+
+
+def pytest_sessionfinish(session):
+    if any(target and ratio < target for *_, ratio, target in rows()):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_terminal_summary(terminalreporter):
+    write = terminalreporter.write_line
+    write("| job | runner | median, ms | times paraext's | target |\n|---|---|--:|--:|---|")
+    for group, runner, seconds, ratio, target in rows():
+        verdict = f"{target}: {'met' if ratio >= target else 'MISSED'}" if target else ""
+        write(f"| {group} | {runner} | {seconds * 1000:.3f} | {ratio:.1f} | {verdict} |")

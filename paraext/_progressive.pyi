@@ -1,0 +1,3 @@
+from paraext.arrays import Floats, Ints
+
+def align(scores: Floats, starts: Ints, gap: float, avx2: bool) -> tuple[float, Ints]: ...

@@ -1,0 +1,24 @@
+"""Array types, and the layout of many sequences end to end that the kernels share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.int64]
+
+
+def starts_of(lengths: Sequence[int] | Ints) -> Ints:
+    """Where each sequence starts when laid end to end, and then the total."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:], dtype=np.int64)
+    return starts
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """The rows scaled to length 1; rows of zeros stay as they are."""
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(norms, 1e-12)[:, None]
+    return scaled

@@ -1,0 +1,164 @@
+"""Progressive multiple alignment by sum of pairs. paraext.core checks the arguments.
+
+A profile is an alignment of some of the documents, named after one of them. All that is kept of
+it is its height and, for each of its items, the row that the item is in.
+"""
+
+import numpy as np
+
+cimport cython
+from libc.math cimport INFINITY
+
+include "pairwise.pxi"
+
+
+@cython.final
+@cython.internal
+@cython.auto_pickle(False)
+cdef class Profiles:
+    cdef Py_ssize_t count
+    cdef const int64_t[::1] starts
+    cdef int64_t[::1] owner, height, members, row, path, moved
+    cdef double[::1] centrality
+    cdef double[:, ::1] affinity
+
+    def __init__(self, const int64_t[::1] starts):
+        self.starts = starts
+        self.count = starts.shape[0] - 1
+        lengths, total = np.diff(starts), starts[self.count]
+        self.owner = np.arange(self.count, dtype=np.int64)
+        self.height = lengths
+        self.members = np.ones(self.count, np.int64)
+        self.row = np.arange(total, dtype=np.int64) - np.repeat(starts[: self.count], lengths)
+        self.path = np.empty(2 * total + 2, np.int64)
+        self.moved = np.empty(total + 1, np.int64)
+        self.centrality = np.zeros(self.count)
+        self.affinity = np.zeros((self.count, self.count))
+
+    cdef void relate(self, Py_ssize_t p, Py_ssize_t q, double gain) noexcept nogil:
+        """Record what aligning two documents gains, per item, for the guide tree."""
+        gain /= max(self.height[p] + self.height[q], 1)
+        self.affinity[p, q] = self.affinity[q, p] = gain
+        self.centrality[p] += gain
+        self.centrality[q] += gain
+
+    cdef (Py_ssize_t, Py_ssize_t) closest(self) noexcept nogil:
+        """The two profiles to merge next (average linkage), the more central one first.
+
+        Which comes first decides the order of unmatched rows, so it must follow from the scores
+        and not from the documents' positions.
+        """
+        cdef Py_ssize_t p, q, a = 0, b = 0
+        cdef double best = -INFINITY
+        for p in range(self.count):
+            if self.owner[p] == p:
+                for q in range(p + 1, self.count):
+                    if self.owner[q] == q and (a == b or self.affinity[p, q] > best):
+                        best, a, b = self.affinity[p, q], p, q
+        return (b, a) if self.centrality[b] > self.centrality[a] else (a, b)
+
+    cdef void merge(self, Py_ssize_t a, Py_ssize_t b, Py_ssize_t first) noexcept nogil:
+        """Join profile b to a along self.path, whose steps begin at first."""
+        cdef Py_ssize_t tall = self.height[a], last = tall + self.height[b], k, p, shift
+        for k in range(first, last):
+            if self.path[2 * k] >= 0:
+                self.moved[self.path[2 * k]] = k - first
+            if self.path[2 * k + 1] >= 0:
+                self.moved[tall + self.path[2 * k + 1]] = k - first
+        for p in range(self.count):
+            if self.owner[p] == a or self.owner[p] == b:
+                shift = tall if self.owner[p] == b else 0
+                for k in range(self.starts[p], self.starts[p + 1]):
+                    self.row[k] = self.moved[self.row[k] + shift]
+                self.owner[p] = a
+            self.affinity[a, p] = self.affinity[p, a] = (
+                self.affinity[a, p] * self.members[a] + self.affinity[b, p] * self.members[b]
+            ) / (self.members[a] + self.members[b])
+        self.members[a] += self.members[b]
+        self.height[a] = last - first
+
+    cdef table(self):
+        rows = np.full((self.height[self.owner[0]], self.count), -1, np.int64)
+        cdef int64_t[:, ::1] cells = rows
+        cdef Py_ssize_t p, k
+        for p in range(self.count):
+            for k in range(self.starts[p], self.starts[p + 1]):
+                cells[self.row[k], p] = k - self.starts[p]
+        return rows
+
+
+cdef void add_block(
+    Profiles profiles, const floating* scores, Py_ssize_t p, Py_ssize_t q, floating bonus,
+    floating* sums, Py_ssize_t p_step, Py_ssize_t q_step,
+) noexcept nogil:
+    """Add the scores between documents p < q to the cells of their rows."""
+    cdef Py_ssize_t i, j, size = profiles.starts[profiles.count]
+    cdef Py_ssize_t begin = profiles.starts[q], end = profiles.starts[q + 1]
+    cdef const floating* source
+    cdef floating* target
+    cdef int64_t* cell = &profiles.moved[0]
+    for j in range(begin, end):
+        cell[j] = profiles.row[j] * q_step
+    for i in range(profiles.starts[p], profiles.starts[p + 1]):
+        source, target = scores + i * size, sums + profiles.row[i] * p_step
+        for j in range(begin, end):
+            target[cell[j]] += source[j] + bonus
+
+
+cdef double join(
+    Profiles profiles, const floating* scores, Py_ssize_t a, Py_ssize_t b, double gap, bint avx2
+) except? -1 nogil:
+    """Align and merge two profiles. Each pair of items in one row saves two gaps."""
+    cdef Py_ssize_t height = profiles.height[a], width = profiles.height[b], p, q
+    cdef Py_ssize_t padded = (width + 7) // 8 * 8, stride = trace_stride(width)
+    cdef floating* sums = <floating*>zeroed(height * (padded * sizeof(floating) + stride), 1)
+    cdef uint8_t* trace = <uint8_t*>(sums + height * padded)
+    cdef floating bonus = <floating>(2 * gap)
+    cdef double gain
+    try:
+        for p in range(profiles.count):
+            for q in range(p + 1, profiles.count):
+                if profiles.owner[p] == a and profiles.owner[q] == b:
+                    add_block(profiles, scores, p, q, bonus, sums, padded, 1)
+                elif profiles.owner[p] == b and profiles.owner[q] == a:
+                    add_block(profiles, scores, p, q, bonus, sums, 1, padded)
+        # Columns of zeros gain nothing, and spare each row its scalar tail.
+        gain = fill(sums, padded, height, padded, 0, trace, stride, avx2)
+        profiles.merge(a, b, trace_back(trace, height, width, &profiles.path[0]))
+    finally:
+        free(sums)
+    return gain
+
+
+def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, bint avx2):
+    """The sum-of-pairs score (not finite if the input is not) and the rows."""
+    cdef Profiles profiles = Profiles(starts)
+    cdef Py_ssize_t size = scores.shape[0], count = profiles.count, p, q, i, j
+    if size == 0:
+        return 0.0, profiles.table()
+    cdef uint8_t[::1] trace = np.empty(trace_stride(size), np.uint8)
+    cdef const floating* first = &scores[0, 0]
+    cdef double gain, check = 0, total = -gap * (count - 1) * size
+    with nogil:
+        for p in range(count):
+            for q in range(p + 1, count):
+                gain = fill(
+                    first + starts[p] * size + starts[q], size, profiles.height[p],
+                    profiles.height[q], 2 * gap, &trace[0], 0, avx2)
+                profiles.relate(p, q, gain)
+                check += gain - gain
+        for i in range(count - 1):
+            p, q = profiles.closest()
+            gain = join(profiles, first, p, q, gap, avx2)
+            check += gain - gain
+    rows = profiles.table()
+    cdef int64_t[:, ::1] cells = rows
+    with nogil:
+        for i in range(cells.shape[0]):
+            for p in range(count):
+                if cells[i, p] >= 0:
+                    j = starts[p] + cells[i, p]
+                    for q in range(p + 1, count):
+                        if cells[i, q] >= 0:
+                            total += scores[j, starts[q] + cells[i, q]] + 2 * gap
+    return total + check, rows
