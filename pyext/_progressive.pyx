@@ -109,22 +109,20 @@ cdef double join(
     Profiles profiles, const floating* scores, Py_ssize_t a, Py_ssize_t b, double gap, bint avx2
 ) except? -1 nogil:
     """Align and merge two profiles. Each pair of items in one row saves two gaps."""
-    cdef Py_ssize_t height = profiles.height[a], width = profiles.height[b], p, q
-    cdef Py_ssize_t padded = (width + 7) // 8 * 8, stride = trace_stride(width)
-    cdef floating* sums = <floating*>zeroed(height * (padded * sizeof(floating) + stride), 1)
-    cdef uint8_t* trace = <uint8_t*>(sums + height * padded)
+    cdef Py_ssize_t height = profiles.height[a], width = profiles.height[b], p, q, first = 0
+    cdef Py_ssize_t size = height * width * sizeof(floating)
+    cdef floating* sums = <floating*>allocate(size, size)
     cdef floating bonus = <floating>(2 * gap)
     cdef double gain
     try:
         for p in range(profiles.count):
             for q in range(p + 1, profiles.count):
                 if profiles.owner[p] == a and profiles.owner[q] == b:
-                    add_block(profiles, scores, p, q, bonus, sums, padded, 1)
+                    add_block(profiles, scores, p, q, bonus, sums, width, 1)
                 elif profiles.owner[p] == b and profiles.owner[q] == a:
-                    add_block(profiles, scores, p, q, bonus, sums, 1, padded)
-        # Columns of zeros gain nothing, and spare each row its scalar tail.
-        gain = fill(sums, padded, height, padded, 0, trace, stride, avx2)
-        profiles.merge(a, b, trace_back(trace, height, width, &profiles.path[0]))
+                    add_block(profiles, scores, p, q, bonus, sums, 1, width)
+        gain = best_path(sums, width, height, width, 0, &profiles.path[0], &first, avx2)
+        profiles.merge(a, b, first)
     finally:
         free(sums)
     return gain
@@ -136,15 +134,14 @@ def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, 
     cdef Py_ssize_t size = scores.shape[0], count = profiles.count, p, q, i, j
     if size == 0:
         return 0.0, profiles.table()
-    cdef uint8_t[::1] trace = np.empty(trace_stride(size), np.uint8)
     cdef const floating* first = &scores[0, 0]
     cdef double gain, check = 0, total = -gap * (count - 1) * size
     with nogil:
         for p in range(count):
             for q in range(p + 1, count):
-                gain = fill(
+                gain = best_path(
                     first + starts[p] * size + starts[q], size, profiles.height[p],
-                    profiles.height[q], 2 * gap, &trace[0], 0, avx2)
+                    profiles.height[q], gap, NULL, NULL, avx2)
                 profiles.relate(p, q, gain)
                 check += gain - gain
         for i in range(count - 1):

@@ -1,121 +1,186 @@
-/* One row of global alignment, with the gap cost folded into the match scores.
+/* Global alignment, with the gap cost folded into the match scores.
  *
  * A match saves two gaps, so with bonus = 2 * gap the recurrence needs no gap term:
  *
- *     row[j] = max(above[j - 1] + (scores[j] + bonus), above[j], row[j - 1])
+ *     H[i][j] = max(H[i - 1][j - 1] + (scores[i][j] + bonus), H[i - 1][j], H[i][j - 1])
  *
- * That is an elementwise maximum and then a prefix maximum. A maximum does not round, so the
- * vector and scalar paths agree to the bit. No cell is negative; row[-1] and above[-1] are 0.
+ * The vector path cuts the columns into one block per lane, and each lane runs a row behind
+ * the lane to its left. Lanes then meet once a row, and the inner loop has no shuffle but those
+ * that transpose the scores. Every cell sees the scalar path's operations, so the two agree to
+ * the bit.
  *
- * Eight columns share two bytes of trace: in the first a bit says that the cell equals the one
- * above, in the second that it equals the match. Each function returns whether every score
- * was finite. */
+ *     lane 0   lane 1   lane 2
+ *     ........ ........ ======>.      The last lane may run past the end of its row. What it
+ *     ........ ======>.               reads there never flows back to the left.
+ *     ======>.
+ *
+ * The trace keeps two bits a cell: it equals the cell above; it equals the match. The fill
+ * functions return H's last cell, or NaN if a score is not finite. */
 #ifndef PX_PAIRWISE_H
 #define PX_PAIRWISE_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "simd.h"
 
-#define PX_SCALAR_ROW(name, real)                                                        \
-    static inline int name(const real *scores, real bonus, const real *above, real *row, \
-                           uint8_t *trace, ptrdiff_t start, ptrdiff_t width) {           \
-        real best = row[start - 1];                                                      \
-        int finite = 1;                                                                  \
-        for (; start < width; start += 8) {                                              \
-            unsigned ups = 0, matches = 0;                                               \
-            for (ptrdiff_t j = start; j < start + 8 && j < width; j++) {                 \
-                real match = above[j - 1] + (scores[j] + bonus), up = above[j];          \
-                real local = match > up ? match : up;                                    \
-                best = local > best ? local : best;                                      \
-                row[j] = best;                                                           \
-                finite &= scores[j] - scores[j] == 0;                                    \
-                ups |= (unsigned)(best == up) << (j - start);                            \
-                matches |= (unsigned)(best == match) << (j - start);                     \
-            }                                                                            \
-            trace[start / 4] = (uint8_t)ups;                                             \
-            trace[start / 4 + 1] = (uint8_t)matches;                                     \
-        }                                                                                \
-        return finite;                                                                   \
+typedef struct {
+    ptrdiff_t height, width;
+    ptrdiff_t lanes, block; /* Each lane takes `block` columns. */
+    ptrdiff_t trace_bytes, scratch_bytes;
+} px_layout;
+
+static inline px_layout px_plan(ptrdiff_t height, ptrdiff_t width, ptrdiff_t size, int avx2) {
+    px_layout plan = {height, width, 1, width, 0, 0};
+    if (avx2 && width >= 32 && height >= 4) {
+        plan.lanes = 32 / size;
+        plan.block = (width + 4 * plan.lanes - 1) / (4 * plan.lanes) * 4;
+    }
+    plan.trace_bytes = (height + plan.lanes) * plan.block * (plan.lanes == 8 ? 2 : 1);
+    plan.scratch_bytes = 3 * plan.lanes * plan.block * size + 32;
+    return plan;
+}
+
+/* Bit 0: the cell equals the one above. Bit 1: it equals the match. */
+static inline unsigned px_cell(ptrdiff_t lanes, const uint8_t *trace, size_t cell, size_t lane) {
+    if (lanes == 1) return trace[cell];
+    size_t element = lanes == 4 ? 2 * lane : lane;
+    size_t bit = element / 4 * 16 + cell % 4 * 4 + element % 4;
+    const uint8_t *byte = trace + cell / 4 * lanes + bit / 8;
+    return lanes == 4 ? *byte >> bit % 8 & 3 : (*byte >> bit % 8 & 1) | (byte[4] >> bit % 8 & 1) << 1;
+}
+
+/* Fills path, (height + width) x 2, from its end, and returns the first step used. */
+static inline ptrdiff_t px_trace_back(px_layout plan, const uint8_t *trace, int64_t *path) {
+    ptrdiff_t i = plan.height - 1, j = plan.width - 1, k = plan.height + plan.width;
+    ptrdiff_t lane = j > 0 ? j / plan.block : 0, column = j - lane * plan.block;
+    while (i >= 0 || j >= 0) {
+        int down = i >= 0, right = j >= 0;
+        if (down && right) {
+            unsigned bits = px_cell(plan.lanes, trace, (i + lane) * plan.block + column, lane);
+            right = !(bits & 1), down = bits != 0;
+        }
+        k--;
+        path[2 * k] = down ? i : -1;
+        path[2 * k + 1] = right ? j : -1;
+        i -= down, j -= right, column -= right;
+        if (column < 0) lane--, column += plan.block;
+    }
+    return k;
+}
+
+#define PX_SCALAR_FILL(name, real)                                                            \
+    static double name(px_layout plan, const real *scores, ptrdiff_t stride, real bonus,      \
+                       uint8_t *trace, real *row) {                                           \
+        real best = 0;                                                                        \
+        int finite = 1;                                                                       \
+        for (ptrdiff_t i = 0; i < plan.height; i++) {                                         \
+            real diagonal = best = 0;                                                         \
+            for (ptrdiff_t j = 0; j < plan.width; j++) {                                      \
+                real score = scores[i * stride + j], up = row[j];                             \
+                real match = diagonal + (score + bonus), local = match > up ? match : up;     \
+                row[j] = best = local > best ? local : best;                                  \
+                *trace++ = (uint8_t)((up >= best) | (match >= best) << 1);                    \
+                finite &= score - score >= 0;                                                 \
+                diagonal = up;                                                                \
+            }                                                                                 \
+        }                                                                                     \
+        return finite ? best : NAN;                                                           \
     }
 
-PX_SCALAR_ROW(px_scalar_row_f32, float)
-PX_SCALAR_ROW(px_scalar_row_f64, double)
+PX_SCALAR_FILL(px_scalar_f32, float)
+PX_SCALAR_FILL(px_scalar_f64, double)
 
 #ifdef PX_AVX2
-/* Floats that are not negative sort as their bits do, and integer maxima are quicker. */
-PX_AVX2 static int px_avx2_row_f32(const float *scores, float bonus, const float *above,
-                                   float *row, uint8_t *trace, ptrdiff_t width) {
-    const __m256 lift = _mm256_set1_ps(bonus);
-    __m256i carry = _mm256_setzero_si256();
-    __m256 bad = _mm256_setzero_ps();
-    for (ptrdiff_t j = 0; j < width; j += 8, trace += 2) {
-        __m256 score = _mm256_loadu_ps(scores + j);
-        __m256i match = _mm256_castps_si256(
-            _mm256_add_ps(_mm256_loadu_ps(above + j - 1), _mm256_add_ps(score, lift)));
-        __m256i up = _mm256_loadu_si256((const __m256i *)(above + j));
-        __m256i best = _mm256_max_epi32(match, up);
-        best = _mm256_max_epi32(best, _mm256_slli_si256(best, 4));
-        best = _mm256_max_epi32(best, _mm256_slli_si256(best, 8));
-        __m256i own = _mm256_shuffle_epi32(best, 0xFF);
-        __m256i other = _mm256_max_epi32(carry, _mm256_permute2x128_si256(own, own, 1));
-        best = _mm256_max_epi32(best, _mm256_blend_epi32(carry, other, 0xF0));
-        carry = _mm256_max_epi32(own, other);
-        _mm256_storeu_si256((__m256i *)(row + j), best);
-        trace[0] = (uint8_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(best, up)));
-        trace[1] =
-            (uint8_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(best, match)));
-        bad = _mm256_or_ps(bad, _mm256_sub_ps(score, score));
-    }
-    return !_mm256_movemask_ps(_mm256_cmp_ps(bad, bad, _CMP_UNORD_Q));
+/* Columns j to j + 3 of every lane's row, as four vectors. */
+PX_AVX2 static inline void px_gather_ps(const float **from, ptrdiff_t j, __m256 *to) {
+    __m256 r[4];
+    for (int k = 0; k < 4; k++) r[k] = _mm256_loadu2_m128(from[k + 4] + j, from[k] + j);
+    __m256 a = _mm256_unpacklo_ps(r[0], r[1]), b = _mm256_unpacklo_ps(r[2], r[3]);
+    __m256 c = _mm256_unpackhi_ps(r[0], r[1]), d = _mm256_unpackhi_ps(r[2], r[3]);
+    to[0] = _mm256_shuffle_ps(a, b, 0x44), to[1] = _mm256_shuffle_ps(a, b, 0xEE);
+    to[2] = _mm256_shuffle_ps(c, d, 0x44), to[3] = _mm256_shuffle_ps(c, d, 0xEE);
 }
 
-PX_AVX2 static inline unsigned px_equal_f64(__m256d a, __m256d b) {
-    return (unsigned)_mm256_movemask_pd(
-        _mm256_castsi256_pd(_mm256_cmpeq_epi64(_mm256_castpd_si256(a), _mm256_castpd_si256(b))));
+PX_AVX2 static inline void px_gather_pd(const double **from, ptrdiff_t j, __m256d *to) {
+    for (int k = 0; k < 4; k += 2) {
+        __m256d a = _mm256_loadu2_m128d(from[2] + j + k, from[0] + j + k);
+        __m256d b = _mm256_loadu2_m128d(from[3] + j + k, from[1] + j + k);
+        to[k] = _mm256_unpacklo_pd(a, b), to[k + 1] = _mm256_unpackhi_pd(a, b);
+    }
 }
 
-PX_AVX2 static int px_avx2_row_f64(const double *scores, double bonus, const double *above,
-                                   double *row, uint8_t *trace, ptrdiff_t width) {
-    const __m256d lift = _mm256_set1_pd(bonus);
-    __m256d carry = _mm256_setzero_pd(), bad = _mm256_setzero_pd();
-    for (ptrdiff_t start = 0; start < width; start += 8, trace += 2) {
-        unsigned ups = 0, matches = 0;
-        for (int half = 0; half < 8; half += 4) {
-            ptrdiff_t j = start + half;
-            __m256d score = _mm256_loadu_pd(scores + j), up = _mm256_loadu_pd(above + j);
-            __m256d match =
-                _mm256_add_pd(_mm256_loadu_pd(above + j - 1), _mm256_add_pd(score, lift));
-            __m256d best = _mm256_max_pd(match, up);
-            __m256d own = _mm256_max_pd(best, _mm256_permute_pd(best, 5));
-            __m256d other = _mm256_max_pd(carry, _mm256_permute2f128_pd(own, own, 1));
-            best = _mm256_max_pd(_mm256_blend_pd(best, own, 10), _mm256_blend_pd(carry, other, 12));
-            carry = _mm256_max_pd(own, other);
-            _mm256_storeu_pd(row + j, best);
-            ups |= px_equal_f64(best, up) << half;
-            matches |= px_equal_f64(best, match) << half;
-            bad = _mm256_or_pd(bad, _mm256_sub_pd(score, score));
-        }
-        trace[0] = (uint8_t)ups;
-        trace[1] = (uint8_t)matches;
-    }
-    return !_mm256_movemask_pd(_mm256_cmp_pd(bad, bad, _CMP_UNORD_Q));
+/* Each lane takes the value of the lane to its left, and the first takes `first`. */
+PX_AVX2 static inline __m256 px_shift_ps(__m256 v, float first) {
+    v = _mm256_permutevar8x32_ps(v, _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6));
+    return _mm256_blend_ps(v, _mm256_set1_ps(first), 1);
 }
+
+PX_AVX2 static inline __m256d px_shift_pd(__m256d v, double first) {
+    return _mm256_blend_pd(_mm256_permute4x64_pd(v, 0x90), _mm256_set1_pd(first), 1);
+}
+
+/* Moving masks out of the vector unit is slow, so four columns' go together. */
+PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) {
+    int32_t bits = _mm256_movemask_epi8(_mm256_packs_epi16(_mm256_packs_epi32(masks[0], masks[1]),
+                                                           _mm256_packs_epi32(masks[2], masks[3])));
+    memcpy(trace, &bits, 4);
+}
+
+/* Integer comparisons have more ports to run on, and no cell is -0. */
+#define PX_EQUAL(a, b, p, bits)                                                               \
+    _mm256_cmpeq_epi##bits(_mm256_cast##p##_si256(a), _mm256_cast##p##_si256(b))
+
+#define PX_VECTOR_FILL(name, real, vector, p, bits, lanes)                                    \
+    PX_AVX2 static double name(px_layout plan, const real *scores, ptrdiff_t stride,          \
+                               real bonus, uint8_t *trace, real *scratch) {                   \
+        const ptrdiff_t block = plan.block, last_lane = (plan.width - 1) / block;             \
+        vector *row = (vector *)(((uintptr_t)scratch + 31) & ~(uintptr_t)31);                 \
+        /* Rows outside the matrix read zeros, and its last row a padded copy. */             \
+        real *zeros = (real *)(row + block), *last = zeros + lanes * block;                   \
+        memcpy(last, scores + (plan.height - 1) * stride, plan.width * sizeof(real));         \
+        vector best = _mm256_setzero_##p(), edge = best, lift = best, bad = best;             \
+        for (ptrdiff_t step = 0; step < plan.height + last_lane; step++) {                    \
+            const real *from[lanes];                                                          \
+            for (ptrdiff_t k = 0, i = step; k < lanes; k++, i--)                              \
+                from[k] = k * block + (i < 0 || i >= plan.height ? zeros                      \
+                                       : i == plan.height - 1    ? last                       \
+                                                                 : scores + i * stride);      \
+            vector diagonal = edge, four[4];                                                  \
+            best = edge = px_shift_##p(best, 0);                                              \
+            lift = px_shift_##p(lift, bonus);                                                 \
+            for (ptrdiff_t j = 0; j < block; j += 4, trace += lanes) {                        \
+                __m256i ups[4], matches[4];                                                   \
+                px_gather_##p(from, j, four);                                                 \
+                for (int k = 0; k < 4; k++) {                                                 \
+                    vector up = row[j + k], score = four[k];                                  \
+                    vector match = _mm256_add_##p(diagonal, _mm256_add_##p(score, lift));     \
+                    row[j + k] = best = _mm256_max_##p(_mm256_max_##p(match, up), best);      \
+                    ups[k] = PX_EQUAL(best, up, p, bits);                                     \
+                    matches[k] = PX_EQUAL(best, match, p, bits);                              \
+                    if (lanes == 4) ups[k] = _mm256_blend_epi32(ups[k], matches[k], 0xAA);    \
+                    bad = _mm256_or_##p(bad, _mm256_sub_##p(score, score));                   \
+                    diagonal = up;                                                            \
+                }                                                                             \
+                px_store_masks(trace, ups);                                                   \
+                if (lanes == 8) px_store_masks(trace + 4, matches);                           \
+            }                                                                                 \
+        }                                                                                     \
+        if (_mm256_movemask_##p(_mm256_cmp_##p(bad, bad, _CMP_UNORD_Q))) return NAN;          \
+        return row[(plan.width - 1) % block][last_lane];                                      \
+    }
+
+PX_VECTOR_FILL(px_vector_f32, float, __m256, ps, 32, 8)
+PX_VECTOR_FILL(px_vector_f64, double, __m256d, pd, 64, 4)
 #else
-#define px_avx2_row_f32(...) 1
-#define px_avx2_row_f64(...) 1
+#define px_vector_f32 px_scalar_f32
+#define px_vector_f64 px_scalar_f64
 #endif
 
-#define PX_ROW(suffix, real)                                                                   \
-    static inline int px_row_##suffix(const real *scores, real bonus, const real *above,       \
-                                      real *row, uint8_t *trace, ptrdiff_t width, int avx2) {  \
-        ptrdiff_t body = avx2 ? width - width % 8 : 0;                                         \
-        int finite = !body || px_avx2_row_##suffix(scores, bonus, above, row, trace, body);    \
-        return finite & px_scalar_row_##suffix(scores, bonus, above, row, trace, body, width); \
-    }
-
-PX_ROW(f32, float)
-PX_ROW(f64, double)
+/* scratch is plan.scratch_bytes of zeros. */
+#define px_fill_f32(plan, ...) ((plan).lanes > 1 ? px_vector_f32 : px_scalar_f32)(plan, __VA_ARGS__)
+#define px_fill_f64(plan, ...) ((plan).lanes > 1 ? px_vector_f64 : px_scalar_f64)(plan, __VA_ARGS__)
 
 #endif

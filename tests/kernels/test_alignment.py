@@ -16,7 +16,7 @@ def symmetric(matrix):
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_pairwise_equals_the_reference_ties_included(rng, dtype):
     for _ in range(300):
-        height, width = rng.integers(0, 35, 2)
+        height, width = rng.integers(0, [25, 100])
         scores, gap = rng.integers(-6, 5, (height, width)) / 4, rng.integers(-1, 4) / 4
         score, path = core.needleman_wunsch(scores.astype(dtype), gap)
         assert (score, path.tolist()) == reference.needleman_wunsch(scores.tolist(), width, gap)
@@ -36,8 +36,8 @@ def test_pairwise_optimum_equals_biopython(rng, dtype, tolerance):
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_progressive_equals_the_reference(rng, dtype):
-    for _ in range(150):
-        lengths = rng.integers(0, 19, rng.integers(1, 7)).tolist()
+    for _ in range(80):
+        lengths = rng.integers(0, 42, rng.integers(1, 7)).tolist()
         scores = symmetric(rng.integers(-64, 48, (sum(lengths),) * 2) / 64)
         gap = rng.integers(0, 3) / 8
         score, rows = core.progressive(scores.astype(dtype), lengths, gap)
@@ -69,13 +69,13 @@ def test_any_float_layout_is_accepted(rng, dtype):
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
 def test_a_score_that_is_not_finite_is_found_anywhere(dtype, bad):
-    for cell in np.ndindex(11, 11):
-        scores = np.ones((11, 11), dtype)
+    for cell in np.ndindex(37, 37):
+        scores = np.ones((37, 37), dtype)
         scores[cell] = bad
         with pytest.raises(ValueError, match="NaN or infinity"):
             core.needleman_wunsch(scores)
         with pytest.raises(ValueError, match="NaN or infinity"):
-            core.progressive(scores, [2, 9])
+            core.progressive(scores, [4, 33])
 
 
 @pytest.mark.parametrize(
