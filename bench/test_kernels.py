@@ -98,7 +98,9 @@ def batch():
     rng, pairs = np.random.default_rng(0), []
     for length in rng.integers(10, 36, 2000):
         a, other = rng.zipf(1.2, (2, length))
-        pairs.append((a.tolist(), np.roll(np.where(rng.random(length) < 0.5, a, other), 3).tolist()))
+        pairs.append(
+            (a.tolist(), np.roll(np.where(rng.random(length) < 0.5, a, other), 3).tolist())
+        )
     return pairs
 
 

@@ -1,1 +1,45 @@
+"""Align retellings of the same events, and extract paraphrases from them.
+
+The names in `__all__` and in `paraext.core` are the public interface. They are imported when
+first used, so `import paraext` loads no model and no other library.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from paraext import core
+    from paraext.corpus import read_corpus
+    from paraext.errors import InputError, ModelError, ParaextError
+    from paraext.pipeline import Pipeline, align, extract
+    from paraext.results import Fragment, Link, Result
+else:
+
+    def __getattr__(name):
+        if name == "core":
+            return importlib.import_module("paraext.core")
+        if name in __all__:
+            for home in "errors", "results", "corpus", "pipeline":
+                if found := vars(importlib.import_module(f"paraext.{home}")).get(name):
+                    return found
+        raise AttributeError(f"module 'paraext' has no attribute {name!r}")
+
+    def __dir__():
+        return [*__all__, "__version__"]
+
+
+__all__ = [
+    "Fragment",
+    "InputError",
+    "Link",
+    "ModelError",
+    "ParaextError",
+    "Pipeline",
+    "Result",
+    "align",
+    "core",
+    "extract",
+    "read_corpus",
+]

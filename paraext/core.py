@@ -136,15 +136,15 @@ def _numbers(values: ArrayLike, name: str, dimensions: int, kinds: str) -> np.nd
 
 def _matrix(scores: ArrayLike) -> Floats:
     array = _numbers(scores, "scores", 2, "fiub")
-    return np.require(array, np.float32 if array.dtype.char == "f" else np.float64, "CA")
+    return np.require(array, np.float32 if array.dtype.char == "f" else np.float64, ("C", "A"))
 
 
 def _integers(values: ArrayLike, name: str) -> Ints:
-    return np.require(_numbers(values, name, 1, "iu"), np.int64, "CA")
+    return np.require(_numbers(values, name, 1, "iu"), np.int64, ("C", "A"))
 
 
 def _signals(signal: ArrayLike, lengths: ArrayLike | None) -> tuple[Floats, Ints]:
-    values = np.require(_numbers(signal, "signal", 1, "fiub"), np.float64, "CA")
+    values = np.require(_numbers(signal, "signal", 1, "fiub"), np.float64, ("C", "A"))
     if not np.isfinite(values).all():
         raise ValueError("signal must not hold NaN or infinity")
     return values, _starts([len(values)] if lengths is None else lengths, len(values))

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := pyproject.toml setup.py $(wildcard pyext/*)
+
+.PHONY: demo test lint asan bench model
+
+# The demo also runs without spaCy's model, and then says how to get it.
+demo: .venv/installed
+	-$(BIN)/python scripts/install_spacy_model.py
+	$(BIN)/paraext extract examples -o demo-run --overwrite
+
+test: .venv/installed-test model
+	$(BIN)/pytest -q
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
+		$(patsubst pyext/%.pyx,paraext.%,$(wildcard pyext/*.pyx))
+
+# The kernel tests on a second build, with bounds checks and AddressSanitizer (Linux, GCC).
+asan: .venv/installed-test .venv/installed-lint
+	PARAEXT_CHECKED=1 CFLAGS="-fsanitize=address -g1" LDFLAGS=-fsanitize=address \
+		$(BIN)/python setup.py -q build -j2 --build-base build/asan --build-lib build/asan/lib
+	cd build/asan/lib && rm -rf tests && cp -r ../../../tests . && \
+		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
+		ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
+		../../../$(BIN)/python -m pytest -q -s -c /dev/null -p no:cacheprovider tests/kernels
+
+bench: .venv/installed-bench
+	$(BIN)/pytest -q bench --benchmark-quiet
+
+model: .venv/installed
+	$(BIN)/python scripts/install_spacy_model.py
+
+.venv/installed: $(SOURCES)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/python scripts/install_extra.py $*
+	touch $@

@@ -1,0 +1,47 @@
+"""The command line, which only parses, calls the library and prints."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from paraext import __version__
+from paraext.errors import ParaextError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    from paraext.cli import corpus, pairs
+
+    parser = argparse.ArgumentParser(
+        prog="paraext", description="Align retellings of the same events and extract paraphrases."
+    )
+    parser.add_argument("--version", action="version", version=f"paraext {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for module in corpus, pairs:
+        module.register(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """The exit status is 0, 1 if part of the work failed, or 2 for an error that stopped it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("paraext: %(message)s"))
+    logging.getLogger("paraext").handlers = [handler]
+    try:
+        parsed = build_parser().parse_args(arguments)
+        status = parsed.run(parsed)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ParaextError, OSError) as error:
+        print(f"paraext: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("paraext: interrupted", file=sys.stderr)
+        return 130
+    return int(status or 0)

@@ -1,0 +1,52 @@
+"""What the commands share: their flags, which come from Settings, and the progress bar."""
+
+import argparse
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+from paraext.settings import Settings
+
+T = TypeVar("T")
+Commands = Any  # What add_subparsers returns has no public type.
+
+
+def add_command(
+    commands: Commands, name: str, run: Callable[[argparse.Namespace], int | None]
+) -> argparse.ArgumentParser:
+    """A command whose help is its function's docstring."""
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=run.__doc__, description=run.__doc__, allow_abbrev=False
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_settings(parser: argparse.ArgumentParser, *stages: str) -> None:
+    for entry in fields(Settings):
+        about = entry.metadata
+        if about["stage"] in stages:
+            parser.add_argument(
+                "--" + entry.name.replace("_", "-"),
+                type=str.lower if about["choices"] else about["kind"],
+                choices=about["choices"] or None,
+                help=about["help"]
+                + ("" if entry.default is None else f" (default: {entry.default})"),
+            )
+
+
+def settings_of(arguments: argparse.Namespace) -> Settings:
+    names = {entry.name for entry in fields(Settings)}
+    return Settings(**{name: value for name, value in vars(arguments).items() if name in names})
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
+
+
+def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
+    """With a bar if standard error is a terminal."""
+    bar: Iterable[T] = tqdm(items, unit=f" {unit}", total=total, disable=None, leave=False)
+    return bar

@@ -1,0 +1,55 @@
+"""A corpus, checked whole and then kept in a temporary database, to be read a group at a time."""
+
+import os
+import pickle
+import sqlite3
+import weakref
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from paraext.corpus.sources import Entry, Reader
+from paraext.documents import Group, name_order
+from paraext.errors import InputError
+
+
+class Corpus:
+    """Groups in the order of their names, however their documents were spread over the input."""
+
+    def __init__(self, paths: list[Path], reader: Reader) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        self._database.execute(
+            "CREATE TABLE documents (rank, doc, name, place, content, UNIQUE (rank, doc))"
+        )
+        for path in paths:
+            for entry in reader.read(path):
+                self._add(entry)
+
+    def _add(self, entry: Entry) -> None:
+        where, group, document = entry
+        key = name_order(group), document.name
+        row = *key, group, where, pickle.dumps(document)
+        try:
+            self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+        except sqlite3.IntegrityError:
+            query = "SELECT place FROM documents WHERE rank = ? AND doc = ?"
+            (first,) = self._database.execute(query, key).fetchone()
+            raise InputError(
+                f"{where}: group {group!r} already has a document {document.name!r}, from {first}"
+            ) from None
+
+    def __len__(self) -> int:
+        (count,) = self._database.execute("SELECT count(DISTINCT rank) FROM documents").fetchone()
+        return int(count)
+
+    def __iter__(self) -> Iterator[Group]:
+        rows = self._database.execute("SELECT name, content FROM documents ORDER BY rank, doc")
+        for name, own in groupby(rows, key=lambda row: row[0]):
+            yield Group(name, [pickle.loads(content) for _, content in own])
+
+
+def read_corpus(*paths: str | os.PathLike[str], **options: Any) -> Corpus:
+    """The groups in files and folders. Bad input raises InputError before any group is given."""
+    return Corpus([Path(path) for path in paths], Reader(**options))

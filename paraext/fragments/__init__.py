@@ -1,0 +1,1 @@
+"""Fragment extraction: from a linked pair of sentences and its word links to pairs of spans."""

@@ -1,0 +1,42 @@
+"""Fragments as the positive runs of a smoothed signal (Regneri & Wang, section 5.2)."""
+
+import numpy as np
+
+from paraext import core
+from paraext.arrays import Floats
+from paraext.fragments.spans import Match, subsumed, support, trimmed, whole, words_in
+from paraext.sentences import Sentence
+from paraext.tokens import STOP_WORDS
+from paraext.words.links import WordLinks
+
+
+def ngram(a: Sentence, b: Sentence, links: WordLinks) -> list[Match]:
+    """The runs as they are, which needs no parser."""
+    return _matches(a, b, links, _signal(a, links))
+
+
+def _signal(a: Sentence, links: WordLinks) -> Floats:
+    return np.where([form in STOP_WORDS for form in a.forms], 1.0, links.a)
+
+
+def _matches(a: Sentence, b: Sentence, links: WordLinks, signal: Floats) -> list[Match]:
+    """Each run in `a`, with the stretch of `b` that its words link to."""
+    matches = []
+    for start, end in core.positive_runs(core.smooth(signal)).tolist():
+        x = trimmed(a, start, end)
+        inside = [(i, j) for i, j in links.pairs.tolist() if x[0] <= i < x[1]]
+        anchors = [j for i, j in inside if a.content[i]]
+        if not anchors:
+            continue
+        # A stop word's link may point anywhere, so it only extends the stretch that it touches.
+        first, last, partners = min(anchors), max(anchors), {j for _, j in inside}
+        while first - 1 in partners:
+            first -= 1
+        while last + 1 in partners:
+            last += 1
+        y = trimmed(b, first, last + 1)
+        left, right = words_in(a, x), words_in(b, y)
+        trivial = min(len(left), len(right)) < 2 or subsumed(left, right)
+        if not trivial and not (whole(a, x) and whole(b, y)):
+            matches.append(Match(x, y, support(links, x, y), "X"))
+    return matches

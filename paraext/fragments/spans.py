@@ -1,0 +1,51 @@
+"""What the fragment rules share: their result type, and the tests that they all apply."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from paraext.sentences import Sentence
+from paraext.tokens import is_word
+from paraext.words.links import WordLinks
+
+WordSpan = tuple[int, int]
+
+
+class Match(NamedTuple):
+    """A span of words in each sentence."""
+
+    a: WordSpan
+    b: WordSpan
+    score: float
+    label: str
+
+
+Rule = Callable[[Sentence, Sentence, WordLinks], list[Match]]
+
+
+def words_in(sentence: Sentence, span: WordSpan) -> list[str]:
+    return [form for form in sentence.forms[span[0] : span[1]] if is_word(form)]
+
+
+def whole(sentence: Sentence, span: WordSpan) -> bool:
+    return not any(map(is_word, sentence.forms[: span[0]] + sentence.forms[span[1] :]))
+
+
+def trimmed(sentence: Sentence, start: int, end: int) -> WordSpan:
+    """Without punctuation at either end."""
+    while start < end and not is_word(sentence.forms[start]):
+        start += 1
+    while start < end and not is_word(sentence.forms[end - 1]):
+        end -= 1
+    return start, end
+
+
+def subsumed(x: list[str], y: list[str]) -> bool:
+    """Whether one stands whole inside the other."""
+    short, long = sorted((x, y), key=len)
+    return "\0".join(["", *short, ""]) in "\0".join(["", *long, ""]) or not short
+
+
+def support(links: WordLinks, a: WordSpan, b: WordSpan) -> float:
+    """The mean association of the words in two spans, with unlinked words at 0."""
+    values = links.a[a[0] : a[1]].tolist() + links.b[b[0] : b[1]].tolist()
+    return float(sum(value for value in values if value > 0) / len(values))

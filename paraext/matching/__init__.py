@@ -1,0 +1,1 @@
+"""Sentence matching: from similarities to a table and links."""

@@ -1,0 +1,26 @@
+"""Multiple sequence alignment (Regneri & Wang, section 4): a row's sentences are linked."""
+
+import numpy as np
+
+from paraext import core
+from paraext.arrays import Ints, starts_of
+from paraext.results import Alignment
+from paraext.similarity import Comparison
+
+THRESHOLD = 0.3
+
+
+def msa(compare: Comparison, lengths: list[int], threshold: float, gap: float) -> Alignment:
+    """Scores are shifted by the threshold, or any match would beat two free gaps."""
+    similarities = compare(slice(None), slice(None))
+    rows = core.progressive(similarities - np.float32(threshold), lengths, gap).rows
+    pairs = row_pairs(rows, lengths)
+    return Alignment(rows, pairs, similarities[pairs[:, 0], pairs[:, 1]])
+
+
+def row_pairs(rows: Ints, lengths: list[int]) -> Ints:
+    """The positions of each two sentences that share a row."""
+    positions = np.where(rows < 0, -1, rows + starts_of(lengths)[:-1])
+    pairs = positions[:, np.transpose(np.triu_indices(len(lengths), 1))].reshape(-1, 2)
+    both: Ints = pairs[(pairs >= 0).all(1)]
+    return both

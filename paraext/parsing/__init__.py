@@ -1,0 +1,1 @@
+"""Dependency parsers, each yielding the one parse type of paraext.trees."""

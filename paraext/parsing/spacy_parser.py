@@ -1,0 +1,79 @@
+"""spaCy's English model, on the package's own tokens."""
+
+import importlib.util
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from paraext.errors import ModelError
+from paraext.sentences import Sentence
+from paraext.tokens import plain
+from paraext.trees import RELATIONS, Parse
+
+MODEL = "en_core_web_sm"
+MISSING = f"spaCy's model {MODEL} is not installed; `python -m spacy download {MODEL}` gets it"
+RENAMED = {
+    "ROOT": "root",
+    "nsubjpass": "nsubj",
+    "csubjpass": "csubj",
+    "dobj": "obj",
+    "dative": "iobj",
+    "attr": "pred",
+    "acomp": "pred",
+    "oprd": "xcomp",
+    "agent": "prep",
+    "pcomp": "pobj",
+    "auxpass": "aux",
+    "predet": "det",
+    "preconj": "advmod",
+    "npadvmod": "advmod",
+    "quantmod": "advmod",
+    "nmod": "compound",
+}
+
+
+def installed() -> bool:
+    return importlib.util.find_spec(MODEL) is not None
+
+
+class SpacyParser:
+    def __init__(self) -> None:
+        if not installed():
+            raise ModelError(MISSING)
+        import spacy
+
+        self._nlp = spacy.load(MODEL, exclude=["ner", "senter"])
+        self._lock = threading.Lock()
+        self.revision = f"{MODEL} {self._nlp.meta['version']}"
+
+    def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
+        # A memory zone keeps the vocabulary from growing with the corpus, for one thread at a time.
+        with self._lock, self._nlp.memory_zone():
+            docs = self._nlp.pipe(map(self._doc, sentences), batch_size=32)
+            return [from_spacy(doc) for doc in docs]
+
+    def _doc(self, sentence: Sentence) -> Any:
+        from spacy.tokens import Doc
+
+        words = [plain(word) or "_" for word in sentence.words]
+        doc = Doc(self._nlp.vocab, words, [*sentence.spaced, False][1:])
+        for index, (word, form) in enumerate(zip(words, sentence.forms, strict=True)):
+            if form and form != word.lower():
+                doc[index].norm_ = form
+        return doc
+
+
+def from_spacy(doc: Any) -> Parse:
+    heads = [-1 if token.head == token else token.head.i for token in doc]
+    pos = [token.pos_ for token in doc]
+    relations = [RENAMED.get(token.dep_, token.dep_) for token in doc]
+    chained = list(heads)
+    for word, relation in enumerate(relations):
+        if relation not in RELATIONS:
+            relations[word] = "dep"
+        elif relation == "iobj" and pos[word] == "ADP":
+            relations[word] = "prep"
+        elif relation in ("conj", "cc") and relations[chained[word]] == "conj":
+            heads[word] = heads[chained[word]]
+    tags, lemmas = [token.tag_ for token in doc], [token.lemma_.lower() for token in doc]
+    return Parse(heads, relations, pos, tags, lemmas)

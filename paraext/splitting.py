@@ -1,0 +1,47 @@
+"""Sentence splitting, as offsets into the user's own text."""
+
+import re
+from collections.abc import Iterator
+
+import sentencex
+
+LONG = 200
+PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
+# The splitter sees a copy of the same length, without line wraps or curly quotes.
+# It also panics on some white space of several bytes.
+PLAIN = str.maketrans("“”‘’", "\"\"''") | {c: 32 for c in range(0x3001) if chr(c).isspace()}
+UNQUOTED = str.maketrans("\"'", "  ")
+CLOSERS = re.compile("[\"']*")
+
+
+def split_sentences(text: str) -> list[tuple[int, int]]:
+    """A blank line always ends a sentence, and a single line break never does."""
+    spans = []
+    for paragraph in PARAGRAPH.finditer(text):
+        plain, start = paragraph[0].translate(PLAIN), 0
+        for end in _ends(plain):
+            if sentence := plain[start:end].strip():
+                first = paragraph.start() + plain.index(sentence, start)
+                spans.append((first, first + len(sentence)))
+            start = end
+    return spans
+
+
+def _ends(plain: str) -> Iterator[int]:
+    start = 0
+    for end in _boundaries(plain):
+        if end - start > LONG:
+            # sentencex keeps a quotation whole, however many sentences it has.
+            for inner in _boundaries(plain[start:end].translate(UNQUOTED))[:-1]:
+                closers = CLOSERS.match(plain, start + inner)
+                if closers and plain[closers.end() : end].lstrip(" \"'")[:1].isupper():
+                    yield closers.end()
+        yield (start := end)
+    yield len(plain)
+
+
+def _boundaries(plain: str) -> list[int]:
+    return [
+        piece["start_index"] + len(piece["text"].rstrip())
+        for piece in sentencex.get_sentence_boundaries("en", plain)
+    ]

@@ -1,0 +1,79 @@
+"""One tokenisation for every stage, close to the Penn Treebank's, and the forms of a word."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+_CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
+_NOT = r"(?i:n['’]t)\b"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[\w--{_UNSPACED}]"
+TOKEN = regex.compile(
+    rf"""
+      (?:Mrs?|Ms|Dr|St|Jr|Sr|Prof|Lt|Col|Gen|Capt|Sgt|vs|\p{{Lu}})\.(?=\s+\S)
+    | (?:[A-Za-z]\.){{2,}}
+    | \d+(?:[.,:]\d+)+
+    | {_LETTER}+?(?={_NOT}) | {_NOT} | (?i:can)(?=not\b)
+    | (?<=\w)['’]{_CLITIC}
+    | {_LETTER}+(?:['’](?!{_CLITIC}){_LETTER}+)*
+    | \.\.+ | --+ | (?=\S)\X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+_SHORTENED = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'m": "am"}
+_SHORTENED |= {"'ve": "have", "``": '"', "''": '"'}
+
+STOP_WORDS = frozenset(
+    """
+    a about above after again against all also am an and another any are around as at be because
+    been before being below between both but by can could did do does doing down during each even
+    few for from had has have having he her here hers herself him himself his how i if in into is
+    it its itself just may me might more most must my myself no nor not now of off on once only
+    onto or other our ours ourselves out over own same shall she should so some such than that the
+    their theirs them themselves then there these they this those through to too toward towards
+    under until up upon us very was we were what when where which while who whom whose why will
+    with would you your yours yourself yourselves 's 'd
+    """.split()  # noqa: SIM905
+)
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Every character but white space is in exactly one token.
+
+    >>> text = "Dr. House can't pay Wilson's $1,000."
+    >>> [text[start:end] for start, end in token_spans(text)]
+    ['Dr.', 'House', 'ca', "n't", 'pay', 'Wilson', "'s", '$', '1,000', '.']
+    """
+    return [token.span() for token in TOKEN.finditer(text)]
+
+
+def plain(text: str) -> str:
+    """With straight quotes and composed accents: the form that models and comparisons see."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_STRAIGHT)
+
+
+@lru_cache(maxsize=1 << 17)
+def fold(word: str) -> str:
+    """The form under which two spellings count as the same word."""
+    lower = plain(word).lower()
+    return _SHORTENED.get(lower, lower)
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    # A stemmer holds state, so threads cannot share one; making one costs a microsecond.
+    return str(Stemmer.Stemmer("english", 0).stemWord(fold(word)))
+
+
+@lru_cache(maxsize=1 << 17)
+def is_word(token: str) -> bool:
+    """Whether the token is more than punctuation."""
+    return any(character.isalnum() for character in token)
+
+
+@lru_cache(maxsize=1 << 17)
+def is_content(token: str) -> bool:
+    return is_word(token) and fold(token) not in STOP_WORDS

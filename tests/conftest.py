@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from paraext.cli import main
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process, check its exit status and return what it printed."""
+
+    def run(*arguments, status=0):
+        found = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return printed
+
+    return run
+
+
+@pytest.fixture
+def jsonl(tmp_path):
+    def write(*records, name="input.jsonl"):
+        path = tmp_path / name
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def example_run(tmp_path_factory):
+    """The default `extract` on the examples."""
+    folder = tmp_path_factory.mktemp("runs") / "examples"
+    assert main(["extract", str(EXAMPLES), "-o", str(folder)]) == 0
+    return folder
