@@ -9,6 +9,7 @@ from paraext.errors import InputError
 from paraext.files import located
 from paraext.sentences import Sentence
 from paraext.splitting import split_sentences
+from paraext.trees import Parse
 
 DEFAULT_GROUP = "default"
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -25,6 +26,7 @@ class Document:
     sentences: list[str]
     offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
     _tokens: dict[int, list[str]] = field(default_factory=dict, repr=False)
+    _parses: list[Parse] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,10 @@ def make_group(name: str, documents: Documents) -> Group:
 def sentences_of(document: Document) -> list[Sentence]:
     """Fresh objects for the stages to annotate."""
     tokens = document._tokens
-    return [Sentence(text, tokens.get(index)) for index, text in enumerate(document.sentences)]
+    sentences = [Sentence(text, tokens.get(index)) for index, text in enumerate(document.sentences)]
+    for sentence, parse in zip(sentences, document._parses or (), strict=False):
+        sentence.parse = parse
+    return sentences
 
 
 def checked_text(text: str) -> str:

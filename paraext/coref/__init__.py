@@ -1,0 +1,1 @@
+"""Pronoun resolvers, which each read one whole parsed document."""
