@@ -29,7 +29,7 @@ asan: .venv/installed-test .venv/installed-lint
 		../../../$(BIN)/python -m pytest -q -s -c /dev/null -p no:cacheprovider tests/kernels
 
 bench: .venv/installed-bench
-	$(BIN)/pytest -q bench --benchmark-quiet
+	$(BIN)/pytest -q bench --benchmark-quiet $(if $(DATA),--data=$(DATA))
 
 model: .venv/installed
 	$(BIN)/python scripts/install_spacy_model.py

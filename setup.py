@@ -8,7 +8,7 @@ from setuptools import Extension, setup
 
 checked = os.environ.get("PARAEXT_CHECKED") == "1"
 # Fused multiply-adds would round differently from one processor to the next.
-flags = [] if os.name == "nt" else ["-O3", "-ffp-contract=off"]
+flags = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off"]
 headers = [header.as_posix() for header in sorted(Path("pyext").glob("*.h"))]
 
 setup(

@@ -1,17 +1,35 @@
 """Prints each benchmark group as ratios to paraext, and fails the run on a missed target."""
 
+from pathlib import Path
+
 import pytest
 
 RESULTS = {}
+NOTES = []
+
+
+def pytest_addoption(parser):
+    parser.addoption("--data", type=Path, help="the data folder; see docs/benchmarks.md")
+
+
+@pytest.fixture(scope="session")
+def data(request):
+    return request.config.getoption("--data") or pytest.skip("needs --data FOLDER")
+
+
+@pytest.fixture
+def note():
+    """Add a line under the table."""
+    return NOTES.append
 
 
 @pytest.fixture
 def race(benchmark):
     """Time one runner of a group. `target` is how many times slower than paraext a peer must be."""
 
-    def run(group, runner, function, target=None):
+    def run(group, runner, function, target=None, rounds=None):
         benchmark.group = group
-        result = benchmark(function)
+        result = benchmark.pedantic(function, rounds=rounds) if rounds else benchmark(function)
         RESULTS.setdefault(group, {})[runner] = (benchmark.stats.stats.median, target)
         return result
 
@@ -36,3 +54,5 @@ def pytest_terminal_summary(terminalreporter):
     for group, runner, seconds, ratio, target in rows():
         verdict = f"{target}: {'met' if ratio >= target else 'MISSED'}" if target else ""
         write(f"| {group} | {runner} | {seconds * 1000:.3f} | {ratio:.1f} | {verdict} |")
+    for line in NOTES:
+        write(line)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
+Ids = NDArray[np.int32]
 
 
 def starts_of(lengths: Sequence[int] | Ints) -> Ints:

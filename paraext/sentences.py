@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from paraext.arrays import Floats
-from paraext.tokens import fold, is_content, stem, token_spans
+from paraext.tokens import fold, is_content, stem, tokenise
 from paraext.trees import Parse
 
 POSSESSIVES = frozenset(["his", "hers", "its", "their", "theirs", "my", "mine", "our", "your"])
@@ -33,30 +33,28 @@ class Sentence:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Each word's offsets in `text`."""
-        if self._tokens is None:
-            return token_spans(self.text)
         spans, end = [], 0
-        for token in self._tokens:
+        for token in self.words:
             start = self.text.index(token, end)
             spans.append((start, end := start + len(token)))
         return spans
 
     @cached_property
     def words(self) -> list[str]:
-        return [self.text[start:end] for start, end in self.spans]
+        return tokenise(self.text) if self._tokens is None else list(self._tokens)
 
     @cached_property
     def forms(self) -> list[str]:
-        return [fold(word) for word in self.words]
+        return list(map(fold, self.words))
 
     @cached_property
     def stems(self) -> list[str]:
-        return [stem(form) for form in self.forms]
+        return list(map(stem, self.forms))
 
     @cached_property
     def content(self) -> list[bool]:
         """Whether each word is neither a stop word nor punctuation."""
-        return [is_content(form) for form in self.forms]
+        return list(map(is_content, self.forms))
 
     @cached_property
     def spaced(self) -> list[bool]:

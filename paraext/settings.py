@@ -1,11 +1,30 @@
 """Every option of the pipeline, with its values and its help. The command line is built from it."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
+from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from paraext.encoder import DEFAULT_ENCODER
 from paraext.errors import InputError
+from paraext.words.hmm import SYMMETRISATIONS
+
+# The stages whose options each command takes.
+STAGES = {
+    "extract": ("preset", "sentences", "encoder", "words", "fragments", "syntax"),
+    "align": ("preset", "sentences", "encoder"),
+    "words": ("preset", "encoder", "words"),
+    "fragments": ("preset", "encoder", "words", "fragments", "syntax"),
+    "resolve": ("syntax",),
+}
+PAPER = {
+    "method": "msa",
+    "similarity": "vec",
+    "aligner": "hmm",
+    "fragments": "vp",
+    "coref": "rules",
+}
 
 
 def option(
@@ -13,33 +32,56 @@ def option(
 ) -> Any:
     """`stage` is the stage that reads the option; a command offers those of the stages it runs."""
     metadata = {"stage": stage, "help": text, "choices": choices.split(), "kind": kind}
-    return field(default=default, metadata=metadata)
+    return field(default=None, metadata=metadata | {"default": default})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """None stands for a default that depends on other options, or on what is installed."""
+    """An option left at None takes its default, unless that depends on the method or the machine."""
 
-    method: str = option("sentences", "how sentences are matched", "msa", choices="msa")
-    similarity: Any = option("sentences", "how sentences are compared", "vec", choices="vec")
+    preset: str | None = option(
+        "preset", "paper: msa + vec + hmm + vp + rules; other options override it", choices="paper"
+    )
+    method: str = option(
+        "sentences", "how sentences are matched", "msa", choices="msa cluster random"
+    )
+    similarity: Any = option("sentences", "how sentences are compared", "vec", choices="vec bleu")
     min_score: float | None = option("sentences", "the lowest score of a link", kind=float)
     gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
     encoder: Any = option("encoder", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
-    aligner: Any = option("words", "how words are linked", "vec", choices="vec")
-    fragments: str | None = option("fragments", "how fragments are cut", choices="vp ngram")
-    parser: Any = option("fragments", "the dependency parser", choices="spacy")
+    aligner: Any = option("words", "how words are linked", "vec", choices="vec hmm")
+    symmetrisation: str = option(
+        "words", "how hmm joins its two directions", "posterior", choices=" ".join(SYMMETRISATIONS)
+    )
+    train: tuple[Path, Path] | None = option(
+        "words", "train hmm on two line-parallel files, not on the input", kind=tuple
+    )
+    word_model: Path | None = option("words", "a saved model for hmm to use", kind=Path)
+    fragments: str | None = option(
+        "fragments", "how fragments are cut", choices="vp chunk lcs ngram"
+    )
+    parser: Any = option("syntax", "the dependency parser (default: spacy)", choices="spacy stanza")
+    coref: Any = option(
+        "syntax", "the pronoun resolver (default: rules)", choices="rules stanza none"
+    )
+    stanza_models: Path | None = option(
+        "syntax", "Stanza's models' folder, in its hub's place", kind=Path
+    )
+    encoding: str = option("files", "the encoding of the files to train on", "utf-8")
 
     def __post_init__(self) -> None:
+        implied = dict(PAPER) if self.preset else {}
+        if self.train or self.word_model:
+            implied["aligner"] = "hmm"
         for entry in fields(self):
-            value, choices = getattr(self, entry.name), entry.metadata["choices"]
+            value = getattr(self, entry.name)
             if value is None:
-                object.__setattr__(self, entry.name, entry.default)
-            elif choices and value not in choices and not (entry.type is Any and callable(value)):
-                raise InputError(f"{entry.name} must be one of {', '.join(choices)}, not {value!r}")
-            elif entry.metadata["kind"] is float:
-                if isinstance(value, str) or not math.isfinite(value):
-                    raise InputError(f"{entry.name} must be a finite number, not {value!r}")
-                object.__setattr__(self, entry.name, float(value))
+                value = implied.get(entry.name, entry.metadata["default"])
+            object.__setattr__(self, entry.name, value if value is None else _checked(entry, value))
+        if self.train and self.word_model:
+            raise InputError("give either files to train on or a word model, not both")
+        if (self.train or self.word_model) and self.aligner != "hmm":
+            raise InputError("files to train on and word models are for the hmm aligner")
 
     def record(self, *stages: str) -> dict[str, Any]:
         """The options of these stages, for run.json."""
@@ -49,7 +91,22 @@ class Settings:
         return {name: _describe(value) for name, value in values.items()}
 
 
+def _checked(entry: Field[Any], value: Any) -> Any:
+    choices, kind = entry.metadata["choices"], entry.metadata["kind"]
+    if choices and not (value in choices or (entry.type is Any and callable(value))):
+        raise InputError(f"{entry.name} must be one of {', '.join(choices)}, not {value!r}")
+    if kind is float and (not isinstance(value, Real) or not math.isfinite(value)):
+        raise InputError(f"{entry.name} must be a finite number, not {value!r}")
+    if kind is tuple:
+        if isinstance(value, str) or len(value) != 2:
+            raise InputError(f"{entry.name} must be two paths, not {value!r}")
+        return tuple(map(Path, value))
+    return value if kind is str else kind(value)
+
+
 def _describe(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_describe(item) for item in value]
     if callable(value):
         return f"custom {getattr(value, '__qualname__', type(value).__qualname__)}"
     return value if isinstance(value, str | int | float | None) else str(value)

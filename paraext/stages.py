@@ -3,39 +3,93 @@
 import logging
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
+
 from paraext import similarity
+from paraext.bleu import Bleu
+from paraext.coref import rules
+from paraext.coref.replacements import Replacement, Resolver, replace_pronouns
 from paraext.encoder import Encoder
 from paraext.fragments import smoothing, vp
 from paraext.fragments.spans import Match, Rule
-from paraext.matching import msa
+from paraext.matching import baselines, msa
 from paraext.parsing import spacy_parser
 from paraext.results import Alignment
 from paraext.sentences import Pair, Sentence
 from paraext.settings import Settings
+from paraext.tokens import tokenise
 from paraext.trees import Parse
-from paraext.words import vec
+from paraext.words import training, vec
+from paraext.words.bitext import WordPair, parallel_lines
+from paraext.words.hmm import WordModel
 from paraext.words.links import WordLinks
 
 log = logging.getLogger("paraext")
 T = TypeVar("T")
 Parser = Callable[[Sequence[Sentence]], list[Parse]]
 
-RULES: dict[str, Rule] = {"vp": vp.vp, "ngram": smoothing.ngram}
+RULES: dict[str, Rule] = {
+    "vp": vp.vp,
+    "chunk": smoothing.chunk,
+    "lcs": smoothing.lcs,
+    "ngram": smoothing.ngram,
+}
 DEFAULT_RULE, PARSER_FREE_RULE = "vp", "ngram"
+MOST_WORDS = 2000
 
 
 class Stages:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    """`parsed` says that the input brings its own parses."""
+
+    def __init__(self, settings: Settings, *, parsed: bool = False) -> None:
+        self.settings, self.parsed = settings, parsed
         self.notes: list[str] = []
         self._loaded: dict[str, Any] = {}
         self._lock = threading.RLock()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Stages, (self.settings,)
+    def __getstate__(self) -> tuple[Settings, bool]:
+        return self.settings, self.parsed
+
+    def __setstate__(self, state: tuple[Settings, bool]) -> None:
+        Stages.__init__(self, state[0], parsed=state[1])
+
+    # What the settings come to
+
+    @property
+    def rule(self) -> str:
+        return self._once("rule", self._choose_rule)
+
+    @property
+    def coref(self) -> Any:
+        return self.settings.coref or ("none" if self.rule == PARSER_FREE_RULE else "rules")
+
+    @property
+    def min_score(self) -> float:
+        if self.settings.min_score is not None:
+            return self.settings.min_score
+        if self.settings.method == "msa":
+            return 0.1 if self.settings.similarity == "bleu" else 0.3
+        return 0.0 if self.settings.method == "cluster" else 0.5
+
+    @property
+    def trains_on_input(self) -> bool:
+        settings = self.settings
+        return settings.aligner == "hmm" and not (settings.train or settings.word_model)
+
+    def _choose_rule(self) -> str:
+        """Only defaults give way to the parser-free rule."""
+        settings = self.settings
+        asked = settings.fragments or settings.parser or settings.coref not in (None, "none")
+        if asked or self.parsed or spacy_parser.installed():
+            return settings.fragments or DEFAULT_RULE
+        self.notes.append(f"{spacy_parser.MISSING}. Until then, fragments are parser-free n-grams.")
+        log.warning(self.notes[-1])
+        return PARSER_FREE_RULE
+
+    # Models
 
     def _once(self, name: str, load: Callable[[], T]) -> T:
         with self._lock:
@@ -50,64 +104,128 @@ class Stages:
 
     @property
     def parser(self) -> Parser:
-        given = self.settings.parser
-        return self._once(
-            "parser", lambda: given if callable(given) else spacy_parser.SpacyParser()
+        return self._once("parser", self._load_parser)
+
+    @property
+    def resolver(self) -> Resolver:
+        return self._once("resolver", self._load_resolver)
+
+    @property
+    def word_model(self) -> WordModel:
+        return self._once("word model", self._load_word_model)
+
+    def _load_parser(self) -> Parser:
+        if self.settings.parser == "stanza":
+            from paraext.parsing.stanza_parser import StanzaParser
+
+            return StanzaParser(self._stanza_folder)
+        return (
+            self.settings.parser if callable(self.settings.parser) else spacy_parser.SpacyParser()
         )
 
-    @property
-    def rule(self) -> str:
-        """The fragment rule. Only the default gives way to the parser-free one."""
-        return self._once("rule", self._choose_rule)
+    def _load_resolver(self) -> Resolver:
+        if self.coref == "stanza":
+            from paraext.coref.stanza_coref import StanzaResolver
 
-    def _choose_rule(self) -> str:
-        if self.settings.fragments or self.settings.parser or spacy_parser.installed():
-            return self.settings.fragments or DEFAULT_RULE
-        self.notes.append(f"{spacy_parser.MISSING}. Until then, fragments are parser-free n-grams.")
-        log.warning(self.notes[-1])
-        return PARSER_FREE_RULE
+            return StanzaResolver(self._stanza_folder)
+        return self.coref if callable(self.coref) else rules.resolve
 
     @property
-    def parses(self) -> bool:
-        return self.rule != PARSER_FREE_RULE
+    def _stanza_folder(self) -> str | None:
+        return str(self.settings.stanza_models) if self.settings.stanza_models else None
 
-    def load(self, *, fragments: bool) -> dict[str, str]:
+    def _load_word_model(self) -> WordModel:
+        if self.settings.word_model:
+            return WordModel.load(self.settings.word_model)
+        lines = parallel_lines(self.settings.train or (), self.settings.encoding)
+        return training.train((tokenise(a), tokenise(b)) for a, b in lines)
+
+    def load(self, *, sentences: bool = True, fragments: bool) -> dict[str, str]:
         """Load the models that a job needs, and name their revisions."""
         models: dict[str, object] = {}
-        if fragments and (self.parses or self.settings.parser):
-            models["parser"] = self.parser
-        if self.settings.similarity == "vec" or (fragments and self.settings.aligner == "vec"):
+        settings = self.settings
+        if fragments:
+            parses = self.rule != PARSER_FREE_RULE or self.coref != "none"
+            if settings.parser or (parses and not self.parsed):
+                models["parser"] = self.parser
+            if self.coref == "stanza":
+                models["coref"] = self.resolver
+        compares = sentences and settings.method != "random" and settings.similarity == "vec"
+        if compares or (fragments and settings.aligner == "vec"):
             models["encoder"] = self.encoder
         return {name: getattr(model, "revision", "custom") for name, model in models.items()}
 
+    # The stages, in order
+
     def compare(self, sentences: list[Sentence], *, fragments: bool) -> similarity.Comparison:
+        if self.settings.method == "random":
+            return baselines.coin(sentences)
         if callable(self.settings.similarity):
             return similarity.custom(sentences, self.settings.similarity)
+        if self.settings.similarity == "bleu":
+            return Bleu(sentences)
         self.encoder.encode(sentences, words=fragments and self.settings.aligner == "vec")
         return similarity.vec(sentences)
 
     def match(self, compare: similarity.Comparison, lengths: list[int]) -> Alignment:
-        threshold = self.settings.min_score
-        threshold = msa.THRESHOLD if threshold is None else threshold
-        return msa.msa(compare, lengths, threshold, self.settings.gap)
+        if self.settings.method == "msa":
+            return msa.msa(compare, lengths, self.min_score, self.settings.gap)
+        method = baselines.cluster if self.settings.method == "cluster" else baselines.above
+        return method(compare, lengths, self.min_score)
 
     def parse(self, sentences: list[Sentence]) -> None:
-        if self.parses:
-            for sentence, parse in zip(sentences, self.parser(sentences), strict=True):
+        if bare := [sentence for sentence in sentences if not hasattr(sentence, "parse")]:
+            for sentence, parse in zip(bare, self.parser(bare), strict=True):
                 sentence.parse = parse
 
-    def link_words(self, pairs: list[Pair]) -> list[WordLinks]:
+    def resolve(self, document: list[Sentence]) -> list[Replacement]:
+        self.parse(document)
+        return self.resolver(document)
+
+    def analyse(self, documents: list[list[Sentence]], pairs: list[Pair]) -> None:
+        """Parse what the fragment rule and the resolver need, and replace the pronouns."""
+        linked = members(pairs)
+        if self.coref != "none":
+            needed = set(linked)
+            for document in documents:
+                if not needed.isdisjoint(document):
+                    replace_pronouns(document, self.resolve(document))
+        elif self.rule != PARSER_FREE_RULE:
+            self.parse(linked)
+
+    def link_words(self, pairs: list[Pair], model: WordModel | None = None) -> list[WordLinks]:
+        """`model` is the one trained on the input, where the settings ask for that."""
+        short = [pair for pair in pairs if max(len(side.words) for side in pair) <= MOST_WORDS]
+        if len(short) < len(pairs):
+            log.warning("a sentence of over %d words gets no word links", MOST_WORDS)
         if callable(self.settings.aligner):
-            return list(self.settings.aligner(pairs))
-        if bare := [s for s in members(pairs) if s.word_vectors is None]:
-            self.encoder.encode(bare, words=True)
-        return vec.align_words(pairs)
+            found = self.settings.aligner(short)
+        elif self.settings.aligner == "hmm":
+            found = (model or self.word_model).link(forms(short), self.settings.symmetrisation)
+        else:
+            if bare := [s for s in members(short) if s.word_vectors is None]:
+                self.encoder.encode(bare, words=True)
+            found = vec.align_words(short)
+        links = dict(zip(short, found, strict=True))
+        return [links.get(pair) or _unlinked(pair) for pair in pairs]
 
     def cut(self, pairs: list[Pair], links: list[WordLinks]) -> list[list[Match]]:
         rule = RULES[self.rule]
-        return [sorted(rule(a, b, words)) for (a, b), words in zip(pairs, links, strict=True)]
+        return [
+            sorted(rule(a, b, words)) if max(len(a.words), len(b.words)) <= MOST_WORDS else []
+            for (a, b), words in zip(pairs, links, strict=True)
+        ]
 
 
 def members(pairs: list[Pair]) -> list[Sentence]:
     """Each sentence of the pairs, once."""
     return list(dict.fromkeys(sentence for pair in pairs for sentence in pair))
+
+
+def forms(pairs: Iterable[Pair]) -> Iterable[WordPair]:
+    return ((a.forms, b.forms) for a, b in pairs)
+
+
+def _unlinked(pair: Pair) -> WordLinks:
+    a, b = (np.full(len(side.words), -1.0) for side in pair)
+    return WordLinks(np.empty((0, 2), np.int64), np.empty(0), a, b)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import regex
 import Stemmer
@@ -12,13 +13,13 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar
 _LETTER = rf"[\w--{_UNSPACED}]"
 TOKEN = regex.compile(
     rf"""
-      (?:Mrs?|Ms|Dr|St|Jr|Sr|Prof|Lt|Col|Gen|Capt|Sgt|vs|\p{{Lu}})\.(?=\s+\S)
+      (?:Mrs?|Ms|Dr|St|Jr|Sr|Prof|Lt|Col|Gen|Capt|Sgt|vs|[A-HJ-Z])\.
     | (?:[A-Za-z]\.){{2,}}
     | \d+(?:[.,:]\d+)+
     | {_LETTER}+?(?={_NOT}) | {_NOT} | (?i:can)(?=not\b)
-    | (?<=\w)['’]{_CLITIC}
+    | (?<!\W)['’]{_CLITIC}
     | {_LETTER}+(?:['’](?!{_CLITIC}){_LETTER}+)*
-    | \.\.+ | --+ | (?=\S)\X
+    | \.\.+ | --+ | \X
     """,
     regex.VERBOSE | regex.VERSION1,
 )
@@ -40,14 +41,18 @@ STOP_WORDS = frozenset(
 )
 
 
-def token_spans(text: str) -> list[tuple[int, int]]:
+def tokenise(text: str) -> list[str]:
     """Every character but white space is in exactly one token.
 
-    >>> text = "Dr. House can't pay Wilson's $1,000."
-    >>> [text[start:end] for start, end in token_spans(text)]
+    >>> tokenise("Dr. House can't pay Wilson's $1,000.")
     ['Dr.', 'House', 'ca', "n't", 'pay', 'Wilson', "'s", '$', '1,000', '.']
     """
-    return [token.span() for token in TOKEN.finditer(text)]
+    return list(chain.from_iterable(map(_split, text.split())))
+
+
+@lru_cache(maxsize=1 << 17)
+def _split(chunk: str) -> tuple[str, ...]:
+    return tuple(TOKEN.findall(chunk))
 
 
 def plain(text: str) -> str:

@@ -1,6 +1,7 @@
-"""`extract` and `align`: from a corpus to a run folder."""
+"""`extract`, `align` and `resolve`: the commands that read a corpus."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from paraext.cli.options import (
@@ -13,23 +14,21 @@ from paraext.cli.options import (
 )
 from paraext.cli.summary import print_summary
 from paraext.corpus import read_corpus
-from paraext.pipeline import process
-from paraext.runs.records import serialise
+from paraext.documents import sentences_of
+from paraext.jobs import Job
+from paraext.runs.records import WORD_MODEL, replacement_line, serialise
 from paraext.runs.writer import check_free, write_run
+from paraext.settings import STAGES
 from paraext.stages import Stages
-
-STAGES = {
-    "extract": ("sentences", "encoder", "words", "fragments"),
-    "align": ("sentences", "encoder"),
-}
 
 
 def register(commands: Commands) -> None:
-    for name, run in ("extract", extract), ("align", align):
+    for name, run in ("extract", extract), ("align", align), ("resolve", resolve):
         parser = add_command(commands, name, run)
         parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a corpus file or folder")
-        parser.add_argument("-o", "--output", required=True, type=Path, metavar="RUN")
-        parser.add_argument("--overwrite", action="store_true", help="replace an existing run")
+        if run is not resolve:
+            parser.add_argument("-o", "--output", required=True, type=Path, metavar="RUN")
+            parser.add_argument("--overwrite", action="store_true", help="replace an existing run")
         add_encoding(parser)
         add_settings(parser, *STAGES[name])
 
@@ -45,17 +44,26 @@ def align(arguments: argparse.Namespace) -> None:
 
 
 def _run(arguments: argparse.Namespace, *, fragments: bool) -> None:
-    stages = Stages(settings_of(arguments))
+    settings = settings_of(arguments)
     check_free(arguments.output, overwrite=arguments.overwrite)
     corpus = read_corpus(*arguments.inputs, encoding=arguments.encoding)
-    header = {
-        "command": arguments.command,
-        "models": stages.load(fragments=fragments),
-        "settings": stages.settings.record(*STAGES[arguments.command]),
-    }
-    if fragments:
-        header["settings"]["fragments"] = stages.rule
-        header["notes"] = stages.notes
-    groups = progress(corpus, "groups")
-    outputs = (serialise(process(stages, group, fragments=fragments)) for group in groups)
-    print_summary(arguments.output, write_run(arguments.output, header, outputs))
+    job = Job(Stages(settings, parsed=corpus.parsed), fragments=fragments)
+    header = job.header()
+    outputs = map(serialise, job.results(progress(corpus, "groups")))
+    manifest = write_run(arguments.output, header, outputs)
+    if job.trained:
+        job.trained.save(arguments.output / WORD_MODEL)
+    print_summary(arguments.output, manifest)
+
+
+def resolve(arguments: argparse.Namespace) -> None:
+    """Show which pronouns are replaced, and by what."""
+    corpus = read_corpus(*arguments.inputs, encoding=arguments.encoding)
+    stages = Stages(settings_of(arguments), parsed=corpus.parsed)
+    for group in progress(corpus, "groups"):
+        for document in group.documents if stages.settings.coref != "none" else ():
+            sentences = sentences_of(document)
+            for replacement in stages.resolve(sentences):
+                sys.stdout.write(
+                    replacement_line(group.name, document.name, sentences, replacement)
+                )

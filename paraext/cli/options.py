@@ -28,13 +28,14 @@ def add_settings(parser: argparse.ArgumentParser, *stages: str) -> None:
     for entry in fields(Settings):
         about = entry.metadata
         if about["stage"] in stages:
-            parser.add_argument(
-                "--" + entry.name.replace("_", "-"),
-                type=str.lower if about["choices"] else about["kind"],
-                choices=about["choices"] or None,
-                help=about["help"]
-                + ("" if entry.default is None else f" (default: {entry.default})"),
-            )
+            default = "" if about["default"] is None else f" (default: {about['default']})"
+            shape = {"type": about["kind"]}
+            if about["choices"]:
+                shape = {"type": str.lower, "choices": about["choices"]}
+            elif about["kind"] is tuple:
+                shape = {"nargs": 2, "metavar": ("A", "B")}
+            flag = "--" + entry.name.replace("_", "-")
+            parser.add_argument(flag, help=about["help"] + default, **shape)
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:

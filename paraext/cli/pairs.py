@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from paraext.cli.options import (
@@ -13,40 +14,63 @@ from paraext.cli.options import (
     settings_of,
 )
 from paraext.corpus.pairs import read_pairs
-from paraext.pipeline import fragment
+from paraext.errors import InputError
 from paraext.runs.records import fragment_line
-from paraext.stages import Stages
-from paraext.words.links import pharaoh
+from paraext.sentences import Pair
+from paraext.settings import STAGES
+from paraext.spool import Spool
+from paraext.stages import Stages, forms
+from paraext.steps import fragment
+from paraext.words.links import WordLinks, pharaoh, token_line
+from paraext.words.training import train
 
 
 def register(commands: Commands) -> None:
-    linking, cutting = (
-        add_command(commands, "words", words),
-        add_command(commands, "fragments", fragments),
-    )
-    for parser in linking, cutting:
+    for name, run in ("words", words), ("fragments", fragments):
+        parser = add_command(commands, name, run)
         parser.add_argument("pairs", type=Path, metavar="PAIRS", help="JSON Lines, or - for stdin")
         add_encoding(parser)
-        add_settings(parser, "encoder", "words")
-    linking.add_argument(
-        "--tokens", action="store_true", help="start each line with both sides' tokens and tabs"
-    )
-    add_settings(cutting, "fragments")
+        add_settings(parser, *STAGES[name])
+        parser.add_argument("--save-word-model", type=Path, metavar="FILE", help="save hmm's model")
+        if run is words:
+            parser.add_argument(
+                "--tokens", action="store_true", help="print both sides' tokens too"
+            )
+            parser.add_argument("--scores", action="store_true", help="print i-j:probability")
 
 
 def words(arguments: argparse.Namespace) -> None:
     """Link the words of sentence pairs: a line of i-j links for each pair."""
-    stages = Stages(settings_of(arguments))
-    for _, pair in progress(read_pairs(arguments.pairs, arguments.encoding), "pairs"):
-        sides = [" ".join("_".join(w.split()) or "_" for w in side.words) for side in pair]
-        print(*sides * arguments.tokens, pharaoh(stages.link_words([pair])[0]), sep="\t")
+    for _, pair, links in _linked(Stages(settings_of(arguments)), arguments, analyse=False):
+        sides = [token_line(side.words) for side in pair if arguments.tokens]
+        print(*sides, pharaoh(links, scores=arguments.scores), sep="\t")
 
 
 def fragments(arguments: argparse.Namespace) -> None:
     """Cut paraphrase fragments from sentence pairs."""
     stages = Stages(settings_of(arguments))
-    stages.load(fragments=True)
-    for name, (a, b) in progress(read_pairs(arguments.pairs, arguments.encoding), "pairs"):
-        stages.parse([a, b])
-        for match in stages.cut([(a, b)], stages.link_words([(a, b)]))[0]:
+    stages.load(sentences=False, fragments=True)
+    for name, (a, b), links in _linked(stages, arguments, analyse=True):
+        for match in stages.cut([(a, b)], [links])[0]:
             sys.stdout.write(fragment_line(fragment(name, match, (("a", 0), a), (("b", 0), b))))
+
+
+def _linked(
+    stages: Stages, arguments: argparse.Namespace, *, analyse: bool
+) -> Iterator[tuple[str, Pair, WordLinks]]:
+    """The whole file is read before the first pair is given, so bad input prints no result."""
+
+    def analysed(name: str, pair: Pair) -> tuple[str, Pair]:
+        stages.analyse([[side] for side in pair], [pair])
+        return name, pair
+
+    if arguments.save_word_model and stages.settings.aligner != "hmm":
+        raise InputError("--save-word-model needs --aligner hmm")
+    pairs = Spool(read_pairs(arguments.pairs, arguments.encoding))
+    if analyse:
+        pairs = Spool(analysed(*named) for named in progress(pairs, "pairs parsed"))
+    model = train(forms(pair for _, pair in pairs)) if stages.trains_on_input else None
+    if arguments.save_word_model:
+        (model or stages.word_model).save(arguments.save_word_model)
+    for name, pair in progress(pairs, "pairs"):
+        yield name, pair, stages.link_words([pair], model)[0]

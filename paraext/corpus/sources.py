@@ -1,10 +1,11 @@
 """The documents in each kind of input."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from paraext.corpus.conllu import read_conllu
 from paraext.documents import DEFAULT_GROUP, Document, checked_text, make_document
 from paraext.errors import InputError
 from paraext.files import Record, located, read_lines, read_records
@@ -27,6 +28,8 @@ class Reader:
             entries = self._folder(path, path.resolve().name, top=True)
         elif kind(path) in TEXT_SUFFIXES:
             entries = self._text(path, DEFAULT_GROUP)
+        elif kind(path) == ".conllu":
+            entries = self._parsed(path, DEFAULT_GROUP)
         else:
             entries = self._records(path)
         if not (first := next(entries, None)):
@@ -46,12 +49,18 @@ class Reader:
                 yield from self._folder(path, name, top=False)
             elif kind(path) in TEXT_SUFFIXES:
                 yield from self._text(path, group)
+            elif kind(path) == ".conllu":
+                yield from self._parsed(path, group)
 
     def _text(self, path: Path, group: str) -> Iterator[Entry]:
         text = "".join(read_lines(path, self.encoding))
         with located(str(path)):
             name = checked_text(_unzipped(path).stem)
             yield Entry(str(path), checked_text(group), make_document(name, text))
+
+    def _parsed(self, path: Path, group: str) -> Iterator[Entry]:
+        for where, name, document in read_conllu(path, self.encoding):
+            yield Entry(where, group, replace(document, name=name or _unzipped(path).stem))
 
     def _records(self, path: Path) -> Iterator[Entry]:
         for where, record in read_records(path, self.encoding):

@@ -23,12 +23,14 @@ class Corpus:
         self._database.execute(
             "CREATE TABLE documents (rank, doc, name, place, content, UNIQUE (rank, doc))"
         )
+        self.parsed = True  # Whether every document brings its parses.
         for path in paths:
             for entry in reader.read(path):
                 self._add(entry)
 
     def _add(self, entry: Entry) -> None:
         where, group, document = entry
+        self.parsed &= document._parses is not None
         key = name_order(group), document.name
         row = *key, group, where, pickle.dumps(document)
         try:

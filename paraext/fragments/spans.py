@@ -23,7 +23,8 @@ Rule = Callable[[Sentence, Sentence, WordLinks], list[Match]]
 
 
 def words_in(sentence: Sentence, span: WordSpan) -> list[str]:
-    return [form for form in sentence.forms[span[0] : span[1]] if is_word(form)]
+    """The forms to compare. A replaced "his" has no "'s" of its own, so that is left out."""
+    return [form for form in sentence.forms[span[0] : span[1]] if is_word(form) and form != "'s"]
 
 
 def whole(sentence: Sentence, span: WordSpan) -> bool:

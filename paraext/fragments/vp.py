@@ -61,7 +61,11 @@ def _has_complement(parse: Parse, word: int) -> bool:
 
 
 def _lemmas(sentence: Sentence, span: WordSpan) -> set[str]:
-    return {sentence.parse.lemmas[word] for word in range(*span) if sentence.content[word]}
+    return {
+        (sentence.forms if word in sentence.replaced else sentence.parse.lemmas)[word]
+        for word in range(*span)
+        if sentence.content[word]
+    }
 
 
 def _trivial(x: list[str], y: list[str]) -> bool:

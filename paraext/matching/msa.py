@@ -7,8 +7,6 @@ from paraext.arrays import Ints, starts_of
 from paraext.results import Alignment
 from paraext.similarity import Comparison
 
-THRESHOLD = 0.3
-
 
 def msa(compare: Comparison, lengths: list[int], threshold: float, gap: float) -> Alignment:
     """Scores are shifted by the threshold, or any match would beat two free gaps."""

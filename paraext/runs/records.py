@@ -5,12 +5,15 @@ from collections import Counter
 from dataclasses import asdict
 from typing import NamedTuple
 
+from paraext.coref.replacements import Replacement
 from paraext.files import Record, json_line
 from paraext.results import Fragment, Result
+from paraext.sentences import Sentence
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 FILES = {name: f"{name}.jsonl" for name in ("sentences", "table", "links", "fragments")}
+WORD_MODEL = "words.npz"
 
 quote = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -59,3 +62,12 @@ def serialise(result: Result) -> Output:
 
 def fragment_line(fragment: Fragment) -> str:
     return json_line(asdict(fragment))
+
+
+def replacement_line(group: str, doc: str, sentences: list[Sentence], found: Replacement) -> str:
+    record: Record = {"group": group, "doc": doc}
+    for role, (index, first, last) in found._asdict().items():
+        start, end = sentences[index].offsets(first, last)
+        text = sentences[index].text[start:end]
+        record[role] = {"sentence": index, "start": start, "end": end, "text": text}
+    return json_line(record)

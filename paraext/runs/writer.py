@@ -9,7 +9,7 @@ from pathlib import Path
 from paraext import __version__
 from paraext.errors import InputError
 from paraext.files import Record
-from paraext.runs.records import FILES, FORMAT_VERSION, MANIFEST, Output
+from paraext.runs.records import FILES, FORMAT_VERSION, MANIFEST, WORD_MODEL, Output
 
 
 def check_free(folder: Path, *, overwrite: bool) -> None:
@@ -19,7 +19,7 @@ def check_free(folder: Path, *, overwrite: bool) -> None:
 
 def write_run(folder: Path, header: Record, outputs: Iterable[Output]) -> Record:
     folder.mkdir(parents=True, exist_ok=True)
-    for name in MANIFEST, *FILES.values():
+    for name in MANIFEST, WORD_MODEL, *FILES.values():
         (folder / name).unlink(missing_ok=True)
     kinds = [kind for kind in FILES if kind != "fragments" or header["command"] == "extract"]
     counts: Counter[str] = Counter()

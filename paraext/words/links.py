@@ -23,5 +23,13 @@ class WordLinks(NamedTuple):
 WordAligner = Callable[[Sequence[Pair]], list[WordLinks]]
 
 
-def pharaoh(links: WordLinks) -> str:
-    return " ".join(f"{i}-{j}" for i, j in links.pairs.tolist())
+def pharaoh(links: WordLinks, *, scores: bool = False) -> str:
+    return " ".join(
+        f"{i}-{j}:{score:.3f}" if scores else f"{i}-{j}"
+        for (i, j), score in zip(links.pairs.tolist(), links.scores.tolist(), strict=True)
+    )
+
+
+def token_line(words: Sequence[str]) -> str:
+    """A line that splits at spaces into as many tokens as there are words."""
+    return " ".join("_".join(word.split()) or "_" for word in words)

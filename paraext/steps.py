@@ -1,0 +1,93 @@
+"""The way from a group's documents to its result, stage by stage.
+
+It has two halves, because a word model may be trained on the whole corpus between them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext.documents import Document, Group, name_order, sentences_of
+from paraext.fragments.spans import Match, WordSpan
+from paraext.matching.order import DIGITS, present, working_order
+from paraext.results import Alignment, Fragment, Result, Skipped, Span
+from paraext.sentences import Pair, Sentence
+from paraext.stages import Stages
+from paraext.words.hmm import WordModel
+
+Origin = tuple[str, int]
+
+
+class Linked(NamedTuple):
+    """A result without fragments, and the analysed sentences of its links."""
+
+    result: Result
+    pairs: list[Pair]
+    origins: dict[Sentence, Origin]
+
+
+def link(stages: Stages, group: Group, *, fragments: bool) -> Linked:
+    documents, skipped = usable(group)
+    if len(documents) < 2:
+        nothing = Alignment(np.empty((0, 0), np.int64), np.empty((0, 2), np.int64), np.empty(0))
+        return Linked(Result(group.name, documents, [], skipped, nothing), [], {})
+    order = working_order(documents)
+    texts = [sentences_of(documents[index]) for index in order]
+    sentences = [sentence for text in texts for sentence in text]
+
+    compare = stages.compare(sentences, fragments=fragments)
+    alignment = stages.match(compare, [len(text) for text in texts])
+    shown = present(alignment, order, [len(document.sentences) for document in documents])
+    result = Result(group.name, documents, [], skipped, shown)
+    if not fragments:
+        return Linked(result, [], {})
+
+    pairs = [(sentences[a], sentences[b]) for a, b in alignment.pairs.tolist()]
+    stages.analyse(texts, pairs)
+    origins = {
+        sentence: (documents[index].name, position)
+        for index, text in zip(order, texts, strict=True)
+        for position, sentence in enumerate(text)
+    }
+    return Linked(result, pairs, origins)
+
+
+def cut(stages: Stages, linked: Linked, model: WordModel | None) -> Result:
+    result, pairs, origins = linked
+    if pairs:
+        matches = stages.cut(pairs, stages.link_words(pairs, model))
+        result.fragments.extend(
+            fragment(result.group, match, (origins[a], a), (origins[b], b))
+            for (a, b), own in zip(pairs, matches, strict=True)
+            for match in own
+        )
+        rank = {document.name: index for index, document in enumerate(result.documents)}
+        result.fragments.sort(
+            key=lambda f: (rank[f.a.doc], rank[f.b.doc], f.a.sentence, f.b.sentence, f.a.start)
+        )
+    return result
+
+
+def usable(group: Group) -> tuple[list[Document], list[Skipped]]:
+    """The documents that have text, in the order of their names, and what is left out."""
+    documents, skipped = [], []
+    for document in sorted(group.documents, key=lambda document: name_order(document.name)):
+        if any(sentence.strip() for sentence in document.sentences):
+            documents.append(document)
+        else:
+            skipped.append(Skipped(document.name, "the document is empty"))
+    if len(documents) < 2:
+        skipped.append(Skipped(None, "the group has fewer than two documents with text"))
+    return documents, skipped
+
+
+def fragment(
+    group: str, match: Match, a: tuple[Origin, Sentence], b: tuple[Origin, Sentence]
+) -> Fragment:
+    sides = sorted([_span(*a, match.a), _span(*b, match.b)], key=lambda s: name_order(s.doc))
+    return Fragment(group, sides[0], sides[1], round(match.score, DIGITS), match.label)
+
+
+def _span(origin: Origin, sentence: Sentence, words: WordSpan) -> Span:
+    start, end = sentence.offsets(*words)
+    return Span(*origin, start, end, sentence.text[start:end], sentence.resolved(*words))

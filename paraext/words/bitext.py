@@ -1,0 +1,71 @@
+"""Sentence pairs as arrays of word ids, which is how the word-alignment kernels take them."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext.arrays import Ids, Ints
+from paraext.errors import InputError
+from paraext.files import place, read_lines
+from paraext.tokens import fold
+
+WordPair = tuple[Sequence[str], Sequence[str]]
+PREFIX = 5
+
+
+class Bitext(NamedTuple):
+    a: Ids
+    a_starts: Ints
+    b: Ids
+    b_starts: Ints
+
+
+@lru_cache(maxsize=1 << 17)
+def key(word: str) -> str:
+    """A word's first letters, which join its inflections in most languages."""
+    form = fold(word)
+    return form[:PREFIX] if form.isalpha() else form
+
+
+class Numbering(dict[str, int]):
+    """From words to ids: those of `known` keys, and then new ones, which go into `added`."""
+
+    def __init__(self, known: dict[str, int]) -> None:
+        self.known = known
+        self.added: dict[str, int] = {}
+
+    def __missing__(self, word: str) -> int:
+        if (number := self.known.get(key(word))) is None:
+            number = self.added.setdefault(key(word), len(self.known) + len(self.added))
+        self[word] = number
+        return number
+
+    def bitext(self, pairs: Iterable[WordPair]) -> Bitext:
+        a, b, a_starts, b_starts = array("i"), array("i"), array("q", [0]), array("q", [0])
+        for left, right in pairs:
+            a.extend(map(self.__getitem__, left))
+            b.extend(map(self.__getitem__, right))
+            a_starts.append(len(a))
+            b_starts.append(len(b))
+        return Bitext(np.asarray(a), np.asarray(a_starts), np.asarray(b), np.asarray(b_starts))
+
+
+def parallel_lines(paths: Sequence[Path], encoding: str) -> Iterator[tuple[str, ...]]:
+    """Line by line from files of one length. Blank lines at the end of a file do not count."""
+    ended: tuple[Path, int] | None = None
+    for count, lines in enumerate(zip_longest(*(read_lines(path, encoding) for path in paths))):
+        if None not in lines:
+            yield lines
+            continue
+        ended = ended or (paths[lines.index(None)], count)
+        for path, line in zip(paths, lines, strict=True):
+            if line and line.strip():
+                raise InputError(
+                    f"{place(path, count + 1)}: this line has no partner, "
+                    f"as {place(ended[0])} ends after line {ended[1]}"
+                )

@@ -1,0 +1,99 @@
+"""A trained word model, in GIZA++'s place: linking words with it, saving it and loading it."""
+
+import json
+import zipfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from paraext import _hmm, core
+from paraext.arrays import Floats, Ids, Ints
+from paraext.errors import InputError
+from paraext.files import replacing
+from paraext.words.bitext import Bitext, Numbering, WordPair
+from paraext.words.links import WordLinks
+
+FORMAT_VERSION = 1
+JUMPS = 15
+STAY = 0.2
+THRESHOLD = 0.55  # The kernel has room for the links of any threshold from 0.25 up.
+SYMMETRISATIONS = {
+    "posterior": -1,
+    "intersection": 0,
+    "union": 8,
+    "grow-diag": 1,
+    "grow-diag-final": 3,
+    "grow-diag-final-and": 5,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class WordModel:
+    """The arrays are those of `_hmm.decode`. Their last word stands for any unknown one."""
+
+    vocabulary: dict[str, int]
+    rows: Ints
+    columns: Ids
+    lexicon: Floats
+    unlinked: Floats
+    frequencies: Floats
+    jumps: Floats
+
+    def decode(
+        self, bitext: Bitext, symmetrisation: str
+    ) -> tuple[Ints, Floats, Ints, Floats, Floats]:
+        return _hmm.decode(
+            *bitext,
+            *(self.rows, self.columns, self.lexicon, self.unlinked, self.frequencies, self.jumps),
+            *(STAY, THRESHOLD, SYMMETRISATIONS[symmetrisation], core._AVX2),
+        )
+
+    def link(self, pairs: Iterable[WordPair], symmetrisation: str = "posterior") -> list[WordLinks]:
+        bitext = Numbering(self.vocabulary).bitext(pairs)
+        links, scores, starts, left, right = self.decode(bitext, symmetrisation)
+        slices = (_slices(s) for s in (starts, bitext.a_starts, bitext.b_starts))
+        return [
+            WordLinks(links[own], scores[own], left[a], right[b])
+            for own, a, b in zip(*slices, strict=True)
+        ]
+
+    def save(self, path: Path) -> None:
+        arrays = {entry.name: getattr(self, entry.name) for entry in fields(self)}
+        arrays["vocabulary"] = np.frombuffer(json.dumps(list(self.vocabulary)).encode(), np.uint8)
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.savez_compressed(file, format_version=FORMAT_VERSION, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "WordModel":
+        try:
+            with np.load(path) as stored:
+                arrays = dict(stored)
+            if arrays.pop("format_version") > FORMAT_VERSION:
+                raise ValueError("it has a newer format; upgrade paraext")
+            words = json.loads(arrays.pop("vocabulary").tobytes())
+            model = cls({word: number for number, word in enumerate(words)}, **arrays)
+            model._check()
+        except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            cause = "it is another kind of file" if "pickle" in str(error) else error
+            raise InputError(f"{path}: cannot be read as a word model: {cause}") from None
+        return model
+
+    def _check(self) -> None:
+        """The kernel trusts these."""
+        words, entries = len(self.vocabulary) + 1, len(self.columns)
+        tables = self.lexicon, self.unlinked, self.frequencies, self.jumps
+        if not (
+            [table.shape for table in tables]
+            == [(entries, 2), (words, 2), (words, 2), (2, JUMPS + 1)]
+            and all(((table >= 0) & (table <= 1)).all() for table in tables)
+            and self.rows.shape == (words + 1,)
+            and (np.diff(self.rows, prepend=0, append=entries) >= 0).all()
+        ):
+            raise ValueError("its arrays do not fit together")
+
+
+def _slices(starts: Ints) -> Sequence[slice]:
+    return [slice(start, end) for start, end in pairwise(starts.tolist())]
