@@ -1,0 +1,31 @@
+"""Stanza's English dependency parser, on the package's own tokens."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from paraext.parsing.stanza_models import StanzaPipeline
+from paraext.parsing.ud import Word, from_ud
+from paraext.sentences import Sentence
+from paraext.trees import Parse
+
+
+class StanzaParser:
+    def __init__(self, folder: str | None) -> None:
+        self._pipeline = StanzaPipeline(["pos", "lemma", "depparse"], folder)
+        self.revision = self._pipeline.revision
+
+    def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
+        filled = [sentence for sentence in sentences if sentence.words]
+        trees = iter(self._pipeline(filled).sentences if filled else ())
+        return [
+            from_ud([_word(word) for word in next(trees).words] if sentence.words else [])
+            for sentence in sentences
+        ]
+
+
+def _word(word: Any) -> Word:
+    text, lemma, upos, xpos, feats, deprel = (
+        column or "_"
+        for column in (word.text, word.lemma, word.upos, word.xpos, word.feats, word.deprel)
+    )
+    return Word(text, lemma, upos, xpos, feats, word.head - 1, deprel)
