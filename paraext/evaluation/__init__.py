@@ -1,0 +1,1 @@
+"""Evaluation (Regneri & Wang, section 6): sampling pairs to label, scoring runs, and tuning."""

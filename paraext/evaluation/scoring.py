@@ -1,0 +1,60 @@
+"""Scoring runs against gold labels of either kind."""
+
+import os
+from collections.abc import Sequence
+from itertools import combinations
+from pathlib import Path
+
+from paraext.corpus.sources import kind
+from paraext.errors import InputError
+from paraext.evaluation.events import EventGold
+from paraext.evaluation.labelled import SheetGold
+from paraext.evaluation.measures import ROUNDS, Scores, resampling_test, share
+from paraext.files import Record
+from paraext.runs.reader import Run
+
+Location = str | os.PathLike[str]
+CORPUS_SUFFIXES = ".jsonl", ".ndjson", ".json"
+
+
+def score(gold: Location, run: Location) -> Scores:
+    """One run's scores against one sheet or event-labelled corpus."""
+    (scores,) = evaluate([run], [gold])["runs"].values()
+    return dict(scores)
+
+
+def evaluate(
+    runs: Sequence[Location], golds: Sequence[Location], *, encoding: str = "utf-8", seed: int = 0
+) -> Record:
+    """What `paraext evaluate --json` prints: the gold, each run's scores, and the tests."""
+    opened = {str(folder): Run(Path(folder)) for folder in runs}
+    gold = read_gold([Path(path) for path in golds], encoding)
+    tallies = {name: gold.tally(run) for name, run in opened.items()}
+    for name, run in opened.items():
+        if run.has_fragments:
+            counts = run.manifest["counts"]
+            tallies[name].scores["productivity"] = share(counts["fragments"], counts["links"])
+    tests = [
+        {
+            "runs": [first, second],
+            "measure": gold.measure,
+            "difference": a.scores[gold.measure] - b.scores[gold.measure],
+            "p": resampling_test(a.units, b.units, gold.measure, seed),
+            "unit": gold.unit,
+            "units": len(a.units),
+            "rounds": ROUNDS,
+            "seed": seed,
+        }
+        for (first, a), (second, b) in combinations(tallies.items(), 2)
+    ]
+    scores = {name: tally.scores for name, tally in tallies.items()}
+    return {"gold": gold.summary(), "runs": scores, "tests": tests}
+
+
+def read_gold(paths: Sequence[Path], encoding: str) -> EventGold | SheetGold:
+    corpora = [kind(path) in CORPUS_SUFFIXES for path in paths]
+    if any(corpora) and not all(corpora):
+        raise InputError("--gold takes either sheets or event-labelled corpora, not both at once")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("--gold names the same file twice")
+    return EventGold(paths, encoding) if all(corpora) else SheetGold(paths, encoding)

@@ -1,0 +1,132 @@
+"""Choosing `min_score` and `gap` for the best F-score on an event-labelled corpus."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext.arrays import Floats, starts_of
+from paraext.corpus import read_corpus
+from paraext.documents import Group, sentences_of
+from paraext.errors import InputError
+from paraext.evaluation.events import EventGold, Origin
+from paraext.evaluation.measures import Scores, cuts, from_counts
+from paraext.matching.order import DIGITS, rounded, working_order
+from paraext.settings import Settings
+from paraext.stages import Stages
+from paraext.steps import usable
+
+UNTUNABLE = "cluster", "random"
+LOWEST_CUT = 0.001
+COARSE_STEPS, FINE_STEPS, REFINEMENTS = 21, 9, 2
+
+
+class Tuning(NamedTuple):
+    """`options` are for Settings, and empty for a method that has nothing to tune."""
+
+    options: dict[str, float]
+    scores: Scores
+
+
+class Compared(NamedTuple):
+    """A group in its working order, with the similarity of each two sentences."""
+
+    name: str
+    origins: list[Origin]
+    lengths: list[int]
+    matrix: Floats
+
+    def block(self, rows: slice, columns: slice) -> Floats:
+        return self.matrix[rows, columns].copy()
+
+
+def tune(path: Path, settings: Settings, encoding: str = "utf-8") -> Tuning:
+    """The scores are those of a run on the same corpus with the options that were found."""
+    gold, stages = EventGold([path], encoding), Stages(settings)
+    corpus = read_corpus(path, encoding=encoding)
+    groups = [c for group in corpus if gold.groups.get(group.name) for c in _compare(stages, group)]
+    if not groups:
+        raise InputError(f"{path}: no labelled group has two documents with text")
+    if settings.method == "msa":
+        return _best_shift(gold, groups, settings)
+    if settings.method in UNTUNABLE:
+        return Tuning({}, _scores(gold, _links(gold, groups, settings)[1]))
+    return _best_cut(gold, *_links(gold, groups, replace(settings, min_score=LOWEST_CUT)))
+
+
+def _compare(stages: Stages, group: Group) -> Iterator[Compared]:
+    documents, _ = usable(group)
+    if len(documents) > 1:
+        ordered = [documents[index] for index in working_order(documents)]
+        sentences = [sentence for document in ordered for sentence in sentences_of(document)]
+        yield Compared(
+            group.name,
+            [(d.name, index) for d in ordered for index in range(len(d.sentences))],
+            [len(document.sentences) for document in ordered],
+            stages.compare(sentences, fragments=False)(slice(None), slice(None)),
+        )
+
+
+def _links(
+    gold: EventGold, groups: list[Compared], settings: Settings
+) -> tuple[list[float], list[bool]]:
+    """The score of each link between labelled sentences, and whether it is right."""
+    stages, scores, hits = Stages(settings), [], []
+    for group in groups:
+        found = stages.match(group.block, group.lengths)
+        for (a, b), score in zip(found.pairs.tolist(), rounded(found.scores).tolist(), strict=True):
+            if (hit := gold.judge(group.name, group.origins[a], group.origins[b])) is not None:
+                scores.append(score)
+                hits.append(hit)
+    return scores, hits
+
+
+def _scores(gold: EventGold, hits: list[bool]) -> Scores:
+    return from_counts(sum(hits), len(hits), gold.gold, gold.pairs)
+
+
+def _best_cut(gold: EventGold, scores: list[float], hits: list[bool]) -> Tuning:
+    """The cut lies midway between the last score that is kept and the next."""
+    levels, right, found = cuts(scores, hits)
+    best = int(np.argmax(right / (found + gold.gold))) if scores else 0
+    cut = float(levels[best : best + 2].mean()) if best + 1 < len(levels) else LOWEST_CUT
+    kept = [hit for score, hit in zip(scores, hits, strict=True) if score >= cut]
+    return Tuning({"min_score": round(cut, DIGITS + 1)}, _scores(gold, kept))
+
+
+def _best_shift(gold: EventGold, groups: list[Compared], settings: Settings) -> Tuning:
+    """A match saves two gaps, so only min_score - 2 * gap decides what msa does."""
+
+    @cache
+    def attempt(shift: float) -> Tuning:
+        options = {"min_score": shift, "gap": 0.0}
+        _, hits = _links(gold, groups, replace(settings, min_score=shift, gap=0.0))
+        return Tuning(options, _scores(gold, hits))
+
+    tried: list[float] = []
+    candidates = _coarse_grid(groups)
+    for _ in range(REFINEMENTS + 1):
+        tried = sorted({*tried, *(float(f"{shift:.3g}") for shift in candidates)})
+        f1 = np.array([attempt(shift).scores["f1"] for shift in tried])
+        tied = np.flatnonzero(f1 == f1.max())
+        best = int(tied[len(tied) // 2])
+        around = tried[max(best - 1, 0) : best + 2]
+        candidates = np.linspace(around[0], around[-1], FINE_STEPS).tolist()
+    return attempt(tried[best])
+
+
+def _coarse_grid(groups: list[Compared]) -> list[float]:
+    """Quantiles of each sentence's best similarity in each other document, which suit any scale.
+
+    Below them come shifts at which every match beats two gaps.
+    """
+    peaks = []
+    for group in groups:
+        best = np.maximum.reduceat(group.matrix, starts_of(group.lengths)[:-1], axis=1)
+        peaks.append(best[~np.repeat(np.eye(len(group.lengths), dtype=bool), group.lengths, 0)])
+    grid: list[float] = np.quantile(np.concatenate(peaks), np.linspace(0, 1, COARSE_STEPS)).tolist()
+    lowest = min(float(group.matrix.min()) for group in groups)
+    return [*grid, lowest, lowest - (grid[-1] - lowest)]

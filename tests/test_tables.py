@@ -1,0 +1,99 @@
+import csv
+import io
+
+import pytest
+
+from paraext.errors import InputError
+from paraext.tables import guarded, read_table, unguarded, write_table
+
+
+@pytest.fixture
+def read(tmp_path):
+    def rows(text, encoding="utf-8", saved_as=None):
+        path = tmp_path / "t.csv"
+        path.write_bytes(text.encode(saved_as or encoding))
+        found = read_table(path, ["doc_a", "text"], ["group"], encoding=encoding)
+        return [(where.rpartition(":")[2], row) for where, row in found]
+
+    return rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'doc_a,text\n007,"x, y; z"\n',
+        '\ufeff"Doc A";" TEXT "\r\n007;"x, y; z"\r\n',
+        "text\tnotes\tdoc-a\rx, y; z\t\t007",
+        'Text, with a "title\n\nsep=;\ndoc_a,text\n,\n\n007,"x, y; z",,\n  \ndoc_a,text\n',
+    ],
+)
+def test_forms_of_one_table_read_alike(read, text):
+    assert [row for _, row in read(text)] == [{"doc_a": "007", "text": "x, y; z"}]
+
+
+def test_rows_are_placed_where_they_start(read):
+    long = "x" * 500_000
+    assert read(f'Title\ndoc_a,text,group\n1,"a\nb",g\n\n2,{long}\n') == [
+        ("3", {"doc_a": "1", "text": "a\nb", "group": "g"}),
+        ("6", {"doc_a": "2", "text": long, "group": ""}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no header; expected the columns doc_a, text"),
+        ("doc_a|text\n1|x\n", "commas, semicolons or tabs"),
+        ("Title\ndoc_a,txt\n", r"t.csv:2: the header lacks text"),
+        ("doc_a,text,Text\n", "two columns named 'text'"),
+        ("doc_a,text\n1,x\n2,x, y\n", r"t.csv:3: the row has 3 cells but the header has 2"),
+        ('doc_a,text\n1,"x\n2,y\n', r"t.csv:2: a quote is not closed"),
+        ('doc_a,text\n1,"x\n2,"y"\n', r"t.csv:2: a quote is not closed"),
+    ],
+)
+def test_errors_name_the_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_the_encoding_is_named_not_guessed(read):
+    text = "doc_a,text\n1,café\n"
+    assert read(text, "cp1252")[0][1]["text"] == "café"
+    with pytest.raises(InputError, match=r"t.csv:2: .*--encoding"):
+        read(text, saved_as="cp1252")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "=1+1",
+        " @x",
+        "- Hi",
+        "+x",
+        "\tx",
+        "007",
+        "1e5",
+        "1-2",
+        "SEPT2",
+        "3:16",
+        "TRUE",
+        "'=x",
+        "''1",
+    ],
+)
+def test_what_a_spreadsheet_would_change_is_guarded(text):
+    assert guarded(text) == "'" + text
+    assert unguarded(guarded(text)) == text
+
+
+@pytest.mark.parametrize("text", ["", "'Tis so", "ep2", "Mark/1", "May", "7 dwarfs"])
+def test_other_text_is_left_alone(text):
+    assert guarded(text) == unguarded(text) == text
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_written_tables_read_back(separator):
+    file = io.StringIO()
+    write_table(file, ["a", "b"], [["x\ry", -1], ['"q",\t\n', "=x"]], separator=separator)
+    rows = csv.reader(io.StringIO(file.getvalue(), newline=""), delimiter=separator)
+    assert list(rows) == [["a", "b"], ["x\ry", "-1"], ['"q",\t\n', "'=x"]]
