@@ -1,0 +1,123 @@
+"""A document's noun phrases and pronouns, with those that share a name or a noun joined."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from paraext.coref import lexicon, syntax
+from paraext.coref.cast import Cast
+from paraext.coref.entities import PRONOUNS, Entity, Gender, Kind
+from paraext.coref.replacements import Mention
+from paraext.sentences import Sentence
+
+LONGEST_NAME = 5
+
+
+@dataclass(eq=False, slots=True)
+class Candidate:
+    """A noun phrase, which has an `entity`, or a pronoun, which has a `gender`.
+
+    `belief` gives the probability of each entity that it may stand for.
+    """
+
+    sentence: int
+    word: int
+    role: str
+    quoted: bool
+    entity: Entity | None = None
+    label: Mention | None = None
+    named: bool = False
+    gender: Gender | None = None
+    belief: dict[Entity, float] = field(default_factory=dict)
+
+
+def find_candidates(sentences: Sequence[Sentence]) -> list[list[Candidate]]:
+    """For each sentence, in the order of their head words."""
+    cast, found = Cast(), []
+    for index, (sentence, quoted) in enumerate(zip(sentences, _quoted(sentences), strict=True)):
+        found.append(list(_in_sentence(cast, sentence, index, quoted)))
+    return found
+
+
+def _quoted(sentences: Sequence[Sentence]) -> Iterator[list[bool]]:
+    """Whether each word stands between double quotes."""
+    inside = False
+    for sentence in sentences:
+        flags = []
+        for index, word in enumerate(sentence.words):
+            if word in ("“", "``", "”", "''"):
+                inside = word in ("“", "``")
+            elif word == '"':
+                inside = index == 0 or (not inside and index < len(sentence.words) - 1)
+            flags.append(inside)
+        yield flags
+
+
+def _in_sentence(
+    cast: Cast, sentence: Sentence, index: int, quoted: list[bool]
+) -> Iterator[Candidate]:
+    parse = sentence.parse
+    nouns: dict[int, Candidate] = {}
+    for word, (form, pos) in enumerate(zip(sentence.forms, parse.pos, strict=True)):
+        gender = PRONOUNS.get(form)
+        if not gender and not _heads_phrase(sentence, word):
+            continue
+        candidate = Candidate(index, word, syntax.role(parse, word), quoted[word])
+        if gender:
+            candidate.gender = gender
+        else:
+            if pos == "PROPN" and not sentence.words[word].islower():
+                label = Mention(index, _name_start(sentence, word), word + 1)
+                entity, candidate.named = cast.by_name(sentence, label), True
+                candidate.label = label
+            elif pos in ("NOUN", "PROPN") and form not in lexicon.INDEFINITES:
+                candidate.label = Mention(index, word, word + 1)
+                entity = cast.by_noun(sentence, candidate.label)
+            else:
+                entity = Entity(_vague_kind(form))
+            other = nouns.get(syntax.described(parse, word))
+            if (
+                other
+                and other.entity
+                and (same := cast.equate(other.entity, entity, sentence, word))
+            ):
+                entity = other.entity = same
+                other.belief = {same: 1.0}
+            candidate.entity, candidate.belief = entity, {entity: 1.0}
+            nouns[word] = candidate
+        yield candidate
+        if parse.dependents(word, "conj") and parse.dependents(word, "cc"):
+            both = Entity("pair")
+            yield Candidate(index, word, candidate.role, quoted[word], both, belief={both: 1.0})
+
+
+def _heads_phrase(sentence: Sentence, word: int) -> bool:
+    parse, form = sentence.parse, sentence.forms[word]
+    if parse.pos[word] in ("NOUN", "PROPN"):
+        return (
+            parse.relations[word] not in ("compound", "amod", "advmod", "punct", "case")
+            and parse.lemmas[word] not in lexicon.TIMES
+            and form[:1].isalpha()
+        )
+    return parse.relations[word] in ("nsubj", "obj", "pobj") and (
+        form in lexicon.INDEFINITES
+        or form in lexicon.QUANTIFIERS
+        or (form in lexicon.DEMONSTRATIVES and not parse.tags[word].startswith("W"))
+    )
+
+
+def _vague_kind(form: str) -> Kind:
+    if form in lexicon.INDEFINITES:
+        return "person"
+    return "things" if form in lexicon.QUANTIFIERS else "thing"
+
+
+def _name_start(sentence: Sentence, head: int) -> int:
+    parse, words, start = sentence.parse, sentence.words, head
+    while start > max(0, head - LONGEST_NAME):
+        hyphen = start > 1 and words[start - 1] == "-" and not sentence.spaced[start - 1]
+        before = start - 1 - hyphen
+        inside = parse.relations[before] == "compound" and before < parse.heads[before] <= head
+        if not (words[before][:1].isupper() and (hyphen or inside)):
+            break
+        start = before
+    return start

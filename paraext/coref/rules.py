@@ -1,0 +1,67 @@
+"""`--coref rules`: pronouns resolved from the parse alone, and left as they are when in doubt."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+from paraext.coref import syntax
+from paraext.coref.candidates import Candidate, find_candidates
+from paraext.coref.entities import AGREEING, Gender
+from paraext.coref.replacements import Mention, Replacement
+from paraext.coref.salience import Context
+from paraext.sentences import Sentence
+
+CONFIDENCE = 0.6  # The probability from which a pronoun is replaced.
+WINDOW = 10  # Agreeing candidates that are weighed for each pronoun.
+REFLEXIVE = ("self", "selves")
+
+
+def resolve(sentences: Sequence[Sentence]) -> list[Replacement]:
+    """The replacements for a parsed document's third-person pronouns, in their order."""
+    candidates = find_candidates(sentences)
+    _guess_genders(sentences, candidates)
+    recent: dict[Gender, deque[Candidate]] = defaultdict(lambda: deque(maxlen=WINDOW))
+    replacements = []
+    for sentence, found in zip(sentences, candidates, strict=True):
+        here = {candidate.word: candidate for candidate in found}
+        for candidate in found:
+            word, entity, gender = candidate.word, candidate.entity, candidate.gender
+            if entity:
+                entity.mentions += 1
+                if candidate.label and candidate.named == entity.named:
+                    entity.label = candidate.label
+                for agreeing in AGREEING[entity.kind]:
+                    recent[agreeing].appendleft(candidate)
+            elif gender and _refers(sentence, word):
+                context = Context(sentence.parse, candidate, gender, here)
+                candidate.belief = context.weigh(recent[gender])
+                recent[gender].appendleft(candidate)
+                best, probability = next(iter(candidate.belief.items()))
+                best.vote(gender, probability**2 / 2)
+                if best.label and probability >= CONFIDENCE:
+                    pronoun = Mention(candidate.sentence, word, word + 1)
+                    replacements.append(Replacement(pronoun, best.label))
+    return replacements
+
+
+def _refers(sentence: Sentence, pronoun: int) -> bool:
+    form = sentence.forms[pronoun]
+    if form == "it" and syntax.is_empty_it(sentence.parse, pronoun):
+        return False
+    return not form.endswith(REFLEXIVE)
+
+
+def _guess_genders(sentences: Sequence[Sentence], candidates: list[list[Candidate]]) -> None:
+    """Let each pronoun vote on the gender of the subject before it, so later text helps earlier."""
+    subject = None
+    for sentence, found in zip(sentences, candidates, strict=True):
+        for candidate in found:
+            gender, is_subject = candidate.gender, candidate.role.endswith("subject")
+            if gender and subject and subject.entity and gender in AGREEING[subject.entity.kind]:
+                distance = candidate.sentence - subject.sentence
+                if distance <= 1 and candidate.quoted == subject.quoted:
+                    if sentence.forms[candidate.word].endswith(REFLEXIVE):
+                        subject.entity.vote(gender, 2.0)
+                    elif candidate.role == "possessor" or (is_subject and gender != "it"):
+                        subject.entity.vote(gender, 0.5 if distance else 1.0)
+            if is_subject:
+                subject = candidate
