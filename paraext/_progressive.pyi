@@ -1,3 +1,6 @@
 from paraext.arrays import Floats, Ints
 
 def align(scores: Floats, starts: Ints, gap: float, avx2: bool) -> tuple[float, Ints]: ...
+def align_sparse(
+    pairs: Ints, scores: Floats, starts: Ints, documents: Ints, block_starts: Ints
+) -> Ints: ...

@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paraext.arrays import Floats
 from paraext.errors import InputError
 from paraext.files import located
 from paraext.sentences import Sentence
@@ -15,7 +19,8 @@ DEFAULT_GROUP = "default"
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 Text = str | Sequence[str | Sequence[str]]
-Documents = Sequence[Text] | Mapping[str, Text]
+Documents = Sequence["Text | Document"] | Mapping[str, Text]
+Vectors = Sequence[ArrayLike] | Mapping[str, ArrayLike]
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Document:
     offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
     _tokens: dict[int, list[str]] = field(default_factory=dict, repr=False)
     _parses: list[Parse] | None = field(default=None, repr=False)
+    _vectors: Floats | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -56,19 +62,51 @@ def make_document(name: str, content: Any) -> Document:
     return Document(name, texts, None, tokens)
 
 
-def make_group(name: str, documents: Documents) -> Group:
+def make_group(name: str, documents: Documents | Group, vectors: Vectors | None = None) -> Group:
     """From what a caller passes; documents in a list are named "0", "1" and so on."""
-    if isinstance(documents, str | bytes) or not isinstance(documents, Iterable):
-        raise InputError(f"expected a list or dict of documents, not {type(documents).__name__}")
+    if isinstance(documents, Group):
+        name, documents = documents.name, documents.documents
     made: dict[str, Document] = {}
-    for key, content in (
-        documents.items() if isinstance(documents, Mapping) else enumerate(documents)
-    ):
-        if str(key) in made:
-            raise InputError(f"document name {str(key)!r} is used twice")
-        with located(f"document {str(key)!r}"):
-            made[str(key)] = make_document(str(key), content)
+    for key, content in _named(documents, "documents"):
+        with located(f"document {key!r}"):
+            document = content if isinstance(content, Document) else make_document(key, content)
+        if made.setdefault(document.name, document) is not document:
+            raise InputError(f"document name {document.name!r} is used twice")
+    if vectors is not None:
+        given = [own for _, own in _named(vectors, "vectors")]
+        names = [str(key) for key in vectors] if isinstance(vectors, Mapping) else list(made)
+        if len(given) != len(made) or set(names) != set(made):
+            raise InputError(f"vectors must hold one array for each document: {', '.join(made)}")
+        for key, own in zip(names, given, strict=True):
+            with located(f"document {key!r}"):
+                checked = checked_vectors(own, len(made[key].sentences))
+            made[key] = replace(made[key], _vectors=checked)
+        widths = {
+            d._vectors.shape[1] for d in made.values() if d._vectors is not None and d.sentences
+        }
+        if len(widths) > 1:
+            raise InputError(f"all vectors must be of one size, not of {sorted(widths)}")
     return Group(name, list(made.values()))
+
+
+def _named(items: Any, what: str) -> list[tuple[str, Any]]:
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise InputError(f"expected a list or dict of {what}, not {type(items).__name__}")
+    pairs = items.items() if isinstance(items, Mapping) else enumerate(items)
+    return [(str(key), value) for key, value in pairs]
+
+
+def checked_vectors(vectors: Any, sentences: int) -> Floats:
+    try:
+        array = np.asarray(vectors, np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"vectors must be an array of numbers: {error}") from None
+    if sentences or array.size:
+        if array.ndim != 2 or len(array) != sentences or not array.size:
+            raise InputError(f"vectors of shape {array.shape} do not fit {sentences} sentences")
+        if not np.isfinite(array).all():
+            raise InputError("vectors must not hold NaN or infinity")
+    return array
 
 
 def sentences_of(document: Document) -> list[Sentence]:
@@ -77,6 +115,9 @@ def sentences_of(document: Document) -> list[Sentence]:
     sentences = [Sentence(text, tokens.get(index)) for index, text in enumerate(document.sentences)]
     for sentence, parse in zip(sentences, document._parses or (), strict=False):
         sentence.parse = parse
+    if document._vectors is not None:
+        for sentence, vector in zip(sentences, document._vectors, strict=True):
+            sentence.vector = vector
     return sentences
 
 

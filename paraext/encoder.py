@@ -131,11 +131,11 @@ def locate(source: str) -> tuple[Path, Path]:
         return _files(Path(source))
     import huggingface_hub as hub
 
-    for name in MODEL_FILES:
-        cached = [hub.try_to_load_from_cache(source, f) for f in (name, "tokenizer.json")]
-        if isinstance(cached[0], str) and isinstance(cached[1], str):
-            return Path(cached[0]), Path(cached[1])
     try:
+        for name in MODEL_FILES:
+            cached = [hub.try_to_load_from_cache(source, f) for f in (name, "tokenizer.json")]
+            if isinstance(cached[0], str) and isinstance(cached[1], str):
+                return Path(cached[0]), Path(cached[1])
         # One request without retries, so that a machine with no network hears at once.
         hub.get_hf_file_metadata(hub.hf_hub_url(source, "tokenizer.json"), timeout=10)
         tokenizer = Path(hub.hf_hub_download(source, "tokenizer.json"))

@@ -30,7 +30,7 @@ class Job:
         return {"command": command, "settings": settings, "models": models, "notes": stages.notes}
 
     def results(self, groups: Iterable[Group]) -> Iterator[Result]:
-        self.stages.load(fragments=self.fragments)
+        self.stages.load(sentences=False, fragments=self.fragments)
         linked: Iterable[steps.Linked]
         linked = (steps.link(self.stages, group, fragments=self.fragments) for group in groups)
         if self.fragments and self.stages.trains_on_input:

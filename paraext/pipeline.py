@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from paraext.documents import DEFAULT_GROUP, Documents, Group, make_group
+from paraext.documents import DEFAULT_GROUP, Documents, Group, Vectors, make_group
 from paraext.jobs import Job
 from paraext.results import Result
 from paraext.settings import Settings
@@ -22,13 +22,13 @@ class Pipeline:
     def __init__(self, **options: Any) -> None:
         self._stages = Stages(Settings(**options))
 
-    def align(self, documents: Documents) -> Result:
+    def align(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
         """The table and links of one group."""
-        return next(self.align_groups({DEFAULT_GROUP: documents}))
+        return next(self.align_groups([make_group(DEFAULT_GROUP, documents, vectors)]))
 
-    def extract(self, documents: Documents) -> Result:
+    def extract(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
         """The table, links and fragments of one group."""
-        return next(self.extract_groups({DEFAULT_GROUP: documents}))
+        return next(self.extract_groups([make_group(DEFAULT_GROUP, documents, vectors)]))
 
     def align_groups(self, groups: Groups) -> Iterator[Result]:
         """`align` for each group: a dict by name, (name, documents) pairs, or `read_corpus`."""
@@ -46,14 +46,21 @@ class Pipeline:
         return Job(stages, fragments=fragments).results(made)
 
 
-def align(documents: Documents, **options: Any) -> Result:
-    """Align one group: a list of texts or of sentence lists, or a dict of them by name."""
-    return _pipeline(options).align(documents)
+def align(
+    documents: Documents | Group, *, vectors: Vectors | None = None, **options: Any
+) -> Result:
+    """Align one group: a list of texts or of sentence lists, or a dict of them by name.
+
+    `vectors`, in the encoder's place, has an array for each document with a row for each sentence.
+    """
+    return _pipeline(options).align(documents, vectors=vectors)
 
 
-def extract(documents: Documents, **options: Any) -> Result:
+def extract(
+    documents: Documents | Group, *, vectors: Vectors | None = None, **options: Any
+) -> Result:
     """Align one group, as `align` does, and cut paraphrase fragments from its links."""
-    return _pipeline(options).extract(documents)
+    return _pipeline(options).extract(documents, vectors=vectors)
 
 
 def _pipeline(options: dict[str, Any]) -> Pipeline:

@@ -11,7 +11,7 @@ POSSESSIVES = frozenset(["his", "hers", "its", "their", "theirs", "my", "mine", 
 
 
 class Sentence:
-    """`text` is the user's own. It is tokenised when first needed, unless its `tokens` are given."""
+    """`text` is the user's own. It is tokenised when first needed, unless `tokens` are given."""
 
     parse: Parse  # Only once it is parsed.
     vector: Floats | None = None

@@ -1,6 +1,5 @@
 """Every option of the pipeline, with its values and its help. The command line is built from it."""
 
-import math
 from dataclasses import Field, dataclass, field, fields
 from numbers import Real
 from pathlib import Path
@@ -37,15 +36,20 @@ def option(
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """An option left at None takes its default, unless that depends on the method or the machine."""
+    """An option left at None takes its default, unless that is for the stages to choose."""
 
     preset: str | None = option(
         "preset", "paper: msa + vec + hmm + vp + rules; other options override it", choices="paper"
     )
     method: str = option(
-        "sentences", "how sentences are matched", "msa", choices="msa cluster random"
+        "sentences",
+        "how sentences are matched",
+        "posterior",
+        choices="posterior msa cluster random",
     )
-    similarity: Any = option("sentences", "how sentences are compared", "vec", choices="vec bleu")
+    similarity: Any = option(
+        "sentences", "how sentences are compared", "hybrid", choices="hybrid vec lexical bleu"
+    )
     min_score: float | None = option("sentences", "the lowest score of a link", kind=float)
     gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
     encoder: Any = option("encoder", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
@@ -95,8 +99,8 @@ def _checked(entry: Field[Any], value: Any) -> Any:
     choices, kind = entry.metadata["choices"], entry.metadata["kind"]
     if choices and not (value in choices or (entry.type is Any and callable(value))):
         raise InputError(f"{entry.name} must be one of {', '.join(choices)}, not {value!r}")
-    if kind is float and (not isinstance(value, Real) or not math.isfinite(value)):
-        raise InputError(f"{entry.name} must be a finite number, not {value!r}")
+    if kind is float and not (isinstance(value, Real) and abs(float(value)) <= 1e6):
+        raise InputError(f"{entry.name} must be a finite number within a million, not {value!r}")
     if kind is tuple:
         if isinstance(value, str) or len(value) != 2:
             raise InputError(f"{entry.name} must be two paths, not {value!r}")

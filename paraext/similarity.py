@@ -1,6 +1,9 @@
 """How alike two sentences of a group are, a block of the matrix at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain, count
 from typing import Protocol
 
 import numpy as np
@@ -9,6 +12,13 @@ from numpy.typing import ArrayLike
 from paraext.arrays import Floats, unit_rows
 from paraext.errors import InputError
 from paraext.sentences import Sentence
+from paraext.sparse import SparseRows
+from paraext.tokens import STOP_WORDS, is_word, stem, tokenise
+
+CENTRING = 0.8
+VECTOR_SHARE = 0.5
+STOP_WEIGHT = 0.6
+STOP_STEMS = frozenset(map(stem, STOP_WORDS))
 
 Similarity = Callable[[list[str], list[str]], ArrayLike]
 
@@ -18,11 +28,48 @@ class Comparison(Protocol):
         """The float32 similarities between two ranges of the group's sentences."""
 
 
-def vec(sentences: Sequence[Sentence]) -> Comparison:
-    """The cosine of sentence vectors."""
+def vec(sentences: Sequence[Sentence], *, centred: bool = False) -> Comparison:
+    """The cosine of sentence vectors; `centred` takes out most of what the whole group shares."""
     vectors = unit_rows(np.array([sentence.vector for sentence in sentences], np.float32))
-    vectors[[not sentence.worded for sentence in sentences]] = 0
+    worded = np.array([[sentence.worded] for sentence in sentences])
+    if centred:
+        vectors = unit_rows(
+            vectors - CENTRING * (vectors * worded).sum(0) / np.float32(worded.sum() + 3)
+        )
+    vectors *= worded
     return lambda rows, columns: vectors[rows] @ vectors[columns].T
+
+
+def lexical(sentences: Sequence[Sentence]) -> Comparison:
+    """The cosine of the sentences' sets of stems, each weighed by its rarity in the group."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    terms = [set(chain.from_iterable(map(_stems, s.text.split()))) for s in sentences]
+    columns = np.array([numbers[term] for own in terms for term in sorted(own)], np.int64)
+    rows = np.repeat(np.arange(len(sentences)), [len(own) for own in terms])
+    rarity = np.log((len(sentences) + 5) / (np.bincount(columns) + 0.5))
+    weights = np.sqrt(rarity) * [STOP_WEIGHT if term in STOP_STEMS else 1 for term in numbers]
+    values = weights[columns] / np.sqrt(np.bincount(rows, weights[columns] ** 2))[rows]
+    vectors = SparseRows(rows, columns, values, (len(sentences), len(numbers)))
+
+    def compare(rows: slice, columns: slice) -> Floats:
+        # The power 3/4 lifts small overlaps to the scale of the encoder's cosines.
+        roots = np.sqrt(vectors.block(rows, columns))
+        roots *= np.sqrt(roots)
+        return roots
+
+    return compare
+
+
+def hybrid(sentences: Sequence[Sentence]) -> Comparison:
+    meaning, wording = vec(sentences, centred=True), lexical(sentences)
+    return lambda rows, columns: (
+        VECTOR_SHARE * meaning(rows, columns) + (1 - VECTOR_SHARE) * wording(rows, columns)
+    )
+
+
+@lru_cache(maxsize=1 << 17)
+def _stems(chunk: str) -> tuple[str, ...]:
+    return tuple(stem(token) for token in tokenise(chunk) if is_word(token))
 
 
 def custom(sentences: Sequence[Sentence], function: Similarity) -> Comparison:

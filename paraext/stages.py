@@ -12,10 +12,11 @@ from paraext import similarity
 from paraext.bleu import Bleu
 from paraext.coref import rules
 from paraext.coref.replacements import Replacement, Resolver, replace_pronouns
-from paraext.encoder import Encoder
+from paraext.documents import checked_vectors
+from paraext.encoder import DEFAULT_ENCODER, Encoder
 from paraext.fragments import smoothing, vp
 from paraext.fragments.spans import Match, Rule
-from paraext.matching import baselines, msa
+from paraext.matching import baselines, msa, posterior
 from paraext.parsing import spacy_parser
 from paraext.results import Alignment
 from paraext.sentences import Pair, Sentence
@@ -71,8 +72,10 @@ class Stages:
         if self.settings.min_score is not None:
             return self.settings.min_score
         if self.settings.method == "msa":
-            return 0.1 if self.settings.similarity == "bleu" else 0.3
-        return 0.0 if self.settings.method == "cluster" else 0.5
+            return 0.02 if self.settings.similarity == "bleu" else 0.3
+        return {"posterior": posterior.THRESHOLD, "cluster": 0.0, "random": 0.5}[
+            self.settings.method
+        ]
 
     @property
     def trains_on_input(self) -> bool:
@@ -100,7 +103,9 @@ class Stages:
 
     @property
     def encoder(self) -> Encoder:
-        return self._once("encoder", lambda: Encoder(os.fspath(self.settings.encoder)))
+        """A caller's function gives no word vectors, so with one these come from the default."""
+        source = DEFAULT_ENCODER if callable(self.settings.encoder) else self.settings.encoder
+        return self._once("encoder", lambda: Encoder(os.fspath(source)))
 
     @property
     def parser(self) -> Parser:
@@ -150,8 +155,10 @@ class Stages:
                 models["parser"] = self.parser
             if self.coref == "stanza":
                 models["coref"] = self.resolver
-        compares = sentences and settings.method != "random" and settings.similarity == "vec"
-        if compares or (fragments and settings.aligner == "vec"):
+        compares = settings.method != "random" and settings.similarity in ("hybrid", "vec")
+        if (sentences and compares and not callable(settings.encoder)) or (
+            fragments and settings.aligner == "vec"
+        ):
             models["encoder"] = self.encoder
         return {name: getattr(model, "revision", "custom") for name, model in models.items()}
 
@@ -160,14 +167,27 @@ class Stages:
     def compare(self, sentences: list[Sentence], *, fragments: bool) -> similarity.Comparison:
         if self.settings.method == "random":
             return baselines.coin(sentences)
-        if callable(self.settings.similarity):
-            return similarity.custom(sentences, self.settings.similarity)
-        if self.settings.similarity == "bleu":
-            return Bleu(sentences)
-        self.encoder.encode(sentences, words=fragments and self.settings.aligner == "vec")
-        return similarity.vec(sentences)
+        kind = self.settings.similarity
+        if callable(kind):
+            return similarity.custom(sentences, kind)
+        if kind in ("lexical", "bleu"):
+            return Bleu(sentences) if kind == "bleu" else similarity.lexical(sentences)
+        if any(sentence.vector is None for sentence in sentences):
+            if callable(self.settings.encoder):
+                texts = [sentence.text for sentence in sentences]
+                vectors = checked_vectors(self.settings.encoder(texts), len(texts))
+                for sentence, vector in zip(sentences, vectors, strict=True):
+                    sentence.vector = vector
+            else:
+                self.encoder.encode(sentences, words=fragments and self.settings.aligner == "vec")
+        if kind == "hybrid":
+            return similarity.hybrid(sentences)
+        return similarity.vec(sentences, centred=self.settings.method == "posterior")
 
     def match(self, compare: similarity.Comparison, lengths: list[int]) -> Alignment:
+        if self.settings.method == "posterior":
+            model = "lexical" if self.settings.similarity in ("lexical", "bleu") else "hybrid"
+            return posterior.posterior(compare, lengths, self.min_score, model)
         if self.settings.method == "msa":
             return msa.msa(compare, lengths, self.min_score, self.settings.gap)
         method = baselines.cluster if self.settings.method == "cluster" else baselines.above

@@ -36,7 +36,7 @@ def link(stages: Stages, group: Group, *, fragments: bool) -> Linked:
     sentences = [sentence for text in texts for sentence in text]
 
     compare = stages.compare(sentences, fragments=fragments)
-    alignment = stages.match(compare, [len(text) for text in texts])
+    alignment = _worded(stages.match(compare, [len(text) for text in texts]), sentences)
     shown = present(alignment, order, [len(document.sentences) for document in documents])
     result = Result(group.name, documents, [], skipped, shown)
     if not fragments:
@@ -79,6 +79,12 @@ def usable(group: Group) -> tuple[list[Document], list[Skipped]]:
     if len(documents) < 2:
         skipped.append(Skipped(None, "the group has fewer than two documents with text"))
     return documents, skipped
+
+
+def _worded(alignment: Alignment, sentences: list[Sentence]) -> Alignment:
+    """Without the links that order alone gave to a blank line or a row of stars."""
+    kept = np.array([sentence.worded for sentence in sentences])[alignment.pairs].all(1)
+    return Alignment(alignment.rows, alignment.pairs[kept], alignment.scores[kept])
 
 
 def fragment(

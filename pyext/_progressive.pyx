@@ -8,6 +8,7 @@ import numpy as np
 
 cimport cython
 from libc.math cimport INFINITY
+from libc.stdlib cimport qsort
 
 include "pairwise.pxi"
 
@@ -159,3 +160,118 @@ def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, 
                         if cells[i, q] >= 0:
                             total += scores[j, starts[q] + cells[i, q]] + 2 * gap
     return total + check, rows
+
+
+@cython.final
+@cython.internal
+@cython.auto_pickle(False)
+cdef class Edges:
+    cdef const int64_t[:, ::1] pairs, documents
+    cdef const double[::1] scores
+    cdef const int64_t[::1] starts
+
+
+cdef struct Cell:
+    int64_t row, column
+    int64_t before  # The cell before it in its best chain; at first, its edge's number.
+    double gain
+
+
+cdef int by_place(const void* first, const void* second) noexcept nogil:
+    cdef const Cell* x = <const Cell*>first
+    cdef const Cell* y = <const Cell*>second
+    cdef int64_t order = x.row - y.row or x.column - y.column or x.before - y.before
+    return (order > 0) - (order < 0)
+
+
+cdef double best_chain(
+    Profiles profiles, Edges edges, Py_ssize_t a, Py_ssize_t b, const int64_t* blocks,
+    Py_ssize_t block_count, Py_ssize_t* first,
+) except? -1 nogil:
+    """`best_path` for two profiles whose only scores are the edges of some blocks.
+
+    That is the heaviest chain of cells that rises in both rows and columns. A Fenwick tree over
+    the columns holds the best chain that ends in an earlier row.
+    """
+    cdef Py_ssize_t height = profiles.height[a], width = profiles.height[b], count = 0
+    cdef Py_ssize_t k, e, i, j, at, best = 0, row_begin = 1
+    for k in range(block_count):
+        count += edges.starts[blocks[k] + 1] - edges.starts[blocks[k]]
+    cdef Py_ssize_t size = (count + 2) * sizeof(Cell) + (width + 1) * sizeof(int64_t)
+    cdef Cell* cells = <Cell*>allocate(size, size)  # Cell 0 is the empty chain.
+    cdef int64_t* tree = <int64_t*>(cells + count + 2)
+    count = 0
+    for k in range(block_count):
+        for e in range(edges.starts[blocks[k]], edges.starts[blocks[k] + 1]):
+            i, j = edges.pairs[e, 0], edges.pairs[e, 1]
+            if profiles.owner[edges.documents[blocks[k], 0]] != a:
+                i, j = j, i
+            count += 1
+            cells[count] = Cell(profiles.row[i], profiles.row[j], e, edges.scores[e])
+    qsort(cells + 1, count, sizeof(Cell), by_place)
+    cells[count + 1].row = -1
+    for k in range(1, count + 1):
+        if cells[k].row == cells[k + 1].row and cells[k].column == cells[k + 1].column:
+            cells[k + 1].gain += cells[k].gain
+            cells[k].gain = 0
+        else:
+            cells[k].before, at = 0, cells[k].column
+            while at:
+                if cells[tree[at]].gain > cells[cells[k].before].gain:
+                    cells[k].before = tree[at]
+                at &= at - 1
+            cells[k].gain += cells[cells[k].before].gain
+            if cells[k].gain > cells[best].gain:
+                best = k
+        if cells[k].row != cells[k + 1].row:
+            for e in range(row_begin, k + 1):
+                at = cells[e].column + 1
+                while at <= width and cells[e].gain > cells[tree[at]].gain:
+                    tree[at] = e
+                    at += at & -at
+            row_begin = k + 1
+    cdef double gain = cells[best].gain
+    if first != NULL:
+        cells[0].row = cells[0].column = -1
+        i, j, k = height - 1, width - 1, height + width
+        while i >= 0 or j >= 0:
+            k -= 1
+            if i > cells[best].row:
+                profiles.path[2 * k], profiles.path[2 * k + 1], i = i, -1, i - 1
+            elif j > cells[best].column:
+                profiles.path[2 * k], profiles.path[2 * k + 1], j = -1, j, j - 1
+            else:
+                profiles.path[2 * k], profiles.path[2 * k + 1] = i, j
+                i, j, best = i - 1, j - 1, cells[best].before
+        first[0] = k
+    free(cells)
+    return gain
+
+
+def align_sparse(
+    const int64_t[:, ::1] pairs, const double[::1] scores, const int64_t[::1] starts,
+    const int64_t[:, ::1] documents, const int64_t[::1] block_starts,
+):
+    """The rows, where only these pairs score, above 0, and gaps are free.
+
+    The pairs come in blocks, one for each two `documents` that have any.
+    """
+    cdef Profiles profiles = Profiles(starts)
+    cdef Edges edges = Edges()
+    edges.pairs, edges.scores, edges.documents, edges.starts = pairs, scores, documents, block_starts
+    cdef int64_t[::1] blocks = np.empty(documents.shape[0] + 1, np.int64)
+    cdef Py_ssize_t k, a, b, p, q, found, first = 0
+    with nogil:
+        for k in range(documents.shape[0]):
+            blocks[0], a, b = k, documents[k, 0], documents[k, 1]
+            profiles.relate(a, b, best_chain(profiles, edges, a, b, &blocks[0], 1, NULL))
+        for _ in range(profiles.count - 1):
+            a, b = profiles.closest()
+            found = 0
+            for k in range(documents.shape[0]):
+                p, q = profiles.owner[documents[k, 0]], profiles.owner[documents[k, 1]]
+                blocks[found] = k
+                found += (p == a and q == b) or (p == b and q == a)
+            best_chain(profiles, edges, a, b, &blocks[0], found, &first)
+            profiles.merge(a, b, first)
+    return profiles.table()

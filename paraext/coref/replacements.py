@@ -15,7 +15,7 @@ class Mention(NamedTuple):
 
 
 class Replacement(NamedTuple):
-    """A one-word pronoun, and the head of its representative mention or the name that ends in it."""
+    """A pronoun, and the head of its representative mention or the name that ends in it."""
 
     pronoun: Mention
     antecedent: Mention

@@ -49,7 +49,7 @@ def _subtrees(sentence: Sentence, pairs: list[tuple[int, int]]) -> Iterator[Subt
     for word in reversed(parse.top_down):
         verbs |= _has_complement(parse, word) << word
         words, relation = parse.subtrees[word], parse.relations[word]
-        eligible = words & verbs or (relation == "prep" and parse.dependents(word, "pobj"))
+        eligible = words & verbs or (relation == "prep" and parse.dependents(word, "pobj", "prep"))
         if eligible and (span := parse.span(words)):
             yield Subtree(relation, trimmed(sentence, *span), words, partners[word])
         if parse.heads[word] >= 0:

@@ -13,7 +13,10 @@ def msa(compare: Comparison, lengths: list[int], threshold: float, gap: float) -
     similarities = compare(slice(None), slice(None))
     rows = core.progressive(similarities - np.float32(threshold), lengths, gap).rows
     pairs = row_pairs(rows, lengths)
-    return Alignment(rows, pairs, similarities[pairs[:, 0], pairs[:, 1]])
+    scores = similarities[pairs[:, 0], pairs[:, 1]]
+    # Others in its row can carry a pair that is worth less than two gaps; that is no link.
+    kept = scores >= threshold - 2 * gap
+    return Alignment(rows, pairs[kept], scores[kept])
 
 
 def row_pairs(rows: Ints, lengths: list[int]) -> Ints:

@@ -1,0 +1,58 @@
+"""The parts of two documents' matrix that are worth computing: all of it, or a band of windows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext import core
+from paraext.arrays import Ints
+from paraext.similarity import Comparison
+
+WHOLE = 2_000_000  # Cells, up to which the matrix is one window.
+MARGIN = 100
+HEIGHT, WIDEST = 600, 4000
+SAMPLES = 500
+ANCHOR = 0.3  # The similarity above which a sentence may be an anchor.
+
+
+class Window(NamedTuple):
+    """Positions in the group. Only cells of the inner ranges count; the rest is their context."""
+
+    rows: slice
+    columns: slice
+    inner_rows: slice
+    inner_columns: slice
+
+
+def windows(compare: Comparison, a: slice, b: slice) -> Iterator[Window]:
+    if (a.stop - a.start) * (b.stop - b.start) <= WHOLE:
+        yield Window(a, b, a, b)
+        return
+    anchors = _anchors(compare, a, b)
+    for rows, inner_rows in _tiles(a, HEIGHT):
+        # Between the anchors on either side, so a missing chapter just makes a window wider.
+        before = np.searchsorted(anchors[:, 0], rows.start, "right") - 1
+        after = np.searchsorted(anchors[:, 0], rows.stop)
+        band = _widened(slice(int(anchors[before, 1]), int(anchors[after, 1])), b)
+        for columns, inner_columns in _tiles(band, WIDEST):
+            yield Window(rows, columns, inner_rows, inner_columns)
+
+
+def _anchors(compare: Comparison, a: slice, b: slice) -> Ints:
+    """The best ordered alignment of evenly spaced sentences of `a` with all of `b`."""
+    step = max((a.stop - a.start) // SAMPLES, 1)
+    scores = compare(slice(a.start, a.stop, step), b) - np.float32(ANCHOR)
+    path = core.needleman_wunsch(scores).path
+    matches = path[(path >= 0).all(1)] * [step, 1] + [a.start, b.start]
+    return np.concatenate([[[a.start, b.start]], matches, [[a.stop, b.stop]]])
+
+
+def _tiles(whole: slice, size: int) -> Iterator[tuple[slice, slice]]:
+    for start in range(whole.start, whole.stop, size):
+        inner = slice(start, min(start + size, whole.stop))
+        yield _widened(inner, whole), inner
+
+
+def _widened(part: slice, whole: slice) -> slice:
+    return slice(max(part.start - MARGIN, whole.start), min(part.stop + MARGIN, whole.stop))

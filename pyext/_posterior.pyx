@@ -1,0 +1,118 @@
+"""Forward-backward over the ordered alignments of two sequences, with one-to-many steps.
+
+An alignment is a chain of matches. Each lies below and to the right of the one before it, or
+extends that one by a step along its row or column, which weighs `extend`. A step to the diagonal
+neighbour weighs 1 + `adjoin`. With M the weight of the chains that end in a cell, and C that of
+all chains up to it, the empty one included:
+
+    M[i, j] = weights[i, j] * (C[i-1, j-1] + adjoin * M[i-1, j-1]
+                               + extend * (M[i-1, j] + M[i, j-1]))
+
+The model reads the same backwards, so the backward pass is the forward pass on the reversed
+matrix. No scale per row would keep long documents in range, so each cell has its own exponent.
+"""
+
+import numpy as np
+
+from libc.stdint cimport int32_t
+
+cdef double BASE = 2.0**256
+
+
+cdef struct Cell:
+    double match, chains  # Both times BASE ** power.
+    int32_t power
+
+
+cdef inline double scale(int32_t power) noexcept nogil:
+    """BASE ** power; what lies three powers below another number cannot add to it."""
+    if power == 0:
+        return 1
+    if power < 0:
+        return 1 / BASE if power == -1 else 1 / BASE / BASE if power == -2 else 0
+    return BASE if power == 1 else BASE * BASE
+
+
+cdef Cell forward(
+    const float* weights, Py_ssize_t step, Py_ssize_t height, Py_ssize_t width,
+    double extend, double adjoin, Cell* row, double* matches, int32_t* powers,
+    float* posterior, Cell total,
+) noexcept nogil:
+    """Store M in matches and powers or, given `posterior`, join the stored M with this pass's."""
+    cdef Py_ssize_t i, j, at = 0
+    cdef Cell diagonal, up, cell
+    cdef double in_row, arriving, factor
+    cdef int32_t power
+    for j in range(width):
+        row[j] = Cell(0, 1, 0)
+    cell = Cell(0, 1, 0)
+    for i in range(height):
+        diagonal = cell = Cell(0, 1, 0)
+        in_row = 0
+        for j in range(width):
+            up = row[j]
+            if up.power > cell.power:
+                factor = scale(cell.power - up.power)
+                cell.match *= factor
+                in_row *= factor
+                cell.power = up.power
+            factor = scale(up.power - cell.power)
+            arriving = (
+                (diagonal.chains + adjoin * diagonal.match) * scale(diagonal.power - cell.power)
+                + extend * up.match * factor) + extend * cell.match
+            cell.match = weights[at] * arriving
+            if posterior == NULL:
+                matches[at], powers[at] = cell.match, cell.power
+            else:
+                power = powers[at] + cell.power - total.power
+                posterior[at] = <float>(matches[at] * scale(power) * arriving * total.match)
+            in_row += cell.match
+            cell.chains = up.chains * factor + in_row
+            if cell.chains > BASE:
+                cell = Cell(cell.match / BASE, cell.chains / BASE, cell.power + 1)
+                in_row /= BASE
+            diagonal, row[j] = up, cell
+            at += step
+    return cell
+
+
+def posteriors(const float[:, ::1] weights, double extend, double adjoin):
+    """The probability that each cell is a match. Weights are finite and not negative."""
+    cdef Py_ssize_t height = weights.shape[0], width = weights.shape[1], last = height * width - 1
+    result = np.empty((height, width), np.float32)
+    if last < 0:
+        return result
+    cdef float[:, ::1] out = result
+    cdef double[::1] matches = np.empty(last + 1)
+    cdef int32_t[::1] powers = np.empty(last + 1, np.int32)
+    cdef double[::1] memory = np.empty(width * sizeof(Cell) // sizeof(double) + 1)
+    cdef Cell* row = <Cell*>&memory[0]
+    cdef Cell total = Cell(0, 1, 0)
+    with nogil:
+        total = forward(
+            &weights[0, 0], 1, height, width, extend, adjoin, row, &matches[0], &powers[0],
+            NULL, total)
+        total.match = 1 / total.chains
+        forward(
+            &weights[0, 0] + last, -1, height, width, extend, adjoin, row, &matches[last],
+            &powers[last], &out[0, 0] + last, total)
+    return result
+
+
+def blur(const float[:, ::1] values, float floor, Py_ssize_t reach):
+    """Spread each value above `floor` over the cells within `reach`, as a pyramid of volume 1."""
+    cdef Py_ssize_t height = values.shape[0], width = values.shape[1], i, j, x, y
+    result = np.zeros((height, width), np.float32)
+    cdef float[:, ::1] out = result
+    slope = reach + 1 - np.abs(np.arange(-reach, reach + 1))
+    cdef float[::1] share = (slope / slope.sum()).astype(np.float32)
+    cdef float value
+    with nogil:
+        for i in range(height):
+            for j in range(width):
+                if values[i, j] > floor:
+                    for x in range(max(i - reach, 0), min(i + reach + 1, height)):
+                        value = values[i, j] * share[x - i + reach]
+                        for y in range(max(j - reach, 0), min(j + reach + 1, width)):
+                            out[x, y] += value * share[y - j + reach]
+    return result
