@@ -62,7 +62,7 @@ class Settings:
     )
     word_model: Path | None = option("words", "a saved model for hmm to use", kind=Path)
     fragments: str | None = option(
-        "fragments", "how fragments are cut", choices="vp chunk lcs ngram"
+        "fragments", "how fragments are cut (default: phrase)", choices="phrase vp chunk lcs ngram"
     )
     parser: Any = option("syntax", "the dependency parser (default: spacy)", choices="spacy stanza")
     coref: Any = option(

@@ -11,10 +11,11 @@ import numpy as np
 from paraext import similarity
 from paraext.bleu import Bleu
 from paraext.coref import rules
+from paraext.coref.crossing import across
 from paraext.coref.replacements import Replacement, Resolver, replace_pronouns
 from paraext.documents import checked_vectors
 from paraext.encoder import DEFAULT_ENCODER, Encoder
-from paraext.fragments import smoothing, vp
+from paraext.fragments import phrase, smoothing, vp
 from paraext.fragments.spans import Match, Rule
 from paraext.matching import baselines, msa, posterior
 from paraext.parsing import spacy_parser
@@ -33,13 +34,14 @@ T = TypeVar("T")
 Parser = Callable[[Sequence[Sentence]], list[Parse]]
 
 RULES: dict[str, Rule] = {
+    "phrase": phrase.phrase,
     "vp": vp.vp,
     "chunk": smoothing.chunk,
     "lcs": smoothing.lcs,
     "ngram": smoothing.ngram,
 }
-DEFAULT_RULE, PARSER_FREE_RULE = "vp", "ngram"
-MOST_WORDS = 2000
+DEFAULT_RULE, PARSER_FREE_RULE = "phrase", "ngram"
+MOST_WORDS = 1000
 
 
 class Stages:
@@ -229,12 +231,13 @@ class Stages:
         links = dict(zip(short, found, strict=True))
         return [links.get(pair) or _unlinked(pair) for pair in pairs]
 
-    def cut(self, pairs: list[Pair], links: list[WordLinks]) -> list[list[Match]]:
-        rule = RULES[self.rule]
-        return [
-            sorted(rule(a, b, words)) if max(len(a.words), len(b.words)) <= MOST_WORDS else []
-            for (a, b), words in zip(pairs, links, strict=True)
-        ]
+    def cut(self, pair: Pair, links: WordLinks) -> tuple[Pair, list[Match]]:
+        """The two sentences as they read within this link, and their fragments."""
+        if max(len(side.words) for side in pair) > MOST_WORDS:
+            return pair, []
+        if self.rule == "phrase" and self.coref != "none":
+            pair = across(*pair, links)
+        return pair, sorted(RULES[self.rule](*pair, links))
 
 
 def members(pairs: list[Pair]) -> list[Sentence]:

@@ -3,17 +3,19 @@
 It has two halves, because a word model may be trained on the whole corpus between them.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from paraext.documents import Document, Group, name_order, sentences_of
-from paraext.fragments.spans import Match, WordSpan
+from paraext.fragments.spans import WordSpan
 from paraext.matching.order import DIGITS, present, working_order
 from paraext.results import Alignment, Fragment, Result, Skipped, Span
 from paraext.sentences import Pair, Sentence
 from paraext.stages import Stages
 from paraext.words.hmm import WordModel
+from paraext.words.links import WordLinks
 
 Origin = tuple[str, int]
 
@@ -55,12 +57,9 @@ def link(stages: Stages, group: Group, *, fragments: bool) -> Linked:
 def cut(stages: Stages, linked: Linked, model: WordModel | None) -> Result:
     result, pairs, origins = linked
     if pairs:
-        matches = stages.cut(pairs, stages.link_words(pairs, model))
-        result.fragments.extend(
-            fragment(result.group, match, (origins[a], a), (origins[b], b))
-            for (a, b), own in zip(pairs, matches, strict=True)
-            for match in own
-        )
+        for pair, links in zip(pairs, stages.link_words(pairs, model), strict=True):
+            places = origins[pair[0]], origins[pair[1]]
+            result.fragments.extend(fragments_of(stages, result.group, places, pair, links))
         rank = {document.name: index for index, document in enumerate(result.documents)}
         result.fragments.sort(
             key=lambda f: (rank[f.a.doc], rank[f.b.doc], f.a.sentence, f.b.sentence, f.a.start)
@@ -87,11 +86,14 @@ def _worded(alignment: Alignment, sentences: list[Sentence]) -> Alignment:
     return Alignment(alignment.rows, alignment.pairs[kept], alignment.scores[kept])
 
 
-def fragment(
-    group: str, match: Match, a: tuple[Origin, Sentence], b: tuple[Origin, Sentence]
-) -> Fragment:
-    sides = sorted([_span(*a, match.a), _span(*b, match.b)], key=lambda s: name_order(s.doc))
-    return Fragment(group, sides[0], sides[1], round(match.score, DIGITS), match.label)
+def fragments_of(
+    stages: Stages, group: str, origins: tuple[Origin, Origin], pair: Pair, links: WordLinks
+) -> Iterator[Fragment]:
+    (a, b), matches = stages.cut(pair, links)
+    for match in matches:
+        sides = _span(origins[0], a, match.a), _span(origins[1], b, match.b)
+        first, second = sorted(sides, key=lambda side: name_order(side.doc))
+        yield Fragment(group, first, second, round(match.score, DIGITS), match.label)
 
 
 def _span(origin: Origin, sentence: Sentence, words: WordSpan) -> Span:

@@ -20,6 +20,6 @@ def fitted(model: str) -> Weights:
 
 
 def logistic(weights: Weights, features: Features) -> Floats:
-    odds = sum((weights[name] * values for name, values in features.items()), np.float32(0))
+    odds = sum(weights[name] * values for name, values in features.items())
     chances: Floats = 1 / (1 + np.exp(-np.maximum(odds + weights["bias"], -60)))
     return chances

@@ -66,7 +66,7 @@ def test_a_saved_word_model_gives_the_same_links(cli, jsonl, tmp_path):
     pairs, model = jsonl({"a": "", "b": "x"}, {"a": "x " * 2500, "b": "x"}, *PAIRS), tmp_path / "m"
     trained = cli("words", pairs, "--aligner", "hmm", "--scores", "--save-word-model", model)
     assert cli("words", pairs, "--word-model", model, "--scores").out == trained.out
-    assert "over 2000 words" in trained.err
+    assert "over 1000 words" in trained.err
     assert cli("words", pairs, "--word-model", model).out.startswith("\n\n0-0 1-1")
     assert "word model" in cli("words", pairs, "--word-model", pairs, status=2).err
 

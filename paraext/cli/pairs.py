@@ -20,7 +20,7 @@ from paraext.sentences import Pair
 from paraext.settings import STAGES
 from paraext.spool import Spool
 from paraext.stages import Stages, forms
-from paraext.steps import fragment
+from paraext.steps import fragments_of
 from paraext.words.links import WordLinks, pharaoh, token_line
 from paraext.words.training import train
 
@@ -50,9 +50,9 @@ def fragments(arguments: argparse.Namespace) -> None:
     """Cut paraphrase fragments from sentence pairs."""
     stages = Stages(settings_of(arguments))
     stages.load(sentences=False, fragments=True)
-    for name, (a, b), links in _linked(stages, arguments, analyse=True):
-        for match in stages.cut([(a, b)], [links])[0]:
-            sys.stdout.write(fragment_line(fragment(name, match, (("a", 0), a), (("b", 0), b))))
+    for name, pair, links in _linked(stages, arguments, analyse=True):
+        found = fragments_of(stages, name, (("a", 0), ("b", 0)), pair, links)
+        sys.stdout.writelines(map(fragment_line, found))
 
 
 def _linked(

@@ -11,13 +11,15 @@ class WordLinks(NamedTuple):
     """`pairs` is k × 2 word indices, sorted, and `scores` their probabilities.
 
     `a` and `b` hold each word's association with the other sentence: in [0, 1] for a word that
-    is linked, and in [-1, 0] for one that is not.
+    is linked, and in [-1, 0] for one that is not. `chances` may hold the probability of every
+    two words, linked or not.
     """
 
     pairs: Ints
     scores: Floats
     a: Floats
     b: Floats
+    chances: Floats | None = None
 
 
 WordAligner = Callable[[Sequence[Pair]], list[WordLinks]]

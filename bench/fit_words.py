@@ -1,0 +1,108 @@
+"""Fit the weights of the vec word aligner and of phrase scores on human word links.
+
+    python -m bench.fit_words DATA [--write]
+
+Every second pair of mtref and edinburgh is fitted on, and the figures are for the others.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from bench.data import records, table, word_scores
+from bench.fitting import joined, matrix, named, regress, save
+from paraext.corpus.pairs import read_pairs
+from paraext.encoder import DEFAULT_ENCODER, Encoder
+from paraext.fragments import phrase
+from paraext.fragments.vetoes import LEXICAL, vetoed
+from paraext.parsing.spacy_parser import SpacyParser
+from paraext.weights import logistic
+from paraext.words import vec
+from paraext.words.links import WordLinks
+
+SETS = ["mtref", "edinburgh"]
+
+
+def load(data):
+    """For each set, its (a, b, gold record)."""
+    encoder, parser, sets = Encoder(DEFAULT_ENCODER), SpacyParser(), {}
+    for name in SETS:
+        path, sets[name] = data / f"words/{name}.jsonl", []
+        for (_, pair), gold in zip(read_pairs(path, "utf-8"), records(path), strict=True):
+            encoder.encode(pair, words=True)
+            pair[0].parse, pair[1].parse = parser(pair)
+            sets[name].append((*pair, gold))
+    return sets
+
+
+def fit(features, labels):
+    flat = joined([{name: values.ravel() for name, values in own.items()} for own in features])
+    labels = np.concatenate([np.ravel(own) for own in labels])
+    return named(flat, regress(matrix(flat), labels, np.ones(len(labels)), ridge=0.3))
+
+
+def gold_matrix(a, b, links):
+    cells = np.zeros((len(a.words), len(b.words)), bool)
+    for i, j in links:
+        cells[i, j] = True
+    return cells
+
+
+def fit_aligner(pairs):
+    labels = [gold_matrix(a, b, gold["sure"]) for a, b, gold in pairs]
+    firsts = [vec.likeness(a, b) for a, b, _ in pairs]
+    first = fit(firsts, labels)
+    seconds = [
+        vec.context(a, b, own, logistic(first, own))
+        for (a, b, _), own in zip(pairs, firsts, strict=True)
+    ]
+    return first, fit(seconds, labels)
+
+
+def link(a, b, first, second):
+    own = vec.likeness(a, b)
+    chances = logistic(second, vec.context(a, b, own, logistic(first, own)))
+    return WordLinks(np.argwhere(chances > vec.THRESHOLD), None, None, None, chances)
+
+
+def is_paraphrase(a, b, gold, x, y):
+    """No sure link leaves the pair, and three quarters of each side's lexical words are linked."""
+    inside = gold_matrix(a, b, gold["sure"] + gold["possible"])[x.start : x.end, y.start : y.end]
+    for sentence, own, linked in (a, x, inside.any(1)), (b, y, inside.any(0)):
+        lexical = [pos in LEXICAL for pos in sentence.parse.pos[own.start : own.end]]
+        if 4 * linked[lexical].sum() < 3 * sum(lexical):
+            return False
+    return all((x.start <= i < x.end) == (y.start <= j < y.end) for i, j in gold["sure"])
+
+
+def fit_phrases(pairs, aligner):
+    features, labels = [], []
+    for a, b, gold in pairs:
+        found, own = phrase.candidates(a, b, link(a, b, *aligner))
+        if kept := [k for k, (x, y) in enumerate(found) if not vetoed(a, x[:2], b, y[:2])]:
+            features.append({name: values[kept] for name, values in own.items()})
+            labels.append([is_paraphrase(a, b, gold, *found[k]) for k in kept])
+    return fit(features, labels)
+
+
+def report(sets):
+    fitted_on = [pair for pairs in sets.values() for pair in pairs[::2]]
+    aligner = fit_aligner(fitted_on)
+    rows = []
+    for name, pairs in sets.items():
+        found = [link(a, b, *aligner).pairs.tolist() for a, b, _ in pairs[1::2]]
+        rows.append([name, *word_scores([gold for *_, gold in pairs[1::2]], found)])
+    table("Word links on the pairs that were not fitted on", ["set", "F1", "AER"], rows)
+    names = "words, first pass", "words, second pass", "phrases"
+    return dict(zip(names, [*aligner, fit_phrases(fitted_on, aligner)], strict=True))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--write", action="store_true")
+    arguments = parser.parse_args()
+    fitted = report(load(arguments.data))
+    if arguments.write:
+        save(fitted)

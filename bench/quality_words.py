@@ -1,0 +1,144 @@
+"""Quality below the sentence: word links, the paper's Tables 2 and 3, and pronouns."""
+
+from functools import cache
+
+from bench.data import records, table, word_scores
+from bench.quality_links import corpus
+from paraext.corpus.pairs import read_pairs
+from paraext.documents import make_document, sentences_of
+from paraext.evaluation.measures import share
+from paraext.jobs import Job
+from paraext.parsing.spacy_parser import SpacyParser
+from paraext.settings import Settings
+from paraext.stages import Stages, forms
+from paraext.words.training import train
+
+WORD_SETS = ["mtref", "edinburgh", "wiki"]
+TABLE2 = {
+    "chunk": {"preset": "paper", "fragments": "chunk", "coref": "none"},
+    "lcs": {"preset": "paper", "fragments": "lcs", "coref": "none"},
+    "vp": {"preset": "paper", "coref": "none"},
+    "vp+coref": {"preset": "paper"},
+}
+TABLE3 = {f"msa+{name}": options for name, options in TABLE2.items()}
+TABLE3["cluster+vp"] = TABLE2["vp"] | {"method": "cluster"}
+DEFAULT = {"default": {}}
+THIRD_PERSON = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their"}
+PRONOUNS = THIRD_PERSON | {"himself", "herself", "itself", "themselves", "i", "me", "you", "we"}
+
+
+@cache
+def parser():
+    """spaCy, asked about each sentence only once."""
+    spacy, known = SpacyParser(), {}
+
+    def parse(sentences):
+        new = {s.text: s for s in sentences if s.text not in known}
+        known.update(zip(new, spacy(list(new.values())), strict=True))
+        return [known[sentence.text] for sentence in sentences]
+
+    return parse
+
+
+def pairs_in(path):
+    return [pair for _, pair in read_pairs(path, "utf-8")]
+
+
+def word_links(stages, pairs):
+    """Pair by pair, as the `words` and `fragments` commands go."""
+    model = train(forms(pairs)) if stages.trains_on_input else None
+    return [stages.link_words([pair], model)[0] for pair in pairs]
+
+
+def words(data):
+    def cell(name, aligner):
+        path = data / f"words/{name}.jsonl"
+        found = word_links(Stages(Settings(aligner=aligner)), pairs_in(path))
+        f1, aer = word_scores(records(path), [links.pairs.tolist() for links in found])
+        return f"{f1:.3f} / {aer:.3f}"
+
+    rows = ([aligner, *(cell(name, aligner) for name in WORD_SETS)] for aligner in ("vec", "hmm"))
+    table("Word links: F1 / alignment error rate", ["aligner", *WORD_SETS], rows)
+
+
+def is_right(gold, match):
+    """Whether a gold link joins the spans, no sure link leaves them, and they are not trivial."""
+    a, b = range(*match.a), range(*match.b)
+    x, y = [gold["a"][i].lower() for i in a], [gold["b"][j].lower() for j in b]
+    short, long = sorted((x, y), key=len)
+    trivial = len(short) < 2 or short in (long[: len(short)], long[-len(short) :])
+    whole = len(a) >= len(gold["a"]) - 1 and len(b) >= len(gold["b"]) - 1
+    joined = any(i in a and j in b for i, j in gold["sure"] + gold["possible"])
+    leaks = any((i in a) != (j in b) for i, j in gold["sure"])
+    return joined and not (leaks or trivial or whole)
+
+
+def fragment_scores(path, options):
+    """Precision, and right pairs per sentence pair. Of overlapping ones the shortest counts."""
+    stages, pairs = Stages(Settings(parser=parser(), **options)), pairs_in(path)
+    stages.parse([sentence for pair in pairs for sentence in pair])
+    for pair in pairs:
+        stages.analyse([[sentence] for sentence in pair], [pair])
+    found = [matches for _, matches in map(stages.cut, pairs, word_links(stages, pairs))]
+    right = distinct = 0
+    for gold, (a, _), matches in zip(records(path), pairs, found, strict=True):
+        used = set()
+        for match in sorted(matches, key=lambda m: len(range(*a.offsets(*m.a)))):
+            if is_right(gold, match):
+                right += 1
+                if used.isdisjoint(range(*match.a)):
+                    used.update(range(*match.a))
+                    distinct += 1
+    return share(right, sum(map(len, found))), distinct / len(pairs)
+
+
+def table2(data):
+    def cell(name, options):
+        return "{:.2f} / {:.2f}".format(*fragment_scores(data / f"words/{name}.jsonl", options))
+
+    systems = TABLE2 | DEFAULT
+    rows = ([label, *(cell(name, systems[label]) for name in WORD_SETS)] for label in systems)
+    table("Table 2 on gold word links: precision / productivity", ["rule", *WORD_SETS], rows)
+
+
+def extracted(data, options):
+    job = Job(Stages(Settings(parser=parser(), **options)), fragments=True)
+    return job.results(corpus(data, "squality"))
+
+
+def table3(data):
+    def row(label, options):
+        counts = [(len(r.links), len(r.fragments)) for r in extracted(data, options)]
+        links, fragments = map(sum, zip(*counts, strict=True))
+        return [label, links, fragments, share(fragments, links)]
+
+    header = ["system", "links", "fragment pairs", "productivity"]
+    table("Tables 2 and 3 on squality", header, (row(*s) for s in (TABLE3 | DEFAULT).items()))
+
+
+def pronoun_counts(stages, record):
+    """Right, found and gold third-person pronouns, of those whose entity has another mention."""
+    text = record["sentences"]
+    mentions = [(n, *m) for n, cluster in enumerate(record["clusters"]) for m in cluster]
+    said = {(s, i, j): " ".join(text[s][i:j]).lower() for _, s, i, j in mentions}
+    named = {n for n, s, i, j in mentions if said[s, i, j] not in PRONOUNS}
+    gold = {(s, i) for n, s, i, j in mentions if n in named and said[s, i, j] in THIRD_PERSON}
+    # A word in nested mentions belongs to the shortest.
+    longest_first = sorted(mentions, key=lambda mention: mention[2] - mention[3])
+    entity = {(s, k): n for n, s, i, j in longest_first for k in range(i, j)}
+    hits = [
+        entity.get((to.sentence, to.end - 1)) == entity[pronoun.sentence, pronoun.start]
+        and text[to.sentence][to.end - 1].lower() not in PRONOUNS
+        for pronoun, to in stages.resolve(sentences_of(make_document(record["doc"], text)))
+        if (pronoun.sentence, pronoun.start) in gold
+    ]
+    return sum(hits), len(hits), len(gold)
+
+
+def pronouns(data):
+    stages, rows = Stages(Settings(parser=parser())), []
+    for name in "litbank", "gum":
+        counts = [pronoun_counts(stages, r) for r in records(data / f"coref/{name}.jsonl")]
+        right, found, gold = map(sum, zip(*counts, strict=True))
+        rows.append([name, gold, share(right, found), share(right, gold)])
+    table("Pronouns, by the rules", ["set", "pronouns", "precision", "recall"], rows)

@@ -1,0 +1,109 @@
+"""The grammatical phrases of a sentence: each head with what it needs, and more or less of the rest."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from paraext.trees import Parse
+
+LONGEST = 16
+NEEDED = frozenset(["obj", "iobj", "pred", "xcomp", "ccomp", "pobj", "prt", "neg", "case", "nsubj"])
+OF_A_NOUN = frozenset(["det", "poss", "amod", "nummod", "compound", "advmod", "neg"])
+OF_A_VERB = frozenset(["aux", "neg", "advmod"])
+INSIDE_A_NOUN_PHRASE = frozenset(["compound", "amod", "poss", "nummod", "det"])
+
+
+class Phrase(NamedTuple):
+    """`kind` is its label, and "TO" for a verb phrase in the infinitive."""
+
+    start: int
+    end: int
+    head: int
+    kind: str
+
+
+def phrases(parse: Parse) -> list[Phrase]:
+    firsts = [(mask & -mask).bit_length() - 1 for mask in parse.subtrees]
+    ends: list[list[int]] = [[] for _ in parse.heads]
+    found = []
+    for head in reversed(parse.top_down):
+        if parse.relations[head] == "punct":
+            continue
+        ends[head] = _ends(parse, head, ends)
+        found += [
+            Phrase(start, end, head, kind)
+            for start, kind in _starts(parse, head, firsts)
+            for end in ends[head]
+            if 2 <= end - start <= LONGEST and _own(parse, head, start, end)
+        ]
+    return found
+
+
+def _ends(parse: Parse, head: int, ends: list[list[int]]) -> list[int]:
+    """A phrase may end wherever its last needed dependent may, or any one after that."""
+    found = [] if parse.relations[head] == "prep" else [head + 1]
+    for child in parse.children[head]:
+        if child > head and parse.relations[child] not in ("punct", "cc"):
+            found = ([] if _needed(parse, head, child) else found) + ends[child]
+    return [end for end in found if end - head <= LONGEST]
+
+
+def _needed(parse: Parse, head: int, child: int) -> bool:
+    """Beyond plain complements: "piece of", "depend on" and "is in" are no phrases without it."""
+    if parse.relations[child] == "prep":
+        return parse.lemmas[child] == "of" or (child == head + 1 and parse.pos[head] != "NOUN")
+    return parse.relations[child] in NEEDED
+
+
+def _starts(parse: Parse, head: int, firsts: list[int]) -> Iterator[tuple[int, str]]:
+    relation, pos = parse.relations[head], parse.pos[head]
+    before = [c for c in parse.children[head] if c < head and parse.relations[c] != "punct"]
+
+    def run_of(relations: frozenset[str]) -> int:
+        start = head
+        for child in reversed(before):
+            if parse.relations[child] not in relations or parse.tags[child].startswith("W"):
+                break
+            start = firsts[child]
+        return start
+
+    if relation == "prep":
+        yield head, "PP"
+    elif relation in INSIDE_A_NOUN_PHRASE or relation == "aux":
+        return
+    elif pos in ("NOUN", "PROPN", "NUM") or parse.tags[head] in ("NN", "DT"):
+        yield run_of(OF_A_NOUN | {"det"}), "NP"
+    elif pos == "ADJ":
+        yield run_of(OF_A_VERB), "ADJP"
+    elif pos in ("VERB", "AUX"):
+        yield from _verb_starts(parse, head, before, run_of(OF_A_VERB), firsts)
+
+
+def _verb_starts(
+    parse: Parse, head: int, before: list[int], group: int, firsts: list[int]
+) -> Iterator[tuple[int, str]]:
+    roles = {parse.relations[child] for child in before}
+    infinitive = any(parse.tags[child] == "TO" for child in before)
+    # A gap ("the car that he bought") makes any phrase without its filler incomplete.
+    if roles & {"obj", "ccomp", "pred"} or _stranded(parse, head):
+        return
+    yield group, "TO" if infinitive else "VP"
+    if group < head and "neg" not in roles and parse.tags[head] != "VBN":
+        yield head, "VP"
+    for child in before:
+        if parse.relations[child] in ("nsubj", "csubj", "expl"):
+            relative = parse.tags[firsts[child]].startswith("W")
+            yield firsts[child], "SBAR" if relative else "S"
+        elif parse.relations[child] == "mark" or parse.tags[child] == "WRB":
+            yield firsts[child], "SBAR"
+
+
+def _stranded(parse: Parse, head: int) -> bool:
+    if parse.relations[head] == "relcl":
+        subjects = parse.dependents(head, "nsubj", "advmod")
+        return not any(parse.tags[word].startswith("W") for word in subjects)
+    return any(not parse.children[word] for word in parse.dependents(head, "prep"))
+
+
+def _own(parse: Parse, head: int, start: int, end: int) -> bool:
+    """Whether every word of the span belongs under the head."""
+    return not ((1 << end) - (1 << start)) & ~(parse.subtrees[head] | parse.punctuation)

@@ -1,0 +1,110 @@
+"""Pairs that are not worth keeping however well their words link: trivial and contradictory ones."""
+
+import re
+from collections import Counter
+from itertools import permutations
+
+from paraext.fragments.spans import WordSpan, subsumed, whole, words_in
+from paraext.sentences import Sentence
+from paraext.tokens import stem
+
+LEXICAL = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
+NEGATIONS = frozenset(
+    map(
+        stem,
+        """not never no nobody nothing none neither nowhere without cannot hardly barely unable
+        refuse fail deny lack decline""".split(),  # noqa: SIM905
+    )
+)
+NEGATING_PREFIX = re.compile("^(un|in|im|il|ir|dis|non)(?=...)")
+# Words that share their contexts, and so their vectors, with their opposites.
+OPPOSITES = frozenset(
+    pair
+    for words in """
+    to/from into/from toward/from towards/from before/after above/below over/under up/down in/out
+    inside/outside for/against more/less most/least first/last good/bad better/worse best/worst
+    big/small large/small high/low long/short old/young old/new hot/cold left/right true/false
+    rich/poor strong/weak fast/slow early/late happy/sad alive/dead live/die win/lose buy/sell
+    open/close enter/leave arrive/leave stay/leave rise/fall increase/decrease love/hate give/take
+    accept/reject remember/forget start/stop begin/end push/pull ask/answer friend/enemy man/woman
+    boy/girl father/mother son/daughter brother/sister husband/wife king/queen day/night
+    morning/evening north/south east/west
+    """.split()  # noqa: SIM905
+    for pair in permutations(map(stem, words.split("/")))
+)
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+NUMBERS = (
+    {word: value for value, word in enumerate(_UNITS.split())}
+    | {word: 20 + 10 * index for index, word in enumerate(_TENS.split())}
+    | {word: 1 + index for index, word in enumerate(_ORDINALS.split())}
+    | {"both": 2, "twice": 2}
+)
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+DIGITS = re.compile(r"([0-9][0-9,]*(?:\.[0-9]+)?)(?:st|nd|rd|th|s)?")
+
+
+def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+    return trivial(a, x, b, y) or contradictory(a, x, b, y)
+
+
+def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+    """Whether the pair only inflects, adds words, or changes function words, names or pronouns."""
+    left, right = words_in(a, x), words_in(b, y)
+    if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
+        return True
+    names = {s.stems[w] for s, span in ((a, x), (b, y)) for w in range(*span) if _refers(s, w)}
+    short, long = sorted((_said(a, x, names), _said(b, y, names)), key=len)
+    rest = iter(long)
+    return all(word in rest for word in short) or "".join(short) == "".join(long)
+
+
+def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+    left, right = a.stems[slice(*x)], b.stems[slice(*y)]
+    only_left, only_right = Counter(left) - Counter(right), Counter(right) - Counter(left)
+    flips = sum(word in NEGATIONS for word in left + right) + sum(
+        (p, q) in OPPOSITES or NEGATING_PREFIX.sub("", max(p, q, key=len)) == min(p, q, key=len)
+        for p in only_left
+        for q in only_right
+    )
+    counts, others = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
+    return flips % 2 == 1 or bool(counts - others and others - counts)
+
+
+def numbers(forms: list[str]) -> set[float]:
+    """The values of the numbers among these words.
+
+    >>> sorted(numbers("two thousand and 2,000 or twenty - one men in the 3rd".split()))
+    [3.0, 21.0, 2000.0]
+    """
+    values: list[float] = []
+    running = False
+    for form in forms:
+        if form in SCALES:
+            values[len(values) - running :] = [(values[-1] if running else 1.0) * SCALES[form]]
+        elif digits := DIGITS.fullmatch(form):
+            values.append(float(digits[1].replace(",", "")))
+        elif form in NUMBERS:
+            adds = running and values[-1] % 10 == 0 and NUMBERS[form] < values[-1]
+            values.append(NUMBERS[form] + (values.pop() if adds else 0.0))
+        elif form != "-":
+            running = False
+            continue
+        running = bool(values) and (running or form != "-")
+    return set(values)
+
+
+def _refers(sentence: Sentence, word: int) -> bool:
+    return word in sentence.replaced or sentence.parse.pos[word] == "PROPN"
+
+
+def _said(sentence: Sentence, span: WordSpan, names: set[str]) -> list[str]:
+    """The lemmas of the lexical words that are not names."""
+    parse = sentence.parse
+    return [
+        stem(parse.lemmas[word])
+        for word in range(*span)
+        if parse.pos[word] in LEXICAL and sentence.stems[word] not in names
+    ]

@@ -1,0 +1,74 @@
+"""The default rule, with the real parser and encoder. The sentences are model-written."""
+
+import json
+
+import pytest
+
+from paraext.coref.crossing import across
+from paraext.fragments.constituents import phrases
+from tests.helpers import linked, parsed
+
+
+@pytest.fixture
+def found(cli, jsonl):
+    def run(a, b):
+        lines = cli("fragments", jsonl({"id": 0, "a": a, "b": b})).out.splitlines()
+        return {(f["a"]["text"], f["b"]["text"]): f for f in map(json.loads, lines)}
+
+    return run
+
+
+def test_a_reworded_phrase_is_found_once_and_scored(found):
+    (fragment,) = found(
+        "After the long storm, the farmer purchased a new tractor.",
+        "Everyone knows that a neighbour bought a new tractor.",
+    ).values()
+    assert "purchased a new tractor" in fragment["a"]["text"]
+    assert "bought a new tractor" in fragment["b"]["text"]
+    assert 0.5 < fragment["score"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "kept"),
+    [
+        ("purchased two horses", "bought two horses", True),
+        ("purchased two horses", "bought three horses", False),
+        ("purchased 2,000 horses", "bought two thousand horses", True),
+        ("did not purchase the horses", "did buy the horses", False),
+        ("never purchased the horses", "never bought the horses", True),
+        ("purchased the horses", "sold the horses", False),
+        ("thanked Wilson warmly", "thanked him warmly", False),
+        ("paints the fences", "painted a fence", False),
+    ],
+)
+def test_trivial_and_contradictory_pairs_are_dropped(found, a, b, kept):
+    pairs = found(f"It rained all day, so Anna {a}.", f"We hear from town that Anna {b}.")
+    assert bool(pairs) == kept
+
+
+def test_phrases_keep_their_complements_and_may_drop_their_adjuncts():
+    sentence = parsed(
+        "Ann/NNP/1/nsubj sold/VBD/-1/root old/JJ/3/amod cars/NNS/1/obj in/IN/1/prep Rome/NNP/4/pobj"
+    )
+    assert {(p.kind, " ".join(sentence.words[p.start : p.end])) for p in phrases(sentence.parse)} == {
+        ("NP", "old cars"),
+        ("PP", "in Rome"),
+        ("VP", "sold old cars"),
+        ("VP", "sold old cars in Rome"),
+        ("S", "Ann sold old cars"),
+        ("S", "Ann sold old cars in Rome"),
+    }
+
+
+def test_a_name_across_the_link_resolves_a_pronoun_for_that_link_alone():
+    a = parsed("took/VBD/-1/root his/PRP$/2/poss cane/NN/0/obj")
+    b = parsed("stole/VBD/-1/root House/NNP/3/poss 's/POS/1/case cane/NN/0/obj")
+    named, _ = across(a, b, linked(a, b, "0-0 1-1 2-3"))
+    assert named.resolved(0, 3) == "took House's cane"
+    assert a.resolved(0, 3) == "took his cane"
+
+
+def test_a_pronoun_is_not_resolved_to_another_party_of_its_clause():
+    a = parsed("Tom/NNP/1/nsubj hit/VBD/-1/root him/PRP/1/obj")
+    b = parsed("Jo/NNP/1/nsubj hit/VBD/-1/root Tom/NNP/1/obj")
+    assert across(a, b, linked(a, b, "1-1 2-2"))[0].resolved(0, 3) == "Tom hit him"

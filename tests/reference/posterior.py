@@ -1,0 +1,51 @@
+"""Posteriors by listing every alignment, and by the plain recurrence."""
+
+from itertools import product
+
+
+def by_enumeration(weights, extend, adjoin):
+    cells = list(product(range(len(weights)), range(len(weights[0]))))
+
+    def step(last, cell):
+        down, right = cell[0] - last[0], cell[1] - last[1]
+        if down > 0 and right > 0:
+            return 1 + adjoin * (down == right == 1)
+        return extend * (sorted((down, right)) == [0, 1])
+
+    def chains(chain, weight):
+        yield chain, weight
+        for i, j in cells:
+            if factor := step(chain[-1], (i, j)) if chain else 1:
+                yield from chains([*chain, (i, j)], weight * factor * weights[i][j])
+
+    found = list(chains([], 1))
+    total = sum(weight for _, weight in found)
+    return [
+        [sum(w for chain, w in found if (i, j) in chain) / total for j in range(len(row))]
+        for i, row in enumerate(weights)
+    ]
+
+
+def posteriors(weights, extend, adjoin):
+    """In whatever arithmetic the weights have: Decimal never overflows."""
+    ending, total = _forward(weights, extend, adjoin)
+    starting, _ = _forward([row[::-1] for row in weights[::-1]], extend, adjoin)
+    return [
+        [ending[i][j] * starting[-1 - i][-1 - j] / weight / total for j, weight in enumerate(row)]
+        for i, row in enumerate(weights)
+    ]
+
+
+def _forward(weights, extend, adjoin):
+    matches, chains = [[0] * (len(weights[0]) + 1)], [1] * (len(weights[0]) + 1)
+    for row in weights:
+        above, match, chain, in_row = matches[-1], [0], [1], 0
+        for j, weight in enumerate(row):
+            match.append(
+                weight * (chains[j] + adjoin * above[j] + extend * (above[j + 1] + match[j]))
+            )
+            in_row += match[-1]
+            chain.append(chains[j + 1] + in_row)
+        matches.append(match)
+        chains = chain
+    return [row[1:] for row in matches[1:]], chains[-1]
