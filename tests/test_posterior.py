@@ -58,7 +58,11 @@ def test_min_score_only_cuts_the_list():
 
 def test_lexical_needs_no_model_and_no_english():
     german = ["Der König starb im Winter.", "Sein Sohn begann einen Krieg.", "Die Stadt brannte."]
-    again = ["Im Winter starb der König.", "Einen Krieg begann der Sohn.", "Bald brannte die Stadt."]
+    again = [
+        "Im Winter starb der König.",
+        "Einen Krieg begann der Sohn.",
+        "Bald brannte die Stadt.",
+    ]
     found = pairs([german, again], similarity="lexical", encoder="no/such-model")
     assert found == {(0, 0), (1, 1), (2, 2)}
 

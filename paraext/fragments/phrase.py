@@ -22,7 +22,9 @@ def phrase(a: Sentence, b: Sentence, links: WordLinks) -> list[Match]:
     return select(a, b, pairs, logistic(fitted("phrases"), features)) if pairs else []
 
 
-def select(a: Sentence, b: Sentence, pairs: list[tuple[Phrase, Phrase]], scores: Floats) -> list[Match]:
+def select(
+    a: Sentence, b: Sentence, pairs: list[tuple[Phrase, Phrase]], scores: Floats
+) -> list[Match]:
     lengths = [x.end - x.start + y.end - y.start for x, y in pairs]
     kept: list[Match] = []
     for index in np.argsort(-scores - LENGTH_BONUS * np.log(lengths), kind="stable").tolist():
@@ -75,7 +77,9 @@ def _features(
     closest = (columns @ cosines.T**8) ** 0.125, (rows @ cosines**8) ** 0.125
     counts = [own.sum(1) + 1e-3 for own in lexical]
     missing = [(own * (1 - hit)).sum(1) for own, hit in zip(lexical, linked, strict=True)]
-    likeness = [(own * near).sum(1) / n for own, near, n in zip(lexical, closest, counts, strict=True)]
+    likeness = [
+        (own * near).sum(1) / n for own, near, n in zip(lexical, closest, counts, strict=True)
+    ]
     heads = np.array([(x.head, y.head) for x, y in pairs]).T
     governors = np.array([(a.parse.heads[x.head], b.parse.heads[y.head]) for x, y in pairs]).T
     edges = np.array([(x.start, y.start, x.end - 1, y.end - 1) for x, y in pairs]).T

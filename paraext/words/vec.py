@@ -73,7 +73,9 @@ def likeness(a: Sentence, b: Sentence) -> Features:
         "in order": np.log(_posterior.posteriors(np.exp(7 * (alike - 0.35)), 0.05, 5) + 0.01),
         "neighbours alike": around[1:-3, 1:-3] + around[3:-1, 3:-1],
         "distance": np.abs(places[0][:, None] - places[1]),
-        "word and punctuation": np.abs(np.subtract(*_flags(*(map(is_word, s.forms) for s in (a, b))))),
+        "word and punctuation": np.abs(
+            np.subtract(*_flags(*(map(is_word, s.forms) for s in (a, b))))
+        ),
     }
 
 
@@ -91,7 +93,12 @@ def context(a: Sentence, b: Sentence, first: Features, chances: Floats) -> Featu
     free = [np.maximum(1 - own, 0) for own in taken]
     around, reworded = _padded(chances, 0), _padded(chances * (1 - first["same stem"]), 0)
     articles, particles = (
-        [flag * own for flag, own in zip(_flags(*([f in kind for f in s.forms] for s in (a, b))), free, strict=True)]
+        [
+            flag * own
+            for flag, own in zip(
+                _flags(*([f in kind for f in s.forms] for s in (a, b))), free, strict=True
+            )
+        ]
         for kind in (ARTICLES, PARTICLES)
     )
     before, after = around[1:-3, 1:-3], around[3:-1, 3:-1]
@@ -104,13 +111,16 @@ def context(a: Sentence, b: Sentence, first: Features, chances: Floats) -> Featu
         "both taken": np.minimum(np.minimum(*taken), 1.5),
         "taken by its like": np.minimum(np.add(*elsewhere(chances * first["same stem"])), 2),
         "diagonal linked": before + after,
-        "lone stop word": first["same stem"] * (1 - left * right) * np.maximum(1 - before - after, 0),
+        "lone stop word": first["same stem"]
+        * (1 - left * right)
+        * np.maximum(1 - before - after, 0),
         "links near": near,
         "links near a stop word": near * (1 - left * right),
         "beside a link": joining(around, 1, one, one) + joining(around, -1, one, one),
         "joins a rewording": joining(reworded, 1, *free) + joining(reworded, -1, *free),
         "joins from afar": joining(reworded, 2, *free) + joining(reworded, -2, *free),
-        "joins and closes a gap": joining(around, -1, *free) * after + joining(around, 1, *free) * before,
+        "joins and closes a gap": joining(around, -1, *free) * after
+        + joining(around, 1, *free) * before,
         "article joins": joining(around, 1, *articles),
         "particle joins": joining(reworded, -1, *particles),
     }

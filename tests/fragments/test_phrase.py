@@ -50,7 +50,9 @@ def test_phrases_keep_their_complements_and_may_drop_their_adjuncts():
     sentence = parsed(
         "Ann/NNP/1/nsubj sold/VBD/-1/root old/JJ/3/amod cars/NNS/1/obj in/IN/1/prep Rome/NNP/4/pobj"
     )
-    assert {(p.kind, " ".join(sentence.words[p.start : p.end])) for p in phrases(sentence.parse)} == {
+    assert {
+        (p.kind, " ".join(sentence.words[p.start : p.end])) for p in phrases(sentence.parse)
+    } == {
         ("NP", "old cars"),
         ("PP", "in Rome"),
         ("VP", "sold old cars"),
