@@ -1,27 +1,36 @@
-"""Fit the weights of the vec word aligner and of phrase scores on human word links.
+"""Fit the weights of the vec word aligner and of phrase scores.
 
     python -m bench.fit_words DATA [--write]
 
 Every second pair of mtref and edinburgh is fitted on, and the figures are for the others.
+Phrase scores are also fitted on model-labelled pairs from a third of squality's stories.
 """
 
 import argparse
+import csv
 from pathlib import Path
 
 import numpy as np
 
 from bench.data import records, table, word_scores
 from bench.fitting import joined, matrix, named, regress, save
+from paraext import read_corpus, steps
+from paraext.coref.crossing import across
 from paraext.corpus.pairs import read_pairs
 from paraext.encoder import DEFAULT_ENCODER, Encoder
 from paraext.fragments import phrase
 from paraext.fragments.vetoes import LEXICAL, vetoed
 from paraext.parsing.spacy_parser import SpacyParser
+from paraext.settings import Settings
+from paraext.stages import Stages
 from paraext.weights import logistic
 from paraext.words import vec
 from paraext.words.links import WordLinks
 
 SETS = ["mtref", "edinburgh"]
+LABELS = Path(__file__).with_name("labels") / "squality-fitted.csv"
+WORTH = {"paraphrases": 1, "related": 0.25, "irrelevant": 0}
+RECAP_WEIGHT = 4  # There are four times as many candidates in the word sets.
 
 
 def load(data):
@@ -36,10 +45,10 @@ def load(data):
     return sets
 
 
-def fit(features, labels):
+def fit(features, labels, importance=1):
     flat = joined([{name: values.ravel() for name, values in own.items()} for own in features])
     labels = np.concatenate([np.ravel(own) for own in labels])
-    return named(flat, regress(matrix(flat), labels, np.ones(len(labels)), ridge=0.3))
+    return named(flat, regress(matrix(flat), labels, importance, ridge=0.3))
 
 
 def gold_matrix(a, b, links):
@@ -63,7 +72,8 @@ def fit_aligner(pairs):
 def link(a, b, first, second):
     own = vec.likeness(a, b)
     chances = logistic(second, vec.context(a, b, own, logistic(first, own)))
-    return WordLinks(np.argwhere(chances > vec.THRESHOLD), None, None, None, chances)
+    linked = chances > vec.THRESHOLD
+    return WordLinks(np.argwhere(linked), chances[linked], None, None, chances)
 
 
 def is_paraphrase(a, b, gold, x, y):
@@ -76,17 +86,40 @@ def is_paraphrase(a, b, gold, x, y):
     return all((x.start <= i < x.end) == (y.start <= j < y.end) for i, j in gold["sure"])
 
 
-def fit_phrases(pairs, aligner):
+def recap_candidates(data, aligner):
+    """The features and worth of each labelled candidate."""
+    with LABELS.open(encoding="utf-8") as lines:
+        labels = {tuple(row[:-1]): WORTH[row[-1]] for row in list(csv.reader(lines))[1:]}
+    names, stages = {key[0] for key in labels}, Stages(Settings())
+    for group in read_corpus(data / "sentences/squality.jsonl"):
+        if group.name in names:
+            _, pairs, origins = steps.link(stages, group, fragments=True)
+            for pair in pairs:
+                links = link(*pair, *aligner)
+                found, own = phrase.candidates(*across(*pair, links), links)
+                for k, spans in enumerate(found):
+                    sides = [
+                        (*origins[s], *s.offsets(*x[:2])) for s, x in zip(pair, spans, strict=True)
+                    ]
+                    key = group.name, *(str(value) for side in sorted(sides) for value in side)
+                    if key in labels:
+                        yield {name: values[[k]] for name, values in own.items()}, [labels[key]]
+
+
+def fit_phrases(data, pairs, aligner):
     features, labels = [], []
     for a, b, gold in pairs:
         found, own = phrase.candidates(a, b, link(a, b, *aligner))
         if kept := [k for k, (x, y) in enumerate(found) if not vetoed(a, x[:2], b, y[:2])]:
             features.append({name: values[kept] for name, values in own.items()})
             labels.append([is_paraphrase(a, b, gold, *found[k]) for k in kept])
-    return fit(features, labels)
+    recaps, worth = zip(*recap_candidates(data, aligner), strict=True)
+    importance = np.repeat([1, RECAP_WEIGHT], [sum(map(len, labels)), len(worth)])
+    return fit([*features, *recaps], [*labels, *worth], importance)
 
 
-def report(sets):
+def report(data):
+    sets = load(data)
     fitted_on = [pair for pairs in sets.values() for pair in pairs[::2]]
     aligner = fit_aligner(fitted_on)
     rows = []
@@ -95,7 +128,7 @@ def report(sets):
         rows.append([name, *word_scores([gold for *_, gold in pairs[1::2]], found)])
     table("Word links on the pairs that were not fitted on", ["set", "F1", "AER"], rows)
     names = "words, first pass", "words, second pass", "phrases"
-    return dict(zip(names, [*aligner, fit_phrases(fitted_on, aligner)], strict=True))
+    return dict(zip(names, [*aligner, fit_phrases(data, fitted_on, aligner)], strict=True))
 
 
 if __name__ == "__main__":
@@ -103,6 +136,6 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
-    fitted = report(load(arguments.data))
+    fitted = report(arguments.data)
     if arguments.write:
         save(fitted)

@@ -26,6 +26,7 @@ class Job:
         settings = stages.settings.record(*STAGES[command]) | {"min_score": stages.min_score}
         if self.fragments:
             settings |= {"fragments": stages.rule, "coref": settings["coref"] or stages.coref}
+            settings["min_fragment_score"] = stages.min_fragment_score
         models = stages.load(fragments=self.fragments)
         return {"command": command, "settings": settings, "models": models, "notes": stages.notes}
 

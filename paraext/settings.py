@@ -64,6 +64,9 @@ class Settings:
     fragments: str | None = option(
         "fragments", "how fragments are cut (default: phrase)", choices="phrase vp chunk lcs ngram"
     )
+    min_fragment_score: float | None = option(
+        "fragments", "the lowest score of a fragment pair", kind=float
+    )
     parser: Any = option("syntax", "the dependency parser (default: spacy)", choices="spacy stanza")
     coref: Any = option(
         "syntax", "the pronoun resolver (default: rules)", choices="rules stanza none"

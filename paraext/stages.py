@@ -34,7 +34,6 @@ T = TypeVar("T")
 Parser = Callable[[Sequence[Sentence]], list[Parse]]
 
 RULES: dict[str, Rule] = {
-    "phrase": phrase.phrase,
     "vp": vp.vp,
     "chunk": smoothing.chunk,
     "lcs": smoothing.lcs,
@@ -78,6 +77,12 @@ class Stages:
         return {"posterior": posterior.THRESHOLD, "cluster": 0.0, "random": 0.5}[
             self.settings.method
         ]
+
+    @property
+    def min_fragment_score(self) -> float:
+        if self.settings.min_fragment_score is not None:
+            return self.settings.min_fragment_score
+        return phrase.THRESHOLD if self.rule == "phrase" else 0.0
 
     @property
     def trains_on_input(self) -> bool:
@@ -235,9 +240,12 @@ class Stages:
         """The two sentences as they read within this link, and their fragments."""
         if max(len(side.words) for side in pair) > MOST_WORDS:
             return pair, []
-        if self.rule == "phrase" and self.coref != "none":
+        lowest = self.min_fragment_score
+        if self.rule != "phrase":
+            return pair, sorted(m for m in RULES[self.rule](*pair, links) if m.score >= lowest)
+        if self.coref != "none":
             pair = across(*pair, links)
-        return pair, sorted(RULES[self.rule](*pair, links))
+        return pair, sorted(phrase.phrase(*pair, links, lowest))
 
 
 def members(pairs: list[Pair]) -> list[Sentence]:

@@ -1,4 +1,4 @@
-"""The grammatical phrases of a sentence: each head with what it needs, and more or less of the rest."""
+"""The grammatical phrases of a sentence: each head with what it needs, and perhaps more."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,36 +1,30 @@
 """Pairs of grammatical phrases, scored by how well their words link and how few links leave."""
 
+from collections.abc import Container
+
 import numpy as np
 
-from paraext.arrays import Floats
+from paraext.arrays import Floats, unit_rows
 from paraext.fragments.constituents import Phrase, phrases
 from paraext.fragments.spans import Match
 from paraext.fragments.vetoes import LEXICAL, vetoed
 from paraext.sentences import Sentence
 from paraext.weights import Features, fitted, logistic
 from paraext.words.links import WordLinks
-from paraext.words.vec import word_cosines
+from paraext.words.vec import same_stems, word_cosines
 
-THRESHOLD = 0.6
-LENGTH_BONUS = 0.1  # Of two nested pairs the longer is kept, unless it scores clearly less.
-MOST_LEAKAGE = 2.0
+THRESHOLD = 0.58
+MOST_LEAKAGE = 2.5
 
 
-def phrase(a: Sentence, b: Sentence, links: WordLinks) -> list[Match]:
-    """No word is in two of the pairs."""
+def phrase(a: Sentence, b: Sentence, links: WordLinks, threshold: float = THRESHOLD) -> list[Match]:
+    """The best pairs first, with no word in two of them."""
     pairs, features = candidates(a, b, links)
-    return select(a, b, pairs, logistic(fitted("phrases"), features)) if pairs else []
-
-
-def select(
-    a: Sentence, b: Sentence, pairs: list[tuple[Phrase, Phrase]], scores: Floats
-) -> list[Match]:
-    lengths = [x.end - x.start + y.end - y.start for x, y in pairs]
+    scores = logistic(fitted("phrases"), features).tolist() if pairs else []
     kept: list[Match] = []
-    for index in np.argsort(-scores - LENGTH_BONUS * np.log(lengths), kind="stable").tolist():
-        (x, y), score = pairs[index], float(scores[index])
+    for score, (x, y) in sorted(zip(scores, pairs, strict=True), key=lambda found: -found[0]):
         if (
-            score >= THRESHOLD
+            score >= threshold
             and not any(_overlap(x, match.a) or _overlap(y, match.b) for match in kept)
             and not vetoed(a, x[:2], b, y[:2])
         ):
@@ -69,35 +63,56 @@ def _features(
     columns: Floats,
     chances: Floats,
 ) -> Features:
-    vectors = a.word_vectors is not None and b.word_vectors is not None
-    cosines = np.maximum(word_cosines(a, b), 0) if vectors else chances
-    lexical = [own * _lexical(s) for s, own in ((a, rows), (b, columns))]
-    linked = np.minimum(columns @ chances.T, 1), np.minimum(rows @ chances, 1)
-    # A high power makes the sum a maximum.
-    closest = (columns @ cosines.T**8) ** 0.125, (rows @ cosines**8) ** 0.125
+    cosines, pooled = _likeness(a, b, rows, columns, chances)
+    lexical = [own * _of(s, LEXICAL) for s, own in ((a, rows), (b, columns))]
     counts = [own.sum(1) + 1e-3 for own in lexical]
-    missing = [(own * (1 - hit)).sum(1) for own, hit in zip(lexical, linked, strict=True)]
-    likeness = [
-        (own * near).sum(1) / n for own, near, n in zip(lexical, closest, counts, strict=True)
-    ]
-    heads = np.array([(x.head, y.head) for x, y in pairs]).T
-    governors = np.array([(a.parse.heads[x.head], b.parse.heads[y.head]) for x, y in pairs]).T
-    edges = np.array([(x.start, y.start, x.end - 1, y.end - 1) for x, y in pairs]).T
+
+    def shares(values: Floats) -> list[Floats]:
+        """For each side, the mean over its lexical words of their best value on the other."""
+        best = (columns[:, None] * values).max(2), (rows[:, :, None] * values).max(1)
+        return [(own * hit).sum(1) / n for own, hit, n in zip(lexical, best, counts, strict=True)]
+
+    equal = same_stems(a, b)
+    linked, alike, same = shares(chances), shares(cosines), shares(equal)
+    first_a, first_b, head_a, head_b = np.array(
+        [(x.start, y.start, x.head, y.head) for x, y in pairs]
+    ).T
+    kinds = np.array([x.kind for x, _ in pairs])
+    # Where the sentences say the same throughout, words in the same place can be trusted to.
+    parallel = np.full(len(pairs), min(chances.sum() / max(chances.shape), 1))
+    strangers = (
+        (rows * _of(a, ["PROPN"]) * (columns @ equal.T == 0)).sum(1),
+        (columns * _of(b, ["PROPN"]) * (rows @ equal == 0)).sum(1),
+    )
     return {
-        "words without a partner": np.log1p(missing[0] + missing[1]),
-        "share without a partner": np.maximum(missing[0] / counts[0], missing[1] / counts[1]),
-        "likeness": np.minimum(*likeness),
+        "words without a partner": np.log1p(
+            counts[0] * (1 - linked[0]) + counts[1] * (1 - linked[1])
+        ),
+        "likeness": np.minimum(*alike),
+        "same words": (same[0] + same[1]) / 2,
+        "likeness of the spans": pooled,
+        "likeness of the spans if parallel": pooled * parallel,
+        "parallel": parallel,
         "imbalance": np.abs(np.log((counts[0] + 1) / (counts[1] + 1))),
         "length": np.log(counts[0] + counts[1] + 1),
-        "heads linked": chances[heads[0], heads[1]],
-        "heads alike": cosines[heads[0], heads[1]],
-        "governors linked": chances[governors[0], governors[1]] * (governors >= 0).all(0),
-        "first words linked": chances[edges[0], edges[1]],
-        "last words linked": chances[edges[2], edges[3]],
-        "same relation": np.array(
-            [a.parse.relations[x.head] == b.parse.relations[y.head] for x, y in pairs], np.float32
-        ),
+        "heads alike": cosines[head_a, head_b],
+        "heads alike if parallel": cosines[head_a, head_b] * parallel,
+        "first words linked": chances[first_a, first_b],
+        "other preposition": (kinds == "PP") * (1 - equal[head_a, head_b]),
+        "other name": np.minimum(strangers[0] + strangers[1], 1),
+        "noun phrase": (kinds == "NP").astype(np.float32),
     }
+
+
+def _likeness(
+    a: Sentence, b: Sentence, rows: Floats, columns: Floats, chances: Floats
+) -> tuple[Floats, Floats]:
+    """Of each two words and of each pair of spans. Without vectors, the links stand in."""
+    if a.word_vectors is None or b.word_vectors is None:
+        sizes = np.maximum(rows.sum(1), columns.sum(1))
+        return chances, np.minimum(0.5 + ((rows @ chances) * columns).sum(1) / sizes / 2, 1)
+    pooled = unit_rows(rows @ a.word_vectors) * unit_rows(columns @ b.word_vectors)
+    return np.maximum(word_cosines(a, b), 0), pooled.sum(1)
 
 
 def _members(found: list[Phrase], words: int) -> Floats:
@@ -106,8 +121,8 @@ def _members(found: list[Phrase], words: int) -> Floats:
     return members
 
 
-def _lexical(sentence: Sentence) -> Floats:
-    return np.array([pos in LEXICAL for pos in sentence.parse.pos], np.float32)
+def _of(sentence: Sentence, kinds: Container[str]) -> Floats:
+    return np.array([pos in kinds for pos in sentence.parse.pos], np.float32)
 
 
 def _overlap(found: Phrase, span: tuple[int, int]) -> bool:

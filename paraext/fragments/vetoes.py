@@ -1,14 +1,14 @@
-"""Pairs that are not worth keeping however well their words link: trivial and contradictory ones."""
+"""Pairs not worth keeping however well their words link: trivial, contradictory, torn."""
 
 import re
-from collections import Counter
 from itertools import permutations
 
 from paraext.fragments.spans import WordSpan, subsumed, whole, words_in
 from paraext.sentences import Sentence
-from paraext.tokens import stem
+from paraext.tokens import is_word, stem
 
 LEXICAL = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
+EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
 NEGATIONS = frozenset(
     map(
         stem,
@@ -28,7 +28,7 @@ OPPOSITES = frozenset(
     open/close enter/leave arrive/leave stay/leave rise/fall increase/decrease love/hate give/take
     accept/reject remember/forget start/stop begin/end push/pull ask/answer friend/enemy man/woman
     boy/girl father/mother son/daughter brother/sister husband/wife king/queen day/night
-    morning/evening north/south east/west
+    father/son mother/daughter parent/child morning/evening north/south east/west
     """.split()  # noqa: SIM905
     for pair in permutations(map(stem, words.split("/")))
 )
@@ -47,30 +47,45 @@ DIGITS = re.compile(r"([0-9][0-9,]*(?:\.[0-9]+)?)(?:st|nd|rd|th|s)?")
 
 
 def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    return trivial(a, x, b, y) or contradictory(a, x, b, y)
+    return trivial(a, x, b, y) or contradictory(a, x, b, y) or torn(a, x) or torn(b, y)
+
+
+def torn(sentence: Sentence, span: WordSpan) -> bool:
+    """Whether the span holds half of a pair of brackets or quotation marks."""
+    forms = sentence.forms[slice(*span)]
+    return forms.count("(") != forms.count(")") or forms.count('"') % 2 == 1
 
 
 def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """Whether the pair only inflects, adds words, or changes function words, names or pronouns."""
+    """Whether the pair only inflects, adds words, changes articles or names a pronoun."""
     left, right = words_in(a, x), words_in(b, y)
     if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
         return True
-    names = {s.stems[w] for s, span in ((a, x), (b, y)) for w in range(*span) if _refers(s, w)}
+    if sorted(left) == sorted(right) and sum(pos == "PROPN" for pos in a.parse.pos[slice(*x)]) > 1:
+        return True  # "Ann and Bo" for "Bo and Ann", or worse, "Ann tells Bo" for "Bo tells Ann".
+    words = [(s, word) for s, span in ((a, x), (b, y)) for word in range(*span)]
+    names = set()
+    if any(s.parse.tags[word].startswith("PRP") for s, word in words):
+        names = {s.stems[w] for s, w in words if w in s.replaced or s.parse.pos[w] == "PROPN"}
     short, long = sorted((_said(a, x, names), _said(b, y, names)), key=len)
     rest = iter(long)
     return all(word in rest for word in short) or "".join(short) == "".join(long)
 
 
 def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    left, right = a.stems[slice(*x)], b.stems[slice(*y)]
-    only_left, only_right = Counter(left) - Counter(right), Counter(right) - Counter(left)
-    flips = sum(word in NEGATIONS for word in left + right) + sum(
-        (p, q) in OPPOSITES or NEGATING_PREFIX.sub("", max(p, q, key=len)) == min(p, q, key=len)
-        for p in only_left
-        for q in only_right
+    left, right = a.forms[slice(*x)], b.forms[slice(*y)]
+    flips = sum(stem(word) in NEGATIONS for word in left + right) + sum(
+        _opposed(p, q) for p in set(left) - set(right) for q in set(right) - set(left)
     )
-    counts, others = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
+    counts, others = numbers(left), numbers(right)
     return flips % 2 == 1 or bool(counts - others and others - counts)
+
+
+def _opposed(p: str, q: str) -> bool:
+    return (stem(p), stem(q)) in OPPOSITES or any(
+        NEGATING_PREFIX.match(word) and stem(NEGATING_PREFIX.sub("", word)) == stem(other)
+        for word, other in ((p, q), (q, p))
+    )
 
 
 def numbers(forms: list[str]) -> set[float]:
@@ -96,15 +111,15 @@ def numbers(forms: list[str]) -> set[float]:
     return set(values)
 
 
-def _refers(sentence: Sentence, word: int) -> bool:
-    return word in sentence.replaced or sentence.parse.pos[word] == "PROPN"
-
-
 def _said(sentence: Sentence, span: WordSpan, names: set[str]) -> list[str]:
-    """The lemmas of the lexical words that are not names."""
+    """The lemmas of the words that say something of their own."""
     parse = sentence.parse
     return [
         stem(parse.lemmas[word])
         for word in range(*span)
-        if parse.pos[word] in LEXICAL and sentence.stems[word] not in names
+        if is_word(sentence.forms[word])
+        and sentence.forms[word] not in EMPTY
+        and sentence.stems[word] not in names
+        and parse.tags[word] not in ("PRP", "PRP$", "TO")
+        and (parse.relations[word] != "aux" or parse.tags[word] == "MD")
     ]

@@ -20,7 +20,8 @@ from paraext.words.links import WordLinks
 THRESHOLD = 0.4
 ARTICLES = frozenset(["the", "a", "an"])
 PARTICLES = frozenset(
-    "of in on at to for with by from about into during over under as 's up out off down away".split()  # noqa: SIM905
+    """of in on at to for with by from about into during over under as 's up out off down
+    away""".split()  # noqa: SIM905
 )
 
 
@@ -52,9 +53,13 @@ def word_cosines(a: Sentence, b: Sentence) -> Floats:
     return cosines
 
 
+def same_stems(a: Sentence, b: Sentence) -> Floats:
+    return (np.array(a.stems, object)[:, None] == np.array(b.stems, object)).astype(np.float32)
+
+
 def likeness(a: Sentence, b: Sentence) -> Features:
     cosine = word_cosines(a, b)
-    stem = (np.array(a.stems, object)[:, None] == np.array(b.stems, object)).astype(np.float32)
+    stem = same_stems(a, b)
     alike = cosine + 0.2 * stem
     weights = np.exp(10 * alike)
     preference = weights / np.sqrt((weights.sum(1)[:, None] + 20) * (weights.sum(0) + 20))
