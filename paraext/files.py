@@ -80,6 +80,8 @@ def json_line(record: Record) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft that takes the file's place once it is whole."""
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
         yield draft

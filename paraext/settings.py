@@ -43,7 +43,7 @@ class Settings:
     )
     method: str = option(
         "sentences",
-        "how sentences are matched",
+        "how sentences are matched; msa if --gap or bleu is given",
         "posterior",
         choices="posterior msa cluster random",
     )
@@ -78,6 +78,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         implied = dict(PAPER) if self.preset else {}
+        if self.gap or self.similarity == "bleu":
+            implied["method"] = "msa"
         if self.train or self.word_model:
             implied["aligner"] = "hmm"
         for entry in fields(self):
@@ -85,6 +87,8 @@ class Settings:
             if value is None:
                 value = implied.get(entry.name, entry.metadata["default"])
             object.__setattr__(self, entry.name, value if value is None else _checked(entry, value))
+        if self.gap and self.method != "msa":
+            raise InputError("gap is for the msa method")
         if self.train and self.word_model:
             raise InputError("give either files to train on or a word model, not both")
         if (self.train or self.word_model) and self.aligner != "hmm":

@@ -15,6 +15,7 @@ from paraext.coref.crossing import across
 from paraext.coref.replacements import Replacement, Resolver, replace_pronouns
 from paraext.documents import checked_vectors
 from paraext.encoder import DEFAULT_ENCODER, Encoder
+from paraext.errors import InputError
 from paraext.fragments import phrase, smoothing, vp
 from paraext.fragments.spans import Match, Rule
 from paraext.matching import baselines, msa, posterior
@@ -150,7 +151,10 @@ class Stages:
         if self.settings.word_model:
             return WordModel.load(self.settings.word_model)
         lines = parallel_lines(self.settings.train or (), self.settings.encoding)
-        return training.train((tokenise(a), tokenise(b)) for a, b in lines)
+        model = training.train((tokenise(a), tokenise(b)) for a, b in lines)
+        if not model.vocabulary:
+            raise InputError("the files to train on have no pair of lines with text")
+        return model
 
     def load(self, *, sentences: bool = True, fragments: bool) -> dict[str, str]:
         """Load the models that a job needs, and name their revisions."""

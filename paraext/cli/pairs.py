@@ -66,6 +66,8 @@ def _linked(
 
     if arguments.save_word_model and stages.settings.aligner != "hmm":
         raise InputError("--save-word-model needs --aligner hmm")
+    if arguments.save_word_model and arguments.save_word_model.exists():
+        raise InputError(f"{arguments.save_word_model} exists; remove it or name another file")
     pairs = Spool(read_pairs(arguments.pairs, arguments.encoding))
     if analyse:
         pairs = Spool(analysed(*named) for named in progress(pairs, "pairs parsed"))

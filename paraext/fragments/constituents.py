@@ -84,7 +84,8 @@ def _verb_starts(
     roles = {parse.relations[child] for child in before}
     infinitive = any(parse.tags[child] == "TO" for child in before)
     # A gap ("the car that he bought") makes any phrase without its filler incomplete.
-    if roles & {"obj", "ccomp", "pred"} or _stranded(parse, head):
+    quoted = "ccomp" in roles and not parse.dependents(head, "obj", "pred", "xcomp")
+    if roles & {"obj", "pred"} or quoted or _stranded(parse, head):
         return
     yield group, "TO" if infinitive else "VP"
     if group < head and "neg" not in roles and parse.tags[head] != "VBN":

@@ -28,7 +28,7 @@ OPPOSITES = frozenset(
     open/close enter/leave arrive/leave stay/leave rise/fall increase/decrease love/hate give/take
     accept/reject remember/forget start/stop begin/end push/pull ask/answer friend/enemy man/woman
     boy/girl father/mother son/daughter brother/sister husband/wife king/queen day/night
-    father/son mother/daughter parent/child morning/evening north/south east/west
+    father/son grandfather/grandmother mother/daughter parent/child morning/evening north/south east/west
     """.split()  # noqa: SIM905
     for pair in permutations(map(stem, words.split("/")))
 )

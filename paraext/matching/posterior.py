@@ -56,7 +56,7 @@ def in_order(evidence: Evidence) -> Features:
 def out_of_order(evidence: Evidence) -> tuple[Ints, Features]:
     """The cells that prefer each other although order speaks against them, and their features."""
     which = np.flatnonzero((evidence.cells.posterior < 0.5) & (evidence.cells.preference > 0.4))
-    cells = Cells(*(values[which] for values in evidence.cells))
+    cells = Cells._make(values[which] for values in evidence.cells)
     return which, {
         "preference": cells.preference,
         "free": np.log(cells.free + 0.02),

@@ -45,11 +45,9 @@ class WordModel:
     def decode(
         self, bitext: Bitext, symmetrisation: str
     ) -> tuple[Ints, Floats, Ints, Floats, Floats]:
-        return _hmm.decode(
-            *bitext,
-            *(self.rows, self.columns, self.lexicon, self.unlinked, self.frequencies, self.jumps),
-            *(STAY, THRESHOLD, SYMMETRISATIONS[symmetrisation], core._AVX2),
-        )
+        tables = self.lexicon, self.unlinked, self.frequencies, self.jumps
+        options = STAY, THRESHOLD, SYMMETRISATIONS[symmetrisation], core._AVX2
+        return _hmm.decode(*bitext, self.rows, self.columns, *tables, *options)
 
     def link(self, pairs: Iterable[WordPair], symmetrisation: str = "posterior") -> list[WordLinks]:
         bitext = Numbering(self.vocabulary).bitext(pairs)

@@ -78,9 +78,9 @@ def estimate(bitext: Bitext, weights: Floats, words: int, model_one: int, hmm: i
 
 
 def _jump_weights(counts: Floats) -> Floats:
-    weights = counts / counts.sum(1, keepdims=True)
+    weights: Floats = counts / counts.sum(1, keepdims=True)
     weights[:, -1] = np.maximum(weights[:, -1] / FAR_POSITIONS, 1e-5)
-    return np.maximum(weights, weights[:, -1:]).astype(np.float32)
+    return np.asarray(np.maximum(weights, weights[:, -1:]), np.float32)
 
 
 def _sample(pairs: Iterable[WordPair]) -> list[WordPair]:

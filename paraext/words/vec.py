@@ -54,7 +54,7 @@ def word_cosines(a: Sentence, b: Sentence) -> Floats:
 
 
 def same_stems(a: Sentence, b: Sentence) -> Floats:
-    return (np.array(a.stems, object)[:, None] == np.array(b.stems, object)).astype(np.float32)
+    return np.asarray(np.array(a.stems, object)[:, None] == np.array(b.stems, object), np.float32)
 
 
 def likeness(a: Sentence, b: Sentence) -> Features:

@@ -19,10 +19,11 @@ def found(cli, jsonl):
 
 
 def test_a_reworded_phrase_is_found_once_and_scored(found):
-    (fragment,) = found(
+    pairs = found(
         "After the long storm, the farmer purchased a new tractor.",
         "Everyone knows that a neighbour bought a new tractor.",
-    ).values()
+    )
+    (fragment,) = (found for (a, _), found in pairs.items() if "purchased" in a)
     assert "purchased a new tractor" in fragment["a"]["text"]
     assert "bought a new tractor" in fragment["b"]["text"]
     assert 0.5 < fragment["score"] <= 1
@@ -37,6 +38,8 @@ def test_a_reworded_phrase_is_found_once_and_scored(found):
         ("did not purchase the horses", "did buy the horses", False),
         ("never purchased the horses", "never bought the horses", True),
         ("purchased the horses", "sold the horses", False),
+        ("thinks the plan possible", "thinks the plan impossible", False),
+        ("met Tom and Jack", "met Jack and Tom", False),
         ("thanked Wilson warmly", "thanked him warmly", False),
         ("paints the fences", "painted a fence", False),
     ],

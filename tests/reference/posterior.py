@@ -49,3 +49,14 @@ def _forward(weights, extend, adjoin):
         matches.append(match)
         chains = chain
     return [row[1:] for row in matches[1:]], chains[-1]
+
+
+def blur(values, floor, reach):
+    def share(distance):
+        return max(reach + 1 - abs(distance), 0) / (reach + 1) ** 2
+
+    cells = [(i, j, v) for i, row in enumerate(values) for j, v in enumerate(row) if v > floor]
+    return [
+        [sum(v * share(x - i) * share(y - j) for i, j, v in cells) for y in range(len(row))]
+        for x, row in enumerate(values)
+    ]
