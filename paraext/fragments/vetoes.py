@@ -25,6 +25,7 @@ OPPOSITES = frozenset(
     inside/outside for/against more/less most/least first/last good/bad better/worse best/worst
     big/small large/small high/low long/short old/young old/new hot/cold left/right true/false
     rich/poor strong/weak fast/slow early/late happy/sad alive/dead live/die win/lose buy/sell
+    purchase/sell
     open/close enter/leave arrive/leave stay/leave rise/fall increase/decrease love/hate give/take
     accept/reject remember/forget start/stop begin/end push/pull ask/answer friend/enemy man/woman
     boy/girl father/mother son/daughter brother/sister husband/wife king/queen day/night
@@ -74,8 +75,9 @@ def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
 
 def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     left, right = a.forms[slice(*x)], b.forms[slice(*y)]
+    own, other = set(a.parse.lemmas[slice(*x)]), set(b.parse.lemmas[slice(*y)])
     flips = sum(stem(word) in NEGATIONS for word in left + right) + sum(
-        _opposed(p, q) for p in set(left) - set(right) for q in set(right) - set(left)
+        _opposed(p, q) for p in own - other for q in other - own
     )
     counts, others = numbers(left), numbers(right)
     return flips % 2 == 1 or bool(counts - others and others - counts)
