@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paraext.arrays import Floats, unit_rows
+from paraext.arrays import Floats, Ints, starts_of, unit_rows
 from paraext.errors import InputError
 from paraext.sentences import Sentence
 from paraext.sparse import SparseRows
@@ -42,10 +42,7 @@ def vec(sentences: Sequence[Sentence], *, centred: bool = False) -> Comparison:
 
 def lexical(sentences: Sequence[Sentence]) -> Comparison:
     """The cosine of the sentences' sets of stems, each weighed by its rarity in the group."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    terms = [set(chain.from_iterable(map(_stems, s.text.split()))) for s in sentences]
-    columns = np.array([numbers[term] for own in terms for term in sorted(own)], np.int64)
-    rows = np.repeat(np.arange(len(sentences)), [len(own) for own in terms])
+    rows, columns, numbers = _terms([sentence.text.split() for sentence in sentences])
     rarity = np.log((len(sentences) + 5) / (np.bincount(columns) + 0.5))
     weights = np.sqrt(rarity) * [STOP_WEIGHT if term in STOP_STEMS else 1 for term in numbers]
     values = weights[columns] / np.sqrt(np.bincount(rows, weights[columns] ** 2))[rows]
@@ -65,6 +62,25 @@ def hybrid(sentences: Sequence[Sentence]) -> Comparison:
     return lambda rows, columns: (
         VECTOR_SHARE * meaning(rows, columns) + (1 - VECTOR_SHARE) * wording(rows, columns)
     )
+
+
+def _terms(sentences: list[list[str]]) -> tuple[Ints, Ints, dict[str, int]]:
+    """Each sentence's distinct stems as (row, column), and the stems' columns.
+
+    A sentence is given as its chunks between spaces, and each distinct chunk is looked at once.
+    """
+    chunks: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    said = np.fromiter(map(chunks.__getitem__, chain.from_iterable(sentences)), np.int64)
+    stems = list(map(_stems, chunks))
+    terms = np.fromiter(map(numbers.__getitem__, chain.from_iterable(stems)), np.int64)
+    starts = starts_of(np.fromiter(map(len, stems), np.int64))
+    sizes = np.diff(starts)[said]
+    rows = np.repeat(np.repeat(np.arange(len(sentences)), list(map(len, sentences))), sizes)
+    columns = terms[np.repeat(starts[said] - starts_of(sizes)[:-1], sizes) + np.arange(len(rows))]
+    cells = np.sort(rows << 32 | columns)
+    cells = cells[np.diff(cells, prepend=-1) > 0]
+    return cells >> 32, cells & 0xFFFFFFFF, numbers
 
 
 @lru_cache(maxsize=1 << 17)

@@ -9,12 +9,25 @@ all chains up to it, the empty one included:
                                + extend * (M[i-1, j] + M[i, j-1]))
 
 The model reads the same backwards, so the backward pass is the forward pass on the reversed
-matrix. No scale per row would keep long documents in range, so each cell has its own exponent.
+matrix. posterior.h runs it in plain doubles. Where those overflow, no scale per row would keep
+long documents in range, so each cell gets its own exponent.
 """
 
 import numpy as np
 
 from libc.stdint cimport int32_t
+
+cdef extern from "posterior.h" nogil:
+    ctypedef struct px_chains:
+        const float* weights
+        Py_ssize_t height, width
+        double extend, adjoin
+        double* ahead
+        double* behind
+        double* rows
+        double* total
+        float* out
+    void px_posteriors(const px_chains* arguments, int avx2)
 
 cdef double BASE = 2.0**256
 
@@ -76,43 +89,30 @@ cdef Cell forward(
     return cell
 
 
-def posteriors(const float[:, ::1] weights, double extend, double adjoin):
+def posteriors(const float[:, ::1] weights, double extend, double adjoin, bint avx2):
     """The probability that each cell is a match. Weights are finite and not negative."""
     cdef Py_ssize_t height = weights.shape[0], width = weights.shape[1], last = height * width - 1
     result = np.empty((height, width), np.float32)
     if last < 0:
         return result
     cdef float[:, ::1] out = result
-    cdef double[::1] matches = np.empty(last + 1)
-    cdef int32_t[::1] powers = np.empty(last + 1, np.int32)
-    cdef double[::1] memory = np.empty(width * sizeof(Cell) // sizeof(double) + 1)
-    cdef Cell* row = <Cell*>&memory[0]
+    cdef Py_ssize_t size = (height + 1) * (width + 2)
+    cdef double[::1] memory = np.empty(2 * size + 6 * (width + 2))
+    cdef double plain = 0
+    cdef px_chains chains = px_chains(
+        &weights[0, 0], height, width, extend, adjoin, &memory[0], &memory[size],
+        &memory[2 * size], &plain, &out[0, 0])
+    cdef Cell* row = <Cell*>chains.rows
+    cdef int32_t* powers = <int32_t*>chains.behind
     cdef Cell total = Cell(0, 1, 0)
     with nogil:
-        total = forward(
-            &weights[0, 0], 1, height, width, extend, adjoin, row, &matches[0], &powers[0],
-            NULL, total)
-        total.match = 1 / total.chains
-        forward(
-            &weights[0, 0] + last, -1, height, width, extend, adjoin, row, &matches[last],
-            &powers[last], &out[0, 0] + last, total)
-    return result
-
-
-def blur(const float[:, ::1] values, float floor, Py_ssize_t reach):
-    """Spread each value above `floor` over the cells within `reach`, as a pyramid of volume 1."""
-    cdef Py_ssize_t height = values.shape[0], width = values.shape[1], i, j, x, y
-    result = np.zeros((height, width), np.float32)
-    cdef float[:, ::1] out = result
-    slope = reach + 1 - np.abs(np.arange(-reach, reach + 1))
-    cdef float[::1] share = (slope / slope.sum()).astype(np.float32)
-    cdef float value
-    with nogil:
-        for i in range(height):
-            for j in range(width):
-                if values[i, j] > floor:
-                    for x in range(max(i - reach, 0), min(i + reach + 1, height)):
-                        value = values[i, j] * share[x - i + reach]
-                        for y in range(max(j - reach, 0), min(j + reach + 1, width)):
-                            out[x, y] += value * share[y - j + reach]
+        px_posteriors(&chains, avx2)
+        if not plain:
+            total = forward(
+                chains.weights, 1, height, width, extend, adjoin, row, chains.ahead, powers,
+                NULL, total)
+            total.match = 1 / total.chains
+            forward(
+                chains.weights + last, -1, height, width, extend, adjoin, row,
+                chains.ahead + last, powers + last, chains.out + last, total)
     return result

@@ -1,15 +1,14 @@
 """What speaks for a link: the order of its two documents, its rivals, and third documents."""
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from paraext import _posterior
+from paraext import _evidence, _posterior, core
 from paraext.arrays import Floats, Ints, starts_of
-from paraext.matching.windows import MARGIN, Window, windows
+from paraext.matching.windows import MARGIN, WHOLE, Window, windows
 from paraext.similarity import Comparison
 from paraext.sparse import SparseRows
 
@@ -26,7 +25,6 @@ class Cells(NamedTuple):
 
     a: Ints
     b: Ints
-    similarity: Floats
     posterior: Floats
     nearby: Floats  # The posterior of the cells around it.
     preference: Floats  # How far the two prefer each other to their rivals, whatever the order.
@@ -44,96 +42,74 @@ class Evidence(NamedTuple):
 
 
 def gather(compare: Comparison, lengths: list[int]) -> Iterator[Evidence]:
-    """The candidates of all pairs of documents, in order, a batch at a time."""
-    starts = starts_of(lengths).tolist()
-    documents = [slice(start, end) for start, end in pairwise(starts)]
-    batches = [
-        _joined(
-            [_cells(compare, w) for b in documents[index + 1 :] for w in windows(compare, a, b)]
-        )
+    """The candidates of all pairs of documents, a batch at a time.
+
+    The last documents, which are the longest, are the witnesses. Only their pairs are kept in
+    memory together.
+    """
+    documents = [slice(start, end) for start, end in pairwise(starts_of(lengths).tolist())]
+    first = max(len(documents) - WITNESSES, 0)
+    heard = [
+        _candidates(compare, a, documents[max(index + 1, first) :])
         for index, a in enumerate(documents[:-1])
     ]
-    owner = np.repeat(np.arange(len(lengths)), lengths)
-    asked = np.zeros(len(lengths), bool)
-    asked[np.argsort(lengths, kind="stable")[-WITNESSES:]] = True
+    # A sentence's column in `told`: its document's place among the witnesses from 1, or else 0.
+    column = np.repeat(np.maximum(np.arange(len(lengths)) - first + 1, 0), lengths)
+    clear = [np.flatnonzero(cells.posterior > FAINT) for cells in heard]
     a, b, posterior = (
-        np.concatenate([getattr(cells, name)[cells.posterior > FAINT] for cells in batches])
-        for name in ("a", "b", "posterior")
+        np.concatenate([cells[field][own] for cells, own in zip(heard, clear, strict=True)])
+        for field in range(3)
     )
     own, other, posterior = np.append(a, b), np.append(b, a), np.tile(posterior, 2)
-    heard = asked[owner[other]]
-    own, other, posterior = own[heard], other[heard], posterior[heard]
-    links = SparseRows(own, other, posterior, (len(owner), len(owner)))
-    told = np.bincount(own * len(lengths) + owner[other], posterior, len(owner) * len(lengths))
-    told = told.reshape(len(owner), -1).astype(np.float32)
-    elsewhere = told.sum(1, keepdims=True) - told
+    asked = column[other] > 0
+    own, other, posterior = own[asked], other[asked], posterior[asked]
+    links = SparseRows(own, other, posterior, (len(column), len(column)))
+    width = WITNESSES + 1
+    told = np.bincount(own * width + column[other], posterior, len(column) * width)
+    told = told.reshape(-1, width).astype(np.float32)
+    elsewhere = (told.sum(1, keepdims=True) - told).ravel()
     places = np.concatenate([(np.arange(n, dtype=np.float32) + 0.5) / n for n in lengths])
-    for cells in batches:
-        first, second = owner[cells.a], owner[cells.b]
+    others = ((len(lengths) - first) / 2 - (column > 0)).astype(np.float32)
+    rest = (_candidates(compare, documents[k], documents[k + 1 : first]) for k in range(first - 1))
+    for cells in chain(heard, rest):
         yield Evidence(
             cells,
             links.pairs(cells.a, cells.b),
-            elsewhere[cells.a, second],
-            elsewhere[cells.b, first],
-            (asked.sum() - asked[first] - asked[second]).astype(np.float32),
+            elsewhere[cells.a * width + column[cells.b]],
+            elsewhere[cells.b * width + column[cells.a]],
+            others[cells.a] + others[cells.b],
             np.abs(places[cells.a] - places[cells.b]),
         )
 
 
-def _cells(compare: Comparison, window: Window) -> Cells:
-    similarity = np.clip(compare(window.rows, window.columns), -1, 1)
-    weights = np.ascontiguousarray(np.exp(SHARPNESS * (similarity - NEUTRAL)))
-    posterior = _posterior.posteriors(weights, EXTEND, ADJOIN)
-    nearby = _posterior.blur(posterior, FAINT, REACH)
+def _candidates(compare: Comparison, a: slice, others: list[slice]) -> Cells:
+    """Between one document and some that follow each other."""
+    left, right = others[0].start, others[-1].stop
+    if (a.stop - a.start) * (right - left) <= WHOLE:
+        strip = _weights(compare(a, slice(left, right)))
+        parts = [
+            _cells(strip[:, b.start - left : b.stop - left], Window(a, b, a, b)) for b in others
+        ]
+    else:
+        found = (window for b in others for window in windows(compare, a, b))
+        parts = [_cells(_weights(compare(w.rows, w.columns)), w) for w in found]
+    places, values = (np.concatenate(own, axis=1) for own in zip(*parts, strict=True))
+    return Cells(*places, *values)
+
+
+def _weights(similarity: Floats) -> Floats:
+    weights: Floats = np.exp(SHARPNESS * (np.clip(similarity, -1, 1) - NEUTRAL))
+    return weights
+
+
+def _cells(weights: Floats, window: Window) -> tuple[Ints, Floats]:
+    """Rivals and coverage look no further than a window's margin, so windows change no score."""
+    weights = np.ascontiguousarray(weights)
+    posterior = _posterior.posteriors(weights, EXTEND, ADJOIN, core._AVX2)
     top, left = window.rows.start, window.columns.start
-    likely = (nearby > CANDIDATE) | (similarity > NEUTRAL)
-    likely[: window.inner_rows.start - top] = likely[window.inner_rows.stop - top :] = False
-    likely[:, : window.inner_columns.start - left] = False
-    likely[:, window.inner_columns.stop - left :] = False
-    flat = np.flatnonzero(likely)
-    i, j = np.divmod(flat, likely.shape[1])
-
-    # Rivals and coverage look no further than a window's margin, so windows change no score.
-    rivals = (_around(weights, i, j) + 1) * (_around(weights.T, j, i) + 1)
-    rows, columns = np.minimum(posterior.sum(1), 1), np.minimum(posterior.sum(0), 1)
-    return Cells(
-        i + top,
-        j + left,
-        similarity.ravel()[flat],
-        posterior.ravel()[flat],
-        nearby.ravel()[flat] / (_inside(len(rows))[i] * _inside(len(columns))[j]),
-        weights.ravel()[flat] / np.sqrt(rivals),
-        (1 - rows)[i] * (1 - columns)[j],
-        np.maximum(_local_mean(rows)[i], _local_mean(columns)[j]),
-    )
-
-
-@cache
-def _inside(length: int) -> Floats:
-    """For each place in a document, the share of the blur that falls inside the document."""
-    pyramid = REACH + 1 - np.abs(np.arange(-REACH, REACH + 1))
-    return np.convolve(np.ones(length), pyramid / pyramid.sum())[REACH:-REACH].astype(np.float32)
-
-
-def _around(values: Floats, rows: Ints, columns: Ints) -> Floats:
-    """The sum of each cell's row, within MARGIN of the cell."""
-    if values.shape[1] <= MARGIN + 1:
-        sums: Floats = values.sum(1)[rows]
-        return sums
-    running = np.zeros((len(values), values.shape[1] + 1))
-    np.cumsum(values, 1, np.float64, running[:, 1:])
-    ends = np.minimum(columns + MARGIN + 1, values.shape[1])
-    sums = running[rows, ends] - running[rows, np.maximum(columns - MARGIN, 0)]
-    return sums.astype(np.float32)
-
-
-def _local_mean(values: Floats) -> Floats:
-    if len(values) <= MARGIN + 1:
-        return np.full_like(values, values.mean())
-    box = np.ones(2 * MARGIN + 1, np.float32)
-    sums, counts = (np.convolve(v, box)[MARGIN:-MARGIN] for v in (values, np.ones_like(values)))
-    return sums / counts
-
-
-def _joined(parts: list[Cells]) -> Cells:
-    return Cells(*map(np.concatenate, zip(*parts, strict=True)))
+    rows, columns = window.inner_rows, window.inner_columns
+    inner = rows.start - top, rows.stop - top, columns.start - left, columns.stop - left
+    places, values = _evidence.cells(weights, posterior, inner, FAINT, CANDIDATE, REACH, MARGIN)
+    places[0] += top
+    places[1] += left
+    return places, values

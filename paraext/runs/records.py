@@ -3,7 +3,11 @@
 import json
 from collections import Counter
 from dataclasses import asdict
+from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
+
+import numpy as np
 
 from paraext.coref.replacements import Replacement
 from paraext.files import Record, json_line
@@ -15,7 +19,7 @@ MANIFEST = "run.json"
 FILES = {name: f"{name}.jsonl" for name in ("sentences", "table", "links", "fragments")}
 WORD_MODEL = "words.npz"
 
-quote = json.JSONEncoder(ensure_ascii=False).encode
+quote = json.encoder.encode_basestring
 
 
 class Output(NamedTuple):
@@ -24,40 +28,49 @@ class Output(NamedTuple):
     lines: dict[str, bytes]
     counts: Counter[str]
     skipped: list[Record]
+    failed: list[Record]
 
 
 def serialise(result: Result) -> Output:
     # A sentence is in several links, so it is turned into JSON once and the lines are joined up.
-    group, places, sentences = f'{{"group": {quote(result.group)}, ', [], []
+    group, places, sentences = f'{{"group": {quote(result.group)}, '.encode(), [], []
     for document in result.documents:
-        name = quote(document.name)
-        for index, text in enumerate(document.sentences):
-            places.append(f'"doc": {name}, "sentence": {index}, "text": {quote(text)}')
-            span = ""
-            if document.offsets:
-                span = ', "start": {}, "end": {}'.format(*document.offsets[index])
-            sentences.append(f"{group}{places[-1]}{span}}}\n")
+        name = quote(document.name).encode()
+        own = [
+            b'"doc": %b, "sentence": %d, "text": %b' % (name, index, quote(text).encode())
+            for index, text in enumerate(document.sentences)
+        ]
+        ends = [b', "start": %d, "end": %d}\n' % span for span in document.offsets or ()]
+        sentences += [group + p + e for p, e in zip(own, ends or repeat(b"}\n"), strict=False)]
+        places += own
     rows, pairs, scores = result._alignment
-    names = quote([document.name for document in result.documents])
+    links = np.empty((len(pairs), 5), object)
+    links[:, 0], links[:, 2] = group + b'"a": {', b'}, "b": {'
+    links[:, [1, 3]] = np.array(places, object)[pairs]
+    links[:, 4] = list(map(_link_end, scores.tolist()))
+    names = json.dumps([document.name for document in result.documents], ensure_ascii=False)
+    table = (
+        f'"row": {k}, "docs": {names}, "sentences": {r}}}\n' for k, r in enumerate(rows.tolist())
+    )
     lines = {
-        "sentences": sentences,
-        "table": [
-            f'{group}"row": {index}, "docs": {names}, "sentences": {row}}}\n'
-            for index, row in enumerate(rows.tolist())
-        ],
-        "links": [
-            f'{group}"a": {{{places[a]}}}, "b": {{{places[b]}}}, "score": {score}}}\n'
-            for (a, b), score in zip(pairs.tolist(), scores.tolist(), strict=True)
-        ],
-        "fragments": [fragment_line(fragment) for fragment in result.fragments],
+        "sentences": b"".join(sentences),
+        "table": b"".join(group + line.encode() for line in table),
+        "links": b"".join(links.ravel().tolist()),
+        "fragments": "".join(map(fragment_line, result.fragments)).encode(),
     }
     counts = Counter(groups=1, documents=len(result.documents), sentences=len(sentences))
     counts.update(rows=len(rows), links=len(pairs), fragments=len(result.fragments))
-    return Output(
-        {name: "".join(own).encode() for name, own in lines.items()},
-        counts,
-        [{"group": result.group, **skipped._asdict()} for skipped in result.skipped],
-    )
+    skipped = [{"group": result.group, **skipped._asdict()} for skipped in result.skipped]
+    return Output(lines, counts, skipped, [])
+
+
+def failure(group: str, reason: str) -> Output:
+    return Output(dict.fromkeys(FILES, b""), Counter(), [], [{"group": group, "reason": reason}])
+
+
+@lru_cache(maxsize=1 << 15)
+def _link_end(score: float) -> bytes:
+    return b'}, "score": %r}\n' % (score + 0.0)
 
 
 def fragment_line(fragment: Fragment) -> str:

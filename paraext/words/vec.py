@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from paraext import _posterior
+from paraext import _posterior, core
 from paraext.arrays import Floats, unit_rows
 from paraext.sentences import Pair, Sentence
 from paraext.tokens import is_word
@@ -75,7 +75,9 @@ def likeness(a: Sentence, b: Sentence) -> Features:
         "preference": preference,
         "log preference": np.log(preference + 0.01),
         "behind the best": alike - np.minimum(alike.max(0), alike.max(1)[:, None]),
-        "in order": np.log(_posterior.posteriors(np.exp(7 * (alike - 0.35)), 0.05, 5) + 0.01),
+        "in order": np.log(
+            _posterior.posteriors(np.exp(7 * (alike - 0.35)), 0.05, 5, core._AVX2) + 0.01
+        ),
         "neighbours alike": around[1:-3, 1:-3] + around[3:-1, 3:-1],
         "distance": np.abs(places[0][:, None] - places[1]),
         "word and punctuation": np.abs(

@@ -3,7 +3,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from paraext import _posterior, core
+from paraext import _evidence, _posterior, core
 from paraext.matching.posterior import table
 from paraext.sparse import SparseRows
 from tests.reference import posterior as reference
@@ -16,7 +16,9 @@ def test_posteriors_equal_those_from_listing_every_alignment(rng):
         weights = np.exp(rng.normal(0, 2, rng.integers(1, 5, 2))).astype(np.float32)
         extend, adjoin = rng.random(2) * [1, 4]
         expected = reference.by_enumeration(weights.tolist(), extend, adjoin)
-        np.testing.assert_allclose(_posterior.posteriors(weights, extend, adjoin), expected, 1e-4)
+        np.testing.assert_allclose(
+            _posterior.posteriors(weights, extend, adjoin, core._AVX2), expected, 1e-4
+        )
 
 
 @pytest.mark.parametrize("shape", [(9, 40), (33, 17), (150, 130), (300, 9)])
@@ -26,14 +28,21 @@ def test_posteriors_stay_exact_where_doubles_overflow(rng, shape):
     weights = np.exp(9 * (similarity - 0.25)).astype(np.float32)
     exact = [[Decimal(value) for value in row] for row in weights.tolist()]
     expected = np.array(reference.posteriors(exact, Decimal("0.7"), Decimal(3)), float)
-    np.testing.assert_allclose(_posterior.posteriors(weights, 0.7, 3), expected, 1e-4, 1e-7)
+    np.testing.assert_allclose(
+        _posterior.posteriors(weights, 0.7, 3, core._AVX2), expected, 1e-4, 1e-7
+    )
 
 
-def test_blur_equals_the_reference(rng):
-    for _ in range(30):
-        values, reach = rng.random(rng.integers(1, 14, 2), np.float32), rng.integers(0, 5)
-        expected = reference.blur(values.tolist(), 0.5, reach)
-        np.testing.assert_allclose(_posterior.blur(values, 0.5, reach), expected, 1e-4)
+def test_candidate_cells_equal_the_reference(rng):
+    for _ in range(40):
+        shape = rng.integers(1, 14, 2)
+        weights = np.exp(rng.normal(-1, 1, shape)).astype(np.float32)
+        posterior = (rng.random(shape) ** 6).astype(np.float32)
+        inner = tuple(int(k) for size in shape for k in sorted(rng.integers(0, size + 1, 2)))
+        options = inner, 0.1, 0.1, int(rng.integers(0, 5)), int(rng.integers(0, 9))
+        found = np.concatenate(_evidence.cells(weights, posterior, *options)).T
+        expected = reference.cells(weights.tolist(), posterior.tolist(), *options)
+        np.testing.assert_allclose(found, np.reshape(expected, (-1, 7)), 1e-4, 1e-6)
 
 
 def test_sparse_products_equal_dense_ones(rng):

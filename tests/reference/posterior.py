@@ -1,6 +1,8 @@
-"""Posteriors by listing every alignment, and by the plain recurrence."""
+"""Posteriors by listing every alignment, and by the plain recurrence; and candidate cells."""
 
 from itertools import product
+from math import prod, sqrt
+from statistics import fmean
 
 
 def by_enumeration(weights, extend, adjoin):
@@ -51,12 +53,25 @@ def _forward(weights, extend, adjoin):
     return [row[1:] for row in matches[1:]], chains[-1]
 
 
-def blur(values, floor, reach):
+def cells(weights, posterior, inner, faint, candidate, reach, margin):
     def share(distance):
         return max(reach + 1 - abs(distance), 0) / (reach + 1) ** 2
 
-    cells = [(i, j, v) for i, row in enumerate(values) for j, v in enumerate(row) if v > floor]
-    return [
-        [sum(v * share(x - i) * share(y - j) for i, j, v in cells) for y in range(len(row))]
-        for x, row in enumerate(values)
-    ]
+    def around(values, at):
+        return values[max(at - margin, 0) : at + margin + 1]
+
+    rows = [min(sum(row), 1) for row in posterior]
+    columns = [min(sum(column), 1) for column in zip(*posterior, strict=True)]
+    clear = [(x, y, v) for x, row in enumerate(posterior) for y, v in enumerate(row) if v > faint]
+    found = []
+    for i, j in product(range(*inner[:2]), range(*inner[2:])):
+        nearby = sum(v * share(x - i) * share(y - j) for x, y, v in clear)
+        if nearby > candidate or weights[i][j] > 1:
+            for at, own in (i, rows), (j, columns):
+                nearby /= sum(share(k - at) for k in range(len(own)))
+            rivals = sum(around(weights[i], j)) + 1, sum(r[j] for r in around(weights, i)) + 1
+            preference = weights[i][j] / sqrt(prod(rivals))
+            free = (1 - rows[i]) * (1 - columns[j])
+            coverage = max(fmean(around(rows, i)), fmean(around(columns, j)))
+            found.append([i, j, posterior[i][j], nearby, preference, free, coverage])
+    return found

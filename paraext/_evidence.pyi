@@ -1,0 +1,11 @@
+from paraext.arrays import Floats, Ints
+
+def cells(
+    weights: Floats,
+    posterior: Floats,
+    inner: tuple[int, int, int, int],
+    faint: float,
+    candidate: float,
+    reach: int,
+    margin: int,
+) -> tuple[Ints, Floats]: ...
