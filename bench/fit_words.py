@@ -23,11 +23,10 @@ from paraext.fragments.vetoes import LEXICAL, vetoed
 from paraext.parsing.spacy_parser import SpacyParser
 from paraext.settings import Settings
 from paraext.stages import Stages
-from paraext.weights import logistic
 from paraext.words import vec
-from paraext.words.links import WordLinks
 
 SETS = ["mtref", "edinburgh"]
+PASSES = vec.LIKENESS, vec.LIKENESS + vec.CONTEXT
 LABELS = Path(__file__).with_name("labels") / "squality-fitted.csv"
 WORTH = {"paraphrases": 1, "related": 0.25, "irrelevant": 0}
 RECAP_WEIGHT = 4  # There are four times as many candidates in the word sets.
@@ -59,21 +58,14 @@ def gold_matrix(a, b, links):
 
 
 def fit_aligner(pairs):
+    """The two passes' weights by name, and as models."""
     labels = [gold_matrix(a, b, gold["sure"]) for a, b, gold in pairs]
-    firsts = [vec.likeness(a, b) for a, b, _ in pairs]
-    first = fit(firsts, labels)
-    seconds = [
-        vec.context(a, b, own, logistic(first, own))
-        for (a, b, _), own in zip(pairs, firsts, strict=True)
-    ]
-    return first, fit(seconds, labels)
-
-
-def link(a, b, first, second):
-    own = vec.likeness(a, b)
-    chances = logistic(second, vec.context(a, b, own, logistic(first, own)))
-    linked = chances > vec.THRESHOLD
-    return WordLinks(np.argwhere(linked), chances[linked], None, None, chances)
+    weights, model = [], None
+    for names in PASSES:
+        features = [dict(zip(names, vec.features(a, b, model), strict=True)) for a, b, _ in pairs]
+        weights.append(fit(features, labels))
+        model = vec.Model.of(weights[-1], names)
+    return weights, list(map(vec.Model.of, weights, PASSES))
 
 
 def is_paraphrase(a, b, gold, x, y):
@@ -95,7 +87,7 @@ def recap_candidates(data, aligner):
         if group.name in names:
             _, pairs, origins = steps.link(stages, group, fragments=True)
             for pair in pairs:
-                links = link(*pair, *aligner)
+                links = vec.align(*pair, *aligner)
                 found, own = phrase.candidates(*across(*pair, links), links)
                 for k, spans in enumerate(found):
                     sides = [
@@ -109,7 +101,7 @@ def recap_candidates(data, aligner):
 def fit_phrases(data, pairs, aligner):
     features, labels = [], []
     for a, b, gold in pairs:
-        found, own = phrase.candidates(a, b, link(a, b, *aligner))
+        found, own = phrase.candidates(a, b, vec.align(a, b, *aligner))
         if kept := [k for k, (x, y) in enumerate(found) if not vetoed(a, x[:2], b, y[:2])]:
             features.append({name: values[kept] for name, values in own.items()})
             labels.append([is_paraphrase(a, b, gold, *found[k]) for k in kept])
@@ -121,14 +113,14 @@ def fit_phrases(data, pairs, aligner):
 def report(data):
     sets = load(data)
     fitted_on = [pair for pairs in sets.values() for pair in pairs[::2]]
-    aligner = fit_aligner(fitted_on)
+    weights, aligner = fit_aligner(fitted_on)
     rows = []
     for name, pairs in sets.items():
-        found = [link(a, b, *aligner).pairs.tolist() for a, b, _ in pairs[1::2]]
+        found = [vec.align(a, b, *aligner).pairs.tolist() for a, b, _ in pairs[1::2]]
         rows.append([name, *word_scores([gold for *_, gold in pairs[1::2]], found)])
     table("Word links on the pairs that were not fitted on", ["set", "F1", "AER"], rows)
     names = "words, first pass", "words, second pass", "phrases"
-    return dict(zip(names, [*aligner, fit_phrases(data, fitted_on, aligner)], strict=True))
+    return dict(zip(names, [*weights, fit_phrases(data, fitted_on, aligner)], strict=True))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from paraext.parsing.spacy_parser import SpacyParser
 from paraext.settings import Settings
 from paraext.stages import Stages, forms
 from paraext.words.training import train
+from paraext.workers import Workers
 
 WORD_SETS = ["mtref", "edinburgh", "wiki"]
 TABLE2 = {
@@ -102,7 +103,7 @@ def table2(data):
 
 
 def extracted(data, options):
-    job = Job(Stages(Settings(parser=parser(), **options)), fragments=True)
+    job = Job(Stages(Settings(parser=parser(), **options)), Workers(), fragments=True)
     return job.results(corpus(data, "squality"))
 
 

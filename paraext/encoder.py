@@ -1,6 +1,5 @@
 """Sentence and word vectors from one pass of a transformer in ONNX Runtime."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -11,6 +10,7 @@ import numpy as np
 
 from paraext.arrays import Floats, starts_of, unit_rows
 from paraext.errors import ModelError
+from paraext.files import digest
 from paraext.sentences import Sentence
 from paraext.tokens import plain
 
@@ -47,7 +47,7 @@ class Encoder:
         marks = encode("", True)
         self._opening, self._closing = marks[:1], marks[1:]
         self._pieces = lru_cache(maxsize=1 << 17)(lambda word: encode(plain(word), False))
-        self.revision = _revision(model)
+        self.revision = digest(model)
         if self._run([tuple(self._pieces("a"))]).ndim != 3:
             raise ModelError(f"the encoder {source!r} must give a vector for each token")
 
@@ -146,11 +146,6 @@ def locate(source: str) -> tuple[Path, Path]:
         raise ModelError(
             f"the encoder {source!r} is not a folder and cannot be downloaded ({cause}). {ADVICE}"
         ) from error
-
-
-def _revision(model: Path) -> str:
-    with model.open("rb") as file:
-        return f"{model.name} sha256:{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
 
 
 def _files(folder: Path) -> tuple[Path, Path]:

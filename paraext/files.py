@@ -1,6 +1,7 @@
 """Lines and JSON records from a user's file, with errors that name the file and the line."""
 
 import gzip
+import hashlib
 import io
 import json
 import os
@@ -71,6 +72,11 @@ def located(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return f"{path.name} sha256:{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
 
 
 def json_line(record: Record) -> str:

@@ -1,6 +1,7 @@
 """The Python interface to the pipeline."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Executor
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from paraext.jobs import Job
 from paraext.results import Result
 from paraext.settings import Settings
 from paraext.stages import Stages
+from paraext.workers import Workers
 
 Groups = Mapping[str, Documents] | Iterable[Group | tuple[str, Documents]]
 
@@ -30,20 +32,25 @@ class Pipeline:
         """The table, links and fragments of one group."""
         return next(self.extract_groups([make_group(DEFAULT_GROUP, documents, vectors)]))
 
-    def align_groups(self, groups: Groups) -> Iterator[Result]:
-        """`align` for each group: a dict by name, (name, documents) pairs, or `read_corpus`."""
-        return self._stream(groups, fragments=False)
+    def align_groups(self, groups: Groups, *, executor: Executor | None = None) -> Iterator[Result]:
+        """`align` for each group: a dict by name, (name, documents) pairs, or `read_corpus`.
 
-    def extract_groups(self, groups: Groups) -> Iterator[Result]:
-        """`extract` for each group, which are given as for `align_groups`."""
-        return self._stream(groups, fragments=True)
+        An `executor` gets a task for each group, at most 64 at a time. Results come in order.
+        """
+        return self._stream(groups, Workers(executor), fragments=False)
 
-    def _stream(self, groups: Groups, *, fragments: bool) -> Iterator[Result]:
+    def extract_groups(
+        self, groups: Groups, *, executor: Executor | None = None
+    ) -> Iterator[Result]:
+        """`extract` for each group, with the arguments of `align_groups`."""
+        return self._stream(groups, Workers(executor), fragments=True)
+
+    def _stream(self, groups: Groups, workers: Workers, *, fragments: bool) -> Iterator[Result]:
         named = groups.items() if isinstance(groups, Mapping) else groups
         made = (g if isinstance(g, Group) else make_group(str(g[0]), g[1]) for g in named)
         parsed = getattr(groups, "parsed", False)
         stages = Stages(self._stages.settings, parsed=True) if parsed else self._stages
-        return Job(stages, fragments=fragments).results(made)
+        return Job(stages, workers, fragments=fragments).results(made)
 
 
 def align(

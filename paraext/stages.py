@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+import uuid
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -52,12 +53,11 @@ class Stages:
         self.notes: list[str] = []
         self._loaded: dict[str, Any] = {}
         self._lock = threading.RLock()
+        self._identity = uuid.uuid4().hex
 
-    def __getstate__(self) -> tuple[Settings, bool]:
-        return self.settings, self.parsed
-
-    def __setstate__(self, state: tuple[Settings, bool]) -> None:
-        Stages.__init__(self, state[0], parsed=state[1])
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the models. A process that gets the same stages again keeps those it loaded."""
+        return _revived, (self._identity, self.settings, self.parsed, self._loaded.get("rule"))
 
     # What the settings come to
 
@@ -166,6 +166,8 @@ class Stages:
                 models["parser"] = self.parser
             if self.coref == "stanza":
                 models["coref"] = self.resolver
+            if settings.train or settings.word_model:
+                _ = self.word_model
         compares = settings.method != "random" and settings.similarity in ("hybrid", "vec")
         if (sentences and compares and not callable(settings.encoder)) or (
             fragments and settings.aligner == "vec"
@@ -250,6 +252,21 @@ class Stages:
         if self.coref != "none":
             pair = across(*pair, links)
         return pair, sorted(phrase.phrase(*pair, links, lowest))
+
+
+_REVIVED: dict[str, Stages] = {}
+_REVIVING = threading.Lock()
+
+
+def _revived(identity: str, settings: Settings, parsed: bool, rule: str | None) -> Stages:
+    with _REVIVING:
+        stages = _REVIVED.pop(identity, None) or Stages(settings, parsed=parsed)
+        _REVIVED[identity], stages._identity = stages, identity
+        if len(_REVIVED) > 2:
+            del _REVIVED[next(iter(_REVIVED))]
+    if rule:
+        stages._loaded.setdefault("rule", rule)
+    return stages
 
 
 def members(pairs: list[Pair]) -> list[Sentence]:

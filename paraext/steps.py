@@ -10,6 +10,7 @@ import numpy as np
 
 from paraext.documents import Document, Group, name_order, sentences_of
 from paraext.fragments.spans import WordSpan
+from paraext.limits import check_size
 from paraext.matching.order import DIGITS, present, working_order
 from paraext.results import Alignment, Fragment, Result, Skipped, Span
 from paraext.sentences import Pair, Sentence
@@ -28,11 +29,16 @@ class Linked(NamedTuple):
     origins: dict[Sentence, Origin]
 
 
+def run(stages: Stages, group: Group, *, fragments: bool) -> Result:
+    return cut(stages, link(stages, group, fragments=fragments), None)
+
+
 def link(stages: Stages, group: Group, *, fragments: bool) -> Linked:
     documents, skipped = usable(group)
     if len(documents) < 2:
         nothing = Alignment(np.empty((0, 0), np.int64), np.empty((0, 2), np.int64), np.empty(0))
         return Linked(Result(group.name, documents, [], skipped, nothing), [], {})
+    check_size(documents, stages.settings.method)
     order = working_order(documents)
     texts = [sentences_of(documents[index]) for index in order]
     sentences = [sentence for text in texts for sentence in text]

@@ -20,6 +20,11 @@ def fitted(model: str) -> Weights:
 
 
 def logistic(weights: Weights, features: Features) -> Floats:
-    odds = sum(weights[name] * values for name, values in features.items())
-    chances: Floats = 1 / (1 + np.exp(-np.maximum(odds + weights["bias"], -60)))
+    return sigmoid(
+        sum(weights[name] * values for name, values in features.items()) + weights["bias"]
+    )
+
+
+def sigmoid(odds: Floats | float) -> Floats:
+    chances: Floats = 1 / (1 + np.exp(-np.maximum(odds, -60)))
     return chances

@@ -31,6 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("paraext: %(message)s"))
     logging.getLogger("paraext").handlers = [handler]
+    logging.getLogger("paraext").setLevel(logging.INFO)
+    # Read when NumPy loads, here and in the workers. It saves starting threads that stay idle.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         parsed = build_parser().parse_args(arguments)
         status = parsed.run(parsed)

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 from paraext.cli.options import (
@@ -9,6 +10,7 @@ from paraext.cli.options import (
     add_command,
     add_encoding,
     add_settings,
+    add_workers,
     progress,
     settings_of,
 )
@@ -16,51 +18,59 @@ from paraext.cli.summary import print_summary
 from paraext.corpus import read_corpus
 from paraext.documents import sentences_of
 from paraext.jobs import Job
-from paraext.runs.records import WORD_MODEL, replacement_line, serialise
-from paraext.runs.writer import check_free, write_run
+from paraext.runs.folder import check_free
+from paraext.runs.records import replacement_line
+from paraext.runs.writer import write_run
 from paraext.settings import STAGES
 from paraext.stages import Stages
+from paraext.workers import cluster, processes
 
 
 def register(commands: Commands) -> None:
     for name, run in ("extract", extract), ("align", align), ("resolve", resolve):
         parser = add_command(commands, name, run)
-        parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a corpus file or folder")
+        parser.add_argument(
+            "inputs", nargs="+", type=Path, metavar="INPUT", help="a corpus file or folder"
+        )
         if run is not resolve:
             parser.add_argument("-o", "--output", required=True, type=Path, metavar="RUN")
             parser.add_argument("--overwrite", action="store_true", help="replace an existing run")
+            where = parser.add_mutually_exclusive_group()
+            add_workers(where)
+            where.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
         add_encoding(parser)
         add_settings(parser, *STAGES[name])
 
 
-def extract(arguments: argparse.Namespace) -> None:
+def extract(arguments: argparse.Namespace) -> int:
     """Align the sentences of a corpus, and cut paraphrase fragments from the links."""
-    _run(arguments, fragments=True)
+    return _run(arguments, fragments=True)
 
 
-def align(arguments: argparse.Namespace) -> None:
+def align(arguments: argparse.Namespace) -> int:
     """Align the sentences of a corpus."""
-    _run(arguments, fragments=False)
+    return _run(arguments, fragments=False)
 
 
-def _run(arguments: argparse.Namespace, *, fragments: bool) -> None:
-    settings = settings_of(arguments)
-    check_free(arguments.output, overwrite=arguments.overwrite)
+def _run(arguments: argparse.Namespace, *, fragments: bool) -> int:
+    settings, folder, overwrite = settings_of(arguments), arguments.output, arguments.overwrite
+    check_free(folder, arguments.inputs, overwrite=overwrite)
     corpus = read_corpus(*arguments.inputs, encoding=arguments.encoding)
-    job = Job(Stages(settings, parsed=corpus.parsed), fragments=fragments)
-    header = job.header()
-    outputs = map(serialise, job.results(progress(corpus, "groups")))
-    manifest = write_run(arguments.output, header, outputs)
-    if job.trained:
-        job.trained.save(arguments.output / WORD_MODEL)
-    print_summary(arguments.output, manifest)
+    address = arguments.scheduler
+    with cluster(address) if address else processes(arguments.workers, len(corpus)) as workers:
+        job = Job(Stages(settings, parsed=corpus.parsed), workers, fragments=fragments)
+        manifest = write_run(
+            folder, job, corpus, partial(progress, unit="groups"), overwrite=overwrite
+        )
+    print_summary(folder, manifest)
+    return 1 if manifest["failed"] else 0
 
 
 def resolve(arguments: argparse.Namespace) -> None:
     """Show which pronouns are replaced, and by what."""
     corpus = read_corpus(*arguments.inputs, encoding=arguments.encoding)
     stages = Stages(settings_of(arguments), parsed=corpus.parsed)
-    for group in progress(corpus, "groups"):
+    for group in progress(corpus, unit="groups"):
         for document in group.documents if stages.settings.coref != "none" else ():
             sentences = sentences_of(document)
             for replacement in stages.resolve(sentences):

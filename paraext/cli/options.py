@@ -47,7 +47,13 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
 
 
-def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
+def add_workers(parser: Any) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="processes (default: one a core)")
+
+
+def progress(
+    items: Iterable[T], total: int | None = None, done: int = 0, *, unit: str
+) -> Iterable[T]:
     """With a bar if standard error is a terminal."""
-    bar: Iterable[T] = tqdm(items, unit=f" {unit}", total=total, disable=None, leave=False)
+    bar: Iterable[T] = tqdm(items, None, total, False, unit=f" {unit}", initial=done, disable=None)
     return bar

@@ -70,9 +70,9 @@ def _linked(
         raise InputError(f"{arguments.save_word_model} exists; remove it or name another file")
     pairs = Spool(read_pairs(arguments.pairs, arguments.encoding))
     if analyse:
-        pairs = Spool(analysed(*named) for named in progress(pairs, "pairs parsed"))
+        pairs = Spool(analysed(*named) for named in progress(pairs, unit="pairs parsed"))
     model = train(forms(pair for _, pair in pairs)) if stages.trains_on_input else None
     if arguments.save_word_model:
         (model or stages.word_model).save(arguments.save_word_model)
-    for name, pair in progress(pairs, "pairs"):
+    for name, pair in progress(pairs, unit="pairs"):
         yield name, pair, stages.link_words([pair], model)[0]

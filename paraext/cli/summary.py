@@ -12,12 +12,12 @@ SHOWN, CONSIDERED = 4, 2000
 
 
 def print_summary(folder: Path, manifest: Record) -> None:
-    skipped = manifest["skipped"]
-    for entry in skipped[:SHOWN]:
-        names = " / ".join(repr(name) for name in (entry["group"], entry["doc"]) if name)
-        print(f"paraext: skipped {names}: {entry['reason']}", file=sys.stderr)
-    if len(skipped) > SHOWN:
-        print(f"paraext: skipped {len(skipped) - SHOWN} more; run.json lists them", file=sys.stderr)
+    for kind in "skipped", "failed":
+        for entry in manifest[kind][:SHOWN]:
+            names = " / ".join(repr(entry[key]) for key in ("group", "doc") if entry.get(key))
+            print(f"paraext: {kind} {names}: {entry['reason']}", file=sys.stderr)
+        if (more := len(manifest[kind]) - SHOWN) > 0:
+            print(f"paraext: {kind} {more} more; run.json lists them", file=sys.stderr)
     kinds = ["links", "fragments"] if manifest["command"] == "extract" else ["links"]
     counts = manifest["counts"]
     totals = [_count(counts[name], name) for name in ["groups", "documents", "sentences", *kinds]]

@@ -2,10 +2,12 @@
 
 from copy import copy
 
+from paraext.coref.lexicon import FEMALE, FEMALE_NAMES, MALE, MALE_NAMES
 from paraext.sentences import Pair, Sentence
 from paraext.words.links import WordLinks
 
-PERSONAL = frozenset(["he", "him", "his", "she", "her"])
+UNFIT = dict.fromkeys(["he", "him", "his"], FEMALE_NAMES | FEMALE)
+UNFIT |= dict.fromkeys(["she", "her"], MALE_NAMES | MALE)
 SURE = 0.6
 
 
@@ -18,7 +20,7 @@ def across(a: Sentence, b: Sentence, links: WordLinks) -> Pair:
 def _named(own: Sentence, other: Sentence, pairs: list[tuple[int, int]]) -> Sentence:
     result, partners = own, dict(pairs)
     for word, text in enumerate(own.words):
-        if text.lower() not in PERSONAL:
+        if text.lower() not in UNFIT:
             continue
         # Its own partner, or else the word in the same role under its head's partner.
         found = [partners[word]] if word in partners else []
@@ -40,6 +42,7 @@ def _is_free_name(other: Sentence, name: int, own: Sentence, pronoun: int) -> bo
     return (
         other.parse.tags[name] == "NNP"
         and other.words[name][:1].isupper()
+        and other.forms[name] not in UNFIT[own.words[pronoun].lower()]
         and not other.parse.dependents(name, "conj", "det")
         and other.parse.relations[name] != "compound"
         and other.stems[name] not in (own.stems[word] for word in siblings)

@@ -1,5 +1,6 @@
 """A corpus, checked whole and then kept in a temporary database, to be read a group at a time."""
 
+import hashlib
 import os
 import pickle
 import sqlite3
@@ -24,15 +25,21 @@ class Corpus:
             "CREATE TABLE documents (rank, doc, name, place, content, UNIQUE (rank, doc))"
         )
         self.parsed = True  # Whether every document brings its parses.
-        for path in paths:
-            for entry in reader.read(path):
-                self._add(entry)
+        self.digest = 0  # Of the documents, whatever their order and their files.
+        try:
+            for path in paths:
+                for entry in reader.read(path):
+                    self._add(entry)
+        except sqlite3.OperationalError as error:
+            raise OSError(f"cannot keep the corpus in the temporary folder: {error}") from None
 
     def _add(self, entry: Entry) -> None:
         where, group, document = entry
         self.parsed &= document._parses is not None
         key = name_order(group), document.name
-        row = *key, group, where, pickle.dumps(document)
+        content = pickle.dumps(document, 5)
+        self.digest ^= int.from_bytes(hashlib.sha256(group.encode() + content).digest()[:16])
+        row = *key, group, where, content
         try:
             self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
         except sqlite3.IntegrityError:
@@ -47,8 +54,13 @@ class Corpus:
         return int(count)
 
     def __iter__(self) -> Iterator[Group]:
-        rows = self._database.execute("SELECT name, content FROM documents ORDER BY rank, doc")
-        for name, own in groupby(rows, key=lambda row: row[0]):
+        return self.after(0)
+
+    def after(self, skipped: int) -> Iterator[Group]:
+        """All but the first so many groups."""
+        first = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
+        query = f"SELECT name, content FROM documents WHERE rank >= ({first}) ORDER BY rank, doc"
+        for name, own in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
             yield Group(name, [pickle.loads(content) for _, content in own])
 
 

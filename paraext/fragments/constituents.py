@@ -6,6 +6,7 @@ from typing import NamedTuple
 from paraext.trees import Parse
 
 LONGEST = 16
+KINDS = "NP", "PP", "ADJP", "VP", "TO", "S", "SBAR"
 NEEDED = frozenset(["obj", "iobj", "pred", "xcomp", "ccomp", "pobj", "prt", "neg", "case", "nsubj"])
 OF_A_NOUN = frozenset(["det", "poss", "amod", "nummod", "compound", "advmod", "neg"])
 OF_A_VERB = frozenset(["aux", "neg", "advmod"])
@@ -29,12 +30,13 @@ def phrases(parse: Parse) -> list[Phrase]:
         if parse.relations[head] == "punct":
             continue
         ends[head] = _ends(parse, head, ends)
-        found += [
-            Phrase(start, end, head, kind)
-            for start, kind in _starts(parse, head, firsts)
-            for end in ends[head]
-            if 2 <= end - start <= LONGEST and _own(parse, head, start, end)
-        ]
+        if parse.children[head]:
+            found += [
+                Phrase(start, end, head, kind)
+                for start, kind in _starts(parse, head, firsts)
+                for end in ends[head]
+                if 2 <= end - start <= LONGEST and _own(parse, head, start, end)
+            ]
     return found
 
 

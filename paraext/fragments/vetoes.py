@@ -1,21 +1,20 @@
 """Pairs not worth keeping however well their words link: trivial, contradictory, torn."""
 
 import re
+from difflib import get_close_matches
 from itertools import permutations
 
 from paraext.fragments.spans import WordSpan, subsumed, whole, words_in
 from paraext.sentences import Sentence
 from paraext.tokens import is_word, stem
+from paraext.trees import Parse
 
 LEXICAL = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
 EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
 NEGATIONS = frozenset(
-    map(
-        stem,
-        """not never no nobody nothing none neither nowhere without cannot hardly barely unable
-        refuse fail deny lack decline""".split(),  # noqa: SIM905
-    )
+    "not never no nobody nothing none neither nowhere without hardly barely unable".split()  # noqa: SIM905
 )
+NEGATING_VERBS = frozenset(["refuse", "fail", "decline"])  # Before an infinitive.
 NEGATING_PREFIX = re.compile("^(un|in|im|il|ir|dis|non)(?=...)")
 # Words that share their contexts, and so their vectors, with their opposites.
 OPPOSITES = frozenset(
@@ -25,11 +24,12 @@ OPPOSITES = frozenset(
     inside/outside for/against more/less most/least first/last good/bad better/worse best/worst
     big/small large/small high/low long/short old/young old/new hot/cold left/right true/false
     rich/poor strong/weak fast/slow early/late happy/sad alive/dead live/die win/lose buy/sell
-    purchase/sell
-    open/close enter/leave arrive/leave stay/leave rise/fall increase/decrease love/hate give/take
-    accept/reject remember/forget start/stop begin/end push/pull ask/answer friend/enemy man/woman
-    boy/girl father/mother son/daughter brother/sister husband/wife king/queen day/night
-    father/son grandfather/grandmother mother/daughter parent/child morning/evening north/south east/west
+    purchase/sell open/close enter/leave arrive/leave stay/leave rise/fall increase/decrease
+    love/hate give/take accept/reject accept/refuse admit/deny have/lack remember/forget start/stop
+    begin/end push/pull ask/answer friend/enemy man/woman boy/girl father/mother son/daughter
+    brother/sister husband/wife king/queen father/son mother/daughter grandfather/grandmother
+    parent/child day/night morning/evening north/south east/west few/many easy/hard easy/difficult
+    easy/impossible
     """.split()  # noqa: SIM905
     for pair in permutations(map(stem, words.split("/")))
 )
@@ -48,7 +48,8 @@ DIGITS = re.compile(r"([0-9][0-9,]*(?:\.[0-9]+)?)(?:st|nd|rd|th|s)?")
 
 
 def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    return trivial(a, x, b, y) or contradictory(a, x, b, y) or torn(a, x) or torn(b, y)
+    tests = trivial, contradictory, miscounted, renamed, swapped
+    return torn(a, x) or torn(b, y) or any(test(a, x, b, y) for test in tests)
 
 
 def torn(sentence: Sentence, span: WordSpan) -> bool:
@@ -62,8 +63,8 @@ def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     left, right = words_in(a, x), words_in(b, y)
     if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
         return True
-    if sorted(left) == sorted(right) and sum(pos == "PROPN" for pos in a.parse.pos[slice(*x)]) > 1:
-        return True  # "Ann and Bo" for "Bo and Ann", or worse, "Ann tells Bo" for "Bo tells Ann".
+    if "and" in left and sorted(left) == sorted(right):
+        return True
     words = [(s, word) for s, span in ((a, x), (b, y)) for word in range(*span)]
     names = set()
     if any(s.parse.tags[word].startswith("PRP") for s, word in words):
@@ -74,13 +75,81 @@ def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
 
 
 def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    left, right = a.forms[slice(*x)], b.forms[slice(*y)]
+    """Whether negations and opposites flip the meaning an odd number of times."""
     own, other = set(a.parse.lemmas[slice(*x)]), set(b.parse.lemmas[slice(*y)])
-    flips = sum(stem(word) in NEGATIONS for word in left + right) + sum(
-        _opposed(p, q) for p in own - other for q in other - own
+    opposites = sum(_opposed(p, q) for p in own - other for q in other - own)
+    return (opposites + _negations(a, x) + _negations(b, y)) % 2 == 1
+
+
+def _negations(sentence: Sentence, span: WordSpan) -> int:
+    forms, lemmas = sentence.forms, sentence.parse.lemmas
+    return sum(
+        forms[word] in NEGATIONS
+        or (lemmas[word] in NEGATING_VERBS and forms[word + 1 : word + 2] == ["to"])
+        for word in range(*span)
     )
-    counts, others = numbers(left), numbers(right)
-    return flips % 2 == 1 or bool(counts - others and others - counts)
+
+
+def miscounted(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+    """Whether each side has a number that the other lacks, or a noun is counted differently."""
+    own, other = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
+    if not (own or other):
+        return False
+    left, right = _counts(a, x), _counts(b, y)
+    differ = any(left[noun] != right[noun] for noun in left.keys() & right.keys())
+    return differ or bool(own - other and other - own)
+
+
+def _counts(sentence: Sentence, span: WordSpan) -> dict[str, set[float]]:
+    parse, counts = sentence.parse, {}
+    for word in range(*span):
+        if counted := parse.dependents(word, "nummod"):
+            counts[parse.lemmas[word]] = numbers(sentence.forms[_first(parse, counted[0]) : word])
+        elif any(sentence.forms[k] in ("a", "an") for k in parse.dependents(word, "det")):
+            counts[parse.lemmas[word]] = {1.0}
+    return {noun: values for noun, values in counts.items() if values}
+
+
+def _first(parse: Parse, word: int) -> int:
+    return min([word, *(_first(parse, child) for child in parse.children[word][:1])])
+
+
+def renamed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+    """Whether each side has a name that is like nothing in the other sentence."""
+
+    def stranger(own: Sentence, span: WordSpan, other: Sentence) -> bool:
+        def known(word: int) -> bool:
+            name = own.forms[word]
+            return own.words[word].isupper() or bool(get_close_matches(name, other.forms, 1, 0.6))
+
+        parse = own.parse
+        named = (w for w in range(*span) if parse.pos[w] == "PROPN" and own.words[w][:1].isupper())
+        return any(
+            not any(map(known, [word, *parse.dependents(word, "compound")]))
+            for word in named
+            if parse.relations[word] != "compound" and own.forms[word] not in other.forms
+        )
+
+    return stranger(a, x, b) and stranger(b, y, a)
+
+
+def swapped(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+    """Whether one who acts on another in one span is acted on by that other in the second."""
+    return not _deeds(a, x).isdisjoint((q, p) for p, q in _deeds(b, y))
+
+
+def _deeds(sentence: Sentence, span: WordSpan) -> set[tuple[str, str]]:
+    parse, stems, found = sentence.parse, sentence.stems, set()
+    for subject in range(*span):
+        verb = parse.heads[subject]
+        if parse.relations[subject] == "nsubj" and span[0] <= verb < span[1]:
+            found |= {
+                (stems[subject], stems[word]) for word in parse.dependents(verb, "obj", "iobj")
+            }
+            for by in parse.dependents(verb, "prep"):
+                if parse.tags[verb] == "VBN" and sentence.forms[by] == "by":
+                    found |= {(stems[word], stems[subject]) for word in parse.children[by]}
+    return {(p, q) for p, q in found if p != q}
 
 
 def _opposed(p: str, q: str) -> bool:

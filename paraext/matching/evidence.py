@@ -57,8 +57,8 @@ def gather(compare: Comparison, lengths: list[int]) -> Iterator[Evidence]:
     column = np.repeat(np.maximum(np.arange(len(lengths)) - first + 1, 0), lengths)
     clear = [np.flatnonzero(cells.posterior > FAINT) for cells in heard]
     a, b, posterior = (
-        np.concatenate([cells[field][own] for cells, own in zip(heard, clear, strict=True)])
-        for field in range(3)
+        np.concatenate([getattr(cells, name)[own] for cells, own in zip(heard, clear, strict=True)])
+        for name in ("a", "b", "posterior")
     )
     own, other, posterior = np.append(a, b), np.append(b, a), np.tile(posterior, 2)
     asked = column[other] > 0

@@ -64,9 +64,13 @@ class SpacyParser:
 
 
 def from_spacy(doc: Any) -> Parse:
-    heads = [-1 if token.head == token else token.head.i for token in doc]
-    pos = [token.pos_ for token in doc]
-    relations = [RENAMED.get(token.dep_, token.dep_) for token in doc]
+    columns = doc.to_array(["HEAD", "POS", "DEP", "TAG", "LEMMA"]).T
+    steps = columns[0].astype("int64").tolist()
+    heads = [word + step if step else -1 for word, step in enumerate(steps)]
+    pos, named, tags, lemmas = (
+        list(map(doc.vocab.strings.__getitem__, c)) for c in columns[1:].tolist()
+    )
+    relations = [RENAMED.get(name, name) for name in named]
     chained = list(heads)
     for word, relation in enumerate(relations):
         if relation not in RELATIONS:
@@ -75,5 +79,4 @@ def from_spacy(doc: Any) -> Parse:
             relations[word] = "prep"
         elif relation in ("conj", "cc") and relations[chained[word]] == "conj":
             heads[word] = heads[chained[word]]
-    tags, lemmas = [token.tag_ for token in doc], [token.lemma_.lower() for token in doc]
-    return Parse(heads, relations, pos, tags, lemmas)
+    return Parse(heads, relations, pos, tags, [lemma.lower() for lemma in lemmas])

@@ -17,7 +17,7 @@ from paraext.sentences import Sentence
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 FILES = {name: f"{name}.jsonl" for name in ("sentences", "table", "links", "fragments")}
-WORD_MODEL = "words.npz"
+WORD_MODEL, REPORT = "words.npz", "report.html"
 
 quote = json.encoder.encode_basestring
 

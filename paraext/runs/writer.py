@@ -1,37 +1,111 @@
-"""Writing a run folder. run.json comes last, so a folder without it is never a finished run."""
+"""Taking a corpus through a job into a run folder, from wherever an earlier attempt stopped."""
 
-import json
+import logging
+import pickle
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from paraext import __version__
-from paraext.errors import InputError
+from paraext import __version__, steps
+from paraext.corpus import Corpus
+from paraext.documents import Group
+from paraext.errors import ParaextError
 from paraext.files import Record
-from paraext.runs.records import FILES, FORMAT_VERSION, MANIFEST, WORD_MODEL, Output
+from paraext.jobs import Job, trained_on
+from paraext.runs import folder as run_folder
+from paraext.runs.ledger import Ledger
+from paraext.runs.records import FILES, FORMAT_VERSION, WORD_MODEL, Output, failure, serialise
+from paraext.stages import Stages
+from paraext.words.hmm import WordModel
+from paraext.workers import Workers
+
+log = logging.getLogger("paraext")
+LINKED = "linked.pickle"
+# Takes the items, their total and how many were done before.
+Progress = Callable[[Iterable[Any], int, int], Iterable[Any]]
 
 
-def check_free(folder: Path, *, overwrite: bool) -> None:
-    if not overwrite and any((folder / name).exists() for name in (MANIFEST, *FILES.values())):
-        raise InputError(f"{folder} already holds a run; pass --overwrite to replace it")
+def write_run(
+    folder: Path, job: Job, corpus: Corpus, progress: Progress, *, overwrite: bool
+) -> Record:
+    """Returns the manifest of the finished run."""
+    header = {"format_version": FORMAT_VERSION, "paraext": __version__, **job.header()}
+    with run_folder.locked(folder):
+        run_folder.check_free(folder, [], overwrite=overwrite)
+        work = run_folder.begin(folder, header | {"input": corpus.digest}, overwrite=overwrite)
+        if not run_folder.is_sealed(work):
+            run_folder.seal(work, header | _work_through(job, corpus, work, progress))
+        return run_folder.publish(folder)
 
 
-def write_run(folder: Path, header: Record, outputs: Iterable[Output]) -> Record:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in MANIFEST, WORD_MODEL, *FILES.values():
-        (folder / name).unlink(missing_ok=True)
-    kinds = [kind for kind in FILES if kind != "fragments" or header["command"] == "extract"]
-    counts: Counter[str] = Counter()
-    skipped = []
-    with ExitStack() as stack:
-        files = {kind: stack.enter_context((folder / FILES[kind]).open("wb")) for kind in kinds}
-        for output in outputs:
-            for kind, file in files.items():
-                file.write(output.lines[kind])
-            counts.update(output.counts)
-            skipped += output.skipped
-    manifest = {"format_version": FORMAT_VERSION, "paraext": __version__, **header}
-    manifest |= {"counts": dict(counts), "skipped": skipped}
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
-    return manifest
+def _work_through(job: Job, corpus: Corpus, work: Path, progress: Progress) -> Record:
+    kinds = [kind for kind in FILES if kind != "fragments" or job.fragments]
+    with closing(Ledger(work / run_folder.OUTPUT, [FILES[kind] for kind in kinds])) as ledger:
+        if job.trains:
+            outputs = _with_training(job, corpus, work, ledger.count, progress)
+        else:
+            _announce(ledger, corpus)
+            task = partial(_output, job.stages, job.fragments)
+            outputs = job.workers.map(task, corpus.after(ledger.count), _failure)
+        for output in progress(outputs, len(corpus), ledger.count):
+            entry = output._asdict()
+            ledger.append({FILES[kind]: data for kind, data in entry.pop("lines").items()}, entry)
+        ledger.sync()
+        return _totals(ledger.entries())
+
+
+def _announce(ledger: Ledger, corpus: Corpus) -> None:
+    if ledger.count:
+        log.info("carrying on after %d of %d groups", ledger.count, len(corpus))
+
+
+def _output(stages: Stages, fragments: bool, group: Group) -> Output:
+    return serialise(steps.run(stages, group, fragments=fragments))
+
+
+def _failure(group: Group | steps.Linked, error: Exception) -> Output:
+    name = group.name if isinstance(group, Group) else group.result.group
+    ours = isinstance(error, ParaextError)
+    return failure(name, str(error) if ours else f"{type(error).__name__}: {error}")
+
+
+def _with_training(
+    job: Job, corpus: Corpus, work: Path, done: int, progress: Progress
+) -> Iterator[Output]:
+    """Workers link the sentences. The word model needs all links, so the rest is done here."""
+    if job.workers.executor:
+        log.info("the word model is trained, and fragments are cut, in this process alone")
+    with closing(Ledger(work / "linked", [LINKED])) as ledger:
+        _announce(ledger, corpus)
+        task: Callable[[Group], Any] = partial(steps.link, job.stages, fragments=True)
+        found = job.workers.map(task, corpus.after(ledger.count), _failure)
+        for linked in progress(found, len(corpus), ledger.count):
+            ledger.append({LINKED: pickle.dumps(linked)}, {})
+
+        path = work / run_folder.OUTPUT / WORD_MODEL
+        if not path.exists():
+            stored = map(pickle.loads, ledger.read(LINKED))
+            trained_on(own for own in stored if isinstance(own, steps.Linked)).save(path)
+        cut = partial(_cut, job.stages, WordModel.load(path))
+        rest = map(pickle.loads, islice(ledger.read(LINKED), done, None))
+        yield from Workers().map(cut, rest, _failure)
+
+
+def _cut(stages: Stages, model: WordModel, linked: Any) -> Output:
+    """`linked` is already an Output if its group has failed."""
+    return linked if isinstance(linked, Output) else serialise(steps.cut(stages, linked, model))
+
+
+def _totals(entries: Iterable[Record]) -> Record:
+    names = "groups", "documents", "sentences", "rows", "links", "fragments"
+    counts = Counter(dict.fromkeys(names, 0))
+    skipped, failed = [], []
+    for entry in entries:
+        counts.update(entry["counts"])
+        skipped += entry["skipped"]
+        failed += entry["failed"]
+    return {"counts": dict(counts), "skipped": skipped, "failed": failed}

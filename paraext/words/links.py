@@ -11,8 +11,8 @@ class WordLinks(NamedTuple):
     """`pairs` is k × 2 word indices, sorted, and `scores` their probabilities.
 
     `a` and `b` hold each word's association with the other sentence: in [0, 1] for a word that
-    is linked, and in [-1, 0] for one that is not. `chances` may hold the probability of every
-    two words, linked or not.
+    is linked, and in [-1, 0] for one that is not. `chances` and `cosines` may hold the
+    probability and the likeness of every two words, linked or not.
     """
 
     pairs: Ints
@@ -20,6 +20,7 @@ class WordLinks(NamedTuple):
     a: Floats
     b: Floats
     chances: Floats | None = None
+    cosines: Floats | None = None
 
 
 WordAligner = Callable[[Sequence[Pair]], list[WordLinks]]

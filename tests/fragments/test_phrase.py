@@ -39,6 +39,11 @@ def test_a_reworded_phrase_is_found_once_and_scored(found):
         ("never purchased the horses", "never bought the horses", True),
         ("purchased the horses", "sold the horses", False),
         ("thinks the plan possible", "thinks the plan impossible", False),
+        ("purchased a horse", "bought five horses", False),
+        ("purchased 3 cows and 5 pigs", "bought 5 cows and 3 pigs", False),
+        ("refused the offer", "rejected the offer", True),
+        ("refused to sign the letter", "decided to sign the letter", False),
+        ("released Tom from prison", "freed Mary from prison", False),
         ("met Tom and Jack", "met Jack and Tom", False),
         ("thanked Wilson warmly", "thanked him warmly", False),
         ("paints the fences", "painted a fence", False),
@@ -47,6 +52,12 @@ def test_a_reworded_phrase_is_found_once_and_scored(found):
 def test_trivial_and_contradictory_pairs_are_dropped(found, a, b, kept):
     pairs = found(f"It rained all day, so Anna {a}.", f"We hear from town that Anna {b}.")
     assert bool(pairs) == kept
+
+
+def test_who_does_what_to_whom_must_agree(found):
+    first = "It is said that the dog chased the cat."
+    assert found(first, "Everyone saw how the dog pursued the cat.")
+    assert not found(first, "Everyone saw how the cat pursued the dog.")
 
 
 def test_phrases_keep_their_complements_and_may_drop_their_adjuncts():

@@ -1,0 +1,6 @@
+from paraext.arrays import Floats
+
+def likeness(
+    cosine: Floats, same: Floats, alike: Floats, ordered: Floats, a: Floats, b: Floats
+) -> Floats: ...
+def context(links: Floats, same: Floats, a: Floats, b: Floats) -> Floats: ...

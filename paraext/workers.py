@@ -1,0 +1,154 @@
+"""Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from typing import NamedTuple, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from paraext.errors import InputError, ModelError, ParaextError
+
+T = TypeVar("T")
+R = TypeVar("R")
+AHEAD = 8  # Tasks in flight for each worker, so that one long task does not idle the others.
+
+
+class Workers(NamedTuple):
+    """Without an executor, tasks run in the caller's thread."""
+
+    executor: Executor | None = None
+    size: int = 8
+
+    def map(
+        self,
+        function: Callable[[T], R],
+        items: Iterable[T],
+        lost: Callable[[T, Exception], R] | None = None,
+    ) -> Iterator[R]:
+        """The results in order. `lost` gives that of an item whose task raised an error."""
+        pending: deque[tuple[T, Future[R]]] = deque()
+
+        def first() -> R:
+            item, future = pending.popleft()
+            try:
+                return future.result()
+            except (BrokenExecutor, ModelError):
+                raise
+            except Exception as error:
+                # Dask cancels tasks when it loses its scheduler; that is no fault of the item.
+                if lost is None or future.cancelled():
+                    raise
+                return lost(item, error)
+
+        try:
+            for item in items:
+                # In a partial, Dask does not take the arguments apart in search of futures.
+                pending.append((item, self._submit(partial(_task, function, item))))
+                if not self.executor or len(pending) >= AHEAD * self.size:
+                    yield first()
+            while pending:
+                yield first()
+        finally:
+            for _, future in pending:
+                future.cancel()
+
+    def _submit(self, task: Callable[[], R]) -> "Future[R]":
+        if self.executor:
+            return self.executor.submit(task)
+        future: Future[R] = Future()
+        try:
+            future.set_result(task())
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+class _OneBlasThread:
+    """BLAS threads fight with workers. The caller's own setting returns with the last task."""
+
+    def __init__(self) -> None:
+        self._lock, self._tasks, self._restore = threading.Lock(), 0, ExitStack()
+        self._controller = cache(ThreadpoolController)
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._tasks:
+                self._restore.enter_context(self._controller().limit(limits=1))
+            self._tasks += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._tasks -= 1
+            if not self._tasks:
+                self._restore.close()
+
+
+one_blas_thread = _OneBlasThread()
+
+
+def _task(function: Callable[[T], R], item: T) -> R:
+    with one_blas_thread:
+        return function(item)
+
+
+@contextmanager
+def processes(count: int | None, tasks: int) -> Iterator[Workers]:
+    """By default as many as the cores that this process may use."""
+    from loky import cpu_count
+
+    if count is not None and count < 1:
+        raise InputError(f"--workers must be at least 1, not {count}")
+    count = min(count or cpu_count(), tasks)
+    if count <= 1:
+        yield Workers()
+        return
+    others = multiprocessing.active_children()
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
+    try:
+        yield Workers(pool, count)
+    except BrokenExecutor:
+        raise ParaextError("a worker process died, perhaps for want of memory") from None
+    finally:
+        for child in multiprocessing.active_children():
+            if child not in others:
+                child.kill()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _serve_parent() -> None:
+    """The parent answers Ctrl-C, and a worker does not outlive it."""
+
+    def follow() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Workers]:
+    from concurrent.futures import CancelledError
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ModelError("--scheduler needs Dask: pip install 'paraext[dask]'") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            threads = sum(client.nthreads().values())
+            yield Workers(client.get_executor(pure=False), max(threads, 2))
+        except CancelledError:
+            raise ParaextError(f"the Dask scheduler at {address} has gone away") from None
