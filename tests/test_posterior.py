@@ -89,3 +89,12 @@ def test_vectors_and_encoders_of_ones_own():
 def test_vectors_that_do_not_fit_are_an_error(options, message):
     with pytest.raises(paraext.InputError, match=message):
         paraext.align([PLAIN, RETOLD], **options)
+
+
+def test_documents_of_another_story_do_not_speak_against_a_link():
+    strangers = [document.sentences for document in TALES["boy-who-cried-wolf"]]
+    alone, mixed = (
+        [k.score for k in paraext.align([PLAIN, RETOLD, *others]).links if k.b.doc == "1"]
+        for others in ([], strangers)
+    )
+    assert mixed == pytest.approx(alone, abs=0.05)

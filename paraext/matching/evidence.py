@@ -17,6 +17,7 @@ EXTEND, ADJOIN = 0.7, 3.0
 REACH = 4
 FAINT = 0.01  # A posterior below this is not passed on to neighbours or to third documents.
 CANDIDATE = 0.002
+STRANGER, KINDRED = 0.2, 0.45  # Shares of a pair's own kinship; see `_witnesses`.
 WITNESSES = 10  # The most documents that are asked about a link, which keeps time quadratic.
 
 
@@ -54,7 +55,8 @@ def gather(compare: Comparison, lengths: list[int]) -> Iterator[Evidence]:
         for index, a in enumerate(documents[:-1])
     ]
     # A sentence's column in `told`: its document's place among the witnesses from 1, or else 0.
-    column = np.repeat(np.maximum(np.arange(len(lengths)) - first + 1, 0), lengths)
+    owner = np.repeat(np.arange(len(lengths)), lengths)
+    column = np.maximum(owner - first + 1, 0)
     clear = [np.flatnonzero(cells.posterior > FAINT) for cells in heard]
     a, b, posterior = (
         np.concatenate([getattr(cells, name)[own] for cells, own in zip(heard, clear, strict=True)])
@@ -69,17 +71,47 @@ def gather(compare: Comparison, lengths: list[int]) -> Iterator[Evidence]:
     told = told.reshape(-1, width).astype(np.float32)
     elsewhere = (told.sum(1, keepdims=True) - told).ravel()
     places = np.concatenate([(np.arange(n, dtype=np.float32) + 0.5) / n for n in lengths])
-    others = ((len(lengths) - first) / 2 - (column > 0)).astype(np.float32)
+    kinship = np.zeros((len(lengths), len(lengths)))
+    for cells in heard:
+        _relate(kinship, cells, owner, lengths)
     rest = (_candidates(compare, documents[k], documents[k + 1 : first]) for k in range(first - 1))
     for cells in chain(heard, rest):
+        if not len(cells.a):
+            continue
+        _relate(kinship, cells, owner, lengths)
         yield Evidence(
             cells,
             links.pairs(cells.a, cells.b),
             elsewhere[cells.a * width + column[cells.b]],
             elsewhere[cells.b * width + column[cells.a]],
-            others[cells.a] + others[cells.b],
+            _witnesses(kinship, owner[cells.a[0]], first)[owner[cells.b]],
             np.abs(places[cells.a] - places[cells.b]),
         )
+
+
+def _relate(kinship: Floats, cells: Cells, owner: Ints, lengths: list[int]) -> None:
+    """Record how surely one document aligns with others, per sentence of the shorter."""
+    if len(cells.a):
+        own = owner[cells.a[0]]
+        sums = np.bincount(owner[cells.b], cells.posterior * cells.preference, len(lengths))
+        others = np.flatnonzero(sums)
+        kinship[own, others] = kinship[others, own] = (sums / np.minimum(lengths, lengths[own]))[
+            others
+        ]
+
+
+def _witnesses(kinship: Floats, own: int, first: int) -> Floats:
+    """For one document with each other: how many witnesses tell their story.
+
+    One that aligns far worse with both than they do with each other tells another, and its
+    silence says nothing.
+    """
+    closest = np.maximum(kinship[own, first:], kinship[:, first:])
+    shares = closest / (kinship[own, :, None] + 1e-9)
+    counts = np.clip((shares - STRANGER) / (KINDRED - STRANGER), 0, 1)
+    witness = np.arange(first, len(kinship))
+    third = (witness != own) & (witness != np.arange(len(kinship))[:, None])
+    return np.asarray((counts * third).sum(1), np.float32)
 
 
 def _candidates(compare: Comparison, a: slice, others: list[slice]) -> Cells:

@@ -15,7 +15,7 @@ RELATED = 0.6  # Coverage below this says that the documents may tell different 
 
 def posterior(compare: Comparison, lengths: list[int], threshold: float, model: str) -> Alignment:
     """`model` names the weights: "hybrid" or "lexical"."""
-    kept_pairs, kept_scores = [], []
+    kept_pairs, kept_scores = [np.empty((0, 2), np.int64)], [np.empty(0, np.float32)]
     for evidence in gather(compare, lengths):
         scores = score(evidence, fitted(f"{model} in order"), fitted(f"{model} out of order"))
         kept = np.flatnonzero((scores >= threshold) & (scores > 0))

@@ -24,15 +24,35 @@ PARTICLES = frozenset(
     """of in on at to for with by from about into during over under as 's up out off down
     away""".split()  # noqa: SIM905
 )
-LIKENESS = tuple(
-    """cosine, cosine of content words, same stem, same stem of content words, stem is elsewhere,
-    preference, log preference, behind the best, in order, neighbours alike, distance,
-    word and punctuation""".replace("\n   ", "").split(", ")
+LIKENESS = (
+    "cosine",
+    "cosine of content words",
+    "same stem",
+    "same stem of content words",
+    "stem is elsewhere",
+    "preference",
+    "log preference",
+    "behind the best",
+    "in order",
+    "neighbours alike",
+    "distance",
+    "word and punctuation",
 )
-CONTEXT = tuple(
-    """first pass, both free, both taken, taken by its like, diagonal linked, lone stop word,
-    links near, links near a stop word, beside a link, joins a rewording, joins from afar,
-    joins and closes a gap, article joins, particle joins""".replace("\n   ", "").split(", ")
+CONTEXT = (
+    "first pass",
+    "both free",
+    "both taken",
+    "taken by its like",
+    "diagonal linked",
+    "lone stop word",
+    "links near",
+    "links near a stop word",
+    "beside a link",
+    "joins a rewording",
+    "joins from afar",
+    "joins and closes a gap",
+    "article joins",
+    "particle joins",
 )
 
 
