@@ -42,11 +42,7 @@ def vec(sentences: Sequence[Sentence], *, centred: bool = False) -> Comparison:
 
 def lexical(sentences: Sequence[Sentence]) -> Comparison:
     """The cosine of the sentences' sets of stems, each weighed by its rarity in the group."""
-    rows, columns, numbers = _terms([sentence.text.split() for sentence in sentences])
-    rarity = np.log((len(sentences) + 5) / (np.bincount(columns) + 0.5))
-    weights = np.sqrt(rarity) * [STOP_WEIGHT if term in STOP_STEMS else 1 for term in numbers]
-    values = weights[columns] / np.sqrt(np.bincount(rows, weights[columns] ** 2))[rows]
-    vectors = SparseRows(rows, columns, values, (len(sentences), len(numbers)))
+    vectors = SparseRows(*term_weights(sentences))
 
     def compare(rows: slice, columns: slice) -> Floats:
         # The power 3/4 lifts small overlaps to the scale of the encoder's cosines.
@@ -62,6 +58,15 @@ def hybrid(sentences: Sequence[Sentence]) -> Comparison:
     return lambda rows, columns: (
         VECTOR_SHARE * meaning(rows, columns) + (1 - VECTOR_SHARE) * wording(rows, columns)
     )
+
+
+def term_weights(sentences: Sequence[Sentence]) -> tuple[Ints, Ints, Floats, tuple[int, int]]:
+    """The rows, columns, values and shape of a sparse matrix with a unit row for each sentence."""
+    rows, columns, numbers = _terms([sentence.text.split() for sentence in sentences])
+    rarity = np.log((len(sentences) + 5) / (np.bincount(columns) + 0.5))
+    weights = np.sqrt(rarity) * [STOP_WEIGHT if term in STOP_STEMS else 1 for term in numbers]
+    values = weights[columns] / np.sqrt(np.bincount(rows, weights[columns] ** 2))[rows]
+    return rows, columns, values, (len(sentences), len(numbers))
 
 
 def _terms(sentences: list[list[str]]) -> tuple[Ints, Ints, dict[str, int]]:

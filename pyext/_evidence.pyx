@@ -48,7 +48,8 @@ def cells(
     """The rows and columns of the cells in `inner` (top, bottom, left, right) that weigh over 1
     or have `candidate` nearby; and their posterior, nearby, preference, free and coverage.
 
-    Rivals and coverage look no further than `margin`.
+    Rivals and coverage look no further than `margin`, except that a sentence's likeliest
+    partner is a rival wherever it stands, with its weight times its posterior.
     """
     cdef Py_ssize_t height = weights.shape[0], width = weights.shape[1], count = 0, i, j, k = 0
     cdef Py_ssize_t top = inner[0], bottom = inner[1], left = inner[2], right = inner[3], n, m
@@ -56,7 +57,8 @@ def cells(
     cdef double[:, ::1] rows = np.zeros((3, height)), columns = np.zeros((3, width))
     cdef double[::1] down = np.zeros(width), along = np.zeros(width + 1)
     cdef int64_t[::1] chosen = np.empty(width + 1, np.int64)
-    cdef double total
+    cdef int64_t[::1] of_row = np.argmax(posterior, 1), of_column = np.argmax(posterior, 0)
+    cdef double total, other
     with nogil:
         blur(posterior, faint, reach, nearby)
         for i in range(height):
@@ -93,10 +95,15 @@ def cells(
             for m in range(n):
                 j = chosen[m]
                 total = along[min(j + margin + 1, width)] - along[max(j - margin, 0)]
+                other = down[j]
+                if max(of_row[i] - j, j - of_row[i]) > margin:
+                    total += weights[i, of_row[i]] * posterior[i, of_row[i]]
+                if max(of_column[j] - i, i - of_column[j]) > margin:
+                    other += weights[of_column[j], j] * posterior[of_column[j], j]
                 at[0, k], at[1, k] = i, j
                 out[0, k] = posterior[i, j]
                 out[1, k] = nearby[i, j] / <float>(rows[2, i] * columns[2, j])
-                out[2, k] = weights[i, j] / <float>sqrt((total + 1) * (down[j] + 1))
+                out[2, k] = weights[i, j] / <float>sqrt((total + 1) * (other + 1))
                 out[3, k] = <float>(rows[0, i] * columns[0, j])
                 out[4, k] = <float>max(rows[1, i], columns[1, j])
                 k += 1

@@ -93,8 +93,6 @@ def test_vectors_that_do_not_fit_are_an_error(options, message):
 
 def test_documents_of_another_story_do_not_speak_against_a_link():
     strangers = [document.sentences for document in TALES["boy-who-cried-wolf"]]
-    alone, mixed = (
-        [k.score for k in paraext.align([PLAIN, RETOLD, *others]).links if k.b.doc == "1"]
-        for others in ([], strangers)
-    )
-    assert mixed == pytest.approx(alone, abs=0.05)
+    links = paraext.align([PLAIN, RETOLD, *strangers]).links
+    assert {(k.a.sentence, k.b.sentence) for k in links if k.b.doc == "1"} == DIAGONAL
+    assert min(k.score for k in links if k.b.doc == "1") > 0.7

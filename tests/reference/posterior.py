@@ -1,7 +1,7 @@
 """Posteriors by listing every alignment, and by the plain recurrence; and candidate cells."""
 
 from itertools import product
-from math import prod, sqrt
+from math import sqrt
 from statistics import fmean
 
 
@@ -60,6 +60,10 @@ def cells(weights, posterior, inner, faint, candidate, reach, margin):
     def around(values, at):
         return values[max(at - margin, 0) : at + margin + 1]
 
+    def rivals(own, chances, at):
+        partner = chances.index(max(chances))
+        return 1 + sum(around(own, at)) + (abs(partner - at) > margin) * own[partner] * max(chances)
+
     rows = [min(sum(row), 1) for row in posterior]
     columns = [min(sum(column), 1) for column in zip(*posterior, strict=True)]
     clear = [(x, y, v) for x, row in enumerate(posterior) for y, v in enumerate(row) if v > faint]
@@ -69,8 +73,10 @@ def cells(weights, posterior, inner, faint, candidate, reach, margin):
         if nearby > candidate or weights[i][j] > 1:
             for at, own in (i, rows), (j, columns):
                 nearby /= sum(share(k - at) for k in range(len(own)))
-            rivals = sum(around(weights[i], j)) + 1, sum(r[j] for r in around(weights, i)) + 1
-            preference = weights[i][j] / sqrt(prod(rivals))
+            down = ([row[j] for row in matrix] for matrix in (weights, posterior))
+            preference = weights[i][j] / sqrt(
+                rivals(weights[i], posterior[i], j) * rivals(*down, i)
+            )
             free = (1 - rows[i]) * (1 - columns[j])
             coverage = max(fmean(around(rows, i)), fmean(around(columns, j)))
             found.append([i, j, posterior[i][j], nearby, preference, free, coverage])
