@@ -34,9 +34,11 @@ def models(path):
     from paraext.encoder import DEFAULT_ENCODER, Encoder
     from paraext.parsing.spacy_parser import SpacyParser
     from paraext.sentences import Sentence
+    from paraext.workers import own_process
 
     encoder, parser = Encoder(DEFAULT_ENCODER), SpacyParser()
     threadpool_limits(1)
+    own_process()
     for records in groups(path).values():
         sentences = [Sentence(text) for record in records for text in record["sentences"]]
         encoder.encode(sentences, words=False)

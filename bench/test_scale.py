@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -64,9 +65,14 @@ def test_default_align(race, data, tmp_path, runner):
 
 
 def test_default_extract(data, tmp_path, note):
-    start = time.perf_counter()
-    peer(data, "models")()
-    models = time.perf_counter() - start
+    def copies(count):
+        start = time.perf_counter()
+        with ThreadPoolExecutor(count) as pool:
+            list(pool.map(lambda _: peer(data, "models")(), range(count)))
+        return time.perf_counter() - start
+
+    models, twice = copies(1), copies(2)
+    note(f"Two copies of the models alone get {2 * models / twice:.2f} times as much done as one")
     one, two = (command(data, tmp_path, "extract", workers)() for workers in (1, 2))
     note(f"squality, the encoder and the parser alone: {models:.1f} s")
     note("extract, one worker: {:.1f} s, {:.0f} MB".format(*one))

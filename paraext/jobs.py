@@ -5,6 +5,7 @@ from functools import partial
 
 from paraext import steps
 from paraext.documents import Group
+from paraext.errors import ModelError
 from paraext.files import Record, digest
 from paraext.results import Result
 from paraext.settings import STAGES
@@ -28,7 +29,10 @@ class Job:
         """How the results come about, for run.json. The models load where they will work."""
         stages, command = self.stages, "extract" if self.fragments else "align"
         settings = stages.settings.record(*STAGES[command]) | {"min_score": stages.min_score}
-        (models,) = self.workers.map(partial(Stages.load, fragments=self.fragments), [stages])
+        copies = [stages] * (self.workers.size if self.workers.executor else 1)
+        models, *others = self.workers.map(partial(Stages.load, fragments=self.fragments), copies)
+        if different := [own for own in others if own != models]:
+            raise ModelError(f"the workers have different models: {models} and {different[0]}")
         if self.fragments:
             settings |= {"fragments": self.rule, "coref": settings["coref"] or stages.coref}
             settings["min_fragment_score"] = stages.min_fragment_score

@@ -123,6 +123,11 @@ def processes(count: int | None, tasks: int) -> Iterator[Workers]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def own_process() -> None:
+    """Settings for a process that does nothing but paraext's work."""
+    gc.set_threshold(50_000)  # A group makes many objects, and few cycles.
+
+
 def _serve_parent() -> None:
     """The parent answers Ctrl-C, and a worker does not outlive it."""
 
@@ -131,7 +136,7 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(50_000)  # A group makes many objects and no cycles.
+    own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
 

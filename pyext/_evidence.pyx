@@ -42,7 +42,7 @@ cdef void describe(double[:, ::1] side, Py_ssize_t reach, Py_ssize_t margin) noe
 
 def cells(
     const float[:, ::1] weights, const float[:, ::1] posterior,
-    (Py_ssize_t, Py_ssize_t, Py_ssize_t, Py_ssize_t) inner,
+    tuple inner,
     float faint, float candidate, Py_ssize_t reach, Py_ssize_t margin,
 ):
     """The rows and columns of the cells in `inner` (top, bottom, left, right) that weigh over 1

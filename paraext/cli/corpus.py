@@ -23,7 +23,7 @@ from paraext.runs.records import replacement_line
 from paraext.runs.writer import write_run
 from paraext.settings import STAGES
 from paraext.stages import Stages
-from paraext.workers import cluster, processes
+from paraext.workers import cluster, own_process, processes
 
 
 def register(commands: Commands) -> None:
@@ -57,6 +57,7 @@ def _run(arguments: argparse.Namespace, *, fragments: bool) -> int:
     check_free(folder, arguments.inputs, overwrite=overwrite)
     corpus = read_corpus(*arguments.inputs, encoding=arguments.encoding)
     address = arguments.scheduler
+    own_process()
     with cluster(address) if address else processes(arguments.workers, len(corpus)) as workers:
         job = Job(Stages(settings, parsed=corpus.parsed), workers, fragments=fragments)
         manifest = write_run(
