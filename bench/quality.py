@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 from bench import quality_links as links
+from bench import quality_pivot as pivot
 from bench import quality_words as words
 
 PARTS = {
@@ -19,13 +20,16 @@ PARTS = {
         words.table2,
         words.table3,
         words.pronouns,
+        pivot.labels,
+        pivot.ratings,
+        pivot.rewrites,
     )
 }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("data", type=Path, metavar="DATA", help="has sentences/, words/ and coref/")
+    parser.add_argument("data", type=Path, metavar="DATA", help="see docs/benchmarks.md")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.parts if name not in PARTS]:

@@ -1,7 +1,7 @@
 """Align retellings of the same events, and extract paraphrases from them.
 
-The names in `__all__` and in `paraext.core` are the public interface. They are imported when
-first used, so `import paraext` loads no model and no other library.
+The names in the `__all__` here, in `core` and in `pivot` are the public interface. They are
+imported when first used, so `import paraext` loads no model and no other library.
 """
 
 import importlib
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from paraext import core
+    from paraext import core, pivot
     from paraext.corpus import read_corpus
     from paraext.errors import InputError, ModelError, ParaextError
     from paraext.pipeline import Pipeline, align, extract
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name == "core":
-            return importlib.import_module("paraext.core")
+        if name in ("core", "pivot"):
+            return importlib.import_module(f"paraext.{name}")
         if name in __all__:
             for home in "errors", "results", "corpus", "pipeline":
                 if found := vars(importlib.import_module(f"paraext.{home}")).get(name):
@@ -41,5 +41,6 @@ __all__ = [
     "align",
     "core",
     "extract",
+    "pivot",
     "read_corpus",
 ]

@@ -1,7 +1,8 @@
 """Every option of the pipeline, with its values and its help. The command line is built from it."""
 
+from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +36,24 @@ def option(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Options:
     """An option left at None takes its default, unless that is for the stages to choose."""
 
+    def _complete(self, implied: Mapping[str, Any]) -> None:
+        for entry in fields(self):
+            value = getattr(self, entry.name)
+            if value is None:
+                value = implied.get(entry.name, entry.metadata["default"])
+            object.__setattr__(self, entry.name, value if value is None else _checked(entry, value))
+
+    def record(self, *stages: str) -> dict[str, Any]:
+        """The options of these stages, as JSON can hold them."""
+        named = (entry.name for entry in fields(self) if entry.metadata["stage"] in stages)
+        return {name: _describe(getattr(self, name)) for name in named}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Options):
     preset: str | None = option(
         "preset", "paper: msa + vec + hmm + vp + rules; other options override it", choices="paper"
     )
@@ -50,7 +66,9 @@ class Settings:
     similarity: Any = option(
         "sentences", "how sentences are compared", "hybrid", choices="hybrid vec lexical bleu"
     )
-    min_score: float | None = option("sentences", "the lowest score of a link", kind=float)
+    min_score: float | None = option(
+        "sentences", "the lowest score of a link (default: 0.45 for posterior)", kind=float
+    )
     gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
     encoder: Any = option("encoder", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
     aligner: Any = option("words", "how words are linked", "vec", choices="vec hmm")
@@ -65,7 +83,7 @@ class Settings:
         "fragments", "how fragments are cut (default: phrase)", choices="phrase vp chunk lcs ngram"
     )
     min_fragment_score: float | None = option(
-        "fragments", "the lowest score of a fragment pair", kind=float
+        "fragments", "the lowest score of a fragment pair (default: 0.58 for phrase)", kind=float
     )
     parser: Any = option("syntax", "the dependency parser (default: spacy)", choices="spacy stanza")
     coref: Any = option(
@@ -82,24 +100,15 @@ class Settings:
             implied["method"] = "msa"
         if self.train or self.word_model:
             implied["aligner"] = "hmm"
-        for entry in fields(self):
-            value = getattr(self, entry.name)
-            if value is None:
-                value = implied.get(entry.name, entry.metadata["default"])
-            object.__setattr__(self, entry.name, value if value is None else _checked(entry, value))
+        self._complete(implied)
         if self.gap and self.method != "msa":
             raise InputError("gap is for the msa method")
         if self.train and self.word_model:
             raise InputError("give either files to train on or a word model, not both")
         if (self.train or self.word_model) and self.aligner != "hmm":
             raise InputError("files to train on and word models are for the hmm aligner")
-
-    def record(self, *stages: str) -> dict[str, Any]:
-        """The options of these stages, for run.json."""
-        values = {
-            f.name: getattr(self, f.name) for f in fields(self) if f.metadata["stage"] in stages
-        }
-        return {name: _describe(value) for name, value in values.items()}
+        if self.method == "posterior" and not 0 <= (self.min_score or 0) <= 1:
+            raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}")
 
 
 def _checked(entry: Field[Any], value: Any) -> Any:
@@ -108,6 +117,8 @@ def _checked(entry: Field[Any], value: Any) -> Any:
         raise InputError(f"{entry.name} must be one of {', '.join(choices)}, not {value!r}")
     if kind is float and not (isinstance(value, Real) and abs(float(value)) <= 1e6):
         raise InputError(f"{entry.name} must be a finite number within a million, not {value!r}")
+    if kind is int and not (isinstance(value, Integral) and 0 < int(value) < 2**31):
+        raise InputError(f"{entry.name} must be a whole number from 1, not {value!r}")
     if kind is tuple:
         if isinstance(value, str) or len(value) != 2:
             raise InputError(f"{entry.name} must be two paths, not {value!r}")

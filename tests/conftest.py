@@ -1,11 +1,17 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from paraext.cli import main
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(2012)
 
 
 @pytest.fixture

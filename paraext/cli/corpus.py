@@ -9,7 +9,7 @@ from paraext.cli.options import (
     Commands,
     add_command,
     add_encoding,
-    add_settings,
+    add_options,
     add_workers,
     progress,
     settings_of,
@@ -21,7 +21,7 @@ from paraext.jobs import Job
 from paraext.runs.folder import check_free
 from paraext.runs.records import replacement_line
 from paraext.runs.writer import write_run
-from paraext.settings import STAGES
+from paraext.settings import STAGES, Settings
 from paraext.stages import Stages
 from paraext.workers import cluster, own_process, processes
 
@@ -39,7 +39,7 @@ def register(commands: Commands) -> None:
             add_workers(where)
             where.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
         add_encoding(parser)
-        add_settings(parser, *STAGES[name])
+        add_options(parser, Settings, *STAGES[name])
 
 
 def extract(arguments: argparse.Namespace) -> int:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from paraext.settings import Settings
+from paraext.settings import Options, Settings
 
 T = TypeVar("T")
 Commands = Any  # What add_subparsers returns has no public type.
@@ -24,8 +24,8 @@ def add_command(
     return parser
 
 
-def add_settings(parser: argparse.ArgumentParser, *stages: str) -> None:
-    for entry in fields(Settings):
+def add_options(parser: argparse.ArgumentParser, kind: type[Options], *stages: str) -> None:
+    for entry in fields(kind):
         about = entry.metadata
         if about["stage"] in stages:
             default = "" if about["default"] is None else f" (default: {about['default']})"
@@ -38,9 +38,13 @@ def add_settings(parser: argparse.ArgumentParser, *stages: str) -> None:
             parser.add_argument(flag, help=about["help"] + default, **shape)
 
 
+def options_of(arguments: argparse.Namespace, kind: type[Options]) -> dict[str, Any]:
+    names = {entry.name for entry in fields(kind)}
+    return {name: value for name, value in vars(arguments).items() if name in names}
+
+
 def settings_of(arguments: argparse.Namespace) -> Settings:
-    names = {entry.name for entry in fields(Settings)}
-    return Settings(**{name: value for name, value in vars(arguments).items() if name in names})
+    return Settings(**options_of(arguments, Settings))
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from paraext.cli.options import (
     Commands,
     add_command,
     add_encoding,
-    add_settings,
+    add_options,
     progress,
     settings_of,
 )
@@ -17,7 +17,7 @@ from paraext.corpus.pairs import read_pairs
 from paraext.errors import InputError
 from paraext.runs.records import fragment_line
 from paraext.sentences import Pair
-from paraext.settings import STAGES
+from paraext.settings import STAGES, Settings
 from paraext.spool import Spool
 from paraext.stages import Stages, forms
 from paraext.steps import fragments_of
@@ -30,7 +30,7 @@ def register(commands: Commands) -> None:
         parser = add_command(commands, name, run)
         parser.add_argument("pairs", type=Path, metavar="PAIRS", help="JSON Lines, or - for stdin")
         add_encoding(parser)
-        add_settings(parser, *STAGES[name])
+        add_options(parser, Settings, *STAGES[name])
         parser.add_argument("--save-word-model", type=Path, metavar="FILE", help="save hmm's model")
         if run is words:
             parser.add_argument(

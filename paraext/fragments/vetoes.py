@@ -81,6 +81,14 @@ def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     return (opposites + _negations(a, x) + _negations(b, y)) % 2 == 1
 
 
+def contradict(left: list[str], right: list[str]) -> bool:
+    """`contradictory` and `miscounted`, as far as the words show without a parse."""
+    own, other = set(left), set(right)
+    opposites = sum(_opposed(p, q) for p in own - other for q in other - own)
+    flips = opposites + sum(form in NEGATIONS for form in left + right)
+    return flips % 2 == 1 or numbers(left) != numbers(right)
+
+
 def _negations(sentence: Sentence, span: WordSpan) -> int:
     forms, lemmas = sentence.forms, sentence.parse.lemmas
     return sum(

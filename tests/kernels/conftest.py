@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from paraext import _pairwise, core
@@ -9,8 +8,3 @@ PATHS = ["portable", "avx2"] if _pairwise.has_avx2() else ["portable"]
 @pytest.fixture(params=PATHS)
 def each_instruction_set(request, monkeypatch):
     monkeypatch.setattr(core, "_AVX2", request.param == "avx2")
-
-
-@pytest.fixture
-def rng():
-    return np.random.default_rng(2012)

@@ -1,0 +1,54 @@
+"""The tables that the pivot benchmarks and the fitting of their ranking use."""
+
+from functools import partial
+from pathlib import Path
+
+from paraext import pivot
+from paraext.pivot.constituency import UNESCAPED
+from paraext.pivot.parsers import tree_parser
+from paraext.sentences import Sentence
+from paraext.workers import processes
+
+FOLDER = Path("build/pivot")
+CORPORA = "hansards", "europarl", "ntrex", "nt"
+ESCAPED = {bracket: name for name, bracket in UNESCAPED.items()}
+
+
+def lines_of(path):
+    return path.read_text(encoding="utf-8").split("\n")[:-1]
+
+
+def brackets(words, node):
+    if not node.children:
+        return f"({node.label} {ESCAPED.get(words[node.start], words[node.start])})"
+    return f"({node.label} {' '.join(map(partial(brackets, words), node.children))})"
+
+
+def parse(lines):
+    sentences = [Sentence(line) for line in lines if line.strip()]
+    trees = tree_parser("spacy", None)(sentences)
+    return "".join(brackets(s.words, top) + "\n" for s, top in zip(sentences, trees, strict=True))
+
+
+def trees(english, workers):
+    """The default trees, in a file, so that two label modes cost one parse."""
+    if not (path := FOLDER / f"{english.stem}.trees").exists():
+        lines = lines_of(english)
+        batches = (lines[start : start + 2000] for start in range(0, len(lines), 2000))
+        path.write_text("".join(workers.map(parse, batches)), encoding="utf-8")
+    return path
+
+
+def table(data, labels):
+    """From every foreign side of the four corpora. It is built once, and kept in FOLDER."""
+    if not (path := FOLDER / f"{labels}.db").exists():
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        with processes(None, 100) as workers:
+            bitexts = [
+                pivot.Bitext(english, foreign, trees=trees(english, workers))
+                for english in (data / f"pivot/{name}.en" for name in CORPORA)
+                for foreign in english.parent.glob(f"{english.stem}.*")
+                if not foreign.suffix.startswith(".en")
+            ]
+            pivot.build(path, bitexts, labels=labels, executor=workers.executor)
+    return path

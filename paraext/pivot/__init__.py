@@ -1,0 +1,7 @@
+"""Paraphrases from bilingual text (Callison-Burch 2008): build a table, look up and rewrite."""
+
+from paraext.pivot.bitexts import Bitext
+from paraext.pivot.building import build
+from paraext.pivot.table import Paraphrase, Rewrite, Table
+
+__all__ = ["Bitext", "Paraphrase", "Rewrite", "Table", "build"]

@@ -1,0 +1,190 @@
+"""Building a table from parallel corpora and from the fragments of runs."""
+
+import json
+import sqlite3
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from paraext import __version__
+from paraext.arrays import starts_of
+from paraext.errors import InputError, ParaextError
+from paraext.files import Record, digest
+from paraext.pivot import store
+from paraext.pivot.bitexts import BATCH, Bitext, Line, Name, Side, batches, sides_of
+from paraext.pivot.counting import Counts
+from paraext.pivot.english import English
+from paraext.pivot.mining import NO_LABEL, mine, train_model
+from paraext.pivot.options import BuildOptions
+from paraext.pivot.parsers import tree_parser
+from paraext.pivot.phrases import forms_of, phrase_hash
+from paraext.runs.reader import Run
+from paraext.runs.records import FILES
+from paraext.spool import Spool
+from paraext.tokens import tokenise
+from paraext.workers import Workers
+
+Progress = Callable[[Iterable[Any], int], Iterable[Any]]
+
+
+def build(
+    path: Name,
+    bitexts: Iterable[Bitext | tuple[Name, Name]] = (),
+    *,
+    runs: Iterable[Name] = (),
+    overwrite: bool = False,
+    executor: Executor | None = None,
+    **options: Any,
+) -> Record:
+    """Write a paraphrase table, and return its `about`. The options are those of `pivot build`.
+
+    An `executor` on this machine aligns and parses the batches of lines.
+    """
+    builder = Builder(BuildOptions(**options), Workers(executor, 2), lambda items, _: items)
+    return builder.build(Path(path), [Bitext(*own) for own in bitexts], list(runs), overwrite)
+
+
+class Builder:
+    def __init__(self, options: BuildOptions, workers: Workers, progress: Progress) -> None:
+        self._options, self._workers, self._progress = options, workers, progress
+        self._labels: defaultdict[str, int] = defaultdict(count().__next__)
+        self._corpora: list[Record] = []
+
+    def build(self, path: Path, bitexts: list[Bitext], runs: list[Name], overwrite: bool) -> Record:
+        import duckdb
+
+        _check_target(path, bitexts, overwrite)
+        if not (bitexts or runs):
+            raise InputError("give at least one --bitext or --run")
+        opened = [Run(Path(folder)) for folder in runs]
+        for run in opened:
+            run.records("fragments")
+        opened.sort(key=lambda run: digest(run.folder / FILES["fragments"]))
+        # All input is read and checked before the slow work begins.
+        sides = [(side, Spool(batches(side, self._options.encoding))) for side in sides_of(bitexts)]
+        with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
+            self._folder = Path(scratch)
+            threads = self._workers.size if self._workers.executor else 1
+            try:
+                with closing(Counts(self._folder, self._options, threads)) as self._counts:
+                    self._english = English(self._folder, self._counts)
+                    self._add_bitexts(sides)
+                    for run in opened:
+                        self._add_run(run)
+                    self._counts.pivot(len(bitexts), len(runs))
+                    with store.creating(path) as database:
+                        return self._write(database)
+            except duckdb.OutOfMemoryException:
+                raise ParaextError("counting needs more memory; raise --memory") from None
+            except (duckdb.IOException, duckdb.FatalException, sqlite3.OperationalError) as error:
+                raise OSError(f"cannot write in {path.parent}: {error}") from None
+
+    def _add_bitexts(self, sides: list[tuple[Side, Spool[list[Line]]]]) -> None:
+        options = self._options
+        if options.labels != "none" and not all(side.trees for side, _ in sides):
+            list(self._workers.map(_load_parser, [options]))
+        models = [
+            [
+                (side.english, foreign, self._folder / f"{n}-{k}.npz")
+                for k, foreign in enumerate(side.foreign)
+                if not side.links
+            ]
+            for n, (side, _) in enumerate(sides)
+        ]
+        untrained = [paths for own in models for paths in own]
+        list(self._workers.map(partial(train_model, options.encoding), untrained))
+        for (side, lines), own in zip(sides, models, strict=True):
+            first, totals = (
+                len(self._corpora),
+                [Counter(used=0, empty=0, overlong=0) for _ in side.foreign],
+            )
+            task = partial(mine, options, [paths[2] for paths in own])
+            for mined in self._progress(self._workers.map(task, lines), len(lines)):
+                self._english.add_phrases(mined.english, mined.spans)
+                self._english.add_sentences(mined.english)
+                for k, (english, foreign, labels) in enumerate(mined.pairs):
+                    self._add_pairs(
+                        first + k, english, foreign, self._numbered(mined.labels)[labels]
+                    )
+                    totals[k].update(mined.counts[k])
+            for foreign_path, total in zip(side.foreign, totals, strict=True):
+                names = {"english": side.english.name, "foreign": foreign_path.name}
+                self._corpora.append(names | {"lines": dict(total)})
+
+    def _add_run(self, run: Run) -> None:
+        for batch in _batched(run.records("sentences")):
+            self._english.add_sentences([tokenise(record["text"]) for record in batch])
+        for batch in _batched(run.records("fragments")):
+            sides = [forms_of(record[side]["text"]) for record in batch for side in "ab"]
+            hashes, lengths = np.array(list(map(phrase_hash, sides))), list(map(len, sides))
+            self._english.add_phrases(sides, np.stack([hashes, starts_of(lengths)[:-1], lengths]))
+            names = [NO_LABEL if self._options.labels == "none" else own["label"] for own in batch]
+            partners, labels = (
+                hashes.reshape(-1, 2)[:, ::-1].ravel(),
+                self._numbered(names).repeat(2),
+            )
+            kept = hashes != partners
+            self._add_pairs(len(self._corpora), hashes[kept], partners[kept], labels[kept])
+        fragments = run.manifest["counts"]["fragments"]
+        self._corpora.append({"run": run.folder.resolve().name, "fragments": fragments})
+
+    def _numbered(self, labels: Sequence[str]) -> np.ndarray:
+        return np.fromiter(map(self._labels.__getitem__, labels), np.int64)
+
+    def _add_pairs(self, corpus: int, *columns: np.ndarray) -> None:
+        self._counts.add("pairs", np.full(len(columns[0]), corpus), *columns)
+
+    def _write(self, database: sqlite3.Connection) -> Record:
+        counts, used = Counter(phrases=0, paraphrases=0), np.zeros(len(self._labels), bool)
+        for (ids, starts, lengths, times), (owners, *columns) in self._counts.phrases():
+            texts = self._english.texts(starts, lengths)
+            store.insert(
+                database, "phrases", 3, zip(ids.tolist(), texts, times.tolist(), strict=True)
+            )
+            packed = np.rec.fromarrays(columns, dtype=store.ENTRY).tobytes()
+            phrases, sizes = np.unique(owners, return_counts=True)
+            ends = (starts_of(sizes) * store.ENTRY.itemsize).tolist()
+            blobs = map(packed.__getitem__, map(slice, ends, ends[1:]))
+            store.insert(database, "entries", 2, zip(phrases.tolist(), blobs, strict=True))
+            counts.update(phrases=len(phrases), paraphrases=len(owners))
+            used[columns[1]] = True
+        store.insert(
+            database, "labels", 2, (own for own in enumerate(self._labels) if used[own[0]])
+        )
+        store.insert(database, "ngrams", 2, self._counts.ngrams())
+        store.insert(database, "spellings", 2, self._english.capitalised())
+        about = {
+            "format_version": store.FORMAT_VERSION,
+            "paraext": __version__,
+            "settings": self._options.record("build"),
+            "corpora": self._corpora,
+            "counts": {**counts, "words": self._english.size},
+        }
+        store.insert(database, "about", 1, [[json.dumps(about)]])
+        return about
+
+
+def _check_target(path: Path, bitexts: list[Bitext], overwrite: bool) -> None:
+    if any(Path(name).resolve() == path.resolve() for own in bitexts for name in own if name):
+        raise InputError(f"the table would overwrite its own input, {path}")
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} must name a file, in a folder that exists")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists; pass --overwrite to replace it")
+
+
+def _load_parser(options: BuildOptions) -> None:
+    tree_parser(options.parser, options.stanza_models)
+
+
+def _batched(records: Iterator[Record]) -> Iterator[list[Record]]:
+    while batch := list(islice(records, BATCH)):
+        yield batch

@@ -1,0 +1,140 @@
+"""Counting phrase pairs and pivoting over them, in a scratch DuckDB database that spills to disk.
+
+With e1 and e2 English phrases, f a foreign one and s a label, each corpus gives
+
+    p(e2 | e1, s) = sum over f of p(f | e1, s) × p(e2 | f, s)
+
+and the corpora are averaged. Sums are taken in whole trillionths, so their order changes no bit.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from paraext.arrays import Ints
+from paraext.pivot.options import BuildOptions
+
+UNIT = 10**12
+CHUNK = 1 << 20
+
+PIVOT = """
+    INSERT INTO terms
+    WITH counted AS MATERIALIZED (
+        SELECT e, f, label, count(*) AS n FROM pairs WHERE corpus = $corpus
+        GROUP BY ALL HAVING n >= $min_count
+    ), totals AS (SELECT e, label, sum(n)::BIGINT AS total FROM counted GROUP BY ALL),
+    pivots AS (
+        SELECT f, label, sum(n)::BIGINT AS total FROM counted GROUP BY ALL HAVING count(*) > 1
+    ), shared AS MATERIALIZED (SELECT * FROM counted JOIN pivots USING (f, label)),
+    back AS (
+        SELECT f, label, e, n / total AS p FROM shared
+        QUALIFY row_number() OVER (PARTITION BY f, label ORDER BY n DESC, e) <= $keep + 1
+    )
+    SELECT own.e, back.e, own.label, sum((own.n / totals.total * p * $unit)::BIGINT)::BIGINT,
+        sum((own.n * p * 1e6)::BIGINT)::BIGINT
+    FROM shared AS own JOIN back USING (f, label)
+    JOIN totals ON (own.e, own.label) = (totals.e, totals.label)
+    WHERE own.e != back.e AND own.n * p >= $min_support
+    GROUP BY ALL
+"""
+# Fragments need no pivot: f holds the paraphrase itself.
+DIRECT = """
+    INSERT INTO terms
+    SELECT e, f, label, (n / sum(n) OVER (PARTITION BY e, label) * $unit)::BIGINT, n * 1000000
+    FROM (
+        SELECT e, f, label, count(*) AS n FROM pairs WHERE corpus = $corpus
+        GROUP BY ALL HAVING n >= $min_count
+    )
+"""
+AVERAGE = """
+    CREATE TABLE kept AS
+    SELECT e1, e2, label, sum(p) / $unit / $corpora AS probability, sum(support) / 1e6 AS expected
+    FROM terms GROUP BY e1, e2, label HAVING probability >= $min_probability
+    QUALIFY row_number() OVER (PARTITION BY e1, label ORDER BY probability DESC, e2) <= $keep
+"""
+NUMBER = """
+    CREATE TABLE phrases AS
+    WITH used AS (SELECT e1 AS e FROM kept UNION SELECT e2 FROM kept),
+    places AS (
+        SELECT e, min(start) AS start, min(length) AS length FROM spans SEMI JOIN used USING (e)
+        GROUP BY e
+    ), counts AS (SELECT e, count(*) AS n FROM pairs SEMI JOIN used USING (e) GROUP BY e)
+    SELECT row_number() OVER (ORDER BY e) AS id, * FROM places JOIN counts USING (e)
+"""
+
+
+class Counts:
+    def __init__(self, folder: Path, options: BuildOptions, threads: int) -> None:
+        import duckdb
+
+        self._options = options
+        config = {"memory_limit": f"{options.memory}MB", "threads": threads}
+        config |= {"autoinstall_known_extensions": False, "preserve_insertion_order": False}
+        self._database = duckdb.connect(folder / "counts.duckdb", config=config)  # type: ignore[arg-type]
+        self._database.execute(
+            """
+            SET enable_progress_bar = false;
+            SET force_compression = 'uncompressed';
+            CREATE TABLE pairs (corpus INTEGER, e BIGINT, f BIGINT, label INTEGER);
+            CREATE TABLE spans (e BIGINT, start BIGINT, length INTEGER);
+            CREATE TABLE ngrams (hash BIGINT, n BIGINT);
+            CREATE TABLE terms (e1 BIGINT, e2 BIGINT, label INTEGER, p BIGINT, support BIGINT);
+            """
+        )
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add(self, table: str, *columns: Ints) -> None:
+        """To "pairs", "spans" or "ngrams"."""
+        if len(columns[0]):
+            named = {f"c{k}": np.ascontiguousarray(column) for k, column in enumerate(columns)}
+            self._database.register("given", named)
+            self._database.execute(f"INSERT INTO {table} SELECT * FROM given")
+            self._database.unregister("given")
+
+    def pivot(self, bitexts: int, runs: int) -> None:
+        """The corpora are numbered from 0, the bitexts first."""
+        known = vars(self._options) | {"unit": UNIT, "corpora": bitexts + runs}
+        for corpus in range(bitexts + runs):
+            self._run(PIVOT if corpus < bitexts else DIRECT, known | {"corpus": corpus})
+        self._run(AVERAGE, known)
+        self._run(NUMBER, known)
+
+    def _run(self, query: str, known: dict[str, object]) -> None:
+        self._database.execute(query, {k: v for k, v in known.items() if f"${k}" in query})
+
+    def phrases(self) -> Iterator[tuple[list[np.ndarray], list[np.ndarray]]]:
+        """In chunks, by id from 1: the phrases' id, start, length and count; and their entries'
+        phrase, paraphrase, label, probability and expected count, the likeliest first."""
+        self._database.execute(
+            """
+            CREATE TABLE entries AS
+            SELECT a.id AS phrase, b.id AS paraphrase, label, probability, expected
+            FROM kept JOIN phrases AS a ON a.e = e1 JOIN phrases AS b ON b.e = e2 ORDER BY phrase
+            """
+        )
+        (total,), (entries,) = (
+            self._columns(f"SELECT count(*) FROM {t}")[0] for t in ("phrases", "entries")
+        )
+        step = max(int(total) * CHUNK // max(int(entries), int(total), 1), 1)
+        for low in range(1, total + 1, step):
+            within = f"BETWEEN {low} AND {low + step - 1}"
+            order = "phrase, probability DESC, expected DESC, paraphrase, label"
+            yield (
+                self._columns(
+                    f"SELECT id, start, length, n FROM phrases WHERE id {within} ORDER BY id"
+                ),
+                self._columns(f"SELECT * FROM entries WHERE phrase {within} ORDER BY {order}"),
+            )
+
+    def ngrams(self) -> Iterator[tuple[int, int]]:
+        self._database.execute(
+            "SELECT hash, sum(n)::BIGINT FROM ngrams GROUP BY hash ORDER BY hash"
+        )
+        while rows := self._database.fetchmany(CHUNK // 16):
+            yield from rows
+
+    def _columns(self, query: str) -> list[np.ndarray]:
+        return list(map(np.asarray, self._database.execute(query).fetchnumpy().values()))

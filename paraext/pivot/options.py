@@ -1,0 +1,75 @@
+"""The options of a table's build and of its queries. The command line is built from them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from paraext.encoder import DEFAULT_ENCODER
+from paraext.errors import InputError
+from paraext.settings import Options, option
+from paraext.words.hmm import SYMMETRISATIONS
+
+LONGEST_PHRASE = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuildOptions(Options):
+    labels: str = option(
+        "build", "what a paraphrase must share", "complex", choices="complex simple none"
+    )
+    parser: Any = option(
+        "build",
+        "where trees come from: spaCy's dependencies, or Stanza's constituency parser",
+        "spacy",
+        choices="spacy stanza",
+    )
+    stanza_models: Path | None = option("build", "Stanza's models' folder", kind=Path)
+    symmetrisation: str = option(
+        "build",
+        "how the word aligner joins its two directions",
+        "grow-diag-final-and",
+        choices=" ".join(SYMMETRISATIONS),
+    )
+    max_length: int = option("build", "the most words in a phrase", 5, kind=int)
+    min_count: int = option("build", "drop phrase pairs seen less often in a corpus", 1, kind=int)
+    min_support: float = option(
+        "build", "drop a pivot f where count(e1, f) × p(e2|f) is less", 0.01, kind=float
+    )
+    min_probability: float = option("build", "drop less likely paraphrases", 0.0, kind=float)
+    keep: int = option("build", "the most paraphrases for a phrase and label", 100, kind=int)
+    memory: int = option(
+        "files", "megabytes for counting, before it spills to disk", 1000, kind=int
+    )
+    encoding: str = option("files", "the input's encoding", "utf-8")
+
+    def __post_init__(self) -> None:
+        self._complete({})
+        if self.max_length > LONGEST_PHRASE:
+            raise InputError(f"max_length must be at most {LONGEST_PHRASE}")
+        if self.memory < 100:
+            raise InputError("memory must be at least 100 megabytes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class QueryOptions(Options):
+    ranking: str = option(
+        "lookup",
+        "hybrid joins the pivot probability with the encoder's similarity",
+        "hybrid",
+        choices="hybrid probability",
+    )
+    substrings: str = option(
+        "lookup", "paraphrases that hold the phrase, or lie in it", "keep", choices="keep drop"
+    )
+    encoder: str = option("lookup", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
+    constraint: str = option(
+        "rewrite",
+        "the best over any label, or the best or mean over the phrase's labels in the sentence",
+        "substitution",
+        choices="substitution average extraction",
+    )
+    lm: str = option("rewrite", "table (its trigram model), none, or an ARPA file", "table")
+    stanza_models: Path | None = option("rewrite", "Stanza's models' folder", kind=Path)
+
+    def __post_init__(self) -> None:
+        self._complete({})

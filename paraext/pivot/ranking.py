@@ -1,0 +1,52 @@
+"""The hybrid ranking: the counts behind a paraphrase, joined with the encoder's similarity."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext.arrays import Floats
+from paraext.encoder import Encoder
+from paraext.fragments.spans import subsumed
+from paraext.fragments.vetoes import contradict
+from paraext.sentences import Sentence
+from paraext.weights import Features
+
+POOL = 200  # The best supported paraphrases, which the encoder sees.
+
+
+class Candidate(NamedTuple):
+    """`support` is how often the two are expected to meet; the paraphrase was `seen` so often."""
+
+    text: str
+    label: str
+    probability: float
+    support: float
+    seen: int
+
+
+def similarities(encoder: Encoder, text: str, others: Sequence[str]) -> Floats:
+    sentences = [Sentence(own) for own in (text, *others)]
+    encoder.encode(sentences, words=False)
+    vectors = np.array([sentence.vector for sentence in sentences])
+    cosines: Floats = vectors[1:] @ vectors[0]
+    return cosines
+
+
+def features(encoder: Encoder, phrase: str, count: int, found: Sequence[Candidate]) -> Features:
+    own, others = Sentence(phrase), [Sentence(candidate.text) for candidate in found]
+    support, counts = np.array([(candidate.support, candidate.seen) for candidate in found]).T
+    content = np.array([sum(other.content) for other in others]) - sum(own.content)
+    extra = np.array([len(other.words) for other in others]) - len(own.words) - content
+    return {
+        "similarity": similarities(encoder, phrase, [candidate.text for candidate in found]),
+        "forward": np.log(support / count + 1e-4),
+        "backward": np.log(support / counts + 1e-4),
+        "support": np.log(support + 0.1),
+        "substring": np.array([subsumed(own.forms, other.forms) for other in others], float),
+        "inflection": np.array([own.stems == other.stems for other in others], float),
+        "content words added": np.maximum(content, 0),
+        "content words lost": np.maximum(-content, 0),
+        "stop words changed": np.abs(extra),
+        "contradiction": np.array([contradict(own.forms, other.forms) for other in others], float),
+    }

@@ -1,0 +1,57 @@
+"""Putting a paraphrase into a sentence."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from paraext.arrays import Floats
+from paraext.encoder import Encoder
+from paraext.errors import InputError
+from paraext.pivot.ranking import similarities
+from paraext.sentences import Sentence
+from paraext.tokens import is_word
+from paraext.weights import sigmoid
+from paraext.words.training import LONGEST
+
+POOL = 30
+FLUENCY, CLOSENESS = 0.15, 15.0
+ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
+VOWEL_SOUND = re.compile("(?!uni|us[eu]|uti|eu|one|once)[aeiou]|hon[eo]|hour|heir", re.IGNORECASE)
+
+
+def find(sentence: Sentence, forms: list[str]) -> tuple[int, int]:
+    if len(sentence.words) > 5 * LONGEST:
+        raise InputError(f"the sentence has more than {5 * LONGEST} words")
+    for start in range(len(sentence.forms)):
+        if forms and sentence.forms[start : start + len(forms)] == forms:
+            return start, start + len(forms)
+    raise InputError(f"the phrase {' '.join(forms)!r} is not in the sentence")
+
+
+def substituted(
+    sentence: Sentence, start: int, end: int, paraphrase: str, spellings: Mapping[str, str]
+) -> str:
+    """With capitals where names and the sentence's start need them, and "a" or "an" to match."""
+    known = dict(spellings)
+    for word in range(start, end):
+        if any(map(is_word, sentence.words[:word])) or sentence.words[word][1:].isupper():
+            known[sentence.words[word].lower()] = sentence.words[word]
+    text = re.sub(r"\w+", lambda match: known.get(match[0], match[0]), paraphrase)
+    first, last = sentence.offsets(start, end)
+    before, after = sentence.text[:first], sentence.text[last:]
+    if not is_word(before) and sentence.words[start][0].isupper():
+        text = text[0].upper() + text[1:]
+    before = ARTICLE.sub(r"\1n\2" if VOWEL_SOUND.match(text) else r"\1\2", before)
+    return before + " " * before[-1:].isalnum() + text + after
+
+
+def in_context(
+    encoder: Encoder, sentence: Sentence, texts: Sequence[str], scores: Floats, gains: Floats
+) -> Floats:
+    """Shift the paraphrases' log odds by the language model's gains, and by how far each new
+    sentence strays from the old."""
+    strayed = 1 - similarities(encoder, sentence.text, texts)
+    return sigmoid(
+        np.log(scores / (1 - scores)) + FLUENCY * np.minimum(gains, 0) - CLOSENESS * strayed
+    )

@@ -1,0 +1,15 @@
+"""Phrase pairs by trying every two spans."""
+
+from itertools import combinations, product
+
+
+def phrase_pairs(links, a_length, b_length, longest):
+    def spans(length):
+        return [(i, j) for i, j in combinations(range(length + 1), 2) if j - i <= longest]
+
+    found = []
+    for a, b in product(spans(a_length), spans(b_length)):
+        inside = [(a[0] <= i < a[1], b[0] <= j < b[1]) for i, j in links]
+        if (True, True) in inside and all(x == y for x, y in inside):
+            found.append((*a, *b))
+    return found
