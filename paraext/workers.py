@@ -1,6 +1,7 @@
 """Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -16,16 +17,18 @@ from threadpoolctl import ThreadpoolController
 
 from paraext.errors import InputError, ModelError, ParaextError
 
+log = logging.getLogger("paraext")
 T = TypeVar("T")
 R = TypeVar("R")
 AHEAD = 8  # Tasks in flight for each worker, so that one long task does not idle the others.
 
 
 class Workers(NamedTuple):
-    """Without an executor, tasks run in the caller's thread."""
+    """Without an executor, tasks run in the caller's thread. An `own` one is stopped whole."""
 
     executor: Executor | None = None
     size: int = 8
+    own: bool = False
 
     def map(
         self,
@@ -57,7 +60,8 @@ class Workers(NamedTuple):
             while pending:
                 yield first()
         finally:
-            for _, future in pending:
+            # A pool whose workers are then killed would hang over cancelled futures.
+            for _, future in () if self.own else pending:
                 future.cancel()
 
     def _submit(self, task: Callable[[], R]) -> "Future[R]":
@@ -113,14 +117,14 @@ def processes(count: int | None, tasks: int) -> Iterator[Workers]:
     others = multiprocessing.active_children()
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
     try:
-        yield Workers(pool, count)
+        yield Workers(pool, count, own=True)
     except BrokenExecutor:
         raise ParaextError("a worker process died, perhaps for want of memory") from None
     finally:
         for child in multiprocessing.active_children():
             if child not in others:
                 child.kill()
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown()
 
 
 def own_process() -> None:
@@ -155,6 +159,9 @@ def cluster(address: str) -> Iterator[Workers]:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         try:
+            if not client.nthreads():
+                log.info("waiting for a worker at %s", address)
+                client.wait_for_workers(1)
             threads = sum(client.nthreads().values())
             yield Workers(client.get_executor(pure=False), max(threads, 2))
         except CancelledError:

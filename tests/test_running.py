@@ -201,7 +201,7 @@ def test_a_ledger_keeps_only_what_its_files_bear_out(tmp_path):
     for text in b"one", b"two", b"three":
         ledger.append({"data": text}, {})
     ledger.close()
-    os.truncate(tmp_path / "data", 8)
+    (tmp_path / "data").write_bytes(b"onetwoth\0\0\0")
     ledger = Ledger(tmp_path, ["data"])
     ledger.append({"data": b"four"}, {})
     ledger.close()

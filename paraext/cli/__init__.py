@@ -32,6 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     handler.setFormatter(logging.Formatter("paraext: %(message)s"))
     logging.getLogger("paraext").handlers = [handler]
     logging.getLogger("paraext").setLevel(logging.INFO)
+    logging.getLogger("distributed.client").disabled = True  # It logs what it then raises.
     # Read when NumPy loads, here and in the workers. It saves starting threads that stay idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

@@ -22,6 +22,8 @@ def print_summary(folder: Path, manifest: Record) -> None:
     counts = manifest["counts"]
     totals = [_count(counts[name], name) for name in ["groups", "documents", "sentences", *kinds]]
     print(f"{', '.join(totals[:3])}: {' and '.join(totals[3:])} in {folder}")
+    if manifest["failed"]:
+        print(f"{_count(len(manifest['failed']), 'groups')} failed.")
     for kind in kinds:
         records = (record for _, record in islice(read_records(folder / FILES[kind]), CONSIDERED))
         if best := heapq.nlargest(SHOWN, records, key=_interest):

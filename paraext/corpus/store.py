@@ -31,7 +31,9 @@ class Corpus:
                 for entry in reader.read(path):
                     self._add(entry)
         except sqlite3.OperationalError as error:
-            raise OSError(f"cannot keep the corpus in the temporary folder: {error}") from None
+            raise OSError(
+                f"cannot keep the corpus in the folder that TMPDIR names: {error}"
+            ) from None
 
     def _add(self, entry: Entry) -> None:
         where, group, document = entry

@@ -5,6 +5,7 @@ run.json moves into place last: a folder without it is never a finished run.
 """
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,7 +49,11 @@ def begin(folder: Path, job: Record, *, overwrite: bool) -> Path:
     """The folder to work in, which holds the finished groups if this same job was cut short."""
     work = folder / UNFINISHED
     if (work / JOB).exists():
-        earlier, job = json.loads((work / JOB).read_text()), json.loads(json.dumps(job))
+        job = json.loads(json.dumps(job))
+        try:
+            earlier = json.loads((work / JOB).read_text())
+        except ValueError:
+            earlier = job | {JOB: "damaged"}
         if earlier == job:
             return work
         if not overwrite:
@@ -102,5 +107,6 @@ def _remove(work: Path) -> None:
 
 
 def _store(path: Path, record: Record) -> None:
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(record, indent=2) + "\n")
+    with replacing(path) as draft, draft.open("w", newline="\n") as file:
+        print(json.dumps(record, indent=2), file=file, flush=True)
+        os.fsync(file.fileno())

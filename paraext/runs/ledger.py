@@ -2,7 +2,9 @@
 
 import json
 import os
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
@@ -12,7 +14,7 @@ INDEX = "ledger.jsonl"
 
 
 class Ledger:
-    """After each group's data, a line of the index records the size of every file.
+    """After each group's data, a line of the index has every file's size, and checksums.
 
     Opening a ledger cuts off whatever comes after the last line that the files bear out.
     """
@@ -21,19 +23,24 @@ class Ledger:
         folder.mkdir(exist_ok=True)
         self.folder, self.count = folder, 0
         self._files = {name: (folder / name).open("ab", buffering=0) for name in (*names, INDEX)}
-        sizes = {name: file.tell() for name, file in self._files.items()}
         kept = dict.fromkeys(self._files, 0)
-        for length, entry in self._lines():
-            if any(size > sizes[name] for name, size in entry["sizes"].items()):
-                break
-            kept |= entry["sizes"] | {INDEX: kept[INDEX] + length}
-            self.count += 1
+        with ExitStack() as stack:
+            stored = {name: stack.enter_context((folder / name).open("rb")) for name in kept}
+            for length, entry in self._lines():
+                data = (
+                    stored[name].read(size - kept[name]) for name, size in entry["sizes"].items()
+                )
+                if _checksum(data) != entry["checksum"]:
+                    break
+                kept |= entry["sizes"] | {INDEX: kept[INDEX] + length}
+                self.count += 1
         for name, file in self._files.items():
             file.seek(file.truncate(kept[name]))
 
     def append(self, data: Mapping[str, bytes], entry: Record) -> None:
         sizes = {name: _write(f, data[name]) for name, f in self._files.items() if name != INDEX}
-        _write(self._files[INDEX], json.dumps(entry | {"sizes": sizes}).encode() + b"\n")
+        line = entry | {"sizes": sizes, "checksum": _checksum(data[name] for name in sizes)}
+        _write(self._files[INDEX], json.dumps(line).encode() + b"\n")
         self.count += 1
 
     def entries(self) -> Iterator[Record]:
@@ -56,9 +63,13 @@ class Ledger:
     def _lines(self) -> Iterator[tuple[int, Record]]:
         with (self.folder / INDEX).open("rb") as index:
             for line in index:
-                if not (line.startswith(b"{") and line.endswith(b"}\n")):
+                if b"\0" in line or not line.endswith(b"\n"):
                     return
                 yield len(line), json.loads(line)
+
+
+def _checksum(parts: Iterable[bytes]) -> list[int]:
+    return list(map(zlib.crc32, parts))
 
 
 def _write(file: IO[bytes], data: bytes) -> int:

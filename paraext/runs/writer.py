@@ -38,7 +38,11 @@ def write_run(
         run_folder.check_free(folder, [], overwrite=overwrite)
         work = run_folder.begin(folder, header | {"input": corpus.digest}, overwrite=overwrite)
         if not run_folder.is_sealed(work):
-            run_folder.seal(work, header | _work_through(job, corpus, work, progress))
+            try:
+                run_folder.seal(work, header | _work_through(job, corpus, work, progress))
+            except BaseException:
+                log.info("%s is unfinished; the same command carries on from here", folder)
+                raise
         return run_folder.publish(folder)
 
 
