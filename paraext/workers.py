@@ -2,16 +2,17 @@
 
 import gc
 import logging
-import multiprocessing
+import multiprocessing.connection
 import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -60,7 +61,7 @@ class Workers(NamedTuple):
             while pending:
                 yield first()
         finally:
-            # A pool whose workers are then killed would hang over cancelled futures.
+            # A pool whose workers then end would hang over cancelled futures.
             for _, future in () if self.own else pending:
                 future.cancel()
 
@@ -79,19 +80,19 @@ class _OneBlasThread:
     """BLAS threads fight with workers. The caller's own setting returns with the last task."""
 
     def __init__(self) -> None:
-        self._lock, self._tasks, self._restore = threading.Lock(), 0, ExitStack()
+        self._lock, self.tasks, self._restore = threading.Lock(), 0, ExitStack()
         self._controller = cache(ThreadpoolController)
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._tasks:
+            if not self.tasks:
                 self._restore.enter_context(self._controller().limit(limits=1))
-            self._tasks += 1
+            self.tasks += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            self._tasks -= 1
-            if not self._tasks:
+            self.tasks -= 1
+            if not self.tasks:
                 self._restore.close()
 
 
@@ -114,17 +115,13 @@ def processes(count: int | None, tasks: int) -> Iterator[Workers]:
     if count <= 1:
         yield Workers()
         return
-    others = multiprocessing.active_children()
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
-    try:
-        yield Workers(pool, count, own=True)
-    except BrokenExecutor:
-        raise ParaextError("a worker process died, perhaps for want of memory") from None
-    finally:
-        for child in multiprocessing.active_children():
-            if child not in others:
-                child.kill()
-        pool.shutdown()
+    context = multiprocessing.get_context("spawn")
+    stopped, stop = context.Pipe(duplex=False)
+    with stopped, ProcessPoolExecutor(count, context, _serve_parent, (stopped,)) as pool, stop:
+        try:
+            yield Workers(pool, count, own=True)
+        except BrokenExecutor:
+            raise ParaextError("a worker process died, perhaps for want of memory") from None
 
 
 def own_process() -> None:
@@ -132,13 +129,16 @@ def own_process() -> None:
     gc.set_threshold(50_000)  # A group makes many objects, and few cycles.
 
 
-def _serve_parent() -> None:
-    """The parent answers Ctrl-C, and a worker does not outlive it."""
+def _serve_parent(stopped: Any) -> None:
+    """The parent answers Ctrl-C. A worker ends when the parent closes the pipe or dies."""
 
     def follow() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        multiprocessing.connection.wait([stopped])
+        parent = multiprocessing.parent_process()
+        # Between tasks it may be halfway through a result, whose rest the pool would wait for.
+        while parent and parent.is_alive() and not one_blas_thread.tasks:
+            time.sleep(0.02)
+        os._exit(1)
 
     own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
