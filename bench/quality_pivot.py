@@ -9,10 +9,10 @@ from bench import pivot_tables
 from bench.data import records, table
 from paraext import pivot
 from paraext.fragments.spans import subsumed
-from paraext.pivot.phrases import forms_of
 from paraext.pivot.store import Store
 from paraext.sentences import Sentence
 from paraext.tables import write_table
+from paraext.tokens import forms_of
 
 MODES = "none", "simple", "complex"
 

@@ -35,9 +35,8 @@ def test_build_and_lookup(data, tmp_path, note):
     bitext, path = [data / f"pivot/hansards.{own}" for own in ("en", "fr")], tmp_path / "table.db"
     options = "-o", path, "--labels", "none", "--workers", 2
     seconds, memory = processes.paraext("pivot", "build", "--bitext", *bitext, *options)
-    note(
-        f"hansards, no labels: {seconds:.1f} s, {memory:.0f} MB, a file of {path.stat().st_size / 1e6:.0f} MB"
-    )
+    size = path.stat().st_size / 1e6
+    note(f"hansards, no labels: {seconds:.1f} s, {memory:.0f} MB, a file of {size:.0f} MB")
     table = pivot.Table(path, ranking="probability")
     lines = [line.split() for line in pivot_tables.lines_of(bitext[0])[::20]]
     phrases = [" ".join(words[2 : 3 + k % 3]) for k, words in enumerate(lines)]
@@ -46,7 +45,6 @@ def test_build_and_lookup(data, tmp_path, note):
         start = time.perf_counter()
         if table.lookup(phrase):
             times.append((time.perf_counter() - start) * 1000)
-    note(
-        f"A lookup that finds something: mean {np.mean(times):.2f} ms, 99% within {np.quantile(times, 0.99):.2f}"
-    )
+    slow = np.quantile(times, 0.99)
+    note(f"A lookup that finds something: mean {np.mean(times):.2f} ms, 99% within {slow:.2f}")
     assert seconds <= 90 and memory <= 2000 and np.mean(times) < 1

@@ -46,8 +46,7 @@ class Group:
 def make_document(name: str, content: Any) -> Document:
     """From raw text, or from a list of sentences that are each a text or a list of tokens."""
     if isinstance(content, str):
-        offsets = split_sentences(checked_text(content))
-        return Document(name, [content[start:end] for start, end in offsets], offsets)
+        return split_document(name, content, split_sentences(checked_text(content)))
     if not isinstance(content, list | tuple):
         raise InputError(f"expected a text or a list of sentences, not {type(content).__name__}")
     texts, tokens = list(content), {}
@@ -60,6 +59,10 @@ def make_document(name: str, content: Any) -> Document:
             texts[index], tokens[index] = " ".join(sentence), list(sentence)
         checked_text(texts[index])
     return Document(name, texts, None, tokens)
+
+
+def split_document(name: str, text: str, offsets: list[tuple[int, int]]) -> Document:
+    return Document(name, [text[start:end] for start, end in offsets], offsets)
 
 
 def make_group(name: str, documents: Documents | Group, vectors: Vectors | None = None) -> Group:

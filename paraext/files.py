@@ -54,7 +54,10 @@ def read_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[str, Rec
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)
-            raise InputError(f"{where}: expected one JSON object a line ({cause})") from None
+            advice = "" if line.lstrip().startswith("{") else "; is it JSON Lines? See --help"
+            raise InputError(
+                f"{where}: expected one JSON object a line ({cause}){advice}"
+            ) from None
         if not isinstance(record, dict):
             raise InputError(f"{where}: expected one JSON object a line, not {line.strip():.40}")
         yield where, {key.strip().lower(): value for key, value in record.items()} | record

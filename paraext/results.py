@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from paraext.arrays import Floats, Ints
+from paraext.display import as_html, as_text, pair_text
 from paraext.documents import Document
 
 
@@ -25,6 +26,9 @@ class Link:
     a: Place
     b: Place
     score: float
+
+    def __str__(self) -> str:
+        return pair_text(self.score, self.a.text, self.b.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +53,12 @@ class Fragment:
     score: float
     label: str
 
+    def __str__(self) -> str:
+        return pair_text(self.score, self.a.text, self.b.text)
 
-class Skipped(NamedTuple):
-    """A document that was left out, or with `doc` None the whole group."""
+
+class Notice(NamedTuple):
+    """Something said about a document, or with `doc` None about the whole group."""
 
     doc: str | None
     reason: str
@@ -72,8 +79,9 @@ class Result:
     group: str
     documents: list[Document]
     fragments: list[Fragment]
-    skipped: list[Skipped]
+    skipped: list[Notice]
     _alignment: Alignment = field(repr=False)
+    warnings: list[Notice] = field(default_factory=list)
 
     @cached_property
     def table(self) -> list[dict[str, int]]:
@@ -96,6 +104,12 @@ class Result:
             Link(self.group, places[a], places[b], score)
             for (a, b), score in zip(pairs.tolist(), scores.tolist(), strict=True)
         ]
+
+    def __str__(self) -> str:
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
     def __repr__(self) -> str:
         return (

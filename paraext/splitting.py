@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import sentencex
 
 LONG = 200
+LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 # The splitter sees a copy of the same length, without line wraps or curly quotes.
 # It also panics on some white space of several bytes.
@@ -25,6 +26,11 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
                 spans.append((first, first + len(sentence)))
             start = end
     return spans
+
+
+def split_lines(text: str) -> list[tuple[int, int]]:
+    """Each line that is not blank, without the white space around it."""
+    return [line.span() for line in LINE.finditer(text)]
 
 
 def _ends(plain: str) -> Iterator[int]:

@@ -90,6 +90,20 @@ class Stages:
         settings = self.settings
         return settings.aligner == "hmm" and not (settings.train or settings.word_model)
 
+    def _encodes(self, *, sentences: bool, words: bool) -> bool:
+        """Whether a job with these stages needs the ONNX encoder."""
+        settings = self.settings
+        compares = settings.method != "random" and settings.similarity in ("hybrid", "vec")
+        own = sentences and compares and not callable(settings.encoder)
+        return own or (words and settings.aligner == "vec")
+
+    def english_only(self, *, sentences: bool, words: bool, fragments: bool) -> str:
+        """Those of a job's stages that know no other language, in words."""
+        default = self.settings.encoder == DEFAULT_ENCODER
+        encoder = default and self._encodes(sentences=sentences, words=words)
+        named = "the default encoder (--similarity lexical and --aligner hmm do without it)"
+        return ", and ".join([named] * encoder + ["the cutting of fragments"] * fragments)
+
     def _choose_rule(self) -> str:
         """Only defaults give way to the parser-free rule."""
         settings = self.settings
@@ -168,10 +182,7 @@ class Stages:
                 models["coref"] = self.resolver
             if settings.train or settings.word_model:
                 _ = self.word_model
-        compares = settings.method != "random" and settings.similarity in ("hybrid", "vec")
-        if (sentences and compares and not callable(settings.encoder)) or (
-            fragments and settings.aligner == "vec"
-        ):
+        if self._encodes(sentences=sentences, words=fragments):
             models["encoder"] = self.encoder
         return {name: getattr(model, "revision", "custom") for name, model in models.items()}
 
@@ -229,8 +240,6 @@ class Stages:
     def link_words(self, pairs: list[Pair], model: WordModel | None = None) -> list[WordLinks]:
         """`model` is the one trained on the input, where the settings ask for that."""
         short = [pair for pair in pairs if max(len(side.words) for side in pair) <= MOST_WORDS]
-        if len(short) < len(pairs):
-            log.warning("a sentence of over %d words gets no word links", MOST_WORDS)
         if callable(self.settings.aligner):
             found = self.settings.aligner(short)
         elif self.settings.aligner == "hmm":

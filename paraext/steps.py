@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.documents import Document, Group, name_order, sentences_of
+from paraext.english import ONLY_ENGLISH, is_foreign
 from paraext.fragments.spans import WordSpan
 from paraext.limits import check_size
 from paraext.matching.order import DIGITS, present, working_order
-from paraext.results import Alignment, Fragment, Result, Skipped, Span
+from paraext.results import Alignment, Fragment, Notice, Result, Span
 from paraext.sentences import Pair, Sentence
-from paraext.stages import Stages
+from paraext.stages import MOST_WORDS, Stages
+from paraext.tokens import tokenise
 from paraext.words.hmm import WordModel
 from paraext.words.links import WordLinks
 
@@ -46,7 +48,8 @@ def link(stages: Stages, group: Group, *, fragments: bool) -> Linked:
     compare = stages.compare(sentences, fragments=fragments)
     alignment = _worded(stages.match(compare, [len(text) for text in texts]), sentences)
     shown = present(alignment, order, [len(document.sentences) for document in documents])
-    result = Result(group.name, documents, [], skipped, shown)
+    notes = list(_cautions(stages, documents, fragments))
+    result = Result(group.name, documents, [], skipped, shown, notes)
     if not fragments:
         return Linked(result, [], {})
 
@@ -73,17 +76,28 @@ def cut(stages: Stages, linked: Linked, model: WordModel | None) -> Result:
     return result
 
 
-def usable(group: Group) -> tuple[list[Document], list[Skipped]]:
+def usable(group: Group) -> tuple[list[Document], list[Notice]]:
     """The documents that have text, in the order of their names, and what is left out."""
     documents, skipped = [], []
     for document in sorted(group.documents, key=lambda document: name_order(document.name)):
         if any(sentence.strip() for sentence in document.sentences):
             documents.append(document)
         else:
-            skipped.append(Skipped(document.name, "the document is empty"))
+            skipped.append(Notice(document.name, "the document is empty"))
     if len(documents) < 2:
-        skipped.append(Skipped(None, "the group has fewer than two documents with text"))
+        skipped.append(Notice(None, "the group has fewer than two documents with text"))
     return documents, skipped
+
+
+def _cautions(stages: Stages, documents: list[Document], fragments: bool) -> Iterator[Notice]:
+    encoded = documents[0]._vectors is None
+    parts = stages.english_only(sentences=encoded, words=fragments, fragments=fragments)
+    for document in documents:
+        if parts and is_foreign(document.sentences):
+            yield Notice(document.name, f"it {ONLY_ENGLISH.format(parts)}")
+        long = (text for text in document.sentences if fragments and len(text) > MOST_WORDS)
+        if any(len(tokenise(text)) > MOST_WORDS for text in long):
+            yield Notice(document.name, f"sentences of over {MOST_WORDS} words give no fragments")
 
 
 def _worded(alignment: Alignment, sentences: list[Sentence]) -> Alignment:

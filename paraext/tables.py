@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -29,7 +29,13 @@ VALUE = re.compile(
 
 
 def read_table(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, encoding: str = "utf-8"
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    encoding: str = "utf-8",
+    aliases: Mapping[str, str] | None = None,
+    advice: str = "",
 ) -> Iterator[tuple[str, Row]]:
     """Each row that is not blank, with the place where it starts and its cells' exact text.
 
@@ -40,8 +46,9 @@ def read_table(
     csv.field_size_limit(LONGEST_CELL)
     lines = read_lines(path, encoding)
     top = list(islice(lines, TITLE_LINES))
-    start, separator, header = _find_header(path, top, required)
+    start, separator, header = _find_header(path, top, required, aliases or {}, advice)
     columns = {name: header.index(name) for name in (*required, *optional) if name in header}
+    spelt = _names(_cells(top[start - 1], separator), {})
     for name in columns:
         if header.count(name) > 1:
             raise InputError(f"{place(path, start)}: there are two columns named {name!r}")
@@ -53,35 +60,44 @@ def read_table(
             )
         cells += [""] * (len(header) - len(cells))
         row = {name: cells[index] for name, index in columns.items()}
-        repeated_header = all(_column(cell) == name for name, cell in row.items())
+        repeated_header = all(column_name(cells[k]) == spelt[k] for k in columns.values())
         if any(cell.strip() for cell in cells) and not repeated_header:
             yield where, row
 
 
-def _find_header(path: Path, top: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
+def _find_header(
+    path: Path, top: list[str], required: Sequence[str], aliases: Mapping[str, str], advice: str
+) -> tuple[int, str, list[str]]:
     """Its line number, separator and column names."""
     candidates = [
-        (number, separator, [_column(cell) for cell in _cells(line, separator)])
+        (number, separator, _names(_cells(line, separator), aliases))
         for number, line in enumerate(top, 1)
         for separator in SEPARATORS
     ]
     best = max(candidates, key=lambda c: len(set(required) & set(c[2])), default=(0, ",", []))
     missing = [name for name in required if name not in best[2]]
+    advice = advice and f"; {advice}"
     if len(missing) == len(required):
         raise InputError(
             f"{place(path)}: no header; expected the columns {', '.join(required)}, "
-            "separated by commas, semicolons or tabs"
+            f"separated by commas, semicolons or tabs{advice}"
         )
     if missing:
-        raise InputError(f"{place(path, best[0])}: the header lacks {', '.join(missing)}")
+        raise InputError(f"{place(path, best[0])}: the header lacks {', '.join(missing)}{advice}")
     return best
+
+
+def _names(cells: list[str], aliases: Mapping[str, str]) -> list[str]:
+    """An alias stands for its column only where the header lacks that."""
+    names = list(map(column_name, cells))
+    return [name if aliases.get(name, name) in names else aliases[name] for name in names]
 
 
 def _cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def _column(cell: str) -> str:
+def column_name(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", cell.strip().lower())
 
 

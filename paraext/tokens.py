@@ -1,6 +1,7 @@
 """One tokenisation for every stage, close to the Penn Treebank's, and the forms of a word."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
@@ -23,6 +24,7 @@ TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+_UNWANTED_SPACE = regex.compile(r" (?=[-,.;:?!%)](?: |$)|'(?:s|d)?(?: |$))|(?<= -) |(?<=[($]) ")
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _SHORTENED = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'m": "am"}
 _SHORTENED |= {"'ve": "have", "``": '"', "''": '"'}
@@ -55,9 +57,13 @@ def _split(chunk: str) -> tuple[str, ...]:
     return tuple(TOKEN.findall(chunk))
 
 
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
 def plain(text: str) -> str:
     """With straight quotes and composed accents: the form that models and comparisons see."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_STRAIGHT)
+    return text if text.isascii() else composed(text).translate(_STRAIGHT)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -82,3 +88,16 @@ def is_word(token: str) -> bool:
 @lru_cache(maxsize=1 << 17)
 def is_content(token: str) -> bool:
     return is_word(token) and fold(token) not in STOP_WORDS
+
+
+def forms_of(text: str) -> list[str]:
+    return list(map(fold, tokenise(text)))
+
+
+def text_of(forms: Iterable[str]) -> str:
+    """The one spelling under which a phrase is stored.
+
+    >>> text_of(forms_of("The Queen’s  well-known dogs don't"))
+    "the queen's well-known dogs do not"
+    """
+    return str(_UNWANTED_SPACE.sub("", " ".join(forms)))

@@ -12,14 +12,14 @@ from paraext.errors import ParaextError
 
 
 def build_parser() -> argparse.ArgumentParser:
-    from paraext.cli import corpus, evaluation, pairs, pivot
+    from paraext.cli import corpus, evaluation, export, pairs, pivot, report
 
     parser = argparse.ArgumentParser(
         prog="paraext", description="Align retellings of the same events and extract paraphrases."
     )
     parser.add_argument("--version", action="version", version=f"paraext {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for module in corpus, pairs, evaluation, pivot:
+    for module in corpus, pairs, export, evaluation, pivot, report:
         module.register(commands)
     return parser
 

@@ -1,6 +1,7 @@
 """`extract`, `align` and `resolve`: the commands that read a corpus."""
 
 import argparse
+import logging
 import sys
 from functools import partial
 from pathlib import Path
@@ -8,15 +9,17 @@ from pathlib import Path
 from paraext.cli.options import (
     Commands,
     add_command,
-    add_encoding,
     add_options,
     add_workers,
+    options_of,
     progress,
     settings_of,
 )
 from paraext.cli.summary import print_summary
 from paraext.corpus import read_corpus
+from paraext.corpus.sources import Reader
 from paraext.documents import sentences_of
+from paraext.english import ONLY_ENGLISH, is_foreign
 from paraext.jobs import Job
 from paraext.runs.folder import check_free
 from paraext.runs.records import replacement_line
@@ -25,12 +28,14 @@ from paraext.settings import STAGES, Settings
 from paraext.stages import Stages
 from paraext.workers import cluster, own_process, processes
 
+log = logging.getLogger("paraext")
+
 
 def register(commands: Commands) -> None:
     for name, run in ("extract", extract), ("align", align), ("resolve", resolve):
         parser = add_command(commands, name, run)
         parser.add_argument(
-            "inputs", nargs="+", type=Path, metavar="INPUT", help="a corpus file or folder"
+            "inputs", nargs="+", type=Path, metavar="INPUT", help="a file, a folder, or - for stdin"
         )
         if run is not resolve:
             parser.add_argument("-o", "--output", required=True, type=Path, metavar="RUN")
@@ -38,7 +43,7 @@ def register(commands: Commands) -> None:
             where = parser.add_mutually_exclusive_group()
             add_workers(where)
             where.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
-        add_encoding(parser)
+        add_options(parser, Reader, "input")
         add_options(parser, Settings, *STAGES[name])
 
 
@@ -55,7 +60,7 @@ def align(arguments: argparse.Namespace) -> int:
 def _run(arguments: argparse.Namespace, *, fragments: bool) -> int:
     settings, folder, overwrite = settings_of(arguments), arguments.output, arguments.overwrite
     check_free(folder, arguments.inputs, overwrite=overwrite)
-    corpus = read_corpus(*arguments.inputs, encoding=arguments.encoding)
+    corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
     address = arguments.scheduler
     own_process()
     with cluster(address) if address else processes(arguments.workers, len(corpus)) as workers:
@@ -68,11 +73,16 @@ def _run(arguments: argparse.Namespace, *, fragments: bool) -> int:
 
 
 def resolve(arguments: argparse.Namespace) -> None:
-    """Show which pronouns are replaced, and by what."""
-    corpus = read_corpus(*arguments.inputs, encoding=arguments.encoding)
+    """Show which English pronouns are replaced, and by what."""
+    corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
     stages = Stages(settings_of(arguments), parsed=corpus.parsed)
+    warned = False
     for group in progress(corpus, unit="groups"):
         for document in group.documents if stages.settings.coref != "none" else ():
+            if not warned and (warned := is_foreign(document.sentences)):
+                log.warning(
+                    "%r %s", document.name, ONLY_ENGLISH.format("the parser and the resolver")
+                )
             sentences = sentences_of(document)
             for replacement in stages.resolve(sentences):
                 sys.stdout.write(

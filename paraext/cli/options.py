@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from paraext.settings import Options, Settings
+from paraext.options import Options
+from paraext.settings import Settings
 
 T = TypeVar("T")
 Commands = Any  # What add_subparsers returns has no public type.
@@ -32,6 +33,8 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options], *stages: s
             shape = {"type": about["kind"]}
             if about["choices"]:
                 shape = {"type": str.lower, "choices": about["choices"]}
+            elif about["kind"] is bool:
+                shape, default = {"action": "store_true"}, ""
             elif about["kind"] is tuple:
                 shape = {"nargs": 2, "metavar": ("A", "B")}
             flag = "--" + entry.name.replace("_", "-")

@@ -1,8 +1,10 @@
 """`words` and `fragments`: from sentence pairs to standard output."""
 
 import argparse
+import logging
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from paraext.cli.options import (
@@ -14,15 +16,19 @@ from paraext.cli.options import (
     settings_of,
 )
 from paraext.corpus.pairs import read_pairs
+from paraext.english import ONLY_ENGLISH, SAMPLE, is_foreign
 from paraext.errors import InputError
+from paraext.files import place
 from paraext.runs.records import fragment_line
 from paraext.sentences import Pair
 from paraext.settings import STAGES, Settings
 from paraext.spool import Spool
-from paraext.stages import Stages, forms
+from paraext.stages import MOST_WORDS, Stages, forms
 from paraext.steps import fragments_of
 from paraext.words.links import WordLinks, pharaoh, token_line
 from paraext.words.training import train
+
+log = logging.getLogger("paraext")
 
 
 def register(commands: Commands) -> None:
@@ -69,10 +75,18 @@ def _linked(
     if arguments.save_word_model and arguments.save_word_model.exists():
         raise InputError(f"{arguments.save_word_model} exists; remove it or name another file")
     pairs = Spool(read_pairs(arguments.pairs, arguments.encoding))
+    sample = [side.text for _, pair in islice(pairs, SAMPLE) for side in pair]
+    parts = stages.english_only(sentences=False, words=True, fragments=analyse)
+    if parts and (is_foreign(sample[::2]) or is_foreign(sample[1::2])):
+        log.warning("%s %s", place(arguments.pairs), ONLY_ENGLISH.format(parts))
     if analyse:
         pairs = Spool(analysed(*named) for named in progress(pairs, unit="pairs parsed"))
     model = train(forms(pair for _, pair in pairs)) if stages.trains_on_input else None
     if arguments.save_word_model:
         (model or stages.word_model).save(arguments.save_word_model)
     for name, pair in progress(pairs, unit="pairs"):
+        if max(len(side.words) for side in pair) > MOST_WORDS:
+            log.warning(
+                "pair %r has a sentence of over %d words, and gets no links", name, MOST_WORDS
+            )
         yield name, pair, stages.link_words([pair], model)[0]

@@ -16,12 +16,12 @@ from paraext.cli.options import (
     options_of,
     progress,
 )
+from paraext.exports.ppdb import ppdb_line
 from paraext.files import STDIN, json_line, read_lines
 from paraext.pivot.bitexts import Bitext
 from paraext.pivot.building import Builder
 from paraext.pivot.options import BuildOptions, QueryOptions
 from paraext.pivot.table import Table
-from paraext.ppdb import ppdb_line
 from paraext.tables import write_table
 from paraext.workers import own_process, processes
 

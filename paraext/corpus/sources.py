@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from paraext.corpus.conllu import read_conllu
-from paraext.documents import DEFAULT_GROUP, Document, checked_text, make_document
+from paraext.corpus.folders import documents_in, format_of, unzipped
+from paraext.corpus.markdown import split_markdown
+from paraext.documents import DEFAULT_GROUP, Document, checked_text, make_document, split_document
 from paraext.errors import InputError
-from paraext.files import Record, located, read_lines, read_records
-
-TEXT_SUFFIXES = (".txt",)
+from paraext.files import STDIN, Record, located, place, read_lines, read_records
+from paraext.options import Options, option
+from paraext.splitting import split_lines, split_sentences
+from paraext.tables import column_name, read_table
+from paraext.tokens import composed
 
 
 class Entry(NamedTuple):
@@ -20,76 +25,99 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reader:
-    encoding: str = "utf-8"
+class Reader(Options):
+    input_format: str | None = option(
+        "input",
+        "csv covers TSV too (default: by the extension, or else jsonl)",
+        choices="jsonl csv text markdown conllu",
+    )
+    lines: bool = option("input", "each line, or table row, is one sentence", False, kind=bool)
+    group_column: str | None = option("input", "a table's column of groups (default: group)")
+    doc_column: str = option("input", "a table's column of document names", "doc")
+    text_column: str = option("input", "a table's column of text", "text")
+    encoding: str = option("input", "the input's encoding", "utf-8")
+
+    def __post_init__(self) -> None:
+        self._complete({})
 
     def read(self, path: Path) -> Iterator[Entry]:
-        if path.is_dir():
-            entries = self._folder(path, path.resolve().name, top=True)
-        elif kind(path) in TEXT_SUFFIXES:
-            entries = self._text(path, DEFAULT_GROUP)
-        elif kind(path) == ".conllu":
-            entries = self._parsed(path, DEFAULT_GROUP)
-        else:
-            entries = self._records(path)
-        if not (first := next(entries, None)):
-            raise InputError(
-                f"{path}: no documents; expected JSON Lines, or {' or '.join(TEXT_SUFFIXES)} files"
+        entries: Iterator[Entry]
+        if path != STDIN and path.is_dir():
+            found = documents_in(path)
+            entries = (
+                own for file, group in found for own in self._file(file, group, format_of(file))
             )
+        else:
+            entries = self._file(path, DEFAULT_GROUP, self.input_format or format_of(path))
+        if not (first := next(entries, None)):
+            raise InputError(f"{place(path)}: no documents")
         yield first
         yield from entries
 
-    def _folder(self, folder: Path, group: str, *, top: bool) -> Iterator[Entry]:
-        """A folder's own files are one group, and each folder inside it is another."""
-        for path in sorted(folder.iterdir()):
-            if path.name.startswith((".", "~$", "__MACOSX")):
-                continue
-            if path.is_dir():
-                name = path.name if top else f"{group}/{path.name}"
-                yield from self._folder(path, name, top=False)
-            elif kind(path) in TEXT_SUFFIXES:
-                yield from self._text(path, group)
-            elif kind(path) == ".conllu":
-                yield from self._parsed(path, group)
+    def _file(self, path: Path, group: str, kind: str) -> Iterator[Entry]:
+        if kind in ("jsonl", "csv"):
+            yield from self._records(path) if kind == "jsonl" else self._rows(path)
+            return
+        with located(place(path)):
+            group, name = (composed(checked_text(own)) for own in (group, unzipped(path).stem))
+        if kind == "conllu":
+            for index, (where, given, document) in enumerate(read_conllu(path, self.encoding)):
+                unnamed = f"{name}-{index + 1}" if index else name
+                yield Entry(where, group, replace(document, name=given or unnamed))
+        else:
+            text = "".join(read_lines(path, self.encoding))
+            yield Entry(place(path), group, self._document(name, text, markdown=kind == "markdown"))
 
-    def _text(self, path: Path, group: str) -> Iterator[Entry]:
-        text = "".join(read_lines(path, self.encoding))
-        with located(str(path)):
-            name = checked_text(_unzipped(path).stem)
-            yield Entry(str(path), checked_text(group), make_document(name, text))
-
-    def _parsed(self, path: Path, group: str) -> Iterator[Entry]:
-        for where, name, document in read_conllu(path, self.encoding):
-            yield Entry(where, group, replace(document, name=name or _unzipped(path).stem))
+    def _document(self, name: str, text: str, *, markdown: bool = False) -> Document:
+        split = split_lines if self.lines else split_sentences
+        offsets = split_markdown(text, split) if markdown else split(checked_text(text))
+        return split_document(name, text, offsets)
 
     def _records(self, path: Path) -> Iterator[Entry]:
         for where, record in read_records(path, self.encoding):
             with located(where):
                 group = DEFAULT_GROUP if record.get("group") is None else name_in(record, "group")
-                yield Entry(where, group, make_document(name_in(record, "doc"), _content(record)))
+                name = name_in(record, "doc")
+                if record.get("sentences") is not None:
+                    if not isinstance(record["sentences"], list):
+                        raise InputError('"sentences" must be a list; raw text goes under "text"')
+                    yield Entry(where, group, make_document(name, record["sentences"]))
+                elif isinstance(record.get("text"), str):
+                    yield Entry(where, group, self._document(name, record["text"]))
+                else:
+                    raise InputError('a document needs "sentences" (a list) or "text" (a string)')
 
+    def _rows(self, path: Path) -> Iterator[Entry]:
+        """With `lines`, the rows of a document that follow each other are its sentences."""
+        group, doc, text = map(
+            column_name, (self.group_column or "group", self.doc_column, self.text_column)
+        )
+        required = [doc, text, *[group] * bool(self.group_column)]
+        aliases = {"document": doc} if "document" not in required and doc == "doc" else {}
+        advice = "name other columns with --group-column, --doc-column and --text-column"
+        rows = read_table(
+            path, required, [group], encoding=self.encoding, aliases=aliases, advice=advice
+        )
 
-def _content(record: Record) -> object:
-    if record.get("sentences") is not None:
-        if not isinstance(record["sentences"], list):
-            raise InputError('"sentences" must be a list; raw text goes under "text"')
-        return record["sentences"]
-    if not isinstance(record.get("text"), str):
-        raise InputError('a document needs "sentences" (a list) or "text" (a string)')
-    return record["text"]
+        def names(placed: tuple[str, dict[str, str]]) -> tuple[str, ...]:
+            where, row = placed
+            for column in group, doc:
+                if not row.get(column, DEFAULT_GROUP).strip():
+                    raise InputError(f"{where}: the row's {column} is empty; every row needs one")
+            own = (composed(row.get(column, DEFAULT_GROUP).strip()) for column in (group, doc))
+            return *own, "" if self.lines else where
+
+        for (group_name, name, _), run in groupby(rows, names):
+            places, cells = zip(*((where, row[text]) for where, row in run), strict=True)
+            if len(cells) > 1:
+                document = make_document(name, [cell.strip() for cell in cells if cell.strip()])
+            else:
+                document = self._document(name, cells[0])
+            yield Entry(places[0], group_name, document)
 
 
 def name_in(record: Record, key: str) -> str:
     value = record.get(key)
     if isinstance(value, bool) or not isinstance(value, str | int | float) or value == "":
         raise InputError(f'"{key}" must be a name or a number' if key in record else f'no "{key}"')
-    return checked_text(str(value))
-
-
-def _unzipped(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
-def kind(path: Path) -> str:
-    """The extension that says what a file holds."""
-    return _unzipped(path).suffix.lower()
+    return composed(checked_text(str(value)))

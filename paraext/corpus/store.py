@@ -68,4 +68,9 @@ class Corpus:
 
 def read_corpus(*paths: str | os.PathLike[str], **options: Any) -> Corpus:
     """The groups in files and folders. Bad input raises InputError before any group is given."""
-    return Corpus([Path(path) for path in paths], Reader(**options))
+    given = [Path(path) for path in paths]
+    folders: dict[str, Path] = {}
+    for folder in filter(Path.is_dir, given):
+        if (other := folders.setdefault(folder.resolve().name, folder)) is not folder:
+            raise InputError(f"{other} and {folder} would be one group; name a folder above both")
+    return Corpus(given, Reader(**options))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
-from paraext.corpus.sources import kind
+from paraext.corpus.folders import unzipped
 from paraext.errors import InputError
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.labelled import SheetGold
@@ -52,7 +52,7 @@ def evaluate(
 
 
 def read_gold(paths: Sequence[Path], encoding: str) -> EventGold | SheetGold:
-    corpora = [kind(path) in CORPUS_SUFFIXES for path in paths]
+    corpora = [unzipped(path).suffix.lower() in CORPUS_SUFFIXES for path in paths]
     if any(corpora) and not all(corpora):
         raise InputError("--gold takes either sheets or event-labelled corpora, not both at once")
     if len({path.resolve() for path in paths}) < len(paths):

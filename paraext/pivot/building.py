@@ -25,11 +25,11 @@ from paraext.pivot.english import English
 from paraext.pivot.mining import NO_LABEL, mine, train_model
 from paraext.pivot.options import BuildOptions
 from paraext.pivot.parsers import tree_parser
-from paraext.pivot.phrases import forms_of, phrase_hash
+from paraext.pivot.phrases import phrase_hash
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES
 from paraext.spool import Spool
-from paraext.tokens import tokenise
+from paraext.tokens import forms_of, tokenise
 from paraext.workers import Workers
 
 Progress = Callable[[Iterable[Any], int], Iterable[Any]]

@@ -9,8 +9,8 @@ import numpy as np
 
 from paraext.arrays import Ints
 from paraext.pivot.counting import Counts
-from paraext.pivot.phrases import CLOSING, OPENING, span_hashes, text_of
-from paraext.tokens import fold
+from paraext.pivot.phrases import CLOSING, OPENING, span_hashes
+from paraext.tokens import fold, text_of
 
 
 class English:

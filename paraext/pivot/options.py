@@ -6,7 +6,7 @@ from typing import Any
 
 from paraext.encoder import DEFAULT_ENCODER
 from paraext.errors import InputError
-from paraext.settings import Options, option
+from paraext.options import Options, option
 from paraext.words.hmm import SYMMETRISATIONS
 
 LONGEST_PHRASE = 12

@@ -1,9 +1,8 @@
-"""Phrases as numbers and as text.
+"""Phrases as numbers.
 
 A phrase is known by a 64-bit hash of its words' forms, which is part of the table's format.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
@@ -11,24 +10,10 @@ from hashlib import blake2b
 import numpy as np
 
 from paraext.arrays import Ints
-from paraext.tokens import fold, is_word, tokenise
+from paraext.tokens import is_word
 
 MULTIPLIER = 0x2545F4914F6CDD1D
 OPENING, CLOSING = "<s>", "</s>"
-SPACE = re.compile(r" (?=[-,.;:?!%)](?: |$)|'(?:s|d)?(?: |$))|(?<= -) |(?<=[($]) ")
-
-
-def forms_of(text: str) -> list[str]:
-    return list(map(fold, tokenise(text)))
-
-
-def text_of(forms: Iterable[str]) -> str:
-    """The one spelling under which a phrase is stored.
-
-    >>> text_of(forms_of("The Queen’s  well-known dogs don't"))
-    "the queen's well-known dogs do not"
-    """
-    return SPACE.sub("", " ".join(forms))
 
 
 @lru_cache(maxsize=1 << 18)

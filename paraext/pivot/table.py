@@ -21,10 +21,10 @@ from paraext.pivot.labels import labels_of
 from paraext.pivot.language import Arpa, LanguageModel, Trigrams
 from paraext.pivot.options import QueryOptions
 from paraext.pivot.parsers import tree_parser
-from paraext.pivot.phrases import forms_of, text_of
 from paraext.pivot.ranking import Candidate
 from paraext.pivot.store import Store
 from paraext.sentences import Sentence
+from paraext.tokens import forms_of, text_of
 from paraext.weights import fitted, logistic
 
 

@@ -15,10 +15,10 @@ import filelock
 
 from paraext.errors import InputError
 from paraext.files import Record, replacing
-from paraext.runs.records import FILES, MANIFEST, REPORT, WORD_MODEL
+from paraext.runs.records import FILES, MANIFEST, REPORT, TOKEN_FILES, WORD_MODEL
 
 UNFINISHED, JOB, OUTPUT, LOCK = "unfinished", "job.json", "output", ".lock"
-CONTENTS = (*FILES.values(), WORD_MODEL, REPORT)
+CONTENTS = (*FILES.values(), WORD_MODEL, REPORT, *TOKEN_FILES)
 
 
 def check_free(folder: Path, inputs: list[Path], *, overwrite: bool) -> None:

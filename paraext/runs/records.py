@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from dataclasses import asdict
 from functools import lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ FORMAT_VERSION = 1
 MANIFEST = "run.json"
 FILES = {name: f"{name}.jsonl" for name in ("sentences", "table", "links", "fragments")}
 WORD_MODEL, REPORT = "words.npz", "report.html"
+TOKEN_FILES = "tokens.a.txt", "tokens.b.txt"
 
 quote = json.encoder.encode_basestring
 
@@ -28,6 +28,7 @@ class Output(NamedTuple):
     lines: dict[str, bytes]
     counts: Counter[str]
     skipped: list[Record]
+    warnings: list[Record]
     failed: list[Record]
 
 
@@ -40,8 +41,12 @@ def serialise(result: Result) -> Output:
             b'"doc": %b, "sentence": %d, "text": %b' % (name, index, quote(text).encode())
             for index, text in enumerate(document.sentences)
         ]
-        ends = [b', "start": %d, "end": %d}\n' % span for span in document.offsets or ()]
-        sentences += [group + p + e for p, e in zip(own, ends or repeat(b"}\n"), strict=False)]
+        more = [b', "start": %d, "end": %d' % span for span in document.offsets or ()] or [
+            b""
+        ] * len(own)
+        for index, tokens in document._tokens.items():
+            more[index] += b', "tokens": ' + json.dumps(tokens, ensure_ascii=False).encode()
+        sentences += [b"%b%b%b}\n" % (group, *parts) for parts in zip(own, more, strict=True)]
         places += own
     rows, pairs, scores = result._alignment
     links = np.empty((len(pairs), 5), object)
@@ -60,12 +65,17 @@ def serialise(result: Result) -> Output:
     }
     counts = Counter(groups=1, documents=len(result.documents), sentences=len(sentences))
     counts.update(rows=len(rows), links=len(pairs), fragments=len(result.fragments))
-    skipped = [{"group": result.group, **skipped._asdict()} for skipped in result.skipped]
-    return Output(lines, counts, skipped, [])
+    skipped, warnings = (
+        [{"group": result.group, **notice._asdict()} for notice in notices]
+        for notices in (result.skipped, result.warnings)
+    )
+    return Output(lines, counts, skipped, warnings, [])
 
 
 def failure(group: str, reason: str) -> Output:
-    return Output(dict.fromkeys(FILES, b""), Counter(), [], [{"group": group, "reason": reason}])
+    return Output(
+        dict.fromkeys(FILES, b""), Counter(), [], [], [{"group": group, "reason": reason}]
+    )
 
 
 @lru_cache(maxsize=1 << 15)

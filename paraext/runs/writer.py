@@ -107,9 +107,9 @@ def _cut(stages: Stages, model: WordModel, linked: Any) -> Output:
 def _totals(entries: Iterable[Record]) -> Record:
     names = "groups", "documents", "sentences", "rows", "links", "fragments"
     counts = Counter(dict.fromkeys(names, 0))
-    skipped, failed = [], []
+    notices: Record = {"skipped": [], "warnings": [], "failed": []}
     for entry in entries:
         counts.update(entry["counts"])
-        skipped += entry["skipped"]
-        failed += entry["failed"]
-    return {"counts": dict(counts), "skipped": skipped, "failed": failed}
+        for kind, own in notices.items():
+            own += entry[kind]
+    return {"counts": dict(counts)} | notices

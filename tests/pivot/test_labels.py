@@ -34,7 +34,8 @@ def test_create_equal_gets_the_labels_of_the_paper():
     ("words", "expected"),
     [
         (
-            "Ann/NNP/2/nsubj has/VBZ/2/aux sold/VBN/-1/root cars/NNS/2/obj in/IN/2/prep Rome/NNP/4/pobj",
+            "Ann/NNP/2/nsubj has/VBZ/2/aux sold/VBN/-1/root cars/NNS/2/obj "
+            "in/IN/2/prep Rome/NNP/4/pobj",
             "(S (NP NNP) (VP VBZ (VP VBN (NP NNS) (PP IN (NP NNP)))))",
         ),
         (

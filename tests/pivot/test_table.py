@@ -7,8 +7,8 @@ import pytest
 
 from paraext import InputError, pivot
 from paraext.pivot.language import Arpa, Trigrams
-from paraext.pivot.phrases import forms_of, text_of
 from paraext.pivot.store import Store
+from paraext.tokens import forms_of, text_of
 from tests.helpers import records
 
 ARPA = """\\data\\

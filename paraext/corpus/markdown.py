@@ -1,0 +1,40 @@
+"""The sentences of a Markdown document's paragraphs, as offsets into its source."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
+
+FRONT_MATTER = re.compile(r"\A---\n(?:\w+:.*\n)(?:.*\n)*?---(?=\n)")
+MARKS = "*_`"
+UNMARKED = str.maketrans(MARKS, " " * len(MARKS))
+Splitter = Callable[[str], list[tuple[int, int]]]
+
+
+def split_markdown(text: str, split: Splitter) -> list[tuple[int, int]]:
+    """Headings, code, tables, HTML blocks and the markers of lists are no sentences."""
+    spans = []
+    for start, end in _paragraphs(text):
+        for first, last in split(text[start:end].translate(UNMARKED)):
+            # The splitter does not see marks of emphasis, which stay with the words they touch.
+            first, last = start + first, start + last
+            while first > start and text[first - 1] in MARKS:
+                first -= 1
+            while last < end and text[last] in MARKS:
+                last += 1
+            spans.append((first, last))
+    return spans
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    from markdown_it import MarkdownIt
+
+    # An indented paragraph is far likelier to be prose than code.
+    parser = MarkdownIt().enable("table").disable(["inline", "code"])
+    tokens = parser.parse(FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
+    lines = text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    for opening, inline in pairwise(tokens):
+        if opening.type == "paragraph_open" and inline.map:
+            first, last = inline.map
+            marker = max(lines[first].rfind(inline.content.partition("\n")[0]), 0)
+            yield starts[first] + marker, starts[last] - 1
