@@ -1,0 +1,179 @@
+"""A run's groups in the page's compact form, as far as a budget allows."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from paraext.errors import InputError
+from paraext.files import Record
+from paraext.runs.reader import Run
+
+LONGEST_RESOLVED = 300  # Characters.
+Place = tuple[str, int]
+Link = tuple[int, int, float]
+Fragment = tuple[int, float, str, tuple[int, int, str], tuple[int, int, str]]
+
+
+class Budget(NamedTuple):
+    """The most that one page embeds."""
+
+    groups: int = 5_000
+    sentences: int = 200_000
+    characters: int = 30_000_000
+    links: int = 500_000
+    fragments: int = 100_000
+
+
+class Group(NamedTuple):
+    """What the page gets of a group. `totals` counts its records in the run.
+
+    A document has its `name`, its `texts`, and each text's table row in `rows`. A link has two
+    positions in the documents laid end to end, and a score. A fragment has its link's index, its
+    score and label, and for each side the start, the end and, if it differs, the resolved text.
+    """
+
+    name: str
+    documents: list[Record]
+    links: list[Link]
+    fragments: list[Fragment]
+    totals: Counter[str]
+
+    def size(self) -> Budget:
+        texts = [text for document in self.documents for text in document["texts"]]
+        return Budget(1, len(texts), sum(map(len, texts)), len(self.links), len(self.fragments))
+
+
+class _Cursor:
+    """One file of a run, read a group at a time. A group may have no lines in it."""
+
+    def __init__(self, run: Run, kind: str) -> None:
+        self.kind = kind
+        self.records = run.records(kind) if kind != "fragments" or run.has_fragments else iter(())
+        self.ahead = next(self.records, None)
+
+    def take(self, group: str, totals: Counter[str]) -> Iterator[Record]:
+        while self.ahead is not None and self.ahead["group"] == group:
+            totals[self.kind] += 1
+            yield self.ahead
+            self.ahead = next(self.records, None)
+
+    def skip(self, group: str, totals: Counter[str]) -> None:
+        for _ in self.take(group, totals):
+            pass
+
+
+def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Group]:
+    """The named groups, or all, in the run's order. The first that does not fit is cut and last."""
+    table, links, fragments = cursors = [_Cursor(run, k) for k in ("table", "links", "fragments")]
+    missing = set(names)
+    for name, sentences in groupby(run.records("sentences"), itemgetter("group")):
+        totals: Counter[str] = Counter()
+        if names and name not in missing:
+            for cursor in cursors:
+                cursor.skip(name, totals)
+            continue
+        missing.discard(name)
+        rows = _first_rows(table.take(name, totals), budget.sentences)
+        documents = _documents(sentences, rows if totals["table"] else None, budget, totals)
+        places = ((d["name"], index) for d in documents for index in range(len(d["texts"])))
+        positions = {place: position for position, place in enumerate(places)}
+        best = _best_links(links.take(name, totals), positions, budget.links)
+        spans = _best_fragments(fragments.take(name, totals), positions, best, budget.fragments)
+        for cursor in cursors:
+            cursor.skip(name, totals)
+        group = Group(name, documents, best, spans, totals)
+        size = group.size()
+        if size.sentences:
+            yield group
+        whole = all(getattr(size, kind) == totals[kind] for kind in totals.keys() - {"table"})
+        budget = Budget(*(left - used for left, used in zip(budget, size, strict=True)))
+        if not whole or not budget.groups:
+            budget = Budget(0, 0, 0, 0, 0)  # Read on only to check the remaining names.
+        if not missing and (names or not budget.groups):
+            return
+    if missing:
+        raise InputError(_no_such_group(run, min(missing)))
+
+
+def _no_such_group(run: Run, name: str) -> str:
+    for entry in *run.manifest.get("failed", ()), *run.manifest.get("skipped", ()):
+        if entry["group"] == name and entry.get("doc") is None:
+            return f"{run.folder} left out group {name!r}: {entry['reason']}"
+    return f"{run.folder} has no group {name!r}"
+
+
+def _first_rows(table: Iterable[Record], limit: int) -> dict[Place, int]:
+    """Each sentence's row, for as many whole rows as hold `limit` sentences."""
+    rows: dict[Place, int] = {}
+    for record in table:
+        cells = zip(record["docs"], record["sentences"], strict=True)
+        row = {cell: record["row"] for cell in cells if cell[1] >= 0}
+        if len(rows) + len(row) > limit:
+            break
+        rows |= row
+    return rows
+
+
+def _documents(
+    sentences: Iterable[Record], rows: dict[Place, int] | None, budget: Budget, totals: Counter[str]
+) -> list[Record]:
+    """Sentences come by document, so the last rows are dropped whenever there is too much text.
+
+    A skipped group has no `rows`, and each of its sentences gets its own.
+    """
+    documents: dict[str, Record] = {}
+    kept: list[tuple[int, str]] = []  # A heap, with the last row on top.
+    end, characters = budget.sentences, budget.characters
+    for position, record in enumerate(sentences):
+        totals["sentences"] += 1
+        name, text = record["doc"], record["text"]
+        document = documents.setdefault(name, {"name": name, "texts": [], "rows": []})
+        row = position if rows is None else rows.get((name, record["sentence"]), end)
+        if row >= end:
+            continue
+        document["texts"].append(text)
+        document["rows"].append(row)
+        heapq.heappush(kept, (-row, name))
+        characters -= len(text)
+        while kept and (characters < 0 or -kept[0][0] >= end):
+            document = documents[heapq.heappop(kept)[1]]
+            end = document["rows"].pop()
+            characters += len(document["texts"].pop())
+    return list(documents.values())
+
+
+def _inside(
+    records: Iterable[Record], positions: dict[Place, int]
+) -> Iterator[tuple[int, int, Record]]:
+    for record in records:
+        a = positions.get((record["a"]["doc"], record["a"]["sentence"]))
+        b = positions.get((record["b"]["doc"], record["b"]["sentence"]))
+        if a is not None and b is not None:
+            yield a, b, record
+
+
+def _best_links(records: Iterable[Record], positions: dict[Place, int], limit: int) -> list[Link]:
+    links = ((a, b, record["score"]) for a, b, record in _inside(records, positions))
+    return heapq.nlargest(limit, links, key=itemgetter(2))
+
+
+def _best_fragments(
+    records: Iterable[Record], positions: dict[Place, int], links: list[Link], limit: int
+) -> list[Fragment]:
+    indices = {(a, b): index for index, (a, b, _) in enumerate(links)}
+    fragments = (
+        (indices[a, b], record["score"], record["label"], _span(record["a"]), _span(record["b"]))
+        for a, b, record in _inside(records, positions)
+        if (a, b) in indices
+    )
+    return heapq.nlargest(limit, fragments, key=itemgetter(1))
+
+
+def _span(side: Record) -> tuple[int, int, str]:
+    resolved = "" if side["resolved"] == side["text"] else side["resolved"]
+    if len(resolved) > LONGEST_RESOLVED:
+        resolved = resolved[:LONGEST_RESOLVED] + "…"
+    return side["start"], side["end"], resolved

@@ -1,0 +1,76 @@
+// What the run holds, and what the run or this page left out.
+
+function kindsOf({ hasFragments }) {
+  return ["sentence", "link", ...(hasFragments ? ["fragment"] : [])];
+}
+
+const joined = (parts) => new Intl.ListFormat("en").format(parts);
+
+function shortfalls(kinds, shown, totals) {
+  const short = kinds.filter((kind) => shown(`${kind}s`) < totals[`${kind}s`]);
+  return short.map((k) => `${figure(shown(`${k}s`))} of ${counted(totals[`${k}s`], k)}`);
+}
+
+function notify(id, parts) {
+  byId(id).textContent = parts.filter(Boolean).join(" ");
+  byId(id).hidden = !byId(id).textContent;
+}
+
+function describeRun(run) {
+  const kinds = ["group", ...kindsOf(run)];
+  const sizes = (counts) => kinds.map((kind) => counted(counts[`${kind}s`], kind));
+  const settings = `${run.method} method, ${run.similarity} similarity`;
+  byId("summary").textContent = [...sizes(run.counts), settings].join(" · ");
+  byId("fragment-help").hidden = !run.hasFragments;
+
+  const short = shortfalls(kinds, (kind) => run.shown[kind], run.counts);
+  const limits = joined([...sizes(run.budget), counted(run.budget.characters, "character")]);
+  notify("left-out", [
+    (run.chosen || run.overBudget) && short.length && `This page shows ${joined(short)}.`,
+    run.overBudget && `A page holds at most ${limits}.`,
+    run.overBudget && "Choose groups with: paraext report RUN --group NAME",
+    !run.groups.length && "There is no group to show.",
+  ]);
+  listProblems(run);
+}
+
+function listProblems({ problems, problemCounts }) {
+  const { failed = 0, skipped = 0, warnings = 0 } = problemCounts;
+  const box = byId("problems");
+  box.hidden = !problems.length;
+  box.querySelector("summary").textContent = joined([
+    ...(failed ? [`${counted(failed, "group")} failed`] : []),
+    ...(skipped ? [`${figure(skipped)} skipped (groups or documents)`] : []),
+    ...(warnings ? [counted(warnings, "warning")] : []),
+  ]);
+  const items = problems.map(({ kind, group, doc = null, reason }) => {
+    const place = [isolated(group), ...(doc === null ? [] : [" / ", isolated(doc)])];
+    const verb = kind === "warnings" ? "" : ` ${kind}`;
+    return element("li", {}, ...place, `${verb}: `, isolated(reason));
+  });
+  const rest = failed + skipped + warnings - problems.length;
+  if (rest) items.push(element("li", {}, `run.json lists ${figure(rest)} more.`));
+  box.querySelector("ul").replaceChildren(...items);
+}
+
+function describeGroup(run, group) {
+  const short = shortfalls(kindsOf(run), (kind) => group[kind].length, group.totals);
+  notify("group-notice", [
+    short.length && `This group is cut to its first rows and best scores: ${joined(short)}.`,
+    ["cluster", "random"].includes(run.method) &&
+      `The ${run.method} method makes no table, so each sentence has its own row.`,
+  ]);
+}
+
+function countLinks(run, { group, lowest }) {
+  const links = group.links.filter((link) => link.score >= lowest);
+  const fragments = links.reduce((sum, link) => sum + link.fragments.length, 0);
+  const part = (count, total, noun) =>
+    (count < total ? `${figure(count)} of ` : "") + counted(total, noun);
+  byId("group-summary").textContent = [
+    counted(group.documents.length, "document"),
+    counted(group.rows.length, "row"),
+    part(links.length, group.links.length, "link"),
+    ...(run.hasFragments ? [part(fragments, group.fragments.length, "fragment")] : []),
+  ].join(" · ");
+}

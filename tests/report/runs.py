@@ -1,0 +1,64 @@
+"""Run folders with chosen contents, written by the package's own serialiser."""
+
+import json
+import re
+from collections import Counter
+from contextlib import ExitStack
+
+import numpy as np
+
+from paraext.arrays import starts_of
+from paraext.documents import Document
+from paraext.results import Alignment, Fragment, Result, Span
+from paraext.runs.records import FILES, FORMAT_VERSION, MANIFEST, serialise
+
+
+def result(name, texts, rows, links=(), fragments=()):
+    """A link is (a, b, score), over the documents end to end. A fragment is (a, part, b, part)."""
+    places = [(doc, k, text) for doc, own in texts.items() for k, text in enumerate(own)]
+
+    def span(position, part):
+        doc, index, text = places[position]
+        return Span(doc, index, text.index(part), text.index(part) + len(part), part, part)
+
+    found = [Fragment(name, span(*f[:2]), span(*f[2:]), 0.75, "NP") for f in fragments]
+    pairs = np.array([link[:2] for link in links], np.int64).reshape(-1, 2)
+    alignment = Alignment(np.array(rows), pairs, np.array([link[2] for link in links]))
+    return Result(name, [Document(*item) for item in texts.items()], found, [], alignment)
+
+
+def grid(name, documents, length, tail=""):
+    """Each row is full, and its first sentence is linked to the others, best in the last row."""
+    texts = {
+        f"d{d:03}": [f"{name} {d}:{k}.{tail}" for k in range(length)] for d in range(documents)
+    }
+    starts = starts_of([length] * documents)[1:documents]
+    links = [(k, start + k, round((k + 1) / length, 4)) for k in range(length) for start in starts]
+    fragments = [(a, name, b, name) for a, b, _ in links]
+    return result(name, texts, [[k] * documents for k in range(length)], links, fragments)
+
+
+def write_run(folder, results, **manifest):
+    folder.mkdir()
+    counts = Counter()
+    with ExitStack() as stack:
+        files = {k: stack.enter_context((folder / name).open("wb")) for k, name in FILES.items()}
+        for output in map(serialise, results):
+            counts += output.counts
+            for kind, file in files.items():
+                file.write(output.lines[kind])
+    header = {
+        "format_version": FORMAT_VERSION,
+        "command": "extract",
+        "settings": {"method": "posterior", "similarity": "lexical"},
+        "counts": {kind: counts[kind] for kind in ("groups", "sentences", "links", "fragments")},
+    }
+    (folder / MANIFEST).write_text(json.dumps(header | manifest))
+    return folder
+
+
+def embedded(path):
+    """A page's groups, and its index."""
+    blocks = re.findall('<script type="application/json"[^>]*>([^<]*)<', path.read_text("utf-8"))
+    *groups, index = map(json.loads, blocks)
+    return groups, index
