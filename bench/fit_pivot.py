@@ -15,6 +15,7 @@ from bench.data import records
 from bench.fitting import joined, matrix, named, regress, save
 from paraext import pivot
 from paraext.pivot import ranking
+from paraext.pivot.candidates import Entries
 
 
 def fit(data):
@@ -25,9 +26,10 @@ def fit(data):
             rated.setdefault(record["phrase"], {})[record["paraphrase"]] = record["score"]
     table, features, worth = pivot.Table(pivot_tables.table(data, "complex")), [], []
     for phrase, ratings in rated.items():
-        count, found = table._candidates(phrase, None, ranking.POOL)
-        if found := [own for own in found if own.text in ratings]:
-            features.append(ranking.features(table._encoder, phrase, count, found))
+        entries = Entries(table._store, phrase)
+        rated_ones = (own for own in entries.widened() if own.text in ratings)
+        if found := [own for own in rated_ones if table._wanted(phrase, own.text)]:
+            features.append(ranking.features(table._encoder, phrase, entries.count, found))
             worth += [(ratings[own.text] - 1) / 4 for own in found]
     print(f"{len(worth)} rated pairs")
     features = joined(features)

@@ -51,7 +51,7 @@ def ratings(data):
     table("ratings-wiki, top 100", ["labels", "ranking", "rated pairs", "Spearman"], rows)
 
 
-def rewrites(data, seed=0, size=100):
+def rewrites(data, seed=2, size=100):
     """Each system's first rewrite of random phrases that both can rewrite, as a sheet to label.
 
     The sentences are from the English Web Treebank, which is in no table. A phrase has one to

@@ -59,7 +59,9 @@ class QueryOptions(Options):
         choices="hybrid probability",
     )
     substrings: str = option(
-        "lookup", "paraphrases that hold the phrase, or lie in it", "keep", choices="keep drop"
+        "lookup",
+        "paraphrases that hold the phrase or lie in it (default: drop for hybrid)",
+        choices="keep drop",
     )
     encoder: str = option("lookup", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
     constraint: str = option(
@@ -68,8 +70,11 @@ class QueryOptions(Options):
         "substitution",
         choices="substitution average extraction",
     )
+    min_score: float | None = option(
+        "rewrite", "the lowest score of a rewrite (default: 0.45 for hybrid)", kind=float
+    )
     lm: str = option("rewrite", "table (its trigram model), none, or an ARPA file", "table")
     stanza_models: Path | None = option("rewrite", "Stanza's models' folder", kind=Path)
 
     def __post_init__(self) -> None:
-        self._complete({})
+        self._complete({"substrings": "keep" if self.ranking == "probability" else "drop"})

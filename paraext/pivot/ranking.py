@@ -1,28 +1,20 @@
 """The hybrid ranking: the counts behind a paraphrase, joined with the encoder's similarity."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from paraext.arrays import Floats
 from paraext.encoder import Encoder
-from paraext.fragments.spans import subsumed
 from paraext.fragments.vetoes import contradict
+from paraext.pivot.candidates import Candidate
 from paraext.sentences import Sentence
 from paraext.weights import Features
 
-POOL = 200  # The best supported paraphrases, which the encoder sees.
 
-
-class Candidate(NamedTuple):
-    """`support` is how often the two are expected to meet; the paraphrase was `seen` so often."""
-
-    text: str
-    label: str
-    probability: float
-    support: float
-    seen: int
+def pool(top: int) -> int:
+    """How many of the best supported candidates the encoder sees."""
+    return min(max(4 * top, 100), top + 1000)
 
 
 def similarities(encoder: Encoder, text: str, others: Sequence[str]) -> Floats:
@@ -43,10 +35,11 @@ def features(encoder: Encoder, phrase: str, count: int, found: Sequence[Candidat
         "forward": np.log(support / count + 1e-4),
         "backward": np.log(support / counts + 1e-4),
         "support": np.log(support + 0.1),
-        "substring": np.array([subsumed(own.forms, other.forms) for other in others], float),
+        "indirect": np.array([not candidate.probability for candidate in found], float),
         "inflection": np.array([own.stems == other.stems for other in others], float),
         "content words added": np.maximum(content, 0),
         "content words lost": np.maximum(-content, 0),
         "stop words changed": np.abs(extra),
+        "other length": (content + extra != 0).astype(float),
         "contradiction": np.array([contradict(own.forms, other.forms) for other in others], float),
     }

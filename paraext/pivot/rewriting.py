@@ -8,13 +8,15 @@ import numpy as np
 from paraext.arrays import Floats
 from paraext.encoder import Encoder
 from paraext.errors import InputError
+from paraext.pivot.constituency import Node
 from paraext.pivot.ranking import similarities
 from paraext.sentences import Sentence
-from paraext.tokens import is_word
+from paraext.tokens import is_content, is_word, stem
 from paraext.weights import sigmoid
 from paraext.words.training import LONGEST
 
 POOL = 30
+THRESHOLD = 0.45
 FLUENCY, CLOSENESS = 0.15, 15.0
 ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
 VOWEL_SOUND = re.compile("(?!uni|us[eu]|uti|eu|one|once)[aeiou]|hon[eo]|hour|heir", re.IGNORECASE)
@@ -44,6 +46,32 @@ def substituted(
         text = text[0].upper() + text[1:]
     before = ARTICLE.sub(r"\1n\2" if VOWEL_SOUND.match(text) else r"\1\2", before)
     return before + " " * before[-1:].isalnum() + text + after
+
+
+def rewords(phrase: Sequence[str], paraphrase: Sequence[str]) -> bool:
+    """False if the two differ only in endings, articles and prepositions, which seldom fits."""
+    own, other = (
+        [stem(form) for form in side if is_content(form)] for side in (phrase, paraphrase)
+    )
+    return own != other or not own
+
+
+def agrees(old: Node, new: Node, start: int, end: int) -> bool:
+    """Whether the words around the span keep their tags in the new sentence's tree, its first
+    verb its form, and its last noun its number."""
+
+    def signature(tags: list[str], stop: int) -> list[list[str]]:
+        verbs = [tag for tag in tags[start:stop] if tag.startswith(("VB", "MD"))]
+        nouns = [tag.replace("P", "") for tag in tags[start:stop] if tag.startswith("NN")]
+        return [tags[:start], tags[stop:], verbs[:1], nouns[-1:] * bool(had_noun)]
+
+    before, after = _tags(old), _tags(new)
+    had_noun = before[end - 1].startswith("NN")
+    return signature(before, end) == signature(after, end + len(after) - len(before))
+
+
+def _tags(node: Node) -> list[str]:
+    return [tag for child in node.children for tag in _tags(child)] or [node.label]
 
 
 def in_context(

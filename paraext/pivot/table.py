@@ -1,9 +1,10 @@
 """Using a paraphrase table: looking phrases up, and rewriting them in sentences."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,11 +18,12 @@ from paraext.files import Record
 from paraext.fragments.spans import subsumed
 from paraext.pivot import ranking, rewriting
 from paraext.pivot.bitexts import Name
+from paraext.pivot.candidates import Candidate, Entries
+from paraext.pivot.constituency import Node
 from paraext.pivot.labels import labels_of
 from paraext.pivot.language import Arpa, LanguageModel, Trigrams
 from paraext.pivot.options import QueryOptions
-from paraext.pivot.parsers import tree_parser
-from paraext.pivot.ranking import Candidate
+from paraext.pivot.parsers import TreeParser, tree_parser
 from paraext.pivot.store import Store
 from paraext.sentences import Sentence
 from paraext.tokens import forms_of, text_of
@@ -71,17 +73,19 @@ class Table:
             texts = self._store.phrases(entries["paraphrase"].tolist())
             names = self._store.label_names(entries["label"].tolist())
             for number, label, probability, _ in entries.tolist():
-                if self._wanted(phrase, texts[number][0]):
+                if phrase != texts[number][0]:
                     yield Paraphrase(phrase, texts[number][0], names[label], _short(probability))
 
     def lookup(self, phrase: str, *, label: str | None = None, top: int = 10) -> list[Paraphrase]:
         """The best paraphrases, under one label or any; none for an unknown phrase."""
-        key, hybrid = text_of(forms_of(checked_text(phrase))), self._options.ranking == "hybrid"
-        labels = (
-            None if label is None else [label.strip().removeprefix("[").removesuffix("]").upper()]
-        )
-        count, found = self._candidates(key, labels, max(_checked(top), ranking.POOL * hybrid))
-        scores = self._scores(key, count, found)
+        key = text_of(forms_of(checked_text(phrase)))
+        labels = None if label is None else [label.strip().strip("[]").replace("+", " ").upper()]
+        entries, most = Entries(self._store, key, labels), self._enough(_checked(top))
+        hybrid = self._options.ranking == "hybrid"
+        found = entries.widened() if hybrid else entries.likeliest(most)
+        wanted = (own for own in found if self._wanted(key, own.text))
+        found = list(islice(wanted, ranking.pool(top) if hybrid else top))
+        scores = self._scores(key, entries.count, found)
         return [
             Paraphrase(phrase, found[k].text, found[k].label, _short(scores[k]))
             for k in np.argsort(-scores, kind="stable")[:top].tolist()
@@ -89,65 +93,57 @@ class Table:
 
     def rewrite(self, sentence: str, phrase: str, *, top: int = 10) -> list[Rewrite]:
         """The sentence with the best paraphrases in the place of the phrase's first occurrence."""
-        whole = Sentence(checked_text(sentence))
-        start, end = rewriting.find(whole, forms_of(checked_text(phrase)))
-        key, labels = text_of(whole.forms[start:end]), self._labels(whole, start, end)
-        mean = self._options.constraint == "average"
-        count, found = self._candidates(key, labels, max(_checked(top), rewriting.POOL), mean)
-        if not found:
+        whole, options = Sentence(checked_text(sentence)), self._options
+        span = start, end = rewriting.find(whole, forms_of(checked_text(phrase)))
+        key, hybrid = text_of(whole.forms[start:end]), options.ranking == "hybrid"
+        free = self.about["settings"]["labels"] == "none" or options.constraint == "extraction"
+        tree = None if free else self._parser([whole])[0]
+        entries = Entries(self._store, key, self._labels(tree, *span) if tree else None)
+        if options.constraint == "average" or not hybrid:
+            found = entries.likeliest(None, mean=options.constraint == "average")
+        else:
+            found = entries.best_supported(None)
+        wanted = (own for own in found if self._wanted(key, own.text))
+        if hybrid:
+            wanted = (c for c in wanted if rewriting.rewords(forms_of(key), forms_of(c.text)))
+        if not (found := list(islice(wanted, max(_checked(top), rewriting.POOL)))):
             return []
         spellings = self._store.spellings(forms_of(" ".join(own.text for own in found)))
-        texts = [rewriting.substituted(whole, start, end, own.text, spellings) for own in found]
-        scores, model = self._scores(key, count, found), self._language_model
-        gains = np.zeros(len(found))
-        if model:
-            gains += [model(forms_of(text)) for text in texts]
-            gains -= model(whole.forms)
-        if self._options.ranking == "hybrid":
+        texts = [rewriting.substituted(whole, *span, own.text, spellings) for own in found]
+        scores, gains = self._scores(key, entries.count, found), np.zeros(len(found))
+        if model := self._language_model:
+            gains += np.array([model(forms_of(text)) for text in texts]) - model(whole.forms)
+        if hybrid:
             scores = rewriting.in_context(self._encoder, whole, texts, scores, gains)
-        elif model:
+        else:
             scores = scores * np.exp(gains)
+        lowest = rewriting.THRESHOLD * hybrid if options.min_score is None else options.min_score
+        best = [k for k in np.argsort(-scores, kind="stable").tolist() if scores[k] >= lowest]
+        if hybrid and tree:
+            trees = zip(best, self._parser([Sentence(texts[k]) for k in best]), strict=True)
+            best = [k for k, new in trees if rewriting.agrees(tree, new, *span)]
         return [
             Rewrite(phrase, found[k].text, found[k].label, _short(scores[k]), texts[k])
-            for k in np.argsort(-scores, kind="stable")[:top].tolist()
+            for k in best[:top]
         ]
 
-    def _labels(self, sentence: Sentence, start: int, end: int) -> list[str] | None:
-        settings = self.about["settings"]
-        if settings["labels"] == "none" or self._options.constraint == "extraction":
-            return None
-        kind = "stanza" if settings["parser"] == "stanza" else "spacy"
-        (tree,) = tree_parser(kind, self._options.stanza_models)([sentence])
-        labels = labels_of(tree, start, end, complex_too=settings["labels"] == "complex")
-        if any("run" in corpus for corpus in self.about["corpora"]):
+    def _labels(self, tree: Node, start: int, end: int) -> list[str]:
+        labels = labels_of(
+            tree, start, end, complex_too=self.about["settings"]["labels"] == "complex"
+        )
+        if labels and any("run" in corpus for corpus in self.about["corpora"]):
             # A fragment may leave out the end of its phrase, or a determiner.
-            labels += [labels[0].replace("\\", "/").partition("/")[0]] if labels else []
+            labels.append(labels[0].replace("\\", "/").partition("/")[0])
         return list(dict.fromkeys(labels))
 
-    def _candidates(
-        self, key: str, labels: Sequence[str] | None, most: int, mean: bool = False
-    ) -> tuple[int, list[Candidate]]:
-        """The phrase's count, and each paraphrase with its best or mean probability."""
-        count, entries = self._store.entries(key)
-        if labels is not None:
-            entries = entries[np.isin(entries["label"], self._store.label_ids(labels))]
-        numbers, best, which = np.unique(entries["paraphrase"], True, True)
-        support, probability = np.bincount(which, entries["support"]), entries["probability"][best]
-        if mean and labels:
-            probability = np.bincount(which, entries["probability"]) / len(labels)
-        first = support if self._options.ranking == "hybrid" else probability
-        order = np.lexsort((best, -first))[: None if self._options.substrings == "drop" else most]
-        rows = zip(
-            *(
-                own[order].tolist()
-                for own in (numbers, entries["label"][best], probability, support)
-            ),
-            strict=True,
-        )
-        texts = self._store.phrases(numbers[order].tolist())
-        names = self._store.label_names(entries["label"][best[order]].tolist())
-        found = [Candidate(texts[n][0], names[label], p, s, texts[n][1]) for n, label, p, s in rows]
-        return count, [own for own in found if self._wanted(key, own.text)][:most]
+    @property
+    def _parser(self) -> TreeParser:
+        kind = "stanza" if self.about["settings"]["parser"] == "stanza" else "spacy"
+        return tree_parser(kind, self._options.stanza_models)
+
+    def _enough(self, wanted: int) -> int | None:
+        """How many candidates to take, given that some may be dropped."""
+        return wanted if self._options.substrings == "keep" else None
 
     def _wanted(self, phrase: str, other: str) -> bool:
         keep = self._options.substrings == "keep"

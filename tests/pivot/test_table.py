@@ -35,6 +35,14 @@ def test_lookup_ignores_case_and_answers_with_the_phrase_as_asked(built):
     assert 1 > best.score > second.score > 0
 
 
+def test_only_the_hybrid_ranking_takes_a_second_step(built):
+    path = built(labels="none")
+    for ranking, found in ("hybrid", {"dead bodies", "victims"}), ("probability", {"dead bodies"}):
+        assert {
+            own.paraphrase for own in pivot.Table(path, ranking=ranking).lookup("corpses")
+        } == found
+
+
 def test_a_label_narrows_a_lookup(built):
     table = pivot.Table(built(), ranking="probability")
     assert [own.label for own in table.lookup("big", label="jj")] == ["JJ"]
