@@ -2,15 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := pyproject.toml setup.py $(wildcard pyext/*)
 
-.PHONY: demo test lint asan bench model
+.PHONY: demo test lint asan bench packages model
 
 # The demo also runs without spaCy's model, and then says how to get it.
 demo: .venv/installed
 	-$(BIN)/python scripts/install_spacy_model.py
 	$(BIN)/paraext extract examples -o demo-run --overwrite
+	@echo; echo "Open this report in a browser:"
+	@$(BIN)/paraext report demo-run
 
 test: .venv/installed-test model
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
@@ -22,14 +24,17 @@ lint: .venv/installed-lint
 # The kernel tests on a second build, with bounds checks and AddressSanitizer (Linux, GCC).
 asan: .venv/installed-test .venv/installed-lint
 	PARAEXT_CHECKED=1 CFLAGS="-fsanitize=address -g1" LDFLAGS=-fsanitize=address \
-		$(BIN)/python setup.py -q build -j2 --build-base build/asan --build-lib build/asan/lib
+		$(BIN)/python setup.py -q build --build-base build/asan --build-lib build/asan/lib
 	cd build/asan/lib && rm -rf tests && cp -r ../../../tests . && \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
 		ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
 		../../../$(BIN)/python -m pytest -q -s -c /dev/null -p no:cacheprovider tests/kernels
 
-bench: .venv/installed-bench
+bench: .venv/installed-bench model
 	$(BIN)/pytest -q bench --benchmark-quiet $(if $(DATA),--data=$(DATA))
+
+packages: .venv/installed
+	$(BIN)/python scripts/check_packages.py
 
 model: .venv/installed
 	$(BIN)/python scripts/install_spacy_model.py

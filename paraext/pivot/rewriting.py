@@ -8,6 +8,7 @@ import numpy as np
 from paraext.arrays import Floats
 from paraext.encoder import Encoder
 from paraext.errors import InputError
+from paraext.fragments.vetoes import contradict
 from paraext.pivot.constituency import Node
 from paraext.pivot.ranking import similarities
 from paraext.sentences import Sentence
@@ -48,12 +49,12 @@ def substituted(
     return before + " " * before[-1:].isalnum() + text + after
 
 
-def rewords(phrase: Sequence[str], paraphrase: Sequence[str]) -> bool:
-    """False if the two differ only in endings, articles and prepositions, which seldom fits."""
+def rewords(phrase: list[str], paraphrase: list[str]) -> bool:
+    """False for opposites, and for a change of endings or stop words alone, which seldom fits."""
     own, other = (
         [stem(form) for form in side if is_content(form)] for side in (phrase, paraphrase)
     )
-    return own != other or not own
+    return (own != other or not own) and not contradict(phrase, paraphrase)
 
 
 def agrees(old: Node, new: Node, start: int, end: int) -> bool:

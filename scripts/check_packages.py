@@ -1,0 +1,64 @@
+"""Install the wheel, the sdist and the Git repository, each into a new environment, and run
+`extract` there on the examples. The wheel also runs with the oldest dependencies that it allows.
+
+    python scripts/check_packages.py [wheel] [sdist] [git] [oldest]
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+import venv
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+# The tests that need no package beyond paraext's own dependencies and Dask.
+PLAIN_TESTS = "cli corpus encoder formats pipeline posterior running text"
+
+
+@cache
+def built(scratch: Path) -> Path:
+    subprocess.check_call([sys.executable, "-m", "pip", "install", "-q", "build"])
+    subprocess.check_call([sys.executable, "-m", "build", "-q", "-o", scratch / "dist", ROOT])
+    return scratch / "dist"
+
+
+def requirements(way: str, scratch: Path) -> list[str | Path]:
+    if way == "git":
+        return [f"git+{ROOT.as_uri()}"]
+    package = next(built(scratch).glob("*.tar.gz" if way == "sdist" else "*.whl"))
+    if way != "oldest":
+        return [package]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    bounds = project["dependencies"] + project["optional-dependencies"]["dask"]
+    return [package, "pytest", *(own.partition(",")[0].replace(">=", "==") for own in bounds)]
+
+
+def check(way: str, scratch: Path) -> None:
+    venv.create(folder := scratch / way, with_pip=True)
+    for name in "examples", "tests":
+        shutil.copytree(ROOT / name, folder / name)
+
+    def python(*arguments: str | Path) -> None:
+        subprocess.check_call([folder / "bin/python", *arguments], cwd=folder)
+
+    python("-m", "pip", "install", "-q", "--no-compile", *requirements(way, scratch))
+    if way == "oldest":
+        python(ROOT / "scripts/install_spacy_model.py")
+        files = (f"tests/test_{name}.py" for name in PLAIN_TESTS.split())
+        python("-m", "pytest", "-q", "tests/pivot", *files)
+    python("-m", "paraext", "extract", "examples", "-o", "run")
+    python("-m", "paraext", "report", "run")
+    counts = json.loads((folder / "run/run.json").read_text())["counts"]
+    if not counts["fragments"]:
+        sys.exit(f"{way}: no fragments")
+    print(f"{way}: {counts}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        for chosen in sys.argv[1:] or ["wheel", "sdist", "git", "oldest"]:
+            check(chosen, Path(temporary))
