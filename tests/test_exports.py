@@ -23,7 +23,7 @@ TEXTS = [
     [
         "=1+1 <img onerror=x> said the farmer,\nwho sold a new ||| red tractor\tat the fair last May."
     ],
-    ["+2 </script> on a very sad day,\r\nthe farmer sold a new ||| blue tractor\tat the fair."],
+    ["+2 </script> on a sad day,\r\nthe farmer sold a new ||| blue tractor\tat the fair."],
 ]
 
 
