@@ -1,10 +1,9 @@
 """What a word aligner says about a pair of sentences."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from paraext.arrays import Floats, Ints
-from paraext.sentences import Pair
 
 
 class WordLinks(NamedTuple):
@@ -21,9 +20,6 @@ class WordLinks(NamedTuple):
     b: Floats
     chances: Floats | None = None
     cosines: Floats | None = None
-
-
-WordAligner = Callable[[Sequence[Pair]], list[WordLinks]]
 
 
 def pharaoh(links: WordLinks, *, scores: bool = False) -> str:
