@@ -37,6 +37,7 @@ setup(
             "initializedcheck": checked,
             "wraparound": False,
             "cdivision": True,
+            "autotestdict": False,
         },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},

@@ -1,5 +1,6 @@
 """What goes in: documents, and groups of documents about the same events."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -48,7 +49,9 @@ def make_document(name: str, content: Any) -> Document:
     if isinstance(content, str):
         return split_document(name, content, split_sentences(checked_text(content)))
     if not isinstance(content, list | tuple):
-        raise InputError(f"expected a text or a list of sentences, not {type(content).__name__}")
+        advice = "; `read_corpus` reads files" * isinstance(content, os.PathLike)
+        kind = type(content).__name__
+        raise InputError(f"expected a text or a list of sentences, not {kind}{advice}")
     texts, tokens = list(content), {}
     for index, sentence in enumerate(content):
         if not isinstance(sentence, str):

@@ -29,6 +29,8 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
             for number, line in enumerate(text, 1):
                 if "\0" in line or (not line.isascii() and NOT_TEXT.search(line)):
                     raise InputError(f"{place(path, number)}: {advice}")
+                if number == 1 and line.startswith("ï»¿"):
+                    raise InputError(f"{place(path)}: this is UTF-8; leave out --encoding")
                 yield line.lstrip("\ufeff")
     except UnicodeError:
         raise InputError(f"{place(path)}: {advice}") from None
@@ -54,7 +56,9 @@ def read_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[str, Rec
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)
-            advice = "" if line.lstrip().startswith("{") else "; is it JSON Lines? See --help"
+            advice = (
+                "" if line.lstrip().startswith("{") else "; for another format, see --input-format"
+            )
             raise InputError(
                 f"{where}: expected one JSON object a line ({cause}){advice}"
             ) from None

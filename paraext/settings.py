@@ -73,7 +73,7 @@ class Settings(Options):
         "syntax", "the pronoun resolver; English only (default: rules)", choices="rules stanza none"
     )
     stanza_models: Path | None = option(
-        "syntax", "Stanza's models' folder, in its hub's place", kind=Path
+        "syntax", "a folder of Stanza's models, to use instead of its hub", kind=Path
     )
     encoding: str = option("files", "the encoding of the files to train on", "utf-8")
 

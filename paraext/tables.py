@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -11,6 +12,7 @@ from typing import IO
 from paraext.errors import InputError
 from paraext.files import place, read_lines
 
+log = logging.getLogger("paraext")
 Row = dict[str, str]
 Cell = str | int | float | None
 
@@ -48,11 +50,15 @@ def read_table(
     top = list(islice(lines, TITLE_LINES))
     start, separator, header = _find_header(path, top, required, aliases or {}, advice)
     columns = {name: header.index(name) for name in (*required, *optional) if name in header}
+    unread = [name for name in header if name and name not in columns]
+    if advice and unread and not set(optional) <= set(header):
+        message = "%s has no column %s, and %s is not read; %s"
+        log.warning(message, place(path), " or ".join(optional), " or ".join(unread), advice)
     spelt = _names(_cells(top[start - 1], separator), {})
     for name in columns:
         if header.count(name) > 1:
             raise InputError(f"{place(path, start)}: there are two columns named {name!r}")
-    for where, cells in _rows(path, chain(top[start:], lines), separator, start):
+    for where, cells in _rows(path, chain(top[start:], lines), top[start - 1], separator, start):
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(
                 f"{where}: the row has {len(cells)} cells but the header has {len(header)}; "
@@ -102,19 +108,37 @@ def column_name(cell: str) -> str:
 
 
 def _rows(
-    path: Path, lines: Iterable[str], separator: str, above: int
+    path: Path, lines: Iterator[str], header: str, separator: str, above: int
 ) -> Iterator[tuple[str, list[str]]]:
-    reader = csv.reader(lines, delimiter=separator, strict=True)
-    where = place(path, above + 1)
-    try:
-        for cells in reader:
+    """Many TSV files know no quoting, so there a line with stray quotes is taken as it stands."""
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    spaced, tabs = f"{separator} " in header, header.count("\t") if separator == "\t" else -1
+    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=spaced, strict=True)
+    while True:
+        where = place(path, above + reader.line_num + 1)
+        taken.clear()
+        try:
+            if (cells := next(reader, None)) is None:
+                return
+        except csv.Error:
+            cells = None
+        if all(line.count("\t") == tabs for line in taken) and (not cells or len(taken) > 1):
+            first = above + reader.line_num - len(taken) + 1
+            for number, line in enumerate(taken, first):
+                yield place(path, number), line.removesuffix("\n").split("\t")
+        elif cells is None:
+            raise InputError(
+                f"{where}: a quote is not closed at the end of its cell; "
+                'put the whole cell in double quotes, and write each " inside it as ""'
+            )
+        else:
             yield where, cells
-            where = place(path, above + reader.line_num + 1)
-    except csv.Error:
-        raise InputError(
-            f"{where}: a quote is not closed at the end of its cell; "
-            'put the whole cell in double quotes, and write each " inside it as ""'
-        ) from None
 
 
 def write_table(

@@ -132,6 +132,38 @@ def test_markdown_gives_the_sentences_of_its_prose_with_their_offsets(tmp_path):
     assert [source[start:end] for start, end in document.offsets] == document.sentences
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "One went.\n\n<br>\nTwo came.\n<!-- a\n\nnote -->\n",
+        "One went.\n---\n<p>Two came.</p>\n",
+        "Title\n---\n![A crow](crow.png)\n\n> One went.\n> Two came.\n",
+    ],
+)
+def test_markup_hides_no_prose_and_adds_none(tmp_path, source):
+    (tmp_path / "a.md").write_text(source)
+    assert outline(tmp_path / "a.md")[0][1] == {"a": ["One went.", "Two came."]}
+
+
+def test_a_tsv_file_without_quoting_keeps_its_dialogue(tmp_path):
+    texts = {"a": '"Sing to me.', "b": 'Please do."', "c": '"Sing," he said.', "d": '"And then'}
+    (tmp_path / "c.tsv").write_text(
+        "doc\ttext\n" + "".join(f"{k}\t{v}\n" for k, v in texts.items())
+    )
+    assert outline(tmp_path / "c.tsv", lines=True)[0][1] == {k: [v] for k, v in texts.items()}
+
+
+def test_spaces_after_commas_and_an_unread_column(tmp_path, caplog):
+    (tmp_path / "c.csv").write_text('story, doc, text\nfox, a, "Well, it fell."\n')
+    assert outline(tmp_path / "c.csv") == [("default", {"a": ["Well, it fell."]})]
+    assert "story is not read" in caplog.text
+
+
+def test_keys_can_be_named(jsonl):
+    path = jsonl({"Story": "fox ", "document": "a", "text": "No.", "body": "Yes."})
+    assert outline(path, group_column="story", text_column="body") == [("fox", {"a": ["Yes."]})]
+
+
 def test_one_sentence_a_line(tmp_path):
     (tmp_path / "a.txt").write_text("One. Still one\n\n  two  \n")
     assert outline(tmp_path / "a.txt", lines=True) == [

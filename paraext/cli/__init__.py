@@ -19,7 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"paraext {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for module in corpus, pairs, export, evaluation, pivot, report:
+    for module in corpus, report, export, pairs, evaluation, pivot:
         module.register(commands)
     return parser
 

@@ -35,10 +35,16 @@ def register(commands: Commands) -> None:
     for name, run in ("extract", extract), ("align", align), ("resolve", resolve):
         parser = add_command(commands, name, run)
         parser.add_argument(
-            "inputs", nargs="+", type=Path, metavar="INPUT", help="a file, a folder, or - for stdin"
+            "inputs",
+            nargs="+",
+            type=Path,
+            metavar="INPUT",
+            help="a folder, a .txt, .md, .csv, .tsv, .jsonl or .conllu file, or -",
         )
         if run is not resolve:
-            parser.add_argument("-o", "--output", required=True, type=Path, metavar="RUN")
+            parser.add_argument(
+                "-o", "--output", required=True, type=Path, metavar="RUN", help="a folder"
+            )
             parser.add_argument("--overwrite", action="store_true", help="replace an existing run")
             where = parser.add_mutually_exclusive_group()
             add_workers(where)

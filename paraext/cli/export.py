@@ -23,8 +23,14 @@ FORMATS = "tsv", "csv", "tmx", "pharaoh", "ppdb", "phrases"
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "export", export)
-    parser.add_argument("folder", type=Path, metavar="RUN")
-    parser.add_argument("--format", required=True, type=str.lower, choices=FORMATS)
+    parser.add_argument("folder", type=Path, metavar="RUN", help="a finished run")
+    parser.add_argument(
+        "--format",
+        required=True,
+        type=str.lower,
+        choices=FORMATS,
+        help="ppdb and phrases hold fragments",
+    )
     parser.add_argument(
         "--fragments", action="store_true", help="for tsv, csv and tmx: fragments, not links"
     )
@@ -33,7 +39,7 @@ def register(commands: Commands) -> None:
         nargs=2,
         default=["en", "en"],
         metavar=("A", "B"),
-        help="tmx's (default: en en)",
+        help="for tmx: the two sides' language codes (default: en en)",
     )
     parser.add_argument(
         "--tokens",

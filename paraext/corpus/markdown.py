@@ -7,14 +7,16 @@ from itertools import accumulate, pairwise
 FRONT_MATTER = re.compile(r"\A---\n(?:\w+:.*\n)(?:.*\n)*?---(?=\n)")
 MARKS = "*_`"
 UNMARKED = str.maketrans(MARKS, " " * len(MARKS))
+UNSEEN = re.compile(r"(?m)^[ >]*>|!\[[^][\n]*\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>")
+COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 Splitter = Callable[[str], list[tuple[int, int]]]
 
 
 def split_markdown(text: str, split: Splitter) -> list[tuple[int, int]]:
-    """Headings, code, tables, HTML blocks and the markers of lists are no sentences."""
-    spans = []
+    """Headings, code, tables, images, HTML tags and the markers of lists are no sentences."""
+    spans, text = [], COMMENT.sub(_blank, text)
     for start, end in _paragraphs(text):
-        for first, last in split(text[start:end].translate(UNMARKED)):
+        for first, last in split(UNSEEN.sub(_blank, text[start:end]).translate(UNMARKED)):
             # The splitter does not see marks of emphasis, which stay with the words they touch.
             first, last = start + first, start + last
             while first > start and text[first - 1] in MARKS:
@@ -25,16 +27,22 @@ def split_markdown(text: str, split: Splitter) -> list[tuple[int, int]]:
     return spans
 
 
+def _blank(found: re.Match[str]) -> str:
+    return re.sub(".", " ", found[0])
+
+
 def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     from markdown_it import MarkdownIt
 
     # An indented paragraph is far likelier to be prose than code.
-    parser = MarkdownIt().enable("table").disable(["inline", "code"])
+    parser = MarkdownIt().enable("table").disable(["inline", "code", "html_block"])
     tokens = parser.parse(FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     for opening, inline in pairwise(tokens):
-        if opening.type == "paragraph_open" and inline.map:
+        # A sentence above a line of dashes ends a scene, and is no heading.
+        ruled = opening.markup == "-" and inline.content.endswith((".", "!", "?", '"', "”"))
+        if inline.type == "inline" and inline.map and (opening.type == "paragraph_open" or ruled):
             first, last = inline.map
             marker = max(lines[first].rfind(inline.content.partition("\n")[0]), 0)
             yield starts[first] + marker, starts[last] - 1

@@ -17,6 +17,8 @@ from paraext.splitting import split_lines, split_sentences
 from paraext.tables import column_name, read_table
 from paraext.tokens import composed
 
+OFFICE = ".doc", ".docx", ".odt", ".rtf", ".pdf", ".xls", ".xlsx", ".ods"
+
 
 class Entry(NamedTuple):
     where: str
@@ -28,13 +30,13 @@ class Entry(NamedTuple):
 class Reader(Options):
     input_format: str | None = option(
         "input",
-        "csv covers TSV too (default: by the extension, or else jsonl)",
+        "of named files and stdin; csv covers TSV (default: by extension, or jsonl)",
         choices="jsonl csv text markdown conllu",
     )
     lines: bool = option("input", "each line, or table row, is one sentence", False, kind=bool)
-    group_column: str | None = option("input", "a table's column of groups (default: group)")
-    doc_column: str = option("input", "a table's column of document names", "doc")
-    text_column: str = option("input", "a table's column of text", "text")
+    group_column: str | None = option("input", "the column or key of groups (default: group)")
+    doc_column: str = option("input", "the column or key of document names", "doc")
+    text_column: str = option("input", "the column or key of text", "text")
     encoding: str = option("input", "the input's encoding", "utf-8")
 
     def __post_init__(self) -> None:
@@ -55,6 +57,8 @@ class Reader(Options):
         yield from entries
 
     def _file(self, path: Path, group: str, kind: str) -> Iterator[Entry]:
+        if path.suffix.lower() in OFFICE:
+            raise InputError(f"{path}: this kind of file cannot be read; save it as .txt or .csv")
         if kind in ("jsonl", "csv"):
             yield from self._records(path) if kind == "jsonl" else self._rows(path)
             return
@@ -74,18 +78,23 @@ class Reader(Options):
         return split_document(name, text, offsets)
 
     def _records(self, path: Path) -> Iterator[Entry]:
+        group_key, text_key = (self.group_column or "group").lower(), self.text_column.lower()
         for where, record in read_records(path, self.encoding):
             with located(where):
-                group = DEFAULT_GROUP if record.get("group") is None else name_in(record, "group")
-                name = name_in(record, "doc")
+                grouped = self.group_column or record.get(group_key) is not None
+                group = name_in(record, group_key) if grouped else DEFAULT_GROUP
+                aliased = self.doc_column == "doc" and "doc" not in record and "document" in record
+                name = name_in(record, "document" if aliased else self.doc_column.lower())
                 if record.get("sentences") is not None:
                     if not isinstance(record["sentences"], list):
                         raise InputError('"sentences" must be a list; raw text goes under "text"')
                     yield Entry(where, group, make_document(name, record["sentences"]))
-                elif isinstance(record.get("text"), str):
-                    yield Entry(where, group, self._document(name, record["text"]))
+                elif isinstance(record.get(text_key), str):
+                    yield Entry(where, group, self._document(name, record[text_key]))
                 else:
-                    raise InputError('a document needs "sentences" (a list) or "text" (a string)')
+                    raise InputError(
+                        f'a document needs "sentences" (a list) or "{text_key}" (a string)'
+                    )
 
     def _rows(self, path: Path) -> Iterator[Entry]:
         """With `lines`, the rows of a document that follow each other are its sentences."""
@@ -120,4 +129,4 @@ def name_in(record: Record, key: str) -> str:
     value = record.get(key)
     if isinstance(value, bool) or not isinstance(value, str | int | float) or value == "":
         raise InputError(f'"{key}" must be a name or a number' if key in record else f'no "{key}"')
-    return composed(checked_text(str(value)))
+    return composed(checked_text(str(value).strip()))

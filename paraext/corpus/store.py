@@ -49,6 +49,7 @@ class Corpus:
             (first,) = self._database.execute(query, key).fetchone()
             raise InputError(
                 f"{where}: group {group!r} already has a document {document.name!r}, from {first}"
+                " (in a table with a row for each sentence, pass --lines)"
             ) from None
 
     def __len__(self) -> int:

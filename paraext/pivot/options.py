@@ -23,7 +23,7 @@ class BuildOptions(Options):
         "spacy",
         choices="spacy stanza",
     )
-    stanza_models: Path | None = option("build", "Stanza's models' folder", kind=Path)
+    stanza_models: Path | None = option("build", "a folder of Stanza's models", kind=Path)
     symmetrisation: str = option(
         "build",
         "how the word aligner joins its two directions",
@@ -74,7 +74,7 @@ class QueryOptions(Options):
         "rewrite", "the lowest score of a rewrite (default: 0.45 for hybrid)", kind=float
     )
     lm: str = option("rewrite", "table (its trigram model), none, or an ARPA file", "table")
-    stanza_models: Path | None = option("rewrite", "Stanza's models' folder", kind=Path)
+    stanza_models: Path | None = option("rewrite", "a folder of Stanza's models", kind=Path)
 
     def __post_init__(self) -> None:
         self._complete({"substrings": "keep" if self.ranking == "probability" else "drop"})
