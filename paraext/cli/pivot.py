@@ -51,10 +51,13 @@ def register(commands: Commands) -> None:
         "--bitext",
         nargs=2,
         metavar=("EN", "FOREIGN"),
-        help="line-parallel files; repeatable",
+        help="line-parallel files, plain or .gz; repeatable",
         **many,
     )
-    for flag, text in ("--links", "Pharaoh links"), ("--trees", "Penn trees"):
+    for flag, text in (
+        ("--links", "Pharaoh links, between words as spaces split them"),
+        ("--trees", "Penn trees"),
+    ):
         parser.add_argument(flag, action=Attach, metavar="FILE", help=f"the last bitext's {text}")
     parser.add_argument("--run", dest="runs", metavar="RUN", help="count a run's fragments", **many)
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="TABLE")
@@ -68,9 +71,14 @@ def register(commands: Commands) -> None:
         if run is export:
             parser.add_argument("--format", type=str.lower, choices=["ppdb", "tsv"], default="ppdb")
             continue
-        parser.add_argument("--top", type=int, default=10, metavar="K", help="(default: 10)")
+        parser.add_argument(
+            "--top", type=int, default=10, metavar="K", help="how many (default: 10)"
+        )
         add_options(parser, QueryOptions, "lookup", run.__name__)
         if run is lookup:
+            parser.add_argument(
+                "phrases", nargs="*", metavar="PHRASE", help="(default: stdin's lines)"
+            )
             parser.add_argument("--label", help="only under this label, such as NP or VP/NP")
         else:
             parser.add_argument("sentence", metavar="SENTENCE")
@@ -82,7 +90,7 @@ def build(arguments: argparse.Namespace) -> None:
     options = BuildOptions(**options_of(arguments, BuildOptions))
     bitexts = [Bitext(*own) for own in arguments.bitext]
     own_process()
-    size = sum(Path(own.english).stat().st_size for own in bitexts)
+    size = sum(Path(own.english).stat().st_size for own in bitexts if Path(own.english).is_file())
     with processes(arguments.workers, size // 100_000) as workers:
         builder = Builder(options, workers, partial(progress, unit="batches"))
         about = builder.build(arguments.output, bitexts, arguments.runs, arguments.overwrite)
@@ -95,9 +103,9 @@ def build(arguments: argparse.Namespace) -> None:
 
 
 def lookup(arguments: argparse.Namespace) -> None:
-    """Print the paraphrases of the phrases on standard input, one a line."""
+    """Print the paraphrases of phrases, the best first."""
     table = Table(arguments.table, **options_of(arguments, QueryOptions))
-    for phrase in filter(None, map(str.strip, read_lines(STDIN))):
+    for phrase in filter(None, map(str.strip, arguments.phrases or read_lines(STDIN))):
         _print(phrase, table.lookup(phrase, label=arguments.label, top=arguments.top), "")
 
 
@@ -105,7 +113,7 @@ def rewrite(arguments: argparse.Namespace) -> None:
     """Print a sentence with paraphrases in a phrase's place, the best first."""
     table = Table(arguments.table, **options_of(arguments, QueryOptions))
     found = table.rewrite(arguments.sentence, arguments.phrase, top=arguments.top)
-    _print(arguments.phrase, found, " that fit this sentence")
+    _print(arguments.phrase, found, " fit this sentence well enough; see --min-score")
 
 
 def _print(phrase: str, found: list[Any], which: str) -> None:

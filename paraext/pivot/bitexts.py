@@ -95,10 +95,14 @@ def _matched(found: tuple[str, Tree] | None, side: Side, number: int, english: s
     if not found:
         raise InputError(f"{sentence}: {side.trees} has no tree left for this sentence")
     where, tree = found
-    same = _letters("".join(tree.words)) == _letters(english)
-    if tree.words and not (same and (not side.links or len(tree.words) == len(english.split()))):
+    if tree.words and _letters("".join(tree.words)) != _letters(english):
         raise InputError(
             f"{where}: the tree's words are not those of {sentence}: {english.strip():.50}"
+        )
+    if tree.words and side.links and len(tree.words) != len(english.split()):
+        raise InputError(
+            f"{where}: the tree has {len(tree.words)} words and {sentence} has "
+            f"{len(english.split())}; with links, the line must be split as the tree is"
         )
     return tree
 

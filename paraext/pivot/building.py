@@ -1,6 +1,7 @@
 """Building a table from parallel corpora and from the fragments of runs."""
 
 import json
+import os
 import sqlite3
 import tempfile
 from collections import Counter, defaultdict
@@ -48,6 +49,10 @@ def build(
 
     An `executor` on this machine aligns and parses the batches of lines.
     """
+    bitexts = [bitexts] if isinstance(bitexts, Bitext) else list(bitexts)
+    if any(isinstance(own, str | os.PathLike) for own in bitexts):
+        raise InputError("bitexts must be a list of pairs of paths")
+    runs = [runs] if isinstance(runs, str | os.PathLike) else runs
     builder = Builder(BuildOptions(**options), Workers(executor, 2), lambda items, _: items)
     return builder.build(Path(path), [Bitext(*own) for own in bitexts], list(runs), overwrite)
 

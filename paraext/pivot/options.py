@@ -66,7 +66,7 @@ class QueryOptions(Options):
     encoder: str = option("lookup", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
     constraint: str = option(
         "rewrite",
-        "the best over any label, or the best or mean over the phrase's labels in the sentence",
+        "the best or the mean over the phrase's labels in the sentence, or the best over any",
         "substitution",
         choices="substitution average extraction",
     )

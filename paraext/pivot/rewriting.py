@@ -12,13 +12,14 @@ from paraext.fragments.vetoes import contradict
 from paraext.pivot.constituency import Node
 from paraext.pivot.ranking import similarities
 from paraext.sentences import Sentence
-from paraext.tokens import is_content, is_word, stem
+from paraext.tokens import is_content, stem
 from paraext.weights import sigmoid
 from paraext.words.training import LONGEST
 
 POOL = 30
 THRESHOLD = 0.45
 FLUENCY, CLOSENESS = 0.15, 15.0
+OPENS = re.compile(r"(?:^|[.!?:“\"])\W*$")
 ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
 VOWEL_SOUND = re.compile("(?!uni|us[eu]|uti|eu|one|once)[aeiou]|hon[eo]|hour|heir", re.IGNORECASE)
 
@@ -36,16 +37,19 @@ def substituted(
     sentence: Sentence, start: int, end: int, paraphrase: str, spellings: Mapping[str, str]
 ) -> str:
     """With capitals where names and the sentence's start need them, and "a" or "an" to match."""
-    known = dict(spellings)
-    for word in range(start, end):
-        if any(map(is_word, sentence.words[:word])) or sentence.words[word][1:].isupper():
-            known[sentence.words[word].lower()] = sentence.words[word]
-    text = re.sub(r"\w+", lambda match: known.get(match[0], match[0]), paraphrase)
     first, last = sentence.offsets(start, end)
     before, after = sentence.text[:first], sentence.text[last:]
-    if not is_word(before) and sentence.words[start][0].isupper():
+    known, opens = dict(spellings), bool(OPENS.search(before))
+    for word in sentence.words[start + opens : end]:
+        known[word.lower()] = word
+    text = re.sub(r"\w+", lambda match: known.get(match[0], match[0]), paraphrase)
+    if sentence.text.isupper():
+        text = text.upper()
+    elif opens and sentence.words[start][0].isupper():
         text = text[0].upper() + text[1:]
-    before = ARTICLE.sub(r"\1n\2" if VOWEL_SOUND.match(text) else r"\1\2", before)
+    article = ARTICLE.search(before)
+    if article and (article[1] == "a" or OPENS.search(before[: article.start()])):
+        before = before[: article.end(1)] + "n" * bool(VOWEL_SOUND.match(text)) + article[2]
     return before + " " * before[-1:].isalnum() + text + after
 
 

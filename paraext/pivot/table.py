@@ -60,6 +60,9 @@ class Table:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._store.close()
 
     @property
@@ -78,7 +81,7 @@ class Table:
 
     def lookup(self, phrase: str, *, label: str | None = None, top: int = 10) -> list[Paraphrase]:
         """The best paraphrases, under one label or any; none for an unknown phrase."""
-        key = text_of(forms_of(checked_text(phrase)))
+        key = text_of(forms_of(checked_text(phrase))).strip(' .,;:!?"()')
         labels = None if label is None else [label.strip().strip("[]").replace("+", " ").upper()]
         entries, most = Entries(self._store, key, labels), self._enough(_checked(top))
         hybrid = self._options.ranking == "hybrid"
@@ -116,7 +119,7 @@ class Table:
         if hybrid:
             scores = rewriting.in_context(self._encoder, whole, texts, scores, gains)
         else:
-            scores = scores * np.exp(gains)
+            scores = scores * np.exp(gains - gains.max())
         lowest = rewriting.THRESHOLD * hybrid if options.min_score is None else options.min_score
         best = [k for k in np.argsort(-scores, kind="stable").tolist() if scores[k] >= lowest]
         if hybrid and tree:

@@ -7,7 +7,9 @@ import pytest
 
 from paraext import InputError, pivot
 from paraext.pivot.language import Arpa, Trigrams
+from paraext.pivot.rewriting import find, substituted
 from paraext.pivot.store import Store
+from paraext.sentences import Sentence
 from paraext.tokens import forms_of, text_of
 from tests.helpers import records
 
@@ -65,6 +67,19 @@ def test_rewrite_mends_articles_and_capitals(built, ranking):
     assert (
         table.rewrite("We live in the country.", "the country")[0].sentence == "We live in Canada."
     )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Is option A big?", "Is option A enormous?"),
+        ('He said: "Big dogs bark."', 'He said: "Enormous dogs bark."'),
+        ("IT IS BIG", "IT IS ENORMOUS"),
+    ],
+)
+def test_capitals_follow_the_sentence(sentence, expected):
+    whole = Sentence(sentence)
+    assert substituted(whole, *find(whole, ["big"]), "enormous", {}) == expected
 
 
 def test_the_constraint_at_substitution_looks_at_the_sentence(built):
