@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from paraext import __version__
 from paraext.errors import ParaextError
@@ -24,6 +25,19 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    """argparse alone refuses the inputs or phrases that follow an option."""
+    parser = build_parser()
+    parsed, rest = parser.parse_known_args(arguments)
+    if any(item.startswith("-") for item in rest) or not {"inputs", "phrases"} & set(vars(parsed)):
+        return parser.parse_args(arguments)
+    if "inputs" in parsed:
+        parsed.inputs += map(Path, rest)
+    else:
+        parsed.phrases = [*parsed.phrases, *rest]
+    return parsed
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status is 0, 1 if part of the work failed, or 2 for an error that stopped it."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -36,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Read when NumPy loads, here and in the workers. It saves starting threads that stay idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        parsed = build_parser().parse_args(arguments)
+        parsed = _parse(arguments)
         status = parsed.run(parsed)
         sys.stdout.flush()
     except BrokenPipeError:

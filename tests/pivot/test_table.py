@@ -61,7 +61,7 @@ def test_substrings_can_be_dropped(built, bitext):
 
 @pytest.mark.parametrize("ranking", ["hybrid", "probability"])
 def test_rewrite_mends_articles_and_capitals(built, ranking):
-    table = pivot.Table(built(), ranking=ranking)
+    table = pivot.Table(built(), ranking=ranking, min_score=0)
     assert table.rewrite("She owns a big car.", "BIG")[0].sentence == "She owns an enormous car."
     assert table.rewrite("Big dogs bark.", "big")[0].sentence == "Enormous dogs bark."
     assert (
@@ -147,6 +147,7 @@ def test_the_commands(cli, bitext, tmp_path):
         ("phrase", "Big"),
         ("paraphrase", "enormous"),
     ]
+    assert cli("pivot", "lookup", table, "--top", 1, "Big").out == done.stdout
     assert "An enormous dog." in cli("pivot", "rewrite", table, "A big dog.", "big").out
     lines = cli("pivot", "export", table).out.splitlines()
     assert "[JJ] ||| big ||| enormous ||| p=0.333333 ||| 0-0 ||| Equivalence" in lines
