@@ -74,9 +74,14 @@ class Entries:
         support, probability = np.bincount(which, entries["support"]), entries["probability"][best]
         if mean and self._labels:
             probability = np.bincount(which, entries["probability"]) / len(self._labels)
+        named = best
+        if by == "support":
+            # A direct entry's label goes before an indirect one's.
+            ranks = np.lexsort((-entries["support"], entries["probability"] == 0, which))
+            named = ranks[np.searchsorted(which[ranks], np.arange(len(numbers)))]
         order = np.lexsort((best, -(support if by == "support" else probability)))[:most]
         columns = [
-            own[order].tolist() for own in (numbers, entries["label"][best], probability, support)
+            own[order].tolist() for own in (numbers, entries["label"][named], probability, support)
         ]
         texts, names = self._store.phrases(columns[0]), self._store.label_names(columns[1])
         return [

@@ -32,7 +32,7 @@ from paraext.weights import fitted, logistic
 
 @dataclass(frozen=True, slots=True)
 class Paraphrase:
-    """`phrase` is as it was asked for, and `label` the one under which the pair is likeliest."""
+    """`phrase` is as it was asked for, and `label` the one that speaks most for the pair."""
 
     phrase: str
     paraphrase: str
