@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import filelock
@@ -109,7 +110,10 @@ def started(corpus, folder, *options):
     index = folder / "unfinished/output/ledger.jsonl"
     before = index.stat().st_size if index.exists() else 0
     command = [sys.executable, "-m", "paraext", "align", corpus, "-o", folder, *LEXICAL, *options]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    # A background job inherits a deafness to Ctrl-C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    process = subprocess.Popen(command, preexec_fn=hear, **pipes)
     while not (index.exists() and index.stat().st_size > before):
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.005)
@@ -126,7 +130,7 @@ def test_a_cluster_survives_a_killed_worker(run, cluster, jsonl, tmp_path):
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(run, jsonl, tmp_path):
-    large = jsonl(*corpus_records(300), name="large.jsonl")
+    large = jsonl(*corpus_records(500), name="large.jsonl")
     for sent, workers in (signal.SIGKILL, "1"), (signal.SIGKILL, "2"), (signal.SIGINT, "2"):
         process = started(large, tmp_path / "cut", "--workers", workers)
         process.send_signal(sent)

@@ -19,6 +19,7 @@ from paraext.words.training import LONGEST
 POOL = 30
 THRESHOLD = 0.45
 FLUENCY, CLOSENESS = 0.15, 15.0
+USUAL_LENGTH, USUAL_SHARE = 4, 0.25  # Of the phrases that those two suit.
 OPENS = re.compile(r"(?:^|[.!?:“\"])\W*$")
 ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
 VOWEL_SOUND = re.compile("(?!uni|us[eu]|uti|eu|one|once)[aeiou]|hon[eo]|hour|heir", re.IGNORECASE)
@@ -80,11 +81,16 @@ def _tags(node: Node) -> list[str]:
 
 
 def in_context(
-    encoder: Encoder, sentence: Sentence, texts: Sequence[str], scores: Floats, gains: Floats
+    encoder: Encoder,
+    sentence: Sentence,
+    length: int,
+    texts: Sequence[str],
+    scores: Floats,
+    gains: Floats,
 ) -> Floats:
     """Shift the paraphrases' log odds by the language model's gains, and by how far each new
-    sentence strays from the old."""
+    sentence strays from the old. A phrase of a large `length` must change more of both."""
     strayed = 1 - similarities(encoder, sentence.text, texts)
-    return sigmoid(
-        np.log(scores / (1 - scores)) + FLUENCY * np.minimum(gains, 0) - CLOSENESS * strayed
-    )
+    shift = FLUENCY * np.minimum(gains, 0) - CLOSENESS * strayed
+    scale = min(1, USUAL_SHARE * len(sentence.words) / length, USUAL_LENGTH / length)
+    return sigmoid(np.log(scores / (1 - scores)) + scale * shift)

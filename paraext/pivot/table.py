@@ -117,7 +117,7 @@ class Table:
         if model := self._language_model:
             gains += np.array([model(forms_of(text)) for text in texts]) - model(whole.forms)
         if hybrid:
-            scores = rewriting.in_context(self._encoder, whole, texts, scores, gains)
+            scores = rewriting.in_context(self._encoder, whole, end - start, texts, scores, gains)
         else:
             scores = scores * np.exp(gains - gains.max())
         lowest = rewriting.THRESHOLD * hybrid if options.min_score is None else options.min_score

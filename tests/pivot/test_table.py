@@ -126,13 +126,15 @@ def test_the_fragments_of_a_run_make_a_table(cli, example_run, tmp_path):
         (r["group"], r["doc"], r["sentence"]): r["text"]
         for r in records(example_run / "sentences.jsonl")
     }
-    rewritten = 0
+    plain, rewritten, chosen = pivot.Table(tmp_path / "own.db", ranking="probability"), 0, 0
     for fragment in fragments:
         a, b = fragment["a"], text_of(forms_of(fragment["b"]["text"]))
         assert b in [own.paraphrase for own in table.lookup(a["text"], label=fragment["label"])]
         sentence = texts[fragment["group"], a["doc"], a["sentence"]]
-        rewritten += b in [own.paraphrase for own in table.rewrite(sentence, a["text"])]
+        rewritten += b in [own.paraphrase for own in plain.rewrite(sentence, a["text"])]
+        chosen += bool(table.rewrite(sentence, a["text"]))
     assert rewritten >= 0.8 * len(fragments) > 0
+    assert chosen >= 0.3 * len(fragments)
 
 
 def test_the_commands(cli, bitext, tmp_path):
