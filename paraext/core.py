@@ -76,8 +76,6 @@ def progressive(scores: ArrayLike, lengths: ArrayLike, gap: float = 0.0) -> Mult
     starts = _starts(lengths, len(matrix))
     if len(starts) < 2:
         raise ValueError("lengths must name at least one document")
-    if not np.isfinite(matrix).all():
-        raise ValueError("scores must not hold NaN or infinity")
     score, rows = _progressive.align(matrix, starts, _gap(gap), _AVX2)
     return MultipleAlignment(_finite(score, matrix), rows)
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,6 @@ from paraext.splitting import split_sentences
 from paraext.trees import Parse
 
 DEFAULT_GROUP = "default"
-SURROGATE = re.compile("[\ud800-\udfff]")
 
 Text = str | Sequence[str | Sequence[str]]
 Documents = Sequence["Text | Document"] | Mapping[str, Text]
@@ -117,8 +117,7 @@ def checked_vectors(vectors: Any, sentences: int) -> Floats:
 
 def sentences_of(document: Document) -> list[Sentence]:
     """Fresh objects for the stages to annotate."""
-    tokens = document._tokens
-    sentences = [Sentence(text, tokens.get(index)) for index, text in enumerate(document.sentences)]
+    sentences = list(map(Sentence, document.sentences, map(document._tokens.get, count())))
     for sentence, parse in zip(sentences, document._parses or (), strict=False):
         sentence.parse = parse
     if document._vectors is not None:
@@ -128,8 +127,11 @@ def sentences_of(document: Document) -> list[Sentence]:
 
 
 def checked_text(text: str) -> str:
-    if not text.isascii() and (half := SURROGATE.search(text)):
-        raise InputError(f"{half[0]!r} is half of a surrogate pair, which is not text")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        half = text[error.start]
+        raise InputError(f"{half!r} is half of a surrogate pair, which is not text") from None
     return text
 
 

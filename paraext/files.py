@@ -5,7 +5,6 @@ import hashlib
 import io
 import json
 import os
-import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -17,7 +16,6 @@ from paraext.errors import InputError
 
 STDIN = Path("-")
 Record = dict[str, Any]
-NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
@@ -27,7 +25,7 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
         with _open(path) as raw:
             text = io.TextIOWrapper(raw, encoding, "surrogateescape")
             for number, line in enumerate(text, 1):
-                if "\0" in line or (not line.isascii() and NOT_TEXT.search(line)):
+                if "\0" in line or _undecoded(line):
                     raise InputError(f"{place(path, number)}: {advice}")
                 if number == 1 and line.startswith("ï»¿"):
                     raise InputError(f"{place(path)}: this is UTF-8; leave out --encoding")
@@ -38,6 +36,15 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
         raise InputError(f"--encoding {encoding} is not a known encoding") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{place(path)}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _undecoded(line: str) -> bool:
+    """Whether it holds the stand-ins for bytes that could not be decoded."""
+    try:
+        line.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -28,7 +28,7 @@ class Sentence:
     @property
     def worded(self) -> bool:
         """False for a blank line or a row of stars, which is like no other sentence."""
-        return any(map(str.isalnum, self.text))
+        return self.text[:1].isalnum() or any(map(str.isalnum, self.text))
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:

@@ -100,4 +100,5 @@ def text_of(forms: Iterable[str]) -> str:
     >>> text_of(forms_of("The Queen’s  well-known dogs don't"))
     "the queen's well-known dogs do not"
     """
-    return str(_UNWANTED_SPACE.sub("", " ".join(forms)))
+    text = " ".join(forms)
+    return text if text.replace(" ", "").isalnum() else str(_UNWANTED_SPACE.sub("", text))

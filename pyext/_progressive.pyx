@@ -129,6 +129,14 @@ cdef double join(
     return gain
 
 
+cdef bint all_finite(const floating* values, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t k
+    cdef int bad = 0
+    for k in range(count):
+        bad |= values[k] - values[k] != 0
+    return not bad
+
+
 def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, bint avx2):
     """The sum-of-pairs score (not finite if the input is not) and the rows."""
     cdef Profiles profiles = Profiles(starts)
@@ -139,16 +147,22 @@ def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, 
     cdef double gain, check = 0, total = -gap * (count - 1) * size
     with nogil:
         for p in range(count):
+            # best_path checks the blocks above the diagonal, and this the rest.
+            for i in range(starts[p], starts[p + 1]):
+                if not all_finite(first + i * size, starts[p + 1]):
+                    check = INFINITY
             for q in range(p + 1, count):
                 gain = best_path(
                     first + starts[p] * size + starts[q], size, profiles.height[p],
                     profiles.height[q], gap, NULL, NULL, avx2)
                 profiles.relate(p, q, gain)
                 check += gain - gain
-        for i in range(count - 1):
+        for i in range(count - 1 if check == 0 else 0):
             p, q = profiles.closest()
             gain = join(profiles, first, p, q, gap, avx2)
             check += gain - gain
+    if check != 0:
+        return check, np.empty((0, count), np.int64)
     rows = profiles.table()
     cdef int64_t[:, ::1] cells = rows
     with nogil:
@@ -258,7 +272,8 @@ def align_sparse(
     """
     cdef Profiles profiles = Profiles(starts)
     cdef Edges edges = Edges()
-    edges.pairs, edges.scores, edges.documents, edges.starts = pairs, scores, documents, block_starts
+    edges.pairs, edges.scores = pairs, scores
+    edges.documents, edges.starts = documents, block_starts
     cdef int64_t[::1] blocks = np.empty(documents.shape[0] + 1, np.int64)
     cdef Py_ssize_t k, a, b, p, q, found, first = 0
     with nogil:

@@ -56,23 +56,24 @@ cdef Py_ssize_t take_substrings(
     cdef int32_t* used_b = used_a + n
     cdef int32_t* run = used_b + m
     cdef Py_ssize_t i, j, k, best, count = 0
-    cdef int32_t length, top, where
+    cdef int32_t length, top
+    cdef int64_t key, word
     for j in range(m + 1):
         run[j] = 0
     for j in range(m):
         used_b[j] = 0
     for i in range(n - 1, -1, -1):
-        top = where = used_a[i] = 0
+        # Without branches: the key is the length, and below it how early the match starts.
+        used_a[i], key, word = 0, 0, a[i]
         for j in range(m):
-            length = run[j] = run[j + 1] + 1 if a[i] == b[j] else 0
-            if length > top:
-                top, where = length, <int32_t>j
-        longest[i], partner[i] = top, where
+            length = run[j] = (run[j + 1] + 1) & -<int32_t>(word == b[j])
+            key = max(key, (<int64_t>length << 32) + m - j)
+        longest[i], partner[i] = <int32_t>(key >> 32), <int32_t>(m - (key & 0x7FFFFFFF))
     while True:
-        top = best = 0
+        key = 0
         for i in range(n):
-            if longest[i] > top:
-                top, best = longest[i], i
+            key = max(key, (<int64_t>longest[i] << 32) + n - i)
+        top, best = <int32_t>(key >> 32), n - (key & 0x7FFFFFFF)
         if top == 0:
             return count
         i, j, k = best, partner[best], 0
@@ -85,9 +86,11 @@ cdef Py_ssize_t take_substrings(
             found[3 * count], found[3 * count + 1], found[3 * count + 2] = i, j, top
             count += 1
             continue
-        longest[i] = 0
+        longest[i], word = 0, a[i]
         for j in range(m):
-            k = 0
+            if (b[j] != word) | used_b[j]:
+                continue
+            k = 1
             while (
                 k < top and j + k < m and a[i + k] == b[j + k]
                 and not used_a[i + k] and not used_b[j + k]
