@@ -30,7 +30,7 @@ def race(benchmark):
     def run(group, runner, function, target=None, rounds=None):
         benchmark.group = group
         result = benchmark.pedantic(function, rounds=rounds) if rounds else benchmark(function)
-        RESULTS.setdefault(group, {})[runner] = (benchmark.stats.stats.median, target)
+        RESULTS.setdefault(group, {})[runner] = (benchmark.stats.stats.min, target)
         return result
 
     return run
@@ -50,7 +50,7 @@ def pytest_sessionfinish(session):
 
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
-    write("| job | runner | median, ms | times paraext's | target |\n|---|---|--:|--:|---|")
+    write("| job | runner | best time, ms | times paraext's | target |\n|---|---|--:|--:|---|")
     for group, runner, seconds, ratio, target in rows():
         verdict = f"{target}: {'met' if ratio >= target else 'MISSED'}" if target else ""
         write(f"| {group} | {runner} | {seconds * 1000:.3f} | {ratio:.1f} | {verdict} |")

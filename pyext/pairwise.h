@@ -49,7 +49,8 @@ static inline unsigned px_cell(ptrdiff_t lanes, const uint8_t *trace, size_t cel
     size_t element = lanes == 4 ? 2 * lane : lane;
     size_t bit = element / 4 * 16 + cell % 4 * 4 + element % 4;
     const uint8_t *byte = trace + cell / 4 * lanes + bit / 8;
-    return lanes == 4 ? *byte >> bit % 8 & 3 : (*byte >> bit % 8 & 1) | (byte[4] >> bit % 8 & 1) << 1;
+    if (lanes == 4) return *byte >> bit % 8 & 3;
+    return (*byte >> bit % 8 & 1) | (byte[4] >> bit % 8 & 1) << 1;
 }
 
 /* Fills path, (height + width) x 2, from its end, and returns the first step used. */
@@ -148,11 +149,17 @@ PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) 
                 from[k] = k * block + (i < 0 || i >= plan.height ? zeros                      \
                                        : i == plan.height - 1    ? last                       \
                                                                  : scores + i * stride);      \
+            /* The lanes' short reads defeat the hardware's prefetching. */                   \
+            const ptrdiff_t soon = step + 3 < plan.height ? step + 3 : 0;                     \
+            uintptr_t ahead = (uintptr_t)(scores + soon * stride);                            \
             vector diagonal = edge, four[4];                                                  \
             best = edge = px_shift_##p(best, 0);                                              \
             lift = px_shift_##p(lift, bonus);                                                 \
             for (ptrdiff_t j = 0; j < block; j += 4, trace += lanes) {                        \
                 __m256i ups[4], matches[4];                                                   \
+                __builtin_prefetch((const void *)ahead);                                      \
+                __builtin_prefetch((const void *)(ahead + 64));                               \
+                ahead += 128;                                                                 \
                 px_gather_##p(from, j, four);                                                 \
                 for (int k = 0; k < 4; k++) {                                                 \
                     vector up = row[j + k], score = four[k];                                  \
