@@ -18,6 +18,11 @@ def starts_of(lengths: Sequence[int] | Ints) -> Ints:
     return starts
 
 
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """So many numbers from each start on, laid end to end."""
+    return np.repeat(starts - starts_of(sizes)[:-1], sizes) + np.arange(sizes.sum())
+
+
 def unit_rows(vectors: Floats) -> Floats:
     """The rows scaled to length 1; rows of zeros stay as they are."""
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))

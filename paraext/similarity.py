@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paraext.arrays import Floats, Ints, starts_of, unit_rows
+from paraext.arrays import Floats, Ints, ranges, starts_of, unit_rows
 from paraext.errors import InputError
 from paraext.sentences import Sentence
 from paraext.sparse import SparseRows
@@ -82,7 +82,7 @@ def _terms(sentences: list[list[str]]) -> tuple[Ints, Ints, dict[str, int]]:
     starts = starts_of(np.fromiter(map(len, stems), np.int64))
     sizes = np.diff(starts)[said]
     rows = np.repeat(np.repeat(np.arange(len(sentences)), list(map(len, sentences))), sizes)
-    columns = terms[np.repeat(starts[said] - starts_of(sizes)[:-1], sizes) + np.arange(len(rows))]
+    columns = terms[ranges(starts[said], sizes)]
     cells = np.sort(rows << 32 | columns)
     cells = cells[np.diff(cells, prepend=-1) > 0]
     return cells >> 32, cells & 0xFFFFFFFF, numbers

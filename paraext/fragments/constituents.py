@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraext.trees import Parse
+from paraext.trees import Parse, span_mask
 
 LONGEST = 16
 KINDS = "NP", "PP", "ADJP", "VP", "TO", "S", "SBAR"
@@ -73,7 +73,7 @@ def _starts(parse: Parse, head: int, firsts: list[int]) -> Iterator[tuple[int, s
     elif relation in INSIDE_A_NOUN_PHRASE or relation == "aux":
         return
     elif pos in ("NOUN", "PROPN", "NUM") or parse.tags[head] in ("NN", "DT"):
-        yield run_of(OF_A_NOUN | {"det"}), "NP"
+        yield run_of(OF_A_NOUN), "NP"
     elif pos == "ADJ":
         yield run_of(OF_A_VERB), "ADJP"
     elif pos in ("VERB", "AUX"):
@@ -109,4 +109,4 @@ def _stranded(parse: Parse, head: int) -> bool:
 
 def _own(parse: Parse, head: int, start: int, end: int) -> bool:
     """Whether every word of the span belongs under the head."""
-    return not ((1 << end) - (1 << start)) & ~(parse.subtrees[head] | parse.punctuation)
+    return not span_mask(start, end) & ~(parse.subtrees[head] | parse.punctuation)

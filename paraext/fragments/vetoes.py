@@ -76,16 +76,13 @@ def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
 
 def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     """Whether negations and opposites flip the meaning an odd number of times."""
-    own, other = set(a.parse.lemmas[slice(*x)]), set(b.parse.lemmas[slice(*y)])
-    opposites = sum(_opposed(p, q) for p in own - other for q in other - own)
+    opposites = _opposites(a.parse.lemmas[slice(*x)], b.parse.lemmas[slice(*y)])
     return (opposites + _negations(a, x) + _negations(b, y)) % 2 == 1
 
 
 def contradict(left: list[str], right: list[str]) -> bool:
     """`contradictory` and `miscounted`, as far as the words show without a parse."""
-    own, other = set(left), set(right)
-    opposites = sum(_opposed(p, q) for p in own - other for q in other - own)
-    flips = opposites + sum(form in NEGATIONS for form in left + right)
+    flips = _opposites(left, right) + sum(form in NEGATIONS for form in left + right)
     return flips % 2 == 1 or numbers(left) != numbers(right)
 
 
@@ -158,6 +155,11 @@ def _deeds(sentence: Sentence, span: WordSpan) -> set[tuple[str, str]]:
                 if parse.tags[verb] == "VBN" and sentence.forms[by] == "by":
                     found |= {(stems[word], stems[subject]) for word in parse.children[by]}
     return {(p, q) for p, q in found if p != q}
+
+
+def _opposites(left: list[str], right: list[str]) -> int:
+    own, other = set(left), set(right)
+    return sum(_opposed(p, q) for p in own - other for q in other - own)
 
 
 def _opposed(p: str, q: str) -> bool:

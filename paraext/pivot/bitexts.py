@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from paraext.errors import InputError
 from paraext.files import digest, place
@@ -13,6 +13,7 @@ from paraext.pivot.constituency import Tree, read_trees
 from paraext.tokens import plain
 from paraext.words.bitext import parallel_lines
 
+T = TypeVar("T")
 BATCH = 2000
 LINK = re.compile(r"([0-9]{1,9})[-p?]([0-9]{1,9})(?::[0-9.]+)?")
 UNCOMPARED = re.compile(r"[\s\"'`]")
@@ -65,13 +66,12 @@ def _content(name: Name) -> str:
     return digest(Path(name)).rpartition(" ")[2]
 
 
-def batches(side: Side, encoding: str) -> Iterator[list[Line]]:
-    lines = _lines(side, encoding)
-    while batch := list(islice(lines, BATCH)):
+def batches(items: Iterator[T]) -> Iterator[list[T]]:
+    while batch := list(islice(items, BATCH)):
         yield batch
 
 
-def _lines(side: Side, encoding: str) -> Iterator[Line]:
+def read_side(side: Side, encoding: str) -> Iterator[Line]:
     trees = read_trees(side.trees, encoding) if side.trees else iter(())
     waiting, count = next(trees, None), len(side.foreign)
     paths = [side.english, *side.foreign, *side.links]

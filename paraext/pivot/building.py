@@ -5,11 +5,11 @@ import os
 import sqlite3
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from paraext.arrays import starts_of
 from paraext.errors import InputError, ParaextError
 from paraext.files import Record, digest
 from paraext.pivot import store
-from paraext.pivot.bitexts import BATCH, Bitext, Line, Name, Side, batches, sides_of
+from paraext.pivot.bitexts import Bitext, Line, Name, Side, batches, read_side, sides_of
 from paraext.pivot.counting import Counts
 from paraext.pivot.english import English
 from paraext.pivot.mining import NO_LABEL, mine, train_model
@@ -74,7 +74,10 @@ class Builder:
             run.records("fragments")
         opened.sort(key=lambda run: digest(run.folder / FILES["fragments"]))
         # All input is read and checked before the slow work begins.
-        sides = [(side, Spool(batches(side, self._options.encoding))) for side in sides_of(bitexts)]
+        sides = [
+            (side, Spool(batches(read_side(side, self._options.encoding))))
+            for side in sides_of(bitexts)
+        ]
         with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
             self._folder = Path(scratch)
             threads = self._workers.size if self._workers.executor else 1
@@ -115,19 +118,18 @@ class Builder:
             for mined in self._progress(self._workers.map(task, lines), len(lines)):
                 self._english.add_phrases(mined.english, mined.spans)
                 self._english.add_sentences(mined.english)
+                numbers = self._numbered(mined.labels)
                 for k, (english, foreign, labels) in enumerate(mined.pairs):
-                    self._add_pairs(
-                        first + k, english, foreign, self._numbered(mined.labels)[labels]
-                    )
+                    self._add_pairs(first + k, english, foreign, numbers[labels])
                     totals[k].update(mined.counts[k])
             for foreign_path, total in zip(side.foreign, totals, strict=True):
                 names = {"english": side.english.name, "foreign": foreign_path.name}
                 self._corpora.append(names | {"lines": dict(total)})
 
     def _add_run(self, run: Run) -> None:
-        for batch in _batched(run.records("sentences")):
+        for batch in batches(run.records("sentences")):
             self._english.add_sentences([tokenise(record["text"]) for record in batch])
-        for batch in _batched(run.records("fragments")):
+        for batch in batches(run.records("fragments")):
             sides = [forms_of(record[side]["text"]) for record in batch for side in "ab"]
             hashes, lengths = np.array(list(map(phrase_hash, sides))), list(map(len, sides))
             self._english.add_phrases(sides, np.stack([hashes, starts_of(lengths)[:-1], lengths]))
@@ -188,8 +190,3 @@ def _check_target(path: Path, bitexts: list[Bitext], overwrite: bool) -> None:
 
 def _load_parser(options: BuildOptions) -> None:
     tree_parser(options.parser, options.stanza_models)
-
-
-def _batched(records: Iterator[Record]) -> Iterator[list[Record]]:
-    while batch := list(islice(records, BATCH)):
-        yield batch

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext import _phrases
-from paraext.arrays import Ids, Ints, starts_of
+from paraext.arrays import Ids, Ints, ranges, starts_of
 from paraext.pivot.bitexts import Line, Links
 from paraext.pivot.constituency import Node
 from paraext.pivot.labels import labels_of
@@ -86,9 +86,7 @@ def mine(options: BuildOptions, models: list[Path], lines: list[Line]) -> Mined:
     for own, theirs in zip(spans, foreign_hashes, strict=True):
         index = np.searchsorted(distinct, own)
         sizes = np.diff(label_starts)[index]
-        within = np.repeat(label_starts[index] - starts_of(sizes)[:-1], sizes) + np.arange(
-            sizes.sum()
-        )
+        within = ranges(label_starts[index], sizes)
         ours = hashes[extra, first][index]
         pairs.append(np.stack([np.repeat(ours, sizes), np.repeat(theirs, sizes), labels[within]]))
     return Mined(english, np.stack([hashes[extra, first], first, extra + 1]), names, pairs, counts)
