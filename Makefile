@@ -17,6 +17,7 @@ test: .venv/installed-test model
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$(patsubst pyext/%.pyx,paraext.%,$(wildcard pyext/*.pyx))

@@ -16,11 +16,11 @@ import numpy as np
 
 from bench.data import SENTENCE_SETS, groups, table
 from bench.fitting import joined, matrix, named, regress, save
-from paraext import similarity
-from paraext.documents import make_document, sentences_of
-from paraext.encoder import DEFAULT_ENCODER, Encoder
+from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+from paraext.matching import similarity
 from paraext.matching.evidence import Cells, Evidence, gather
 from paraext.matching.posterior import THRESHOLD, in_order, out_of_order, score
+from paraext.model.documents import make_document, sentences_of
 
 IMPORTANCE = {"fables": 2}  # The one set whose gold pairs are retold events, not scenes or verses.
 VARIANTS = {"plain": 1, "two": 0.3, "flashbacks": 1, "mixed": 1}
@@ -34,7 +34,7 @@ class Sample(NamedTuple):
 
 def load(data):
     """For each set, its groups as (documents of encoded sentences, their events)."""
-    encoder, sets = Encoder(DEFAULT_ENCODER), {}
+    encoder, sets = OnnxEncoder(DEFAULT_ENCODER), {}
     for name in SENTENCE_SETS:
         sets[name] = []
         for records in groups(data / f"sentences/{name}.jsonl").values():

@@ -13,9 +13,10 @@ import numpy as np
 from bench import pivot_tables
 from bench.data import records
 from bench.fitting import joined, matrix, named, regress, save
-from paraext import pivot
+from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
 from paraext.pivot import ranking
-from paraext.pivot.candidates import Entries
+from paraext.pivot.candidates import Entries, is_new
+from paraext.pivot.store import Store
 
 
 def fit(data):
@@ -24,12 +25,13 @@ def fit(data):
     for record in records(data / "pivot/ratings-ppdb.jsonl"):
         if record["phrase"] not in held_out:
             rated.setdefault(record["phrase"], {})[record["paraphrase"]] = record["score"]
-    table, features, worth = pivot.Table(pivot_tables.table(data, "complex")), [], []
+    store, features, worth = Store(pivot_tables.table(data, "complex")), [], []
+    encoder = OnnxEncoder(DEFAULT_ENCODER)
     for phrase, ratings in rated.items():
-        entries = Entries(table._store, phrase)
+        entries = Entries(store, phrase)
         rated_ones = (own for own in entries.widened() if own.text in ratings)
-        if found := [own for own in rated_ones if table._wanted(phrase, own.text)]:
-            features.append(ranking.features(table._encoder, phrase, entries.count, found))
+        if found := [own for own in rated_ones if is_new(phrase, own.text)]:
+            features.append(ranking.features(encoder, phrase, entries.count, found))
             worth += [(ratings[own.text] - 1) / 4 for own in found]
     print(f"{len(worth)} rated pairs")
     features = joined(features)

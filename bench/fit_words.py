@@ -14,15 +14,17 @@ import numpy as np
 
 from bench.data import records, table, word_scores
 from bench.fitting import joined, matrix, named, regress, save
-from paraext import read_corpus, steps
+from paraext import read_corpus
 from paraext.coref.crossing import across
-from paraext.corpus.pairs import read_pairs
-from paraext.encoder import DEFAULT_ENCODER, Encoder
+from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+from paraext.engine.group import link
+from paraext.engine.planning import make_plan
+from paraext.engine.settings import Settings
 from paraext.fragments import phrase
 from paraext.fragments.vetoes import LEXICAL, vetoed
+from paraext.inputs.pairs import read_pairs
+from paraext.model.sentences import Sentence
 from paraext.parsing.spacy_parser import SpacyParser
-from paraext.settings import Settings
-from paraext.stages import Stages
 from paraext.words import vec
 
 SETS = ["mtref", "edinburgh"]
@@ -34,13 +36,12 @@ RECAP_WEIGHT = 4  # There are four times as many candidates in the word sets.
 
 def load(data):
     """For each set, its (a, b, gold record)."""
-    encoder, parser, sets = Encoder(DEFAULT_ENCODER), SpacyParser(), {}
+    encoder, parser, sets = OnnxEncoder(DEFAULT_ENCODER), SpacyParser(), {}
     for name in SETS:
         path, sets[name] = data / f"words/{name}.jsonl", []
-        for (_, pair), gold in zip(read_pairs(path, "utf-8"), records(path), strict=True):
-            encoder.encode(pair, words=True)
-            pair[0].parse, pair[1].parse = parser(pair)
-            sets[name].append((*pair, gold))
+        for (_, pair, _), gold in zip(read_pairs(path, "utf-8"), records(path), strict=True):
+            encoded = encoder.encode(pair, words=True).attached(pair)
+            sets[name].append((*map(Sentence.with_parse, encoded, parser(pair)), gold))
     return sets
 
 
@@ -82,16 +83,17 @@ def recap_candidates(data, aligner):
     """The features and worth of each labelled candidate."""
     with LABELS.open(encoding="utf-8") as lines:
         labels = {tuple(row[:-1]): WORTH[row[-1]] for row in list(csv.reader(lines))[1:]}
-    names, stages = {key[0] for key in labels}, Stages(Settings())
+    names, plan = {key[0] for key in labels}, make_plan(Settings(), "extract")
     for group in read_corpus(data / "sentences/squality.jsonl"):
         if group.name in names:
-            _, pairs, origins = steps.link(stages, group, fragments=True)
-            for pair in pairs:
+            _, pairs, origins = link(plan, group)
+            for pair, places in zip(pairs, origins, strict=True):
                 links = vec.align(*pair, *aligner)
                 found, own = phrase.candidates(*across(*pair, links), links)
                 for k, spans in enumerate(found):
                     sides = [
-                        (*origins[s], *s.offsets(*x[:2])) for s, x in zip(pair, spans, strict=True)
+                        (*place, *s.offsets(*x[:2]))
+                        for place, s, x in zip(places, pair, spans, strict=True)
                     ]
                     key = group.name, *(str(value) for side in sorted(sides) for value in side)
                     if key in labels:

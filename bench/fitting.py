@@ -3,20 +3,18 @@
 import json
 
 import numpy as np
-from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
-from paraext.weights import PATH
+from paraext.base.weights import PATH
 
 
 def regress(inputs, labels, importance, ridge=1e-3):
-    """The weights of a logistic regression, by Newton's method."""
-    weights = np.zeros(inputs.shape[1])
-    for _ in range(12):
-        chances = expit(inputs @ weights)
-        curvature = (inputs.T * (importance * chances * (1 - chances))) @ inputs
-        slope = inputs.T @ (importance * (labels - chances)) - ridge * weights
-        weights += np.linalg.solve(curvature + ridge * np.eye(len(weights)), slope)
-    return weights
+    """The weights of a logistic regression. A label between 0 and 1 counts in part as each."""
+    model = LogisticRegression(
+        C=1 / ridge, fit_intercept=False, solver="newton-cholesky", tol=1e-10
+    )
+    shares = np.concatenate([importance * labels, importance * (1.0 - labels)])
+    return model.fit(np.tile(inputs, (2, 1)), np.repeat([1, 0], len(inputs)), shares).coef_[0]
 
 
 def matrix(features):

@@ -31,12 +31,12 @@ def models(path):
     """paraext's encoder and parser on every sentence, and nothing else."""
     from threadpoolctl import threadpool_limits
 
-    from paraext.encoder import DEFAULT_ENCODER, Encoder
+    from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+    from paraext.engine.workers import own_process
+    from paraext.model.sentences import Sentence
     from paraext.parsing.spacy_parser import SpacyParser
-    from paraext.sentences import Sentence
-    from paraext.workers import own_process
 
-    encoder, parser = Encoder(DEFAULT_ENCODER), SpacyParser()
+    encoder, parser = OnnxEncoder(DEFAULT_ENCODER), SpacyParser()
     threadpool_limits(1)
     own_process()
     for records in groups(path).values():

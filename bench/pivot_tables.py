@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 
 from paraext import pivot
+from paraext.engine.workers import processes
+from paraext.model.sentences import Sentence
 from paraext.pivot.constituency import UNESCAPED
 from paraext.pivot.parsers import tree_parser
-from paraext.sentences import Sentence
-from paraext.workers import processes
 
 FOLDER = Path("build/pivot")
 CORPORA = "hansards", "europarl", "ntrex", "nt"

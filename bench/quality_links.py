@@ -10,13 +10,11 @@ from itertools import combinations, product
 import numpy as np
 
 from bench.data import SENTENCE_SETS, groups, table
-from paraext import steps
-from paraext.documents import Group, make_document, make_group, sentences_of
-from paraext.encoder import DEFAULT_ENCODER, Encoder
+from paraext import Pipeline
+from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.measures import average_precision, from_counts
-from paraext.settings import Settings
-from paraext.stages import Stages
+from paraext.model.documents import Group, make_document, make_group, sentences_of
 
 SETS = [*SENTENCE_SETS, "textberg"]
 TEXTBERG = "textberg: French against the machine translation of the German into French."
@@ -25,7 +23,7 @@ PAPER = ["random", "cluster+bleu", "cluster+vec", "msa+bleu", "msa+vec"]
 
 @cache
 def encoder():
-    return Encoder(DEFAULT_ENCODER)
+    return OnnxEncoder(DEFAULT_ENCODER)
 
 
 def encode(documents):
@@ -46,10 +44,10 @@ def corpus(data, name):
 
 
 def ours(**options):
-    stages = Stages(Settings(**options))
+    pipeline = Pipeline(**options)
 
     def system(group):
-        for link in steps.link(stages, group, fragments=False).result.links:
+        for link in pipeline.align(group).links:
             yield (link.a.doc, link.a.sentence), (link.b.doc, link.b.sentence), link.score
 
     return system
@@ -58,7 +56,7 @@ def ours(**options):
 def nearest(group):
     """Each sentence with its nearest in each other document, by cosine."""
     for a, b in combinations(group.documents, 2):
-        cosines = a._vectors @ b._vectors.T
+        cosines = a.vectors @ b.vectors.T
         best = (cosines == cosines.max(0)) | (cosines == cosines.max(1, keepdims=True))
         for i, j in np.argwhere(best).tolist():
             yield (a.name, i), (b.name, j), float(cosines[i, j])
@@ -74,7 +72,7 @@ def vecalign(group, **options):
 
     for a, b in combinations(group.documents, 2):
         lengths = [[len(text.split()) + 2] for text in a.sentences + b.sentences]
-        vectors = np.concatenate([a._vectors, b._vectors]) * np.float32(lengths)
+        vectors = np.concatenate([a.vectors, b.vectors]) * np.float32(lengths)
         numbers, split = list(map(str, range(len(vectors)))), len(a.sentences)
         found = sentweave.align(
             numbers[:split], numbers[split:], partial(_summed, vectors), **options

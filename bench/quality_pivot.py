@@ -8,11 +8,11 @@ from scipy.stats import spearmanr
 from bench import pivot_tables
 from bench.data import records, table
 from paraext import pivot
+from paraext.files.tables import write_table
 from paraext.fragments.spans import subsumed
+from paraext.model.sentences import Sentence
 from paraext.pivot.store import Store
-from paraext.sentences import Sentence
-from paraext.tables import write_table
-from paraext.tokens import forms_of
+from paraext.text.tokens import forms_of
 
 MODES = "none", "simple", "complex"
 

@@ -4,15 +4,15 @@ from functools import cache
 
 from bench.data import records, table, word_scores
 from bench.quality_links import corpus
-from paraext.corpus.pairs import read_pairs
-from paraext.documents import make_document, sentences_of
+from paraext import Pipeline
+from paraext.engine import analysis
+from paraext.engine.planning import make_plan, make_syntax
+from paraext.engine.settings import Settings
 from paraext.evaluation.measures import share
-from paraext.jobs import Job
+from paraext.inputs.pairs import read_pairs
+from paraext.model.documents import make_document, sentences_of
 from paraext.parsing.spacy_parser import SpacyParser
-from paraext.settings import Settings
-from paraext.stages import Stages, forms
 from paraext.words.training import train
-from paraext.workers import Workers
 
 WORD_SETS = ["mtref", "edinburgh", "wiki"]
 TABLE2 = {
@@ -42,20 +42,21 @@ def parser():
 
 
 def pairs_in(path):
-    return [pair for _, pair in read_pairs(path, "utf-8")]
+    return [own.pair for own in read_pairs(path, "utf-8")]
 
 
-def word_links(stages, pairs):
+def word_links(plan, pairs):
     """Pair by pair, as the `words` and `fragments` commands go."""
-    model = train(forms(pairs)) if stages.trains_on_input else None
-    return [stages.link_words([pair], model)[0] for pair in pairs]
+    if plan.words.trains:
+        plan = plan.with_word_model(train((a.forms, b.forms) for a, b in pairs))
+    return [next(analysis.linked_words(plan.words, [pair])) for pair in pairs]
 
 
 def words(data):
     def cell(name, aligner):
         path = data / f"words/{name}.jsonl"
-        found = word_links(Stages(Settings(aligner=aligner)), pairs_in(path))
-        f1, aer = word_scores(records(path), [links.pairs.tolist() for links in found])
+        found = word_links(make_plan(Settings(aligner=aligner), "words"), pairs_in(path))
+        f1, aer = word_scores(records(path), [links.pairs.tolist() for _, links in found])
         return f"{f1:.3f} / {aer:.3f}"
 
     rows = ([aligner, *(cell(name, aligner) for name in WORD_SETS)] for aligner in ("vec", "hmm"))
@@ -76,11 +77,10 @@ def is_right(gold, match):
 
 def fragment_scores(path, options):
     """Precision, and right pairs per sentence pair. Of overlapping ones the shortest counts."""
-    stages, pairs = Stages(Settings(parser=parser(), **options)), pairs_in(path)
-    stages.parse([sentence for pair in pairs for sentence in pair])
-    for pair in pairs:
-        stages.analyse([[sentence] for sentence in pair], [pair])
-    found = [matches for _, matches in map(stages.cut, pairs, word_links(stages, pairs))]
+    plan, pairs = make_plan(Settings(parser=parser(), **options), "fragments"), pairs_in(path)
+    parser()([sentence for pair in pairs for sentence in pair])  # In one batch, which is quicker.
+    pairs = [analysis.analysed(plan.cutting, [[a], [b]], [(a, b)])[0] for a, b in pairs]
+    found = [analysis.matches(plan.cutting, *own)[1] for own in word_links(plan, pairs)]
     right = distinct = 0
     for gold, (a, _), matches in zip(records(path), pairs, found, strict=True):
         used = set()
@@ -103,8 +103,7 @@ def table2(data):
 
 
 def extracted(data, options):
-    job = Job(Stages(Settings(parser=parser(), **options)), Workers(), fragments=True)
-    return job.results(corpus(data, "squality"))
+    return Pipeline(parser=parser(), **options).extract_groups(corpus(data, "squality"))
 
 
 def table3(data):
@@ -117,7 +116,7 @@ def table3(data):
     table("Tables 2 and 3 on squality", header, (row(*s) for s in (TABLE3 | DEFAULT).items()))
 
 
-def pronoun_counts(stages, record):
+def pronoun_counts(syntax, record):
     """Right, found and gold third-person pronouns, of those whose entity has another mention."""
     text = record["sentences"]
     mentions = [(n, *m) for n, cluster in enumerate(record["clusters"]) for m in cluster]
@@ -127,19 +126,20 @@ def pronoun_counts(stages, record):
     # A word in nested mentions belongs to the shortest.
     longest_first = sorted(mentions, key=lambda mention: mention[2] - mention[3])
     entity = {(s, k): n for n, s, i, j in longest_first for k in range(i, j)}
+    sentences = analysis.parsed(syntax, sentences_of(make_document(record["doc"], text)))
     hits = [
         entity.get((to.sentence, to.end - 1)) == entity[pronoun.sentence, pronoun.start]
         and text[to.sentence][to.end - 1].lower() not in PRONOUNS
-        for pronoun, to in stages.resolve(sentences_of(make_document(record["doc"], text)))
+        for pronoun, to in syntax.resolver.loaded(sentences)
         if (pronoun.sentence, pronoun.start) in gold
     ]
     return sum(hits), len(hits), len(gold)
 
 
 def pronouns(data):
-    stages, rows = Stages(Settings(parser=parser())), []
+    syntax, rows = make_syntax(Settings(parser=parser())), []
     for name in "litbank", "gum":
-        counts = [pronoun_counts(stages, r) for r in records(data / f"coref/{name}.jsonl")]
+        counts = [pronoun_counts(syntax, r) for r in records(data / f"coref/{name}.jsonl")]
         right, found, gold = map(sum, zip(*counts, strict=True))
         rows.append([name, gold, share(right, found), share(right, gold)])
     table("Pronouns, by the rules", ["set", "pronouns", "precision", "recall"], rows)

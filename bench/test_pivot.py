@@ -8,7 +8,7 @@ from nltk.translate.phrase_based import phrase_extraction
 
 from bench import pivot_tables, processes
 from paraext import _phrases, pivot
-from paraext.arrays import starts_of
+from paraext.base.arrays import starts_of
 from paraext.words.training import train
 
 

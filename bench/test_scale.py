@@ -12,9 +12,8 @@ import pytest
 
 import paraext
 from bench import corpora, processes
-from paraext import similarity
-from paraext.matching import evidence, windows
-from paraext.sentences import Sentence
+from paraext.matching import evidence, similarity, windows
+from paraext.model.sentences import Sentence
 from tests.helpers import contents
 
 LEXICAL = "--similarity", "lexical"
@@ -98,7 +97,7 @@ def lexical_vectors(texts, size=384):
 @pytest.mark.parametrize("runner", ["paraext", "paraext, given the vectors", "sentweave"])
 def test_books(race, data, note, runner):
     from bench.quality_links import vecalign
-    from paraext.documents import make_group
+    from paraext.model.documents import make_group
 
     first, second, partners = corpora.books(data, 20_000)
     vectors = np.split(lexical_vectors(first + second), [len(first)])

@@ -8,9 +8,9 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 from bench.data import pharaoh, records, word_scores
-from paraext.bleu import Bleu
-from paraext.sentences import Sentence
-from paraext.tokens import tokenise
+from paraext.matching.bleu import Bleu
+from paraext.model.sentences import Sentence
+from paraext.text.tokens import tokenise
 from paraext.words.training import train
 
 

@@ -7,21 +7,22 @@ imported when first used, so `import paraext` loads no model and no other librar
 import importlib
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from paraext import core, pivot
-    from paraext.corpus import read_corpus
-    from paraext.errors import InputError, ModelError, ParaextError
+    from paraext.base.errors import InputError, ModelError, ParaextError
+    from paraext.inputs import read_corpus
+    from paraext.model.results import Fragment, Link, Result
     from paraext.pipeline import Pipeline, align, extract
-    from paraext.results import Fragment, Link, Result
+    from paraext.runs.reader import load_run
 else:
 
     def __getattr__(name):
         if name in ("core", "pivot"):
             return importlib.import_module(f"paraext.{name}")
         if name in __all__:
-            for home in "errors", "results", "corpus", "pipeline":
+            for home in "base.errors", "model.results", "inputs", "runs.reader", "pipeline":
                 if found := vars(importlib.import_module(f"paraext.{home}")).get(name):
                     return found
         raise AttributeError(f"module 'paraext' has no attribute {name!r}")
@@ -41,6 +42,7 @@ __all__ = [
     "align",
     "core",
     "extract",
+    "load_run",
     "pivot",
     "read_corpus",
 ]

@@ -1,4 +1,4 @@
-from paraext.arrays import Floats, Ints
+from paraext.base.arrays import Floats, Ints
 
 def cells(
     weights: Floats,

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from paraext.arrays import Floats, Ids, Ints
+from paraext.base.arrays import Floats, Ids, Ints
 
 def symmetrise(directions: NDArray[np.uint8], steps: int) -> NDArray[np.bool_]: ...
 def index_cells(a: Ids, a_starts: Ints, b: Ids, b_starts: Ints, words: int) -> tuple[Ids, Ids]: ...

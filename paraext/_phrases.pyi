@@ -1,4 +1,4 @@
-from paraext.arrays import Ids, Ints
+from paraext.base.arrays import Ids, Ints
 
 def extract(
     links: Ints, link_starts: Ints, a_starts: Ints, b_starts: Ints, longest: int

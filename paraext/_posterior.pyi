@@ -1,3 +1,3 @@
-from paraext.arrays import Floats
+from paraext.base.arrays import Floats
 
 def posteriors(weights: Floats, extend: float, adjoin: float, avx2: bool) -> Floats: ...

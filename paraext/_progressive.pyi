@@ -1,4 +1,4 @@
-from paraext.arrays import Floats, Ints
+from paraext.base.arrays import Floats, Ints
 
 def align(scores: Floats, starts: Ints, gap: float, avx2: bool) -> tuple[float, Ints]: ...
 def align_sparse(

@@ -1,4 +1,4 @@
-from paraext.arrays import Floats
+from paraext.base.arrays import Floats
 
 def likeness(
     cosine: Floats, same: Floats, alike: Floats, ordered: Floats, a: Floats, b: Floats

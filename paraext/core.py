@@ -6,14 +6,14 @@ releases the GIL. `PARAEXT_SIMD=portable` in the environment turns AVX2 off; res
 
 import math
 import operator
-import os
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from paraext import _pairwise, _progressive, _signal
-from paraext.arrays import Floats, Ints, starts_of
+from paraext.base import simd
+from paraext.base.arrays import Floats, Ints, starts_of
 
 __all__ = [
     "MultipleAlignment",
@@ -24,8 +24,6 @@ __all__ = [
     "progressive",
     "smooth",
 ]
-
-_AVX2 = _pairwise.has_avx2() and os.environ.get("PARAEXT_SIMD", "").lower() != "portable"
 
 
 class PairwiseAlignment(NamedTuple):
@@ -54,7 +52,7 @@ def needleman_wunsch(scores: ArrayLike, gap: float = 0.0) -> PairwiseAlignment:
     (1.75, [[0, 0], [-1, 1], [1, 2]])
     """
     matrix = _matrix(scores)
-    score, path = _pairwise.align(matrix, _gap(gap), _AVX2)
+    score, path = _pairwise.align(matrix, _gap(gap), simd.AVX2)
     return PairwiseAlignment(_finite(score, matrix), path)
 
 
@@ -76,7 +74,7 @@ def progressive(scores: ArrayLike, lengths: ArrayLike, gap: float = 0.0) -> Mult
     starts = _starts(lengths, len(matrix))
     if len(starts) < 2:
         raise ValueError("lengths must name at least one document")
-    score, rows = _progressive.align(matrix, starts, _gap(gap), _AVX2)
+    score, rows = _progressive.align(matrix, starts, _gap(gap), simd.AVX2)
     return MultipleAlignment(_finite(score, matrix), rows)
 
 

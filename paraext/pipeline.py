@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from functools import lru_cache
-from typing import Any
+from typing import Any, Unpack, cast
 
-from paraext.documents import DEFAULT_GROUP, Documents, Group, Vectors, make_group
-from paraext.jobs import Job
-from paraext.results import Result
-from paraext.settings import Settings
-from paraext.stages import Stages
-from paraext.workers import Workers
+from paraext.engine import group
+from paraext.engine.flow import link_train_cut
+from paraext.engine.keywords import Keywords
+from paraext.engine.plan import Plan
+from paraext.engine.planning import make_plan
+from paraext.engine.settings import Settings
+from paraext.engine.workers import Workers
+from paraext.model.documents import DEFAULT_GROUP, Documents, Group, Vectors, make_group
+from paraext.model.results import Result
 
 Groups = Mapping[str, Documents] | Iterable[Group | tuple[str, Documents]]
 
@@ -21,8 +23,9 @@ class Pipeline:
     One pipeline may be shared between threads, and pickles without its models.
     """
 
-    def __init__(self, **options: Any) -> None:
-        self._stages = Stages(Settings(**options))
+    def __init__(self, **options: Unpack[Keywords]) -> None:
+        self._settings = Settings(**cast(dict[str, Any], options))
+        self._plans: dict[tuple[str, bool], Plan] = {}
 
     def align(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
         """The table and links of one group."""
@@ -37,44 +40,41 @@ class Pipeline:
 
         An `executor` gets a task for each group, at most 64 at a time. Results come in order.
         """
-        return self._stream(groups, Workers(executor), fragments=False)
+        return self._stream(groups, Workers(executor), "align")
 
     def extract_groups(
         self, groups: Groups, *, executor: Executor | None = None
     ) -> Iterator[Result]:
         """`extract` for each group, with the arguments of `align_groups`."""
-        return self._stream(groups, Workers(executor), fragments=True)
+        return self._stream(groups, Workers(executor), "extract")
 
-    def _stream(self, groups: Groups, workers: Workers, *, fragments: bool) -> Iterator[Result]:
+    def _stream(self, groups: Groups, workers: Workers, command: str) -> Iterator[Result]:
         named = groups.items() if isinstance(groups, Mapping) else groups
         made = (g if isinstance(g, Group) else make_group(str(g[0]), g[1]) for g in named)
-        parsed = getattr(groups, "parsed", False)
-        stages = Stages(self._stages.settings, parsed=True) if parsed else self._stages
-        return Job(stages, workers, fragments=fragments).results(made)
+        key = command, getattr(groups, "parsed", False)
+        if key not in self._plans:
+            self._plans[key] = make_plan(self._settings, command, parsed=key[1])
+        return _results(self._plans[key], made, workers)
+
+
+def _results(plan: Plan, groups: Iterable[Group], workers: Workers) -> Iterator[Result]:
+    if not workers.executor:
+        plan.load(sentences=False)
+    yield from cast(Iterator[Result], link_train_cut(plan, groups, group.link, group.cut, workers))
 
 
 def align(
-    documents: Documents | Group, *, vectors: Vectors | None = None, **options: Any
+    documents: Documents | Group, *, vectors: Vectors | None = None, **options: Unpack[Keywords]
 ) -> Result:
     """Align one group: a list of texts or of sentence lists, or a dict of them by name.
 
     `vectors`, in the encoder's place, has an array for each document with a row for each sentence.
     """
-    return _pipeline(options).align(documents, vectors=vectors)
+    return Pipeline(**options).align(documents, vectors=vectors)
 
 
 def extract(
-    documents: Documents | Group, *, vectors: Vectors | None = None, **options: Any
+    documents: Documents | Group, *, vectors: Vectors | None = None, **options: Unpack[Keywords]
 ) -> Result:
     """Align one group, as `align` does, and cut paraphrase fragments from its links."""
-    return _pipeline(options).extract(documents, vectors=vectors)
-
-
-def _pipeline(options: dict[str, Any]) -> Pipeline:
-    """Calls with the same plain options share their models."""
-    if all(isinstance(value, str | int | float | None) for value in options.values()):
-        return _shared(**options)
-    return Pipeline(**options)
-
-
-_shared = lru_cache(maxsize=2)(Pipeline)
+    return Pipeline(**options).extract(documents, vectors=vectors)

@@ -21,7 +21,7 @@ def cli(capsys):
     def run(*arguments, status=0):
         found = main([str(argument) for argument in arguments])
         printed = capsys.readouterr()
-        assert found == status, printed.err
+        assert found in (status if isinstance(status, tuple) else [status]), printed.err
         return printed
 
     return run
@@ -41,5 +41,5 @@ def jsonl(tmp_path):
 def example_run(tmp_path_factory):
     """The default `extract` on the examples."""
     folder = tmp_path_factory.mktemp("runs") / "examples"
-    assert main(["extract", str(EXAMPLES), "-o", str(folder)]) == 0
+    assert main(["extract", str(EXAMPLES), "-o", str(folder), "--workers", "1"]) == 0
     return folder

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 
-from paraext.sentences import Sentence
-from paraext.trees import Parse
+from paraext.model.sentences import Sentence
+from paraext.model.trees import Parse
 from paraext.words.links import WordLinks
 
 POS = {"V": "VERB", "NNP": "PROPN", "N": "NOUN", "PRP": "PRON", "IN": "ADP", "J": "ADJ"}
@@ -17,8 +17,9 @@ def parsed(description):
     words, tags, heads, relations = zip(*(w.split("/") for w in description.split()), strict=True)
     sentence = Sentence(" ".join(words), words)
     pos = [next((p for start, p in POS.items() if tag.startswith(start)), "X") for tag in tags]
-    sentence.parse = Parse([*map(int, heads)], [*relations], pos, [*tags], sentence.stems)
-    return sentence
+    return sentence.with_parse(
+        Parse([*map(int, heads)], [*relations], pos, [*tags], sentence.stems)
+    )
 
 
 def linked(a, b, pharaoh, score=0.9):
@@ -42,4 +43,4 @@ def records(path):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}

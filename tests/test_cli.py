@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from paraext.engine import models
 from paraext.parsing import spacy_parser
 from tests.conftest import EXAMPLES
 from tests.helpers import contents, records
@@ -68,6 +69,7 @@ def test_without_the_spacy_model_the_default_is_parser_free(cli, tmp_path, monke
 @pytest.mark.parametrize("asked", [["--fragments", "vp"], ["--parser", "spacy"]])
 def test_a_missing_model_that_was_asked_for_is_an_error(cli, tmp_path, monkeypatch, asked):
     monkeypatch.setattr(spacy_parser, "installed", lambda: False)
+    monkeypatch.setattr(models, "_shared", lambda load, arguments, _: load(*arguments))
     assert "spacy download" in cli("extract", WOLF, "-o", tmp_path / "r", *asked, status=2).err
     assert not (tmp_path / "r").exists()
 

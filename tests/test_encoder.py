@@ -1,20 +1,23 @@
+from collections import namedtuple
+
 import numpy as np
 import pytest
 
 from paraext import ModelError
-from paraext.encoder import DEFAULT_ENCODER, Encoder, locate
-from paraext.sentences import Sentence
+from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder, locate
+from paraext.model.sentences import Sentence
 
 
 @pytest.fixture(scope="module")
 def encoder():
-    return Encoder(DEFAULT_ENCODER)
+    return OnnxEncoder(DEFAULT_ENCODER)
+
+
+Vectors = namedtuple("Vectors", "vector word_vectors")
 
 
 def encoded(encoder, *texts):
-    sentences = [Sentence(text) for text in texts]
-    encoder.encode(sentences, words=True)
-    return sentences
+    return list(map(Vectors, *encoder.encode([Sentence(text) for text in texts], words=True)))
 
 
 def test_paraphrases_are_closer_than_other_sentences(encoder):
@@ -40,8 +43,8 @@ def test_order_does_not_matter(encoder):
 
 def test_an_encoder_from_a_folder(encoder, tmp_path):
     with pytest.raises(ModelError, match=r"tokenizer\.json"):
-        Encoder(str(tmp_path))
+        OnnxEncoder(str(tmp_path))
     for source, name in zip(locate(DEFAULT_ENCODER), ["model.onnx", "tokenizer.json"], strict=True):
         (tmp_path / name).symlink_to(source)
-    own, default = (encoded(model, "Hi.")[0] for model in (Encoder(str(tmp_path)), encoder))
+    own, default = (encoded(model, "Hi.")[0] for model in (OnnxEncoder(str(tmp_path)), encoder))
     assert np.array_equal(own.vector, default.vector)

@@ -4,19 +4,20 @@ import csv
 import io
 import logging
 import os
-import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
 
 import paraext
-from paraext.tables import unguarded
+from paraext.files.tables import unguarded
 from tests.conftest import EXAMPLES
 from tests.helpers import records
+from tests.report.runs import write_run
 
 NAMES = ["=1+1", "</script><img onerror=x>\t|||\n\x01"]
 TEXTS = [
@@ -98,19 +99,19 @@ def test_pharaoh_uses_given_tokens_and_the_trained_model(cli, jsonl, tmp_path):
 
 
 def test_the_phrase_list_counts_each_pair_once(cli, example_run, tmp_path):
-    run = shutil.copytree(example_run, tmp_path / "run")
-
-    def counts():
-        rows = csv.DictReader(
-            io.StringIO(cli("export", run, "--format", "phrases").out), delimiter="\t"
-        )
+    def counts(run):
+        printed = cli("export", run, "--format", "phrases").out
+        rows = csv.DictReader(io.StringIO(printed), delimiter="\t")
         return {(row["phrase"], row["paraphrase"]): int(row["count"]) for row in rows}
 
-    once, text = counts(), (run / "fragments.jsonl").read_text()
-    assert sum(once.values()) == text.count("\n")
-    turned = text.replace('"a":', '"x":').replace('"b":', '"a":').replace('"x":', '"b":')
-    (run / "fragments.jsonl").write_text(text + turned.replace("the ", "The "))
-    assert counts() == {pair: 2 * count for pair, count in once.items()}
+    def turned(own):
+        a, b = (replace(side, text=side.text.replace("the ", "The ")) for side in (own.a, own.b))
+        return replace(own, a=b, b=a)
+
+    once, run = counts(example_run), paraext.load_run(example_run)
+    assert sum(once.values()) == run.manifest["counts"]["fragments"]
+    both = (replace(r, fragments=[*r.fragments, *map(turned, r.fragments)]) for r in run)
+    assert counts(write_run(tmp_path / "run", both)) == {pair: 2 * n for pair, n in once.items()}
 
 
 @pytest.mark.parametrize("kind", ["sentences", "table", "links", "fragments"])

@@ -8,9 +8,9 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 import paraext
-from paraext.bleu import Bleu
-from paraext.sentences import Sentence
-from paraext.settings import Settings
+from paraext.engine.settings import Settings
+from paraext.matching.bleu import Bleu
+from paraext.model.sentences import Sentence
 from tests.conftest import EXAMPLES
 from tests.helpers import records
 

@@ -3,8 +3,8 @@ import io
 
 import pytest
 
-from paraext.errors import InputError
-from paraext.tables import guarded, read_table, unguarded, write_table
+from paraext.base.errors import InputError
+from paraext.files.tables import guarded, read_table, unguarded, write_table
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from paraext.documents import make_document
-from paraext.sentences import Sentence
+from paraext.model.documents import make_document
+from paraext.model.sentences import Sentence
 
 
 def split(text):

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paraext import __version__
-from paraext.errors import ParaextError
+from paraext.base.errors import ParaextError
+from paraext.files.reading import printable
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -41,7 +42,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status is 0, 1 if part of the work failed, or 2 for an error that stopped it."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("paraext: %(message)s"))
     logging.getLogger("paraext").handlers = [handler]
@@ -57,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ParaextError, OSError) as error:
-        print(f"paraext: error: {error}", file=sys.stderr)
+        print(f"paraext: error: {printable(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("paraext: interrupted", file=sys.stderr)

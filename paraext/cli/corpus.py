@@ -16,17 +16,17 @@ from paraext.cli.options import (
     settings_of,
 )
 from paraext.cli.summary import print_summary
-from paraext.corpus import read_corpus
-from paraext.corpus.sources import Reader
-from paraext.documents import sentences_of
-from paraext.english import ONLY_ENGLISH, is_foreign
-from paraext.jobs import Job
+from paraext.engine.analysis import parsed
+from paraext.engine.planning import make_plan, make_syntax
+from paraext.engine.settings import STAGES, Settings
+from paraext.engine.workers import cluster, own_process, processes
+from paraext.inputs import read_corpus
+from paraext.inputs.sources import Reader
+from paraext.model.documents import sentences_of
 from paraext.runs.folder import check_free
-from paraext.runs.records import replacement_line
-from paraext.runs.writer import write_run
-from paraext.settings import STAGES, Settings
-from paraext.stages import Stages
-from paraext.workers import cluster, own_process, processes
+from paraext.runs.records import json_lines, replacement_record
+from paraext.runs.writer import Writer, outline
+from paraext.text.language import ONLY_ENGLISH, is_foreign
 
 log = logging.getLogger("paraext")
 
@@ -55,25 +55,25 @@ def register(commands: Commands) -> None:
 
 def extract(arguments: argparse.Namespace) -> int:
     """Align the sentences of a corpus, and cut paraphrase fragments from the links."""
-    return _run(arguments, fragments=True)
+    return _run(arguments, "extract")
 
 
 def align(arguments: argparse.Namespace) -> int:
     """Align the sentences of a corpus."""
-    return _run(arguments, fragments=False)
+    return _run(arguments, "align")
 
 
-def _run(arguments: argparse.Namespace, *, fragments: bool) -> int:
+def _run(arguments: argparse.Namespace, command: str) -> int:
     settings, folder, overwrite = settings_of(arguments), arguments.output, arguments.overwrite
-    check_free(folder, arguments.inputs, overwrite=overwrite)
+    inputs = [*arguments.inputs, *settings.word_files]
+    job = outline(command, settings.record(*STAGES[command]))
+    check_free(folder, job, inputs, overwrite=overwrite)
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
-    address = arguments.scheduler
+    plan, address = make_plan(settings, command, parsed=corpus.parsed), arguments.scheduler
     own_process()
     with cluster(address) if address else processes(arguments.workers, len(corpus)) as workers:
-        job = Job(Stages(settings, parsed=corpus.parsed), workers, fragments=fragments)
-        manifest = write_run(
-            folder, job, corpus, partial(progress, unit="groups"), overwrite=overwrite
-        )
+        writer = Writer(folder, plan, corpus, inputs, workers, partial(progress, unit="groups"))
+        manifest = writer.write(overwrite=overwrite)
     print_summary(folder, manifest)
     return 1 if manifest["failed"] else 0
 
@@ -81,16 +81,17 @@ def _run(arguments: argparse.Namespace, *, fragments: bool) -> int:
 def resolve(arguments: argparse.Namespace) -> None:
     """Show which English pronouns are replaced, and by what."""
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
-    stages = Stages(settings_of(arguments), parsed=corpus.parsed)
-    warned = False
+    syntax, warned = make_syntax(settings_of(arguments), parsed=corpus.parsed), False
+    if not syntax.resolver:
+        return
     for group in progress(corpus, unit="groups"):
-        for document in group.documents if stages.settings.coref != "none" else ():
+        for document in group.documents:
             if not warned and (warned := is_foreign(document.sentences)):
-                log.warning(
-                    "%r %s", document.name, ONLY_ENGLISH.format("the parser and the resolver")
-                )
-            sentences = sentences_of(document)
-            for replacement in stages.resolve(sentences):
-                sys.stdout.write(
-                    replacement_line(group.name, document.name, sentences, replacement)
-                )
+                parts = "the parser and the resolver"
+                log.warning("%r %s", document.name, ONLY_ENGLISH.format(parts))
+            sentences = parsed(syntax, sentences_of(document))
+            found = syntax.resolver.loaded(sentences)
+            records = (
+                replacement_record(group.name, document.name, sentences, own) for own in found
+            )
+            sys.stdout.write(json_lines(records).decode())

@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from paraext.cli.options import Commands, add_command, add_encoding, settings_of
-from paraext.settings import Settings
+from paraext.engine.settings import Settings
 
 HELD_FIXED = "method", "similarity", "encoder"
 

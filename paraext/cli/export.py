@@ -3,19 +3,16 @@
 import argparse
 import logging
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 
+from paraext.base.errors import InputError
 from paraext.cli.options import Commands, add_command, progress
-from paraext.errors import InputError
-from paraext.exports.pharaoh import word_lines
+from paraext.exports.pharaoh import word_lines, write_tokens
 from paraext.exports.ppdb import ppdb_line
 from paraext.exports.sheets import distinct_phrases, write_pairs
 from paraext.exports.tmx import write_tmx
-from paraext.files import replacing
+from paraext.files.tables import write_table
 from paraext.runs.reader import Run
-from paraext.runs.records import TOKEN_FILES
-from paraext.tables import write_table
 
 log = logging.getLogger("paraext")
 FORMATS = "tsv", "csv", "tmx", "pharaoh", "ppdb", "phrases"
@@ -72,13 +69,7 @@ def export(arguments: argparse.Namespace) -> None:
 
 
 def _pharaoh(run: Run, folder: Path) -> None:
-    paths = [folder / name for name in TOKEN_FILES]
-    with ExitStack() as stack:
-        drafts = [stack.enter_context(replacing(path)) for path in paths]
-        files = [
-            stack.enter_context(own.open("w", encoding="utf-8", newline="\n")) for own in drafts
-        ]
-        for lines in progress(word_lines(run), run.manifest["counts"]["links"], unit="links"):
-            for file, line in zip([*files, sys.stdout], lines, strict=True):
-                print(line, file=file)
+    lines, paths = word_lines(run), write_tokens(run, folder)
+    for line in progress(lines, run.manifest["counts"]["links"], unit="links"):
+        print(line)
     log.info("the tokens are in %s and %s", *paths)

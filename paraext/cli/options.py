@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from paraext.options import Options
-from paraext.settings import Settings
+from paraext.base.declared import Options
+from paraext.engine.settings import Settings
 
 T = TypeVar("T")
 Commands = Any  # What add_subparsers returns has no public type.

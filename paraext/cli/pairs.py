@@ -3,10 +3,13 @@
 import argparse
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from paraext.base.errors import InputError
+from paraext.base.spool import Spool
 from paraext.cli.options import (
     Commands,
     add_command,
@@ -15,18 +18,22 @@ from paraext.cli.options import (
     progress,
     settings_of,
 )
-from paraext.corpus.pairs import read_pairs
-from paraext.english import ONLY_ENGLISH, SAMPLE, is_foreign
-from paraext.errors import InputError
-from paraext.files import place
-from paraext.runs.records import fragment_line
-from paraext.sentences import Pair
-from paraext.settings import STAGES, Settings
-from paraext.spool import Spool
-from paraext.stages import MOST_WORDS, Stages, forms
-from paraext.steps import fragments_of
-from paraext.words.links import WordLinks, pharaoh, token_line
-from paraext.words.training import train
+from paraext.engine import group
+from paraext.engine.analysis import analysed, linked_words, too_long
+from paraext.engine.flow import Failed, TemporaryShelf, link_train_cut
+from paraext.engine.group import Linked
+from paraext.engine.limits import MOST_WORDS
+from paraext.engine.plan import Plan
+from paraext.engine.planning import make_plan
+from paraext.engine.settings import STAGES, Settings
+from paraext.engine.workers import Workers
+from paraext.files.reading import place
+from paraext.files.writing import check_target
+from paraext.inputs.pairs import NamedPair, read_pairs
+from paraext.model.results import NO_ALIGNMENT, Result
+from paraext.runs.records import json_lines
+from paraext.text.language import ONLY_ENGLISH, SAMPLE, is_foreign
+from paraext.words.links import pharaoh, token_line
 
 log = logging.getLogger("paraext")
 
@@ -47,46 +54,51 @@ def register(commands: Commands) -> None:
 
 def words(arguments: argparse.Namespace) -> None:
     """Link the words of sentence pairs: a line of i-j links for each pair."""
-    for _, pair, links in _linked(Stages(settings_of(arguments)), arguments, analyse=False):
-        sides = [token_line(side.words) for side in pair if arguments.tokens]
-        print(*sides, pharaoh(links, scores=arguments.scores), sep="\t")
+    _print(arguments, "words", partial(_word_line, arguments))
 
 
 def fragments(arguments: argparse.Namespace) -> None:
     """Cut paraphrase fragments from sentence pairs."""
-    stages = Stages(settings_of(arguments))
-    stages.load(sentences=False, fragments=True)
-    for name, pair, links in _linked(stages, arguments, analyse=True):
-        found = fragments_of(stages, name, (("a", 0), ("b", 0)), pair, links)
-        sys.stdout.writelines(map(fragment_line, found))
+    _print(arguments, "fragments", _fragment_lines)
 
 
-def _linked(
-    stages: Stages, arguments: argparse.Namespace, *, analyse: bool
-) -> Iterator[tuple[str, Pair, WordLinks]]:
-    """The whole file is read before the first pair is given, so bad input prints no result."""
+def _word_line(arguments: argparse.Namespace, plan: Plan, linked: Linked) -> str:
+    assert plan.words
+    ((pair, links),) = linked_words(plan.words, linked.pairs)
+    sides = [token_line(side.words) for side in pair if arguments.tokens]
+    return "\t".join([*sides, pharaoh(links, scores=arguments.scores)]) + "\n"
 
-    def analysed(name: str, pair: Pair) -> tuple[str, Pair]:
-        stages.analyse([[side] for side in pair], [pair])
-        return name, pair
 
-    if arguments.save_word_model and stages.settings.aligner != "hmm":
+def _fragment_lines(plan: Plan, linked: Linked) -> str:
+    return json_lines(group.cut(plan, linked).fragments).decode()
+
+
+def _print(arguments: argparse.Namespace, command: str, cut: Callable[[Plan, Linked], str]) -> None:
+    """The whole file is read before the first pair is linked, so bad input prints no result."""
+    plan, target = make_plan(settings_of(arguments), command), arguments.save_word_model
+    assert plan.words
+    if target and not (plan.words.model or plan.words.trains):
         raise InputError("--save-word-model needs --aligner hmm")
-    if arguments.save_word_model and arguments.save_word_model.exists():
-        raise InputError(f"{arguments.save_word_model} exists; remove it or name another file")
+    if target and target.exists():
+        raise InputError(f"{target} exists; remove it or name another file")
+    if target:
+        check_target(target)
     pairs = Spool(read_pairs(arguments.pairs, arguments.encoding))
-    sample = [side.text for _, pair in islice(pairs, SAMPLE) for side in pair]
-    parts = stages.english_only(sentences=False, words=True, fragments=analyse)
-    if parts and (is_foreign(sample[::2]) or is_foreign(sample[1::2])):
+    plan.load()
+    sample = [side.text for own in islice(pairs, SAMPLE) for side in own.pair]
+    if (parts := plan.english_only()) and (is_foreign(sample[::2]) or is_foreign(sample[1::2])):
         log.warning("%s %s", place(arguments.pairs), ONLY_ENGLISH.format(parts))
-    if analyse:
-        pairs = Spool(analysed(*named) for named in progress(pairs, unit="pairs parsed"))
-    model = train(forms(pair for _, pair in pairs)) if stages.trains_on_input else None
-    if arguments.save_word_model:
-        (model or stages.word_model).save(arguments.save_word_model)
-    for name, pair in progress(pairs, unit="pairs"):
-        if max(len(side.words) for side in pair) > MOST_WORDS:
-            log.warning(
-                "pair %r has a sentence of over %d words, and gets no links", name, MOST_WORDS
-            )
-        yield name, pair, stages.link_words([pair], model)[0]
+    if target and plan.words.model:
+        plan.words.model.loaded.save(target)
+    shown, shelf = progress(pairs, unit="pairs"), TemporaryShelf(target)
+    for text in link_train_cut(plan, shown, _linked, cut, Workers(), shelf=shelf):
+        assert not isinstance(text, Failed)
+        sys.stdout.write(text)
+
+
+def _linked(plan: Plan, named: NamedPair) -> Linked:
+    name, pair, origins = named
+    if too_long(pair):
+        log.warning("pair %r has a sentence of over %d words, and gets no links", name, MOST_WORDS)
+    pairs = analysed(plan.cutting, [[side] for side in pair], [pair]) if plan.cutting else [pair]
+    return Linked(Result(name, [], [], [], NO_ALIGNMENT), pairs, [origins])

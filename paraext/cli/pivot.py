@@ -1,6 +1,7 @@
 """`pivot build`, `lookup`, `rewrite` and `export`."""
 
 import argparse
+import json
 import logging
 import sys
 from dataclasses import asdict, astuple
@@ -16,14 +17,14 @@ from paraext.cli.options import (
     options_of,
     progress,
 )
+from paraext.engine.workers import own_process, processes
 from paraext.exports.ppdb import ppdb_line
-from paraext.files import STDIN, json_line, read_lines
+from paraext.files.reading import STDIN, read_lines
+from paraext.files.tables import write_table
 from paraext.pivot.bitexts import Bitext
 from paraext.pivot.building import Builder
 from paraext.pivot.options import BuildOptions, QueryOptions
 from paraext.pivot.table import Table
-from paraext.tables import write_table
-from paraext.workers import own_process, processes
 
 log = logging.getLogger("paraext")
 
@@ -119,7 +120,7 @@ def rewrite(arguments: argparse.Namespace) -> None:
 def _print(phrase: str, found: list[Any], which: str) -> None:
     if not found:
         log.info("no paraphrases of %r%s", phrase, which)
-    sys.stdout.writelines(json_line(asdict(own)) for own in found)
+    sys.stdout.writelines(json.dumps(asdict(own), ensure_ascii=False) + "\n" for own in found)
     sys.stdout.flush()
 
 

@@ -5,8 +5,8 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from paraext.display import pair_text
-from paraext.files import Record, read_records
+from paraext.files.reading import Record, read_records
+from paraext.model.display import pair_text
 from paraext.runs.records import FILES
 
 SHOWN, CONSIDERED = 4, 2000
@@ -25,7 +25,7 @@ def print_summary(folder: Path, manifest: Record) -> None:
     totals = [_count(counts[name], name) for name in ["groups", "documents", "sentences", *kinds]]
     print(f"{', '.join(totals[:3])}: {' and '.join(totals[3:])} in {folder}")
     if manifest["failed"]:
-        print(f"{_count(len(manifest['failed']), 'groups')} failed.")
+        print(f"{_count(len(manifest['failed']), 'groups')} failed; the same command tries again.")
     for kind in kinds:
         records = (record for _, record in islice(read_records(folder / FILES[kind]), CONSIDERED))
         if best := heapq.nlargest(SHOWN, records, key=_interest):

@@ -7,7 +7,7 @@ from paraext.coref import lexicon, syntax
 from paraext.coref.cast import Cast
 from paraext.coref.entities import PRONOUNS, Entity, Gender, Kind
 from paraext.coref.replacements import Mention
-from paraext.sentences import Sentence
+from paraext.model.sentences import Sentence
 
 LONGEST_NAME = 5
 

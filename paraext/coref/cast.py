@@ -3,7 +3,7 @@
 from paraext.coref import lexicon, syntax
 from paraext.coref.entities import AGREEING, Entity, Kind, name_kind, noun_kind
 from paraext.coref.replacements import Mention
-from paraext.sentences import Sentence
+from paraext.model.sentences import Sentence
 
 TITLES = lexicon.MALE | lexicon.FEMALE | lexicon.PEOPLE
 INDEFINITE = frozenset(["a", "an", "another"])

@@ -1,9 +1,7 @@
 """Resolving a pronoun by the name that the other sentence of a link has in its place."""
 
-from copy import copy
-
 from paraext.coref.lexicon import FEMALE, FEMALE_NAMES, MALE, MALE_NAMES
-from paraext.sentences import Pair, Sentence
+from paraext.model.sentences import Pair, Sentence
 from paraext.words.links import WordLinks
 
 UNFIT = dict.fromkeys(["he", "him", "his"], FEMALE_NAMES | FEMALE)
@@ -28,11 +26,7 @@ def _named(own: Sentence, other: Sentence, pairs: list[tuple[int, int]]) -> Sent
             found = other.parse.dependents(head, own.parse.relations[word])
         if len(found) != 1 or not _is_free_name(other, found[0], own, word):
             continue
-        if result is own:
-            result = copy(own)
-            result.forms, result.stems = list(own.forms), list(own.stems)
-            result.content, result.replaced = list(own.content), dict(own.replaced)
-        result.replace(word, other.words[found[0]], other.words[found[0]])
+        result = result.with_name(word, other.words[found[0]], other.words[found[0]])
     return result
 
 

@@ -1,9 +1,9 @@
 """What a resolver finds, and putting it in place of the pronouns (Regneri & Wang, section 5.1)."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
-from paraext.sentences import Sentence
+from paraext.model.sentences import Sentence
 
 
 class Mention(NamedTuple):
@@ -21,11 +21,15 @@ class Replacement(NamedTuple):
     antecedent: Mention
 
 
-Resolver = Callable[[Sequence[Sentence]], list[Replacement]]
+class Resolver(Protocol):
+    def __call__(self, document: Sequence[Sentence], /) -> list[Replacement]:
+        """The sentences are parsed."""
 
 
-def replace_pronouns(sentences: Sequence[Sentence], replacements: list[Replacement]) -> None:
-    for pronoun, antecedent in replacements:
+def replace_pronouns(sentences: Sequence[Sentence], found: list[Replacement]) -> list[Sentence]:
+    named = list(sentences)
+    for (index, word, _), antecedent in found:
         source = sentences[antecedent.sentence]
         name = source.text[slice(*source.offsets(antecedent.start, antecedent.end))]
-        sentences[pronoun.sentence].replace(pronoun.start, name, source.words[antecedent.end - 1])
+        named[index] = named[index].with_name(word, name, source.words[antecedent.end - 1])
+    return named

@@ -8,7 +8,7 @@ from paraext.coref.candidates import Candidate, find_candidates
 from paraext.coref.entities import AGREEING, Gender
 from paraext.coref.replacements import Mention, Replacement
 from paraext.coref.salience import Context
-from paraext.sentences import Sentence
+from paraext.model.sentences import Sentence
 
 CONFIDENCE = 0.6  # The probability from which a pronoun is replaced.
 WINDOW = 10  # Agreeing candidates that are weighed for each pronoun.

@@ -6,7 +6,7 @@ from math import exp, log
 from paraext.coref import syntax, weights
 from paraext.coref.candidates import Candidate
 from paraext.coref.entities import AGREEING, Entity, Gender, Kind
-from paraext.trees import Parse
+from paraext.model.trees import Parse
 
 UNSEEN: dict[Gender, Kind] = {"he": "he", "she": "she", "it": "thing", "they": "people"}
 KEPT = 3  # Entities that a pronoun passes on to later pronouns.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from paraext.coref.replacements import Mention, Replacement
+from paraext.model.sentences import Sentence
 from paraext.parsing.stanza_models import StanzaPipeline
-from paraext.sentences import Sentence
 
 PRONOUNS = {"he", "him", "his", "she", "her", "hers", "it", "its"}
 PRONOUNS |= {"they", "them", "their", "theirs"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from paraext.files import Record
+from paraext.files.reading import Record
 
 HEADINGS = {
     "found": "found",

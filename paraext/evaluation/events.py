@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from paraext.corpus.sources import name_in
-from paraext.documents import DEFAULT_GROUP
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 from paraext.evaluation.measures import Tally, average_precision, from_counts
-from paraext.files import Record, located, read_records
+from paraext.files.reading import Record, located, read_records
+from paraext.inputs.sources import name_in
+from paraext.model.documents import DEFAULT_GROUP
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")

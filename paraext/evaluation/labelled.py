@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 from paraext.evaluation.labels import FRAGMENTS, STRICT, kappa
 from paraext.evaluation.measures import Tally, from_counts, share
 from paraext.evaluation.sheets import Key, Sheet, check_sheet, key_of, read_sheet
-from paraext.files import Record
+from paraext.files.reading import Record
 from paraext.runs.reader import Run
 
 

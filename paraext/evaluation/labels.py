@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 
 STRICT = "paraphrases"
 SPELLINGS = {"paraphrase": STRICT, "containments": "containment"}

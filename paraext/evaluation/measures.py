@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paraext.arrays import Floats, Ints
+from paraext.base.arrays import Floats, Ints
 
 ROUNDS = 9999
 Scores = dict[str, float]

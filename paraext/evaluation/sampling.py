@@ -10,9 +10,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, zip_longest
 
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 from paraext.evaluation.sheets import Key, key_of
-from paraext.files import Record
+from paraext.files.reading import Record
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
-from paraext.corpus.folders import unzipped
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.labelled import SheetGold
 from paraext.evaluation.measures import ROUNDS, Scores, resampling_test, share
-from paraext.files import Record
+from paraext.files.reading import Record
+from paraext.inputs.folders import unzipped
 from paraext.runs.reader import Run
 
 Location = str | os.PathLike[str]

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 from paraext.evaluation.labels import FRAGMENTS, SENTENCES, Scheme
-from paraext.files import Record, located
+from paraext.files.reading import Record, located
+from paraext.files.tables import Cell, Row, read_table, unguarded, write_table
 from paraext.runs.reader import Run
-from paraext.tables import Cell, Row, read_table, unguarded, write_table
 
 TEXTS = "text_a", "text_b"
 PLACES = "group", "doc_a", "sentence_a", "doc_b", "sentence_b"

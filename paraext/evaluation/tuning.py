@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext.arrays import Floats, starts_of
-from paraext.corpus import read_corpus
-from paraext.documents import Group, sentences_of
-from paraext.errors import InputError
-from paraext.evaluation.events import EventGold, Origin
+from paraext.base.arrays import Floats, starts_of
+from paraext.base.errors import InputError
+from paraext.engine.group import Compared, compare, match, usable
+from paraext.engine.plan import Matching
+from paraext.engine.planning import make_plan
+from paraext.engine.settings import Settings
+from paraext.evaluation.events import EventGold
 from paraext.evaluation.measures import Scores, cuts, from_counts
+from paraext.inputs import read_corpus
 from paraext.matching.order import DIGITS, rounded, working_order
-from paraext.settings import Settings
-from paraext.stages import Stages
-from paraext.steps import usable
+from paraext.model.documents import Group
 
 UNTUNABLE = "cluster", "random"
 LOWEST_CUT = 0.001
@@ -31,12 +32,11 @@ class Tuning(NamedTuple):
     scores: Scores
 
 
-class Compared(NamedTuple):
-    """A group in its working order, with the similarity of each two sentences."""
+class Held(NamedTuple):
+    """A group with the similarity of each two sentences, to be matched many times."""
 
     name: str
-    origins: list[Origin]
-    lengths: list[int]
+    compared: Compared
     matrix: Floats
 
     def block(self, rows: slice, columns: slice) -> Floats:
@@ -45,40 +45,37 @@ class Compared(NamedTuple):
 
 def tune(path: Path, settings: Settings, encoding: str = "utf-8") -> Tuning:
     """The scores are those of a run on the same corpus with the options that were found."""
-    gold, stages = EventGold([path], encoding), Stages(settings)
+    gold = EventGold([path], encoding)
+    matching = make_plan(replace(settings, gap=0.0), "align").matching
+    assert matching
     corpus = read_corpus(path, encoding=encoding)
-    groups = [c for group in corpus if gold.groups.get(group.name) for c in _compare(stages, group)]
+    groups = [c for group in corpus if gold.groups.get(group.name) for c in _held(matching, group)]
     if not groups:
         raise InputError(f"{path}: no labelled group has two documents with text")
     if settings.method == "msa":
-        return _best_shift(gold, groups, settings)
+        return _best_shift(gold, groups, matching)
     if settings.method in UNTUNABLE:
-        return Tuning({}, _scores(gold, _links(gold, groups, settings)[1]))
-    return _best_cut(gold, *_links(gold, groups, replace(settings, min_score=LOWEST_CUT)))
+        return Tuning({}, _scores(gold, _links(gold, groups, matching)[1]))
+    return best_cut(gold, *_links(gold, groups, replace(matching, min_score=LOWEST_CUT)))
 
 
-def _compare(stages: Stages, group: Group) -> Iterator[Compared]:
+def _held(matching: Matching, group: Group) -> Iterator[Held]:
     documents, _ = usable(group)
     if len(documents) > 1:
-        ordered = [documents[index] for index in working_order(documents)]
-        sentences = [sentence for document in ordered for sentence in sentences_of(document)]
-        yield Compared(
-            group.name,
-            [(d.name, index) for d in ordered for index in range(len(d.sentences))],
-            [len(document.sentences) for document in ordered],
-            stages.compare(sentences, fragments=False)(slice(None), slice(None)),
-        )
+        compared = compare(matching, [documents[index] for index in working_order(documents)])
+        yield Held(group.name, compared, compared.compare(slice(None), slice(None)))
 
 
 def _links(
-    gold: EventGold, groups: list[Compared], settings: Settings
+    gold: EventGold, groups: list[Held], matching: Matching
 ) -> tuple[list[float], list[bool]]:
     """The score of each link between labelled sentences, and whether it is right."""
-    stages, scores, hits = Stages(settings), [], []
+    scores, hits = [], []
     for group in groups:
-        found = stages.match(group.block, group.lengths)
+        found = match(matching, group.compared._replace(compare=group.block))
+        origins = group.compared.origins
         for (a, b), score in zip(found.pairs.tolist(), rounded(found.scores).tolist(), strict=True):
-            if (hit := gold.judge(group.name, group.origins[a], group.origins[b])) is not None:
+            if (hit := gold.judge(group.name, origins[a], origins[b])) is not None:
                 scores.append(score)
                 hits.append(hit)
     return scores, hits
@@ -88,7 +85,7 @@ def _scores(gold: EventGold, hits: list[bool]) -> Scores:
     return from_counts(sum(hits), len(hits), gold.gold, gold.pairs)
 
 
-def _best_cut(gold: EventGold, scores: list[float], hits: list[bool]) -> Tuning:
+def best_cut(gold: EventGold, scores: list[float], hits: list[bool]) -> Tuning:
     """The cut lies midway between the last score that is kept and the next."""
     levels, right, found = cuts(scores, hits)
     best = int(np.argmax(right / (found + gold.gold))) if scores else 0
@@ -97,13 +94,13 @@ def _best_cut(gold: EventGold, scores: list[float], hits: list[bool]) -> Tuning:
     return Tuning({"min_score": round(cut, DIGITS + 1)}, _scores(gold, kept))
 
 
-def _best_shift(gold: EventGold, groups: list[Compared], settings: Settings) -> Tuning:
+def _best_shift(gold: EventGold, groups: list[Held], matching: Matching) -> Tuning:
     """A match saves two gaps, so only min_score - 2 * gap decides what msa does."""
 
     @cache
     def attempt(shift: float) -> Tuning:
         options = {"min_score": shift, "gap": 0.0}
-        _, hits = _links(gold, groups, replace(settings, min_score=shift, gap=0.0))
+        _, hits = _links(gold, groups, replace(matching, min_score=shift))
         return Tuning(options, _scores(gold, hits))
 
     tried: list[float] = []
@@ -118,15 +115,16 @@ def _best_shift(gold: EventGold, groups: list[Compared], settings: Settings) -> 
     return attempt(tried[best])
 
 
-def _coarse_grid(groups: list[Compared]) -> list[float]:
+def _coarse_grid(groups: list[Held]) -> list[float]:
     """Quantiles of each sentence's best similarity in each other document, which suit any scale.
 
     Below them come shifts at which every match beats two gaps.
     """
     peaks = []
     for group in groups:
-        best = np.maximum.reduceat(group.matrix, starts_of(group.lengths)[:-1], axis=1)
-        peaks.append(best[~np.repeat(np.eye(len(group.lengths), dtype=bool), group.lengths, 0)])
+        lengths = group.compared.lengths
+        best = np.maximum.reduceat(group.matrix, starts_of(lengths)[:-1], axis=1)
+        peaks.append(best[~np.repeat(np.eye(len(lengths), dtype=bool), lengths, 0)])
     grid: list[float] = np.quantile(np.concatenate(peaks), np.linspace(0, 1, COARSE_STEPS)).tolist()
     lowest = min(float(group.matrix.min()) for group in groups)
     return [*grid, lowest, lowest - (grid[-1] - lowest)]

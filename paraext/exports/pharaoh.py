@@ -1,30 +1,60 @@
 """The word links of a run's sentence links, worked out again with the run's own aligner."""
 
+import filecmp
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
+from contextlib import ExitStack
+from pathlib import Path
 
+from paraext.engine.analysis import linked_words
+from paraext.engine.planning import make_plan
+from paraext.engine.settings import Settings
+from paraext.files.writing import check_target, drafted, replacing
+from paraext.model.documents import sentences_of
+from paraext.model.sentences import Pair
+from paraext.runs import derived
+from paraext.runs.manifest import WORD_MODEL, files_of
 from paraext.runs.reader import Run
-from paraext.runs.records import WORD_MODEL
-from paraext.sentences import Sentence
-from paraext.settings import Settings
-from paraext.stages import Stages
 from paraext.words.links import pharaoh, token_line
 
 OF_THE_ALIGNER = "aligner", "symmetrisation", "encoder", "train", "word_model"
 
 
-def word_lines(run: Run) -> Iterator[tuple[str, str, str]]:
-    """For each link, the tokens of its two sentences and their Pharaoh links."""
+def word_lines(run: Run) -> Iterator[str]:
+    """A line of Pharaoh links for each link. The models are loaded before this returns."""
     options = {name: run.manifest["settings"].get(name) for name in OF_THE_ALIGNER}
-    if (run.folder / WORD_MODEL).exists():
-        options["word_model"] = run.folder / WORD_MODEL
-    stages = Stages(Settings(**options))
-    texts = groupby(run.records("sentences"), itemgetter("group"))
-    for group, links in groupby(run.records("links"), itemgetter("group")):
-        own = next(records for name, records in texts if name == group)
-        sentences = {(r["doc"], r["sentence"]): Sentence(r["text"], r.get("tokens")) for r in own}
-        places = ([(link[side]["doc"], link[side]["sentence"]) for side in "ab"] for link in links)
-        pairs = [(sentences[a], sentences[b]) for a, b in places]
-        for (a, b), found in zip(pairs, stages.link_words(pairs), strict=True):
-            yield token_line(a.words), token_line(b.words), pharaoh(found)
+    if WORD_MODEL in files_of(run.manifest):
+        options |= {"train": None, "word_model": run.folder / WORD_MODEL}
+    plan = make_plan(Settings(**options), "words")
+    plan.load()
+    words = plan.words
+    assert words
+    return (pharaoh(links) for pairs in _pairs(run) for _, links in linked_words(words, pairs))
+
+
+def write_tokens(run: Run, folder: Path) -> list[Path]:
+    """The two files of tokens that the links count in."""
+    paths = [folder / name for name in derived.TOKEN_FILES]
+    with ExitStack() as stack:
+        drafts = [stack.enter_context(drafted(path)) for path in paths]
+        with drafts[0].open("wb") as first, drafts[1].open("wb") as second:
+            for pair in (pair for pairs in _pairs(run) for pair in pairs):
+                for file, side in zip((first, second), pair, strict=True):
+                    file.write(f"{token_line(side.words)}\n".encode())
+        changed = {
+            path: draft
+            for path, draft in zip(paths, drafts, strict=True)
+            if not (path.is_file() and filecmp.cmp(path, draft, shallow=False))
+        }
+        for path in changed:
+            check_target(path, derived.is_token_file)
+        with replacing(folder / derived.TOKEN_DIGESTS, derived.is_token_digests) as digests:
+            for path, draft in changed.items():
+                draft.replace(path)
+            derived.write_token_digests(digests, paths)
+    return paths
+
+
+def _pairs(run: Run) -> Iterator[list[Pair]]:
+    for result in run:
+        sentences = [own for document in result.documents for own in sentences_of(document)]
+        yield [(sentences[a], sentences[b]) for a, b in result.alignment.pairs.tolist()]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from paraext.tokens import stem, tokenise
+from paraext.text.tokens import stem, tokenise
 
 
 def ppdb_line(label: str, phrase: str, paraphrase: str, features: Mapping[str, float]) -> str:

@@ -5,24 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import IO
 
-from paraext.files import Record
-from paraext.tables import write_table
-from paraext.tokens import forms_of, text_of
-
-SIDE = {
-    "links": ["doc", "sentence", "text"],
-    "fragments": ["doc", "sentence", "start", "end", "text", "resolved"],
-}
+from paraext.files.reading import Record
+from paraext.files.tables import write_table
+from paraext.model.frames import COLUMNS, row_of
+from paraext.text.tokens import forms_of, text_of
 
 
 def write_pairs(file: IO[str], kind: str, records: Iterable[Record], separator: str) -> None:
-    sides = [(side, key) for side in "ab" for key in SIDE[kind]]
-    last = ["score", "label"] if kind == "fragments" else ["score"]
-    header = ["group", *(f"{key}_{side}" for side, key in sides), *last]
-    rows = (
-        [r["group"], *(r[side][key] for side, key in sides), *map(r.get, last)] for r in records
-    )
-    write_table(file, header, rows, separator=separator)
+    write_table(file, COLUMNS[kind], (row_of(kind, own) for own in records), separator=separator)
 
 
 def distinct_phrases(fragments: Iterable[Record]) -> Iterator[tuple[str, str, str, int, float]]:

@@ -6,7 +6,7 @@ from typing import IO
 from xml.sax.saxutils import escape, quoteattr
 
 from paraext import __version__
-from paraext.files import Record
+from paraext.files.reading import Record
 
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

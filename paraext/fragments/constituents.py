@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraext.trees import Parse, span_mask
+from paraext.model.trees import Parse, span_mask
 
 LONGEST = 16
 KINDS = "NP", "PP", "ADJP", "VP", "TO", "S", "SBAR"

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext.arrays import Floats, Ints, unit_rows
+from paraext.base.arrays import Floats, Ints, unit_rows
+from paraext.base.weights import Features, fitted, logistic
 from paraext.fragments.constituents import KINDS, Phrase, phrases
 from paraext.fragments.spans import Match
 from paraext.fragments.vetoes import LEXICAL, vetoed
-from paraext.sentences import Sentence
-from paraext.trees import Parse
-from paraext.weights import Features, fitted, logistic
+from paraext.model.sentences import Sentence
+from paraext.model.trees import Parse
 from paraext.words.links import WordLinks
 from paraext.words.vec import same_stems, with_names
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from paraext import core
-from paraext.arrays import Floats
+from paraext.base.arrays import Floats
 from paraext.fragments.chunks import chunk_heads, snapped
 from paraext.fragments.spans import Match, subsumed, support, trimmed, whole, words_in
-from paraext.sentences import Sentence
-from paraext.tokens import STOP_WORDS
+from paraext.model.sentences import Sentence
+from paraext.text.tokens import STOP_WORDS
 from paraext.words.links import WordLinks
 
 

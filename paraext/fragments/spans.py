@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from paraext.sentences import Sentence
-from paraext.tokens import is_word
+from paraext.model.sentences import Sentence
+from paraext.text.tokens import is_word
 from paraext.words.links import WordLinks
 
 WordSpan = tuple[int, int]
@@ -19,7 +19,7 @@ class Match(NamedTuple):
     label: str
 
 
-Rule = Callable[[Sentence, Sentence, WordLinks], list[Match]]
+Finder = Callable[[Sentence, Sentence, WordLinks], list[Match]]
 
 
 def words_in(sentence: Sentence, span: WordSpan) -> list[str]:

@@ -5,9 +5,10 @@ from difflib import get_close_matches
 from itertools import permutations
 
 from paraext.fragments.spans import WordSpan, subsumed, whole, words_in
-from paraext.sentences import Sentence
-from paraext.tokens import is_word, stem
-from paraext.trees import Parse
+from paraext.model.sentences import Sentence
+from paraext.model.trees import Parse
+from paraext.text.numbers import numbers
+from paraext.text.tokens import is_word, stem
 
 LEXICAL = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
 EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
@@ -33,18 +34,6 @@ OPPOSITES = frozenset(
     """.split()  # noqa: SIM905
     for pair in permutations(map(stem, words.split("/")), 2)
 )
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-NUMBERS = (
-    {word: value for value, word in enumerate(_UNITS.split())}
-    | {word: 20 + 10 * index for index, word in enumerate(_TENS.split())}
-    | {word: 1 + index for index, word in enumerate(_ORDINALS.split())}
-    | {"both": 2, "twice": 2}
-)
-SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-DIGITS = re.compile(r"([0-9][0-9,]*(?:\.[0-9]+)?)(?:st|nd|rd|th|s)?")
 
 
 def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
@@ -116,7 +105,10 @@ def _counts(sentence: Sentence, span: WordSpan) -> dict[str, set[float]]:
 
 
 def _first(parse: Parse, word: int) -> int:
-    return min([word, *(_first(parse, child) for child in parse.children[word][:1])])
+    first = word
+    while children := parse.children[word]:
+        first = min(first, word := children[0])
+    return first
 
 
 def renamed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
@@ -167,29 +159,6 @@ def _opposed(p: str, q: str) -> bool:
         NEGATING_PREFIX.match(word) and stem(NEGATING_PREFIX.sub("", word)) == stem(other)
         for word, other in ((p, q), (q, p))
     )
-
-
-def numbers(forms: list[str]) -> set[float]:
-    """The values of the numbers among these words.
-
-    >>> sorted(numbers("two thousand and 2,000 or twenty - one men in the 3rd".split()))
-    [3.0, 21.0, 2000.0]
-    """
-    values: list[float] = []
-    running = False
-    for form in forms:
-        if form in SCALES:
-            values[len(values) - running :] = [(values[-1] if running else 1.0) * SCALES[form]]
-        elif digits := DIGITS.fullmatch(form):
-            values.append(float(digits[1].replace(",", "")))
-        elif form in NUMBERS:
-            adds = running and values[-1] % 10 == 0 and NUMBERS[form] < values[-1]
-            values.append(NUMBERS[form] + (values.pop() if adds else 0.0))
-        elif form != "-":
-            running = False
-            continue
-        running = bool(values) and (running or form != "-")
-    return set(values)
 
 
 def _said(sentence: Sentence, span: WordSpan, names: set[str]) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from paraext.fragments.spans import Match, WordSpan, support, trimmed, whole, words_in
-from paraext.sentences import Sentence
-from paraext.trees import Parse
+from paraext.model.sentences import Sentence
+from paraext.model.trees import Parse
 from paraext.words.links import WordLinks
 
 COMPLEMENTS = ("obj", "iobj", "pred", "xcomp", "ccomp", "prep")

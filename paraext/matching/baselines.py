@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paraext.arrays import Floats, Ints, starts_of
-from paraext.results import Alignment
-from paraext.sentences import Sentence
-from paraext.similarity import Comparison
+from paraext.base.arrays import Floats, Ints, starts_of
+from paraext.matching.similarity import Comparison
+from paraext.model.results import Alignment
+from paraext.model.sentences import Sentence
 
 
 def cluster(compare: Comparison, lengths: list[int], threshold: float) -> Alignment:

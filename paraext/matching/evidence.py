@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext import _evidence, _posterior, core
-from paraext.arrays import Floats, Ints, starts_of
+from paraext import _evidence, _posterior
+from paraext.base import simd
+from paraext.base.arrays import Floats, Ints, starts_of
+from paraext.matching.similarity import Comparison
+from paraext.matching.sparse import SparseRows
 from paraext.matching.windows import MARGIN, WHOLE, Window, windows
-from paraext.similarity import Comparison
-from paraext.sparse import SparseRows
 
 SHARPNESS, NEUTRAL = 9.0, 0.25  # A match weighs exp(SHARPNESS * (similarity - NEUTRAL)).
 EXTEND, ADJOIN = 0.7, 3.0
@@ -137,7 +138,7 @@ def _weights(similarity: Floats) -> Floats:
 def _cells(weights: Floats, window: Window) -> tuple[Ints, Floats]:
     """Rivals and coverage look no further than a window's margin, so windows change no score."""
     weights = np.ascontiguousarray(weights)
-    posterior = _posterior.posteriors(weights, EXTEND, ADJOIN, core._AVX2)
+    posterior = _posterior.posteriors(weights, EXTEND, ADJOIN, simd.AVX2)
     top, left = window.rows.start, window.columns.start
     rows, columns = window.inner_rows, window.inner_columns
     inner = rows.start - top, rows.stop - top, columns.start - left, columns.stop - left

@@ -3,9 +3,9 @@
 import numpy as np
 
 from paraext import core
-from paraext.arrays import Ints, starts_of
-from paraext.results import Alignment
-from paraext.similarity import Comparison
+from paraext.base.arrays import Ints, starts_of
+from paraext.matching.similarity import Comparison
+from paraext.model.results import Alignment
 
 
 def msa(compare: Comparison, lengths: list[int], threshold: float, gap: float) -> Alignment:

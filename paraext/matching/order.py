@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from paraext.arrays import Floats, Ints, starts_of
-from paraext.documents import Document
-from paraext.results import Alignment
-from paraext.tokens import plain
+from paraext.base.arrays import Floats, Ints, starts_of
+from paraext.model.documents import Document
+from paraext.model.results import Alignment
+from paraext.text.tokens import plain
 
 DIGITS = 4
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from paraext import _progressive
-from paraext.arrays import Floats, Ints, starts_of
+from paraext.base.arrays import Floats, Ints, starts_of
+from paraext.base.weights import Features, Weights, fitted, logistic
 from paraext.matching.evidence import Cells, Evidence, gather
-from paraext.results import Alignment
-from paraext.similarity import Comparison
-from paraext.weights import Features, Weights, fitted, logistic
+from paraext.matching.similarity import Comparison
+from paraext.model.results import Alignment
 
 THRESHOLD = 0.45
 RELATED = 0.6  # Coverage below this says that the documents may tell different stories.

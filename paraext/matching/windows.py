@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext import core
-from paraext.arrays import Ints
-from paraext.similarity import Comparison
+from paraext.base.arrays import Ints
+from paraext.matching.similarity import Comparison
 
 WHOLE = 2_000_000  # Cells, up to which the matrix is one window.
 MARGIN = 100

@@ -1,6 +1,6 @@
 """Penn Treebank tags for words that come with Universal Dependencies' annotation."""
 
-from paraext.tokens import fold
+from paraext.text.tokens import fold
 
 TAGS = frozenset(
     """

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from paraext.errors import ModelError
-from paraext.sentences import Sentence
-from paraext.tokens import plain
-from paraext.trees import RELATIONS, Parse
+from paraext.base.errors import ModelError
+from paraext.model.sentences import Sentence
+from paraext.model.trees import RELATIONS, Parse
+from paraext.text.tokens import plain
 
 MODEL = "en_core_web_sm"
 MISSING = f"spaCy's model {MODEL} is not installed; `python -m spacy download {MODEL}` gets it"

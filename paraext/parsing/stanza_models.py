@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from paraext.errors import ModelError
-from paraext.sentences import Sentence
-from paraext.tokens import plain
+from paraext.base.errors import ModelError
+from paraext.model.sentences import Sentence
+from paraext.text.tokens import plain
 
 INSTALL = "`pip install 'paraext[stanza]'` gets"
 _LOADING = threading.Lock()  # Loading sets and restores the level of Stanza's one logger.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from paraext.model.sentences import Sentence
+from paraext.model.trees import Parse
 from paraext.parsing.stanza_models import StanzaPipeline
 from paraext.parsing.ud import Word, from_ud
-from paraext.sentences import Sentence
-from paraext.trees import Parse
 
 
 class StanzaParser:

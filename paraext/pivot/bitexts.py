@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from paraext.errors import InputError
-from paraext.files import digest, place
+from paraext.base.errors import InputError
+from paraext.files.reading import digest, place
 from paraext.pivot.constituency import Tree, read_trees
-from paraext.tokens import plain
+from paraext.text.tokens import plain
 from paraext.words.bitext import parallel_lines
 
 T = TypeVar("T")

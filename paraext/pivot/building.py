@@ -16,9 +16,12 @@ from typing import Any
 import numpy as np
 
 from paraext import __version__
-from paraext.arrays import starts_of
-from paraext.errors import InputError, ParaextError
-from paraext.files import Record, digest
+from paraext.base.arrays import starts_of
+from paraext.base.errors import InputError, ParaextError
+from paraext.base.spool import Spool
+from paraext.engine.workers import Workers
+from paraext.files.reading import Record, digest
+from paraext.files.writing import check_spares, check_target
 from paraext.pivot import store
 from paraext.pivot.bitexts import Bitext, Line, Name, Side, batches, read_side, sides_of
 from paraext.pivot.counting import Counts
@@ -29,9 +32,7 @@ from paraext.pivot.parsers import tree_parser
 from paraext.pivot.phrases import phrase_hash
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES
-from paraext.spool import Spool
-from paraext.tokens import forms_of, tokenise
-from paraext.workers import Workers
+from paraext.text.tokens import forms_of, tokenise
 
 Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 
@@ -180,10 +181,10 @@ class Builder:
 
 
 def _check_target(path: Path, bitexts: list[Bitext], overwrite: bool) -> None:
-    if any(Path(name).resolve() == path.resolve() for own in bitexts for name in own if name):
-        raise InputError(f"the table would overwrite its own input, {path}")
+    check_spares([Path(name) for own in bitexts for name in own if name], [path])
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} must name a file, in a folder that exists")
+    check_target(path, store.is_table)
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists; pass --overwrite to replace it")
 

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from paraext.fragments.spans import subsumed
 from paraext.parsing.penn import TAGS
 from paraext.pivot.store import Store
+from paraext.text.tokens import forms_of
 
 BRIDGES = 100  # The paraphrases whose own paraphrases are considered.
 
@@ -88,3 +90,8 @@ class Entries:
             Candidate(texts[number][0], names[label], chance, expected, texts[number][1])
             for number, label, chance, expected in zip(*columns, strict=True)
         ]
+
+
+def is_new(phrase: str, other: str) -> bool:
+    """Whether `other` does more than add words to the phrase, or take some away."""
+    return other != phrase and not subsumed(forms_of(phrase), forms_of(other))

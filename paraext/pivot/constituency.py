@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from paraext.errors import InputError
-from paraext.files import located, place, read_lines
+from paraext.base.errors import InputError
+from paraext.files.reading import located, place, read_lines
 
-TOKEN = re.compile(r"[()]|[^\s()]+")
+WORD = r"[^\s()]+"
+TOKEN = re.compile(f"[()]|{WORD}")
+DEEPEST = 150  # Trees are walked, and sent to workers, by recursion.
 FUNCTION_TAGS = re.compile(r"(?<=\w)[-=|].+")
 UNESCAPED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 UNNAMED = "", "ROOT", "TOP", "S1"
@@ -32,33 +34,31 @@ def over(label: str, children: Sequence[Node]) -> Node:
     return Node(label, children[0].start, children[-1].end, children)
 
 
-def from_brackets(tokens: Sequence[str]) -> Tree:
+def from_brackets(text: str) -> Tree:
     """Without traces, the nodes that held nothing else, and function tags.
 
-    >>> words, top = from_brackets(TOKEN.findall("( (S (NP-SBJ (-NONE- *)) (VP-1 (VB Go))))"))
+    >>> words, top = from_brackets("( (S (NP-SBJ (-NONE- *)) (VP-1 (VB Go))))")
     >>> words, top.children[0].children[0].label
     (['Go'], 'VP')
     """
+    import nltk
+
     words: list[str] = []
-    stack: list[tuple[str, list[Node]]] = [("", [])]
-    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        if token == "(":
-            stack.append(("" if after in "()" else after, []))
-        elif token == ")":
-            label, children = stack.pop()
-            label = "" if label in UNNAMED else FUNCTION_TAGS.sub("", label)
-            if children:
-                word = not children[0].label and not children[0].children
-                stack[-1][1].append(
-                    children[0]._replace(label=label) if word else over(label, children)
-                )
-        elif before != "(":
-            if stack[-1][1] or after != ")":
-                raise InputError(f"the word {token!r} needs brackets and a tag of its own")
-            if stack[-1][0] != "-NONE-":
-                words.append(UNESCAPED.get(token, re.sub(r"\\(?=[/*])", "", token)))
-                stack[-1][1].append(Node("", len(words) - 1, len(words)))
-    return Tree(words, next(iter(stack[0][1]), Node("", 0, 0)))
+
+    def node(tree: nltk.Tree) -> Node | None:
+        label = "" if tree.label() in UNNAMED else FUNCTION_TAGS.sub("", tree.label())
+        if bare := [child for child in tree if isinstance(child, str)]:
+            if len(tree) > 1:
+                raise InputError(f"the word {bare[0]!r} needs brackets and a tag of its own")
+            if label == "-NONE-":
+                return None
+            words.append(UNESCAPED.get(bare[0], re.sub(r"\\(?=[/*])", "", bare[0])))
+            return Node(label, len(words) - 1, len(words))
+        children = list(filter(None, map(node, tree)))
+        return over(label, children) if children else None
+
+    top = node(nltk.Tree.fromstring(text, node_pattern=WORD, leaf_pattern=WORD))
+    return Tree(words, top or Node("", 0, 0))
 
 
 def read_trees(path: Path, encoding: str) -> Iterator[tuple[str, Tree]]:
@@ -75,9 +75,11 @@ def read_trees(path: Path, encoding: str) -> Iterator[tuple[str, Tree]]:
                     raise InputError(f"{where}: expected a tree in brackets, not {token!r}")
             tokens.append(token)
             depth += (token == "(") - (token == ")")
+            if depth > DEEPEST:
+                raise InputError(f"{where}: a tree may be at most {DEEPEST} brackets deep")
             if not depth:
                 with located(where):
-                    tree = from_brackets(tokens)
+                    tree = from_brackets(" ".join(tokens))
                 yield where, tree
                 tokens = []
     if depth:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from paraext.arrays import Ints
+from paraext.base.arrays import Ints
 from paraext.pivot.options import BuildOptions
 
 UNIT = 10**12

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from paraext.arrays import Ints
+from paraext.base.arrays import Ints
 from paraext.pivot.counting import Counts
 from paraext.pivot.phrases import CLOSING, OPENING, span_hashes
-from paraext.tokens import fold, text_of
+from paraext.text.tokens import fold, text_of
 
 
 class English:

@@ -5,11 +5,11 @@ from math import log
 from pathlib import Path
 from typing import Protocol
 
-from paraext.errors import InputError
-from paraext.files import place, read_lines
+from paraext.base.errors import InputError
+from paraext.files.reading import place, read_lines
 from paraext.pivot.phrases import CLOSING, OPENING, phrase_hash
 from paraext.pivot.store import Store
-from paraext.tokens import fold
+from paraext.text.tokens import fold
 
 BACK_OFF = 0.4
 Gram = tuple[str, ...]

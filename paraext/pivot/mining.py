@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext import _phrases
-from paraext.arrays import Ids, Ints, ranges, starts_of
+from paraext.base.arrays import Ids, Ints, ranges, starts_of
+from paraext.model.sentences import Sentence
 from paraext.pivot.bitexts import Line, Links
 from paraext.pivot.constituency import Node
 from paraext.pivot.labels import labels_of
 from paraext.pivot.options import BuildOptions
 from paraext.pivot.parsers import tree_parser
 from paraext.pivot.phrases import span_hashes, usable_spans
-from paraext.sentences import Sentence
-from paraext.tokens import fold, tokenise
+from paraext.text.tokens import fold, tokenise
 from paraext.words.bitext import Numbering, parallel_lines
 from paraext.words.hmm import WordModel
 from paraext.words.training import LONGEST, train

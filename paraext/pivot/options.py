@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from paraext.encoder import DEFAULT_ENCODER
-from paraext.errors import InputError
-from paraext.options import Options, option
+from paraext.base.declared import Options, option
+from paraext.base.errors import InputError
+from paraext.encoders.onnx import DEFAULT_ENCODER
 from paraext.words.hmm import SYMMETRISATIONS
 
 LONGEST_PHRASE = 12

@@ -6,11 +6,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from paraext.model.sentences import Sentence
 from paraext.parsing.spacy_parser import SpacyParser
 from paraext.parsing.stanza_models import StanzaPipeline
 from paraext.pivot.constituency import UNNAMED, Node, over
 from paraext.pivot.projection import project
-from paraext.sentences import Sentence
 
 TreeParser = Callable[[Sequence[Sentence]], list[Node]]
 

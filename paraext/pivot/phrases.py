@@ -9,8 +9,8 @@ from hashlib import blake2b
 
 import numpy as np
 
-from paraext.arrays import Ints
-from paraext.tokens import is_word
+from paraext.base.arrays import Ints
+from paraext.text.tokens import is_word
 
 MULTIPLIER = 0x2545F4914F6CDD1D
 OPENING, CLOSING = "<s>", "</s>"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paraext.arrays import Floats
-from paraext.encoder import Encoder
+from paraext.base.arrays import Floats
+from paraext.base.weights import Features
+from paraext.encoders.onnx import OnnxEncoder
 from paraext.fragments.vetoes import contradict
+from paraext.model.sentences import Sentence
 from paraext.pivot.candidates import Candidate
-from paraext.sentences import Sentence
-from paraext.weights import Features
 
 
 def pool(top: int) -> int:
@@ -17,15 +17,14 @@ def pool(top: int) -> int:
     return min(max(4 * top, 100), top + 1000)
 
 
-def similarities(encoder: Encoder, text: str, others: Sequence[str]) -> Floats:
+def similarities(encoder: OnnxEncoder, text: str, others: Sequence[str]) -> Floats:
     sentences = [Sentence(own) for own in (text, *others)]
-    encoder.encode(sentences, words=False)
-    vectors = np.array([sentence.vector for sentence in sentences])
+    vectors = encoder.encode(sentences, words=False).sentences
     cosines: Floats = vectors[1:] @ vectors[0]
     return cosines
 
 
-def features(encoder: Encoder, phrase: str, count: int, found: Sequence[Candidate]) -> Features:
+def features(encoder: OnnxEncoder, phrase: str, count: int, found: Sequence[Candidate]) -> Features:
     own, others = Sentence(phrase), [Sentence(candidate.text) for candidate in found]
     support, counts = np.array([(candidate.support, candidate.seen) for candidate in found]).T
     content = np.array([sum(other.content) for other in others]) - sum(own.content)

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from paraext.arrays import Floats
-from paraext.encoder import Encoder
-from paraext.errors import InputError
+from paraext.base.arrays import Floats
+from paraext.base.errors import InputError
+from paraext.base.weights import sigmoid
+from paraext.encoders.onnx import OnnxEncoder
 from paraext.fragments.vetoes import contradict
+from paraext.model.sentences import Sentence
 from paraext.pivot.constituency import Node
 from paraext.pivot.ranking import similarities
-from paraext.sentences import Sentence
-from paraext.tokens import is_content, stem
-from paraext.weights import sigmoid
+from paraext.text.tokens import is_content, stem
 from paraext.words.training import LONGEST
 
 POOL = 30
@@ -81,7 +81,7 @@ def _tags(node: Node) -> list[str]:
 
 
 def in_context(
-    encoder: Encoder,
+    encoder: OnnxEncoder,
     sentence: Sentence,
     length: int,
     texts: Sequence[str],

@@ -1,18 +1,21 @@
 """The table's file: one SQLite database, whose `user_version` is the format's version."""
 
 import json
+import operator
 import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
+import msgspec
 import numpy as np
 
-from paraext.errors import InputError
-from paraext.files import Record, replacing
+from paraext.base.errors import InputError
+from paraext.files.reading import Record, place
+from paraext.files.writing import replacing
 
 FORMAT_VERSION = 1
 APPLICATION = int.from_bytes(b"pxpt")
@@ -33,10 +36,31 @@ SCHEMA = f"""
 """
 
 
+UNFIT = LookupError, TypeError, ValueError
+
+
+class _Settings(TypedDict):
+    labels: str
+    parser: str | None
+
+
+class _About(TypedDict):
+    settings: _Settings
+    corpora: list[Record]
+    counts: dict[str, int]
+
+
+def is_table(path: Path) -> bool:
+    """By the application's id in SQLite's header, which outlasts most damage."""
+    with path.open("rb") as file:
+        header = file.read(72)
+    return header.startswith(b"SQLite format 3") and int.from_bytes(header[68:]) == APPLICATION
+
+
 @contextmanager
 def creating(path: Path) -> Iterator[sqlite3.Connection]:
     """The file appears when it is whole."""
-    with replacing(path) as draft, closing(sqlite3.connect(draft)) as database:
+    with replacing(path, is_table) as draft, closing(sqlite3.connect(draft)) as database:
         database.executescript(SCHEMA)
         yield database
         database.execute("CREATE INDEX phrases_by_text ON phrases (text)")
@@ -62,13 +86,19 @@ class Store:
             raise InputError(f"{path} is not a paraphrase table; `paraext pivot build` makes one")
         if self._rows("PRAGMA user_version")[0][0] > FORMAT_VERSION:
             raise InputError(f"{path} has a newer format than this paraext reads; upgrade it")
-        self.about: Record = json.loads(self._rows("SELECT json FROM about")[0][0])
+        with self._checked():
+            self.about: Record = json.loads(self._rows("SELECT json FROM about")[0][0])
+            msgspec.convert(self.about, _About)
+            ((pages,),), ((size,),) = map(self._rows, ["PRAGMA page_count", "PRAGMA page_size"])
+            if path.stat().st_size < pages * size:
+                raise ValueError("it is cut short")
 
     def entries(self, text: str) -> tuple[int, np.ndarray]:
         """The phrase's count and its entries."""
         query = "SELECT count, entries FROM phrases JOIN entries ON id = phrase WHERE text = ?"
-        count, blob = max(self._rows(query, text), default=(0, b""))
-        return count, np.frombuffer(blob, ENTRY)
+        with self._checked():
+            count, blob = max(self._rows(query, text), default=(0, b""))
+            return operator.index(count), _unpacked(blob)
 
     def everything(self) -> Iterator[tuple[str, np.ndarray]]:
         """In the order of the phrases' text."""
@@ -78,15 +108,21 @@ class Store:
         """
         last = "", 0
         while rows := self._rows(query, *last):
-            yield from ((text, np.frombuffer(blob, ENTRY)) for text, _, blob in rows)
+            with self._checked():
+                batch = [(msgspec.convert(text, str), _unpacked(blob)) for text, _, blob in rows]
+            yield from batch
             last = rows[-1][:2]
 
     def phrases(self, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
         """Their texts and counts."""
-        return {row[0]: row[1:] for row in self._among("* FROM phrases WHERE id", ids)}
+        found = {row[0]: row[1:] for row in self._among("* FROM phrases WHERE id", ids)}
+        with self._checked():
+            return msgspec.convert({own: found[own] for own in ids}, dict[int, tuple[str, int]])
 
     def label_names(self, ids: Sequence[int]) -> dict[int, str]:
-        return dict(self._among("* FROM labels WHERE id", ids))
+        found = dict(self._among("* FROM labels WHERE id", ids))
+        with self._checked():
+            return msgspec.convert({own: found[own] for own in ids}, dict[int, str])
 
     def label_ids(self, names: Sequence[str]) -> list[int]:
         return [number for (number,) in self._among("id FROM labels WHERE name", names)]
@@ -101,10 +137,25 @@ class Store:
         return self._rows(f"SELECT {query} IN (SELECT value FROM json_each(?))", json.dumps(values))
 
     def _rows(self, query: str, *values: Any) -> list[Any]:
+        with self._checked(), self._lock:
+            return self._database.execute(query, values).fetchall()
+
+    @contextmanager
+    def _checked(self) -> Iterator[None]:
+        """Around what can fail only where the file is damaged."""
         try:
-            with self._lock:
-                return self._database.execute(query, values).fetchall()
-        except sqlite3.DatabaseError as error:
+            yield
+        except InputError:
+            raise
+        except (sqlite3.DatabaseError, msgspec.ValidationError, *UNFIT) as error:
+            cause = "a row is missing" if isinstance(error, LookupError) else error
             raise InputError(
-                f"{self._path} cannot be read as a paraphrase table: {error}"
+                f"{place(self._path)} is damaged, and cannot be read as a paraphrase table: {cause}"
             ) from None
+
+
+def _unpacked(blob: bytes) -> np.ndarray:
+    entries = np.frombuffer(blob, ENTRY)
+    if not (np.isfinite(entries["probability"]) & np.isfinite(entries["support"])).all():
+        raise ValueError("a probability is no number")
+    return entries

@@ -10,24 +10,23 @@ from typing import Any, Self
 
 import numpy as np
 
-from paraext.arrays import Floats
-from paraext.documents import checked_text
-from paraext.encoder import Encoder
-from paraext.errors import InputError
-from paraext.files import Record
-from paraext.fragments.spans import subsumed
+from paraext.base.arrays import Floats
+from paraext.base.errors import InputError
+from paraext.base.weights import fitted, logistic
+from paraext.encoders.onnx import OnnxEncoder
+from paraext.files.reading import Record
+from paraext.model.documents import checked_text
+from paraext.model.sentences import Sentence
 from paraext.pivot import ranking, rewriting
 from paraext.pivot.bitexts import Name
-from paraext.pivot.candidates import Candidate, Entries
+from paraext.pivot.candidates import Candidate, Entries, is_new
 from paraext.pivot.constituency import Node
 from paraext.pivot.labels import labels_of
 from paraext.pivot.language import Arpa, LanguageModel, Trigrams
 from paraext.pivot.options import QueryOptions
 from paraext.pivot.parsers import TreeParser, tree_parser
 from paraext.pivot.store import Store
-from paraext.sentences import Sentence
-from paraext.tokens import forms_of, text_of
-from paraext.weights import fitted, logistic
+from paraext.text.tokens import forms_of, text_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,8 +148,7 @@ class Table:
         return wanted if self._options.substrings == "keep" else None
 
     def _wanted(self, phrase: str, other: str) -> bool:
-        keep = self._options.substrings == "keep"
-        return other != phrase and (keep or not subsumed(forms_of(phrase), forms_of(other)))
+        return other != phrase if self._options.substrings == "keep" else is_new(phrase, other)
 
     def _scores(self, key: str, count: int, found: list[Candidate]) -> Floats:
         if found and self._options.ranking == "hybrid":
@@ -158,8 +156,8 @@ class Table:
         return np.array([candidate.probability for candidate in found])
 
     @cached_property
-    def _encoder(self) -> Encoder:
-        return Encoder(os.fspath(self._options.encoder))
+    def _encoder(self) -> OnnxEncoder:
+        return OnnxEncoder(os.fspath(self._options.encoder))
 
     @cached_property
     def _language_model(self) -> LanguageModel | None:

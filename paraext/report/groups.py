@@ -1,14 +1,13 @@
 """A run's groups in the page's compact form, as far as a budget allows."""
 
 import heapq
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from paraext.errors import InputError
-from paraext.files import Record
+from paraext.base.errors import InputError
+from paraext.files.reading import Record
 from paraext.runs.reader import Run
 
 LONGEST_RESOLVED = 300  # Characters.
@@ -46,44 +45,31 @@ class Group(NamedTuple):
         return Budget(1, len(texts), sum(map(len, texts)), len(self.links), len(self.fragments))
 
 
-class _Cursor:
-    """One file of a run, read a group at a time. A group may have no lines in it."""
-
-    def __init__(self, run: Run, kind: str) -> None:
-        self.kind = kind
-        self.records = run.records(kind) if kind != "fragments" or run.has_fragments else iter(())
-        self.ahead = next(self.records, None)
-
-    def take(self, group: str, totals: Counter[str]) -> Iterator[Record]:
-        while self.ahead is not None and self.ahead["group"] == group:
-            totals[self.kind] += 1
-            yield self.ahead
-            self.ahead = next(self.records, None)
-
-    def skip(self, group: str, totals: Counter[str]) -> None:
-        for _ in self.take(group, totals):
-            pass
-
-
 def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Group]:
-    """The named groups, or all, in the run's order. The first that does not fit is cut and last."""
-    table, links, fragments = cursors = [_Cursor(run, k) for k in ("table", "links", "fragments")]
+    """The named groups, or all, in the run's order. The first that does not fit is cut and last.
+
+    It works from records, not from `Result`s, so that it holds no more of a group than fits.
+    """
     missing = set(names)
-    for name, sentences in groupby(run.records("sentences"), itemgetter("group")):
-        totals: Counter[str] = Counter()
+    for name, records in run.by_group():
         if names and name not in missing:
-            for cursor in cursors:
-                cursor.skip(name, totals)
             continue
-        missing.discard(name)
-        rows = _first_rows(table.take(name, totals), budget.sentences)
+        totals: Counter[str] = Counter()
+        table, links, fragments = counted = [
+            _counted(records[kind], kind, totals) for kind in ("table", "links", "fragments")
+        ]
+        sentences = records["sentences"]
+        rows = _first_rows(table, budget.sentences)
         documents = _documents(sentences, rows if totals["table"] else None, budget, totals)
         places = ((d["name"], index) for d in documents for index in range(len(d["texts"])))
         positions = {place: position for position, place in enumerate(places)}
-        best = _best_links(links.take(name, totals), positions, budget.links)
-        spans = _best_fragments(fragments.take(name, totals), positions, best, budget.fragments)
-        for cursor in cursors:
-            cursor.skip(name, totals)
+        best = _best_links(links, positions, budget.links)
+        spans = _best_fragments(fragments, positions, best, budget.fragments)
+        if not totals["sentences"]:
+            continue
+        missing.discard(name)
+        for rest in counted:
+            deque(rest, maxlen=0)
         group = Group(name, documents, best, spans, totals)
         size = group.size()
         if size.sentences:
@@ -98,8 +84,14 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         raise InputError(_no_such_group(run, min(missing)))
 
 
+def _counted(records: Iterable[Record], kind: str, totals: Counter[str]) -> Iterator[Record]:
+    for record in records:
+        totals[kind] += 1
+        yield record
+
+
 def _no_such_group(run: Run, name: str) -> str:
-    for entry in *run.manifest.get("failed", ()), *run.manifest.get("skipped", ()):
+    for entry in *run.manifest["failed"], *run.manifest["skipped"]:
         if entry["group"] == name and entry.get("doc") is None:
             return f"{run.folder} left out group {name!r}: {entry['reason']}"
     return f"{run.folder} has no group {name!r}"

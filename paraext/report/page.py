@@ -10,12 +10,13 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from paraext.errors import InputError
-from paraext.files import Record, replacing
+from paraext.base.errors import InputError
+from paraext.files.reading import Record
+from paraext.files.writing import check_spares, replacing
 from paraext.report.groups import Budget, read_groups
-from paraext.runs.folder import CONTENTS
+from paraext.runs.derived import REPORT, is_report
+from paraext.runs.manifest import MANIFEST, files_of
 from paraext.runs.reader import Run
-from paraext.runs.records import MANIFEST, REPORT
 
 log = logging.getLogger("paraext")
 SCRIPTS = "group.js", "text.js", "table.js", "details.js", "plot.js", "notices.js", "main.js"
@@ -29,13 +30,9 @@ def write_report(
 ) -> Path:
     """Write the named groups, or all that fit the budget, and return the page's path."""
     path = path or run.folder / REPORT
-    if path.is_dir():
-        raise InputError(f"{path} is a folder, and the report is a file")
-    owned = {MANIFEST, *CONTENTS} - {REPORT}
-    if path.resolve() in [(run.folder / name).resolve() for name in owned]:
-        raise InputError(f"the report would overwrite a file of its run, {path}")
+    check_spares([run.folder / name for name in (MANIFEST, *files_of(run.manifest))], [path])
     head, tail = _frame()
-    with replacing(path) as draft, draft.open("wb") as file:
+    with replacing(path, is_report) as draft, draft.open("wb") as file:
         file.write(head)
         try:
             file.writelines(_blocks(run, groups, budget))
@@ -93,7 +90,7 @@ def _blocks(run: Run, names: Collection[str], budget: Budget) -> Iterator[bytes]
     problems = [
         {"kind": kind, **entry}
         for kind in ("failed", "skipped", "warnings")
-        for entry in run.manifest.get(kind, ())
+        for entry in run.manifest[kind]
     ]
     settings = run.manifest["settings"]
     index = {

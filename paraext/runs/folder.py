@@ -1,109 +1,184 @@
-"""The life of a run folder.
+"""The life of a run folder, and which of the files in it are paraext's.
 
 A run grows in its subfolder unfinished/, so an older run stays whole until the new one is.
-run.json moves into place last: a folder without it is never a finished run.
+run.json moves into place last: a folder without it is never a finished run. A file is paraext's
+only if a manifest or a job names it, and only files are ever deleted, each by its name.
 """
 
 import json
 import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import filelock
 
-from paraext.errors import InputError
-from paraext.files import Record, replacing
-from paraext.runs.records import FILES, MANIFEST, REPORT, TOKEN_FILES, WORD_MODEL
+from paraext.base.errors import InputError
+from paraext.files.reading import Record
+from paraext.files.writing import DRAFT, check_spares, in_the_way, replacing
+from paraext.runs.derived import derived_in
+from paraext.runs.ledger import INDEX
+from paraext.runs.manifest import MANIFEST, WORD_MODEL, Job, files_of, read_manifest
+from paraext.runs.records import FILES
 
-UNFINISHED, JOB, OUTPUT, LOCK = "unfinished", "job.json", "output", ".lock"
-CONTENTS = (*FILES.values(), WORD_MODEL, REPORT, *TOKEN_FILES)
+UNFINISHED, LOCK = "unfinished", ".lock"
+JOB, REPLACED, OUTPUT, LINKED, LINKED_DATA = (
+    "job.json",
+    "replaced.json",
+    "output",
+    "linked",
+    "linked.pickle",
+)
+# All that unfinished/ ever holds, in an order in which a crash leaves nothing wrong to resume from.
+WORKING = (
+    MANIFEST,
+    *(f"{OUTPUT}/{name}" for name in (INDEX, *FILES.values(), WORD_MODEL)),
+    *(f"{LINKED}/{name}" for name in (INDEX, LINKED_DATA)),
+    JOB,
+)
 
 
-def check_free(folder: Path, inputs: list[Path], *, overwrite: bool) -> None:
+def finished(folder: Path) -> Record | None:
+    """The manifest of the run in the folder, or of the one that was being replaced."""
+    for path in folder / MANIFEST, folder / UNFINISHED / REPLACED:
+        if os.path.lexists(path):
+            return read_manifest(path)
+    return None
+
+
+def unfinished(folder: Path) -> Record | None:
+    work = folder / UNFINISHED
+    if (work / JOB).exists():
+        return read_manifest(work / JOB, Job)
+    if os.path.lexists(work) and not (
+        work.is_dir() and all(path.suffix == DRAFT for path in work.iterdir())
+    ):
+        raise in_the_way(work)
+    return None
+
+
+def check_free(folder: Path, job: Record, inputs: list[Path], *, overwrite: bool) -> None:
+    """Whether the job may write here. A run with failed groups may be taken up again."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and a run is a folder")
-    owned = [(folder / name).resolve() for name in (*CONTENTS, MANIFEST)]
-    if taken := [path for path in inputs if path.resolve() in owned]:
-        raise InputError(f"the run would overwrite its own input, {taken[0]}")
-    if (folder / UNFINISHED / JOB).exists():
-        return
-    if not overwrite and any(path.exists() for path in owned):
-        raise InputError(f"{folder} already holds a run; pass --overwrite to replace it")
-    if any(path.suffix != ".draft" for path in (folder / UNFINISHED).glob("*")):
-        raise InputError(f"{folder / UNFINISHED} is in the way, and is not paraext's")
+    begun, earlier = unfinished(folder), finished(folder)
+    names = {MANIFEST, *files_of(job), *(files_of(earlier) if earlier else ())}
+    working = [folder / UNFINISHED / name for name in WORKING]
+    check_spares(inputs, [*(folder / name for name in names), *working])
+    if earlier and not (overwrite or begun or earlier["failed"]):
+        raise already_there(folder)
+    if not is_sealed(folder):
+        _check_names(folder, files_of(job), earlier)
+
+
+def already_there(folder: Path, why: str = "") -> InputError:
+    return InputError(f"{folder} already holds a run{why}; pass --overwrite to replace it")
+
+
+def _check_names(folder: Path, names: list[str], earlier: Record | None) -> None:
+    own = files_of(earlier) if earlier else []
+    for name in names:
+        if (folder / name).is_dir() or (name not in own and os.path.lexists(folder / name)):
+            raise in_the_way(folder / name)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
+    lock = folder / LOCK
+    # Locking empties the file.
+    if lock.is_symlink() or (lock.exists() and (not lock.is_file() or lock.stat().st_size)):
+        raise in_the_way(lock)
     try:
-        with filelock.FileLock(folder / LOCK, blocking=False):
+        with filelock.FileLock(lock, blocking=False):
             yield
     except filelock.Timeout:
         raise InputError(f"another process is writing {folder}") from None
 
 
-def begin(folder: Path, job: Record, *, overwrite: bool) -> Path:
-    """The folder to work in, which holds the finished groups if this same job was cut short."""
-    work = folder / UNFINISHED
-    if (work / JOB).exists():
-        job = json.loads(json.dumps(job))
-        try:
-            earlier = json.loads((work / JOB).read_text())
-        except ValueError:
-            earlier = job | {JOB: "damaged"}
-        if earlier == job:
-            return work
-        if not overwrite:
-            raise InputError(
-                f"{folder} holds an unfinished run, but {_change(earlier, job)}; "
-                "repeat that run's command, or pass --overwrite to start afresh"
-            )
+def begin(folder: Path, job: Record, *, overwrite: bool) -> bool:
+    """Make unfinished/ this job's, and say whether it was so already."""
+    work, begun = folder / UNFINISHED, unfinished(folder)
+    if begun == job:
+        return True
+    if begun and not overwrite:
+        raise InputError(
+            f"{folder} holds an unfinished run, but {change(begun, job)}; "
+            "repeat that run's command, or pass --overwrite to start afresh"
+        )
+    if begun and _half_published(folder):
+        publish(folder, [])
+    elif begun:
         _remove(work)
     work.mkdir(exist_ok=True)
     _store(work / JOB, job)
-    return work
+    return False
 
 
-def _change(earlier: Record, job: Record) -> str:
+def change(earlier: Record, job: Record) -> str:
+    """The first difference, in words."""
     key = next(key for key in job | earlier if earlier.get(key) != job.get(key))
     if isinstance(job.get(key), dict) and isinstance(earlier.get(key), dict):
-        return _change(earlier[key], job[key])
+        return change(earlier[key], job[key])
     return "its input has changed" if key == "input" else f"its {key} was {earlier.get(key)}"
 
 
-def seal(work: Path, manifest: Record) -> None:
+def seal(folder: Path, manifest: Record) -> None:
     """From here on the run needs only to be published, which can be repeated."""
-    names = [name for name in CONTENTS if (work / OUTPUT / name).exists()]
-    _store(work / MANIFEST, {"files": names, "manifest": manifest})
+    _store(folder / UNFINISHED / MANIFEST, manifest)
 
 
-def is_sealed(work: Path) -> bool:
-    return (work / MANIFEST).exists()
+def is_sealed(folder: Path) -> bool:
+    return (folder / UNFINISHED / MANIFEST).exists()
 
 
-def publish(folder: Path) -> Record:
-    work = folder / UNFINISHED
-    sealed = json.loads((work / MANIFEST).read_text())
-    (folder / MANIFEST).unlink(missing_ok=True)
-    for name in CONTENTS:
-        if name not in sealed["files"]:
-            (folder / name).unlink(missing_ok=True)
-        elif (work / OUTPUT / name).exists():
-            (work / OUTPUT / name).replace(folder / name)
-    manifest: Record = sealed["manifest"]
-    _store(folder / MANIFEST, manifest)
+def _half_published(folder: Path) -> bool:
+    """Then only the sealed manifest says which of the folder's files are paraext's."""
+    with suppress(InputError):
+        return (
+            bool(read_manifest(folder / UNFINISHED / MANIFEST)) and not (folder / MANIFEST).exists()
+        )
+    return False
+
+
+def publish(folder: Path, inputs: list[Path]) -> Record:
+    work, earlier = folder / UNFINISHED, finished(folder)
+    manifest = read_manifest(work / MANIFEST)
+    waiting = [name for name in files_of(manifest) if (work / OUTPUT / name).exists()]
+    _check_names(folder, waiting, earlier)
+    if earlier:
+        with suppress(FileNotFoundError):
+            (folder / MANIFEST).replace(work / REPLACED)
+        for path in *(folder / name for name in files_of(earlier)), *_stale(folder, inputs):
+            path.unlink(missing_ok=True)
+        (work / REPLACED).unlink()
+    for name in waiting:
+        (work / OUTPUT / name).replace(folder / name)
+    (work / MANIFEST).replace(folder / MANIFEST)
     _remove(work)
     return manifest
 
 
+def _stale(folder: Path, inputs: list[Path]) -> list[Path]:
+    """What was made from the old run, unless the new one may have read it."""
+    read = [path.resolve() for path in inputs]
+    return [
+        path
+        for path in derived_in(folder)
+        if path.suffix == ".html" or not any(map(path.resolve().is_relative_to, read))
+    ]
+
+
 def _remove(work: Path) -> None:
-    """In one step, so that a crash leaves no half of it to resume from."""
-    gone = work.with_name(f".{UNFINISHED}.old")
-    shutil.rmtree(gone, ignore_errors=True)
-    shutil.rmtree(work.replace(gone))
+    """Anything else that has been put there stays, and so does its folder."""
+    for path in *work.rglob(f"*{DRAFT}"), *(work / name for name in WORKING):
+        if path.name == JOB:
+            for name in OUTPUT, LINKED:
+                with suppress(OSError):
+                    (work / name).rmdir()
+        path.unlink(missing_ok=True)
+    with suppress(OSError):
+        work.rmdir()
 
 
 def _store(path: Path, record: Record) -> None:

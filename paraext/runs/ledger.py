@@ -8,7 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
-from paraext.files import Record
+from paraext.base.errors import InputError
+from paraext.files.reading import Record, place
 
 INDEX = "ledger.jsonl"
 
@@ -22,8 +23,9 @@ class Ledger:
     def __init__(self, folder: Path, names: Iterable[str]) -> None:
         folder.mkdir(exist_ok=True)
         self.folder, self.count = folder, 0
-        self._files = {name: (folder / name).open("ab", buffering=0) for name in (*names, INDEX)}
-        kept = dict.fromkeys(self._files, 0)
+        kept = dict.fromkeys((*names, INDEX), 0)
+        for name in kept:
+            (folder / name).touch()
         with ExitStack() as stack:
             stored = {name: stack.enter_context((folder / name).open("rb")) for name in kept}
             for length, entry in self._lines():
@@ -34,13 +36,15 @@ class Ledger:
                     break
                 kept |= entry["sizes"] | {INDEX: kept[INDEX] + length}
                 self.count += 1
+        self._files = {name: (folder / name).open("ab", buffering=0) for name in kept}
         for name, file in self._files.items():
             file.seek(file.truncate(kept[name]))
 
     def append(self, data: Mapping[str, bytes], entry: Record) -> None:
         sizes = {name: _write(f, data[name]) for name, f in self._files.items() if name != INDEX}
         line = entry | {"sizes": sizes, "checksum": _checksum(data[name] for name in sizes)}
-        _write(self._files[INDEX], json.dumps(line).encode() + b"\n")
+        text = json.dumps(line).encode().removeprefix(b"{") + b"\n"
+        _write(self._files[INDEX], _seal(text) + text)
         self.count += 1
 
     def entries(self) -> Iterator[Record]:
@@ -62,10 +66,27 @@ class Ledger:
 
     def _lines(self) -> Iterator[tuple[int, Record]]:
         with (self.folder / INDEX).open("rb") as index:
-            for line in index:
-                if b"\0" in line or not line.endswith(b"\n"):
+            for number, line in enumerate(index, 1):
+                if b"\0" in line or not line.endswith(b"\n"):  # As a crash leaves it.
                     return
-                yield len(line), json.loads(line)
+                text = line[SEAL_LENGTH:]
+                if line[:SEAL_LENGTH] != _seal(text):
+                    raise self._damaged(number)
+                yield len(line), json.loads(b"{" + text)
+
+    def _damaged(self, line: int) -> InputError:
+        return InputError(
+            f"{place(self.folder / INDEX, line)} is damaged; delete the file, and the same command "
+            "starts afresh"
+        )
+
+
+def _seal(text: bytes) -> bytes:
+    """The opening of an index line, with a checksum of the rest."""
+    return b'{"crc32": "%08x", ' % zlib.crc32(text)
+
+
+SEAL_LENGTH = len(_seal(b""))
 
 
 def _checksum(parts: Iterable[bytes]) -> list[int]:

@@ -1,33 +1,148 @@
 """Reading a finished run folder."""
 
-import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from paraext.errors import InputError
-from paraext.files import Record, read_lines, read_records
-from paraext.runs.records import FILES, FORMAT_VERSION, MANIFEST
+from paraext.base.errors import InputError
+from paraext.files.reading import Record
+from paraext.model.documents import name_order
+from paraext.model.frames import checked_kind, frame, row_of
+from paraext.model.results import Kind, Notice, Result
+from paraext.runs.integrity import damaged, decoded, lines_of, verify
+from paraext.runs.manifest import MANIFEST, kinds_of, read_manifest
+from paraext.runs.records import FILES, deserialise
+
+if TYPE_CHECKING:
+    import pandas
+
+GroupRecords = Mapping[str, Iterator[Record]]
+
+
+def load_run(path: str | os.PathLike[str]) -> "Run":
+    """Open a run folder. A damaged one raises InputError, which names the file."""
+    return Run(Path(path))
 
 
 class Run:
+    """The `Result` of each group, in order or by name, read from disk one at a time.
+
+    `manifest` is run.json. A group that failed is listed there, and has no result.
+    """
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         if not (folder / MANIFEST).is_file():
             raise InputError(f"{folder} is not a finished run: it has no {MANIFEST}")
-        try:
-            self.manifest: Record = json.loads("".join(read_lines(folder / MANIFEST)))
-            newer = self.manifest["format_version"] > FORMAT_VERSION
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{folder / MANIFEST} is damaged: {error}") from None
-        if newer:
-            raise InputError(f"{folder} has a newer format than this paraext reads; upgrade it")
+        self.manifest = read_manifest(folder / MANIFEST)
+        verify(folder, self.manifest)
+        self._kinds = kinds_of(self.manifest)
+
+    def __len__(self) -> int:
+        return int(self.manifest["counts"]["groups"])
+
+    def __iter__(self) -> Iterator[Result]:
+        return (self._result(name, records) for name, records in self.by_group())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._starts["sentences"] or name in self._notices["skipped"]
+
+    def __getitem__(self, name: str) -> Result:
+        if name not in self:
+            raise KeyError(name)
+        return self._result(name, {kind: self._of_group(kind, name) for kind in FILES})
+
+    def __repr__(self) -> str:
+        counts = self.manifest["counts"]
+        sizes = ", ".join(f"{counts[kind]} {kind}" for kind in ("groups", "links", "fragments"))
+        return f"<Run {str(self.folder)!r}: {sizes}>"
+
+    def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
+        """A row for each link or fragment of all groups, with the columns of the CSV export."""
+        return frame(kind, (row_of(kind, own) for own in self._records(checked_kind(kind))))
 
     @property
     def has_fragments(self) -> bool:
-        return bool(self.manifest["command"] == "extract")
+        return "fragments" in self._kinds
 
     def records(self, kind: str) -> Iterator[Record]:
         """The "sentences", "table", "links" or "fragments", with each group's lines together."""
-        if kind == "fragments" and not self.has_fragments:
-            raise InputError(f"{self.folder} has no fragments; `paraext extract` makes them")
-        return (record for _, record in read_records(self.folder / FILES[kind]))
+        if kind not in self._kinds:
+            raise InputError(f"{self.folder} has no {kind}; `paraext extract` makes them")
+        return self._records(kind)
+
+    def by_group(self) -> Iterator[tuple[str, GroupRecords]]:
+        """Each group's records of each kind, which can be read until the next group is taken."""
+        cursors = {kind: _Cursor(self._records(kind)) for kind in FILES}
+        # A group without any text stands in the manifest alone.
+        skipped = sorted(self._notices["skipped"], key=name_order, reverse=True)
+        while ahead := cursors["sentences"].group + skipped[-1:]:
+            name = min(ahead, key=name_order)
+            if skipped[-1:] == [name]:
+                skipped.pop()
+            yield name, {kind: cursor.take(name) for kind, cursor in cursors.items()}
+            for cursor in cursors.values():
+                cursor.skip(name)
+        for kind, cursor in cursors.items():
+            if cursor.group:
+                raise damaged(self.folder / FILES[kind], f"{cursor.group[0]!r} is no group of it")
+
+    def _records(self, kind: str, *start: int) -> Iterator[Record]:
+        path = self.folder / FILES[kind]
+        for line in lines_of(path, *start) if kind in self._kinds else ():
+            yield decoded(path, kind, line)
+
+    def _of_group(self, kind: str, name: str) -> Iterator[Record]:
+        if start := self._starts[kind].get(name):
+            yield from takewhile(lambda own: own["group"] == name, self._records(kind, *start))
+
+    def _result(self, name: str, records: GroupRecords) -> Result:
+        skipped, warnings = (list(own.get(name, ())) for own in self._notices.values())
+        try:
+            return deserialise(name, records, skipped, warnings)
+        except InputError:
+            raise
+        except (KeyError, ValueError):
+            raise damaged(self.folder, f"its files do not agree on group {name!r}") from None
+
+    @cached_property
+    def _notices(self) -> dict[str, dict[str, list[Notice]]]:
+        notices: dict[str, dict[str, list[Notice]]] = {"skipped": {}, "warnings": {}}
+        for kind, by_name in notices.items():
+            for own in self.manifest[kind]:
+                by_name.setdefault(own["group"], []).append(Notice(own.get("doc"), own["reason"]))
+        return notices
+
+    @cached_property
+    def _starts(self) -> dict[str, dict[str, tuple[int, int]]]:
+        """The number and offset of each group's first line in each file."""
+        starts: dict[str, dict[str, tuple[int, int]]] = {kind: {} for kind in FILES}
+        for kind in self._kinds:
+            path = self.folder / FILES[kind]
+            for line in lines_of(path):
+                starts[kind].setdefault(decoded(path, kind, line)["group"], line[:2])
+        return starts
+
+
+class _Cursor:
+    """One file, read a group at a time. A group may have no lines in it."""
+
+    def __init__(self, records: Iterator[Record]) -> None:
+        self._records, self._ahead = records, next(records, None)
+
+    @property
+    def group(self) -> list[str]:
+        """That of the next line, if there is one."""
+        return [self._ahead["group"]] if self._ahead else []
+
+    def take(self, group: str) -> Iterator[Record]:
+        while (record := self._ahead) and record["group"] == group:
+            self._ahead = next(self._records, None)
+            yield record
+
+    def skip(self, group: str) -> None:
+        for _ in self.take(group):
+            pass

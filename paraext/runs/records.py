@@ -1,29 +1,73 @@
-"""A group's result as the lines that it adds to each file of a run."""
+"""The records of a run's files, and the way from a `Result` to them and back."""
 
-import json
 from collections import Counter
-from dataclasses import asdict
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
+import msgspec
 import numpy as np
 
 from paraext.coref.replacements import Replacement
-from paraext.files import Record, json_line
-from paraext.results import Fragment, Result
-from paraext.sentences import Sentence
+from paraext.files.reading import Record
+from paraext.model.documents import Document
+from paraext.model.results import NO_ALIGNMENT, Alignment, Fragment, Notice, Result
+from paraext.model.sentences import Sentence
 
-FORMAT_VERSION = 1
-MANIFEST = "run.json"
-FILES = {name: f"{name}.jsonl" for name in ("sentences", "table", "links", "fragments")}
-WORD_MODEL, REPORT = "words.npz", "report.html"
-TOKEN_FILES = "tokens.a.txt", "tokens.b.txt"
 
-quote = json.encoder.encode_basestring
+class PlaceRecord(TypedDict):
+    doc: str
+    sentence: int
+    text: str
+
+
+class SentenceRecord(PlaceRecord):
+    group: str
+    start: NotRequired[int]
+    end: NotRequired[int]
+    tokens: NotRequired[list[str]]
+
+
+class RowRecord(TypedDict):
+    group: str
+    row: int
+    docs: list[str]
+    sentences: list[int]
+
+
+class LinkRecord(TypedDict):
+    group: str
+    a: PlaceRecord
+    b: PlaceRecord
+    score: float
+
+
+class SpanRecord(PlaceRecord):
+    start: int
+    end: int
+    resolved: str
+
+
+class FragmentRecord(TypedDict):
+    group: str
+    a: SpanRecord
+    b: SpanRecord
+    score: float
+    label: str
+
+
+DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
+    "sentences": msgspec.json.Decoder(SentenceRecord),
+    "table": msgspec.json.Decoder(RowRecord),
+    "links": msgspec.json.Decoder(LinkRecord),
+    "fragments": msgspec.json.Decoder(FragmentRecord),
+}
+FILES = {kind: f"{kind}.jsonl" for kind in DECODERS}
 
 
 class Output(NamedTuple):
-    """`lines` has the bytes for each of FILES."""
+    """What a group adds to a run: `lines` for each of FILES, and the rest for the manifest."""
 
     lines: dict[str, bytes]
     counts: Counter[str]
@@ -32,65 +76,96 @@ class Output(NamedTuple):
     failed: list[Record]
 
 
+def json_lines(records: Iterable[object]) -> bytes:
+    encode, spaced = msgspec.json.encode, msgspec.json.format
+    return b"\n".join([*(spaced(encode(record), indent=0) for record in records), b""])
+
+
 def serialise(result: Result) -> Output:
-    # A sentence is in several links, so it is turned into JSON once and the lines are joined up.
-    group, places, sentences = f'{{"group": {quote(result.group)}, '.encode(), [], []
-    for document in result.documents:
-        name = quote(document.name).encode()
-        own = [
-            b'"doc": %b, "sentence": %d, "text": %b' % (name, index, quote(text).encode())
-            for index, text in enumerate(document.sentences)
-        ]
-        more = [b', "start": %d, "end": %d' % span for span in document.offsets or ()] or [
-            b""
-        ] * len(own)
-        for index, tokens in document._tokens.items():
-            more[index] += b', "tokens": ' + json.dumps(tokens, ensure_ascii=False).encode()
-        sentences += [b"%b%b%b}\n" % (group, *parts) for parts in zip(own, more, strict=True)]
-        places += own
-    rows, pairs, scores = result._alignment
-    links = np.empty((len(pairs), 5), object)
-    links[:, 0], links[:, 2] = group + b'"a": {', b'}, "b": {'
-    links[:, [1, 3]] = np.array(places, object)[pairs]
-    links[:, 4] = list(map(_link_end, scores.tolist()))
-    names = json.dumps([document.name for document in result.documents], ensure_ascii=False)
-    table = (
-        f'"row": {k}, "docs": {names}, "sentences": {r}}}\n' for k, r in enumerate(rows.tolist())
-    )
-    lines = {
-        "sentences": b"".join(sentences),
-        "table": b"".join(group + line.encode() for line in table),
-        "links": b"".join(links.ravel().tolist()),
-        "fragments": "".join(map(fragment_line, result.fragments)).encode(),
+    group, (rows, pairs, scores) = result.group, result.alignment
+    names = [document.name for document in result.documents]
+    places = [
+        {"doc": document.name, "sentence": index, "text": text}
+        for document in result.documents
+        for index, text in enumerate(document.sentences)
+    ]
+    extras = (extra for document in result.documents for extra in _extras(document))
+    records: dict[str, Iterable[object]] = {
+        "sentences": (
+            {"group": group, **place, **extra} for place, extra in zip(places, extras, strict=True)
+        ),
+        "table": (
+            {"group": group, "row": number, "docs": names, "sentences": row}
+            for number, row in enumerate(rows.tolist())
+        ),
+        "links": (
+            {"group": group, "a": places[a], "b": places[b], "score": score}
+            # Adding zero turns -0.0 into 0.0.
+            for a, b, score in zip(*pairs.T.tolist(), (scores + 0.0).tolist(), strict=True)
+        ),
+        "fragments": result.fragments,
     }
-    counts = Counter(groups=1, documents=len(result.documents), sentences=len(sentences))
-    counts.update(rows=len(rows), links=len(pairs), fragments=len(result.fragments))
+    counts = Counter(groups=1, documents=len(names), sentences=len(places), rows=len(rows))
+    counts.update(links=len(pairs), fragments=len(result.fragments))
     skipped, warnings = (
-        [{"group": result.group, **notice._asdict()} for notice in notices]
+        [{"group": group, **notice._asdict()} for notice in notices]
         for notices in (result.skipped, result.warnings)
     )
+    lines = {kind: json_lines(own) for kind, own in records.items()}
     return Output(lines, counts, skipped, warnings, [])
 
 
+def _extras(document: Document) -> list[Record]:
+    extras: list[Record] = [{} for _ in document.sentences]
+    for extra, (start, end) in zip(extras, document.offsets or (), strict=False):
+        extra["start"], extra["end"] = start, end
+    for index, tokens in document.tokens.items():
+        extras[index]["tokens"] = tokens
+    return extras
+
+
 def failure(group: str, reason: str) -> Output:
-    return Output(
-        dict.fromkeys(FILES, b""), Counter(), [], [], [{"group": group, "reason": reason}]
-    )
+    failed = [{"group": group, "reason": reason}]
+    return Output(dict.fromkeys(FILES, b""), Counter(), [], [], failed)
 
 
-@lru_cache(maxsize=1 << 15)
-def _link_end(score: float) -> bytes:
-    return b'}, "score": %r}\n' % (score + 0.0)
+def deserialise(
+    group: str,
+    records: Mapping[str, Iterable[Record]],
+    skipped: list[Notice],
+    warnings: list[Notice],
+) -> Result:
+    """Raises KeyError where a link names a sentence that is not there."""
+    documents = list(_documents(records["sentences"]))
+    places = ((own.name, index) for own in documents for index in range(len(own.sentences)))
+    positions = {place: position for position, place in enumerate(places)}
+    rows = [record["sentences"] for record in records["table"]]
+    pairs, scores = [], []
+    for link in records["links"]:
+        pairs.append([positions[link[side]["doc"], link[side]["sentence"]] for side in "ab"])
+        scores.append(link["score"])
+    alignment = NO_ALIGNMENT
+    if rows or pairs:
+        table = np.array(rows, np.int64).reshape(len(rows), len(documents))
+        alignment = Alignment(table, np.array(pairs, np.int64).reshape(-1, 2), np.array(scores))
+    fragments = [msgspec.convert(record, Fragment) for record in records["fragments"]]
+    return Result(group, documents, fragments, skipped, alignment, warnings)
 
 
-def fragment_line(fragment: Fragment) -> str:
-    return json_line(asdict(fragment))
+def _documents(sentences: Iterable[Record]) -> Iterator[Document]:
+    for name, run in groupby(sentences, itemgetter("doc")):
+        own = list(run)
+        offsets = [(one["start"], one["end"]) for one in own] if "start" in own[0] else None
+        tokens = {one["sentence"]: one["tokens"] for one in own if "tokens" in one}
+        yield Document(name, [one["text"] for one in own], offsets, tokens)
 
 
-def replacement_line(group: str, doc: str, sentences: list[Sentence], found: Replacement) -> str:
+def replacement_record(
+    group: str, doc: str, sentences: list[Sentence], found: Replacement
+) -> Record:
     record: Record = {"group": group, "doc": doc}
     for role, (index, first, last) in found._asdict().items():
         start, end = sentences[index].offsets(first, last)
         text = sentences[index].text[start:end]
         record[role] = {"sentence": index, "start": start, "end": end, "text": text}
-    return json_line(record)
+    return record

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext.arrays import Ids, Ints
-from paraext.errors import InputError
-from paraext.files import place, read_lines
-from paraext.tokens import fold
+from paraext.base.arrays import Ids, Ints
+from paraext.base.errors import InputError
+from paraext.files.reading import place, read_lines
+from paraext.text.tokens import fold
 
 WordPair = tuple[Sequence[str], Sequence[str]]
 PREFIX = 5

@@ -1,7 +1,6 @@
 """A trained word model, in GIZA++'s place: linking words with it, saving it and loading it."""
 
 import json
-import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from itertools import pairwise
@@ -9,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from paraext import _hmm, core
-from paraext.arrays import Floats, Ids, Ints
-from paraext.errors import InputError
-from paraext.files import replacing
+from paraext import _hmm
+from paraext.base import simd
+from paraext.base.arrays import Floats, Ids, Ints
+from paraext.base.errors import InputError
+from paraext.files.reading import place
+from paraext.files.writing import replacing
 from paraext.words.bitext import Bitext, Numbering, WordPair
 from paraext.words.links import WordLinks
 
@@ -46,7 +47,7 @@ class WordModel:
         self, bitext: Bitext, symmetrisation: str
     ) -> tuple[Ints, Floats, Ints, Floats, Floats]:
         tables = self.lexicon, self.unlinked, self.frequencies, self.jumps
-        options = STAY, THRESHOLD, SYMMETRISATIONS[symmetrisation], core._AVX2
+        options = STAY, THRESHOLD, SYMMETRISATIONS[symmetrisation], simd.AVX2
         return _hmm.decode(*bitext, self.rows, self.columns, *tables, *options)
 
     def link(self, pairs: Iterable[WordPair], symmetrisation: str = "posterior") -> list[WordLinks]:
@@ -74,9 +75,9 @@ class WordModel:
             words = json.loads(arrays.pop("vocabulary").tobytes())
             model = cls({word: number for number, word in enumerate(words)}, **arrays)
             model._check()
-        except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        except Exception as error:  # A damaged archive raises nearly any kind.
             cause = "it is another kind of file" if "pickle" in str(error) else error
-            raise InputError(f"{path}: cannot be read as a word model: {cause}") from None
+            raise InputError(f"{place(path)}: cannot be read as a word model: {cause}") from None
         return model
 
     def _check(self) -> None:
@@ -86,6 +87,9 @@ class WordModel:
         if not (
             [table.shape for table in tables]
             == [(entries, 2), (words, 2), (words, 2), (2, JUMPS + 1)]
+            and (self.rows.dtype, self.columns.dtype) == (np.dtype(np.int64), np.dtype(np.int32))
+            and self.columns.ndim == 1
+            and all(table.dtype == np.float32 and table.flags.c_contiguous for table in tables)
             and all(((table >= 0) & (table <= 1)).all() for table in tables)
             and self.rows.shape == (words + 1,)
             and (np.diff(self.rows, prepend=0, append=entries) >= 0).all()

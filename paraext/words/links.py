@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from paraext.arrays import Floats, Ints
+from paraext.base.arrays import Floats, Ints
 
 
 class WordLinks(NamedTuple):

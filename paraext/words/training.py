@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext import _hmm, core
-from paraext.arrays import Floats, Ids, starts_of
+from paraext import _hmm
+from paraext.base import simd
+from paraext.base.arrays import Floats, Ids, starts_of
 from paraext.words.bitext import Bitext, Numbering, WordPair
 from paraext.words.hmm import JUMPS, STAY, WordModel
 
@@ -68,7 +69,7 @@ def estimate(bitext: Bitext, weights: Floats, words: int, model_one: int, hmm: i
     for number in range(model_one + hmm):
         ordered = number >= model_one
         links, loose, jumped = _hmm.expect(
-            *bitext, weights, slots, lexicon, unlinked, jumps, STAY, ordered, core._AVX2
+            *bitext, weights, slots, lexicon, unlinked, jumps, STAY, ordered, simd.AVX2
         )
         lexicon = _hmm.maximise(keys, links, words, PRIOR if ordered else 0)
         unlinked = (loose / (loose.sum(0) + 1e-9)).astype(np.float32)

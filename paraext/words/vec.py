@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext import _posterior, _words, core
-from paraext.arrays import Floats, unit_rows
-from paraext.sentences import Pair, Sentence
-from paraext.tokens import is_content, is_word
-from paraext.weights import Weights, fitted, sigmoid
+from paraext import _posterior, _words
+from paraext.base import simd
+from paraext.base.arrays import Floats, unit_rows
+from paraext.base.weights import Weights, fitted, sigmoid
+from paraext.model.sentences import Pair, Sentence
+from paraext.text.tokens import is_content, is_word
 from paraext.words.links import WordLinks
 
 THRESHOLD = 0.4
@@ -91,7 +92,7 @@ def features(a: Sentence, b: Sentence, first: Model | None) -> Floats:
     """Those of LIKENESS and, given the first pass, of CONTEXT too."""
     cosine, same = word_cosines(a, b), same_stems(a, b)
     alike = cosine + 0.2 * same
-    ordered = _posterior.posteriors(np.exp(7 * (alike - 0.35)), 0.05, 5, core._AVX2)
+    ordered = _posterior.posteriors(np.exp(7 * (alike - 0.35)), 0.05, 5, simd.AVX2)
     flags = [np.frombuffer(b"".join(map(_flags, s.forms)), "f4").reshape(-1, 4) for s in (a, b)]
     own = _words.likeness(cosine, same, alike, ordered, *flags)
     return np.concatenate([own, _words.context(first(own), same, *flags)]) if first else own

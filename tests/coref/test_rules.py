@@ -1,10 +1,10 @@
 import pytest
 
 from paraext.coref.rules import resolve
-from paraext.documents import make_document, sentences_of
+from paraext.model.documents import make_document, sentences_of
+from paraext.model.sentences import Sentence
+from paraext.model.trees import Parse
 from paraext.parsing.spacy_parser import SpacyParser
-from paraext.sentences import Sentence
-from paraext.trees import Parse
 from tests.helpers import parsed
 
 HE_LEFT = "He/PRP/1/nsubj left/VBD/-1/root"
@@ -70,8 +70,7 @@ def test_close_rivals_leave_the_pronoun():
 
 
 def test_nothing_to_refer_to():
-    blank = Sentence("")
-    blank.parse = Parse([], [], [], [], [])
+    blank = Sentence("").with_parse(Parse([], [], [], [], []))
     assert resolve([]) == resolve([blank]) == written(HE_LEFT, HE_LEFT) == []
 
 
@@ -95,6 +94,4 @@ def test_nothing_to_refer_to():
 )
 def test_with_spacy(parser, text, expected):
     sentences = sentences_of(make_document("story", text))
-    for sentence, parse in zip(sentences, parser(sentences), strict=True):
-        sentence.parse = parse
-    assert replaced(sentences) == expected
+    assert replaced(list(map(Sentence.with_parse, sentences, parser(sentences)))) == expected

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from paraext.base.errors import ModelError
 from paraext.coref.replacements import replace_pronouns
 from paraext.coref.stanza_coref import StanzaResolver
-from paraext.errors import ModelError
-from paraext.sentences import Sentence
+from paraext.model.sentences import Sentence
 from tests.helpers import parsed
 
 HOUSE = "Old/JJ/2/amod Gregory/NNP/2/compound House/NNP/3/nsubj limps/VBZ/-1/root"
@@ -62,7 +62,7 @@ def clusters(monkeypatch):
 def test_pronouns_become_the_head_of_the_representative(folder, clusters, first, cluster, expected):
     clusters.append(cluster)
     sentences = [parsed(first), parsed(CANE)]
-    replace_pronouns(sentences, StanzaResolver(folder)(sentences))
+    sentences = replace_pronouns(sentences, StanzaResolver(folder)(sentences))
     assert sentences[1].resolved(0, 4) == expected
 
 

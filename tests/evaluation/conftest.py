@@ -1,6 +1,9 @@
-import json
-
+import numpy as np
 import pytest
+
+from paraext.model.documents import Document
+from paraext.model.results import NO_ALIGNMENT, Alignment, Fragment, Result, Span
+from tests.report.runs import write_run
 
 DOCUMENTS = {
     "007": ["=One ran.", "Two sat.", "Three ate."],
@@ -14,33 +17,24 @@ def make_run(tmp_path):
     """A run from pairs of (doc, sentence) or (doc, sentence, start, end), in every group."""
 
     def make(name, links, fragments=None, *, documents=DOCUMENTS, groups=("1-2",)):
-        def side(doc, sentence, *span):
-            text = documents[doc][sentence][slice(*span) if span else slice(None)]
-            offsets = dict(zip(("start", "end"), span, strict=False))
-            return {"doc": doc, "sentence": sentence, "text": text, **offsets}
+        places = [(doc, index) for doc, own in documents.items() for index in range(len(own))]
+        pairs = np.array([[places.index(side) for side in link] for link in links], np.int64)
+        scores = 1 - np.arange(len(links)) / 100
+        alignment = Alignment(NO_ALIGNMENT.rows, pairs.reshape(-1, 2), scores)
 
-        def pairs(given):
-            return [
-                {"a": side(*a), "b": side(*b), "score": 1 - rank / 100}
-                for rank, (a, b) in enumerate(given)
+        def span(doc, sentence, start, end):
+            return Span(doc, sentence, start, end, *[documents[doc][sentence][start:end]] * 2)
+
+        def result(group):
+            found = [
+                Fragment(group, span(*a), span(*b), 1 - rank / 100, "NP")
+                for rank, (a, b) in enumerate(fragments or [])
             ]
+            return Result(
+                group, [Document(*own) for own in documents.items()], found, [], alignment
+            )
 
-        files = {
-            "sentences": [side(doc, i) for doc, own in documents.items() for i in range(len(own))],
-            "links": pairs(links),
-            "fragments": pairs(fragments or []),
-        }
-        folder = tmp_path / name
-        folder.mkdir()
-        for kind, records in files.items():
-            lines = [json.dumps({"group": g, **r}) + "\n" for g in groups for r in records]
-            (folder / f"{kind}.jsonl").write_text("".join(lines))
-        manifest = {
-            "format_version": 1,
-            "command": "align" if fragments is None else "extract",
-            "counts": {kind: len(records) * len(groups) for kind, records in files.items()},
-        }
-        (folder / "run.json").write_text(json.dumps(manifest))
-        return folder
+        command = "align" if fragments is None else "extract"
+        return write_run(tmp_path / name, map(result, groups), command)
 
     return make

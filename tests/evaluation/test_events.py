@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 from paraext.evaluation.measures import average_precision, resampling_test
 from paraext.evaluation.scoring import evaluate, score
 from tests.evaluation.conftest import DOCUMENTS

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from paraext.errors import InputError
+from paraext.base.errors import InputError
 from paraext.evaluation.labels import FRAGMENTS, SENTENCES, kappa
 from paraext.evaluation.sampling import draw
 from paraext.evaluation.scoring import evaluate, score

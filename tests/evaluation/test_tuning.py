@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import paraext
+from paraext.engine.settings import Settings
 from paraext.evaluation import tuning
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.scoring import score
-from paraext.settings import Settings
 
 TELLINGS = {
     "a": ["the fox saw the crow", "it was a hot day in june", "the crow dropped the cheese"],
@@ -63,7 +63,7 @@ def test_a_gap_cost_is_a_shift_of_min_score():
     ],
 )
 def test_the_best_cut(gold, scores, hits, cut, f1):
-    found = tuning._best_cut(EventGold([gold]), scores, hits)
+    found = tuning.best_cut(EventGold([gold]), scores, hits)
     assert (found.options, found.scores["f1"]) == ({"min_score": cut}, f1)
 
 

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from paraext.coref.crossing import across
+from paraext.fragments import phrase
 from paraext.fragments.constituents import phrases
+from paraext.text.numbers import numbers
 from tests.helpers import linked, parsed
 
 
@@ -14,6 +16,16 @@ def found(cli, jsonl):
     def run(a, b):
         lines = cli("fragments", jsonl({"id": 0, "a": a, "b": b})).out.splitlines()
         return {(f["a"]["text"], f["b"]["text"]): f for f in map(json.loads, lines)}
+
+    return run
+
+
+@pytest.fixture
+def without_vetoes(found, monkeypatch):
+    def run(a, b):
+        with monkeypatch.context() as patched:
+            patched.setattr(phrase, "vetoed", lambda *_: False)
+            return found(a, b)
 
     return run
 
@@ -35,11 +47,12 @@ def test_a_reworded_phrase_is_found_once_and_scored(found):
         ("purchased two horses", "bought two horses", True),
         ("purchased two horses", "bought three horses", False),
         ("purchased 2,000 horses", "bought two thousand horses", True),
+        ("purchased 2,500 horses", "bought two thousand five hundred horses", True),
         ("did not purchase the horses", "did buy the horses", False),
         ("never purchased the horses", "never bought the horses", True),
         ("purchased the horses", "sold the horses", False),
         ("thinks the plan possible", "thinks the plan impossible", False),
-        ("purchased a horse", "bought five horses", False),
+        ("purchased a young horse", "bought five young horses", False),
         ("purchased 3 cows and 5 pigs", "bought 5 cows and 3 pigs", False),
         ("refused the offer", "rejected the offer", True),
         ("refused to sign the letter", "decided to sign the letter", False),
@@ -49,15 +62,34 @@ def test_a_reworded_phrase_is_found_once_and_scored(found):
         ("paints the fences", "painted a fence", False),
     ],
 )
-def test_trivial_and_contradictory_pairs_are_dropped(found, a, b, kept):
-    pairs = found(f"It rained all day, so Anna {a}.", f"We hear from town that Anna {b}.")
-    assert bool(pairs) == kept
+def test_trivial_and_contradictory_pairs_are_dropped(found, without_vetoes, a, b, kept):
+    pair = f"It rained all day, so Anna {a}.", f"We hear from town that Anna {b}."
+    assert bool(found(*pair)) == kept
+    assert without_vetoes(*pair)
 
 
-def test_who_does_what_to_whom_must_agree(found):
+def test_who_does_what_to_whom_must_agree(found, without_vetoes):
     first = "It is said that the dog chased the cat."
     assert found(first, "Everyone saw how the dog pursued the cat.")
     assert not found(first, "Everyone saw how the cat pursued the dog.")
+    assert without_vetoes(first, "Everyone saw how the cat pursued the dog.")
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("two thousand five hundred", {2500}),
+        ("one million two hundred thousand", {1_200_000}),
+        ("a hundred and five", {105}),
+        ("2.5 million", {2_500_000}),
+        ("two dozen eggs and a dozen hens", {24, 12}),
+        ("both came twice in the 1960s", {2, 1960}),
+        ("the twenty - first", {21}),
+        ("o for a b52", set()),
+    ],
+)
+def test_numbers(text, values):
+    assert numbers(text.split()) == values
 
 
 def test_phrases_keep_their_complements_and_may_drop_their_adjuncts():

@@ -1,5 +1,5 @@
 from paraext.fragments.smoothing import ngram
-from paraext.sentences import Sentence
+from paraext.model.sentences import Sentence
 from tests.helpers import cut
 
 A = Sentence("Yesterday morning angry farmers chased big wolves away")

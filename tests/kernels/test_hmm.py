@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from paraext import _hmm, _pairwise, core
+from paraext import _hmm, _pairwise
+from paraext.base import simd
 from paraext.words.bitext import Numbering
 from paraext.words.hmm import SYMMETRISATIONS
 from paraext.words.training import estimate, train
@@ -22,7 +23,7 @@ def expect(rng, n, m, avx2):
 @pytest.mark.usefixtures("each_instruction_set")
 @pytest.mark.parametrize(("n", "m"), [(1, 1), (2, 3), (4, 4), (7, 2), (2, 8), (13, 1), (1, 10)])
 def test_expectations_equal_those_of_enumeration(rng, n, m):
-    (lexicon, unlinked, jumps), (links, loose, jumped) = expect(rng, n, m, core._AVX2)
+    (lexicon, unlinked, jumps), (links, loose, jumped) = expect(rng, n, m, simd.AVX2)
     emit = lexicon.reshape(n, m, 2).astype(float)
     forward, ahead = reference.expectations(emit[..., 0].T, unlinked[n:, 0], jumps[0], 0.2)
     backward, behind = reference.expectations(emit[..., 1], unlinked[:n, 1], jumps[1], 0.2)

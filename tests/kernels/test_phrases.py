@@ -1,7 +1,7 @@
 import numpy as np
 
 from paraext import _phrases
-from paraext.arrays import starts_of
+from paraext.base.arrays import starts_of
 from tests.reference.phrases import phrase_pairs
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from paraext import _evidence, _posterior, core
+from paraext.base import simd
 from paraext.matching.posterior import table
-from paraext.sparse import SparseRows
+from paraext.matching.sparse import SparseRows
 from tests.reference import posterior as reference
 
 pytestmark = pytest.mark.usefixtures("each_instruction_set")
@@ -17,7 +18,7 @@ def test_posteriors_equal_those_from_listing_every_alignment(rng):
         extend, adjoin = rng.random(2) * [1, 4]
         expected = reference.by_enumeration(weights.tolist(), extend, adjoin)
         np.testing.assert_allclose(
-            _posterior.posteriors(weights, extend, adjoin, core._AVX2), expected, 1e-4
+            _posterior.posteriors(weights, extend, adjoin, simd.AVX2), expected, 1e-4
         )
 
 
@@ -29,7 +30,7 @@ def test_posteriors_stay_exact_where_doubles_overflow(rng, shape):
     exact = [[Decimal(value) for value in row] for row in weights.tolist()]
     expected = np.array(reference.posteriors(exact, Decimal("0.7"), Decimal(3)), float)
     np.testing.assert_allclose(
-        _posterior.posteriors(weights, 0.7, 3, core._AVX2), expected, 1e-4, 1e-7
+        _posterior.posteriors(weights, 0.7, 3, simd.AVX2), expected, 1e-4, 1e-7
     )
 
 

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from paraext.corpus.conllu import read_conllu
-from paraext.documents import sentences_of
-from paraext.errors import InputError
+from paraext.base.errors import InputError
+from paraext.inputs.conllu import read_conllu
+from paraext.model.documents import sentences_of
 from paraext.parsing.ud import from_ud
 from tests.helpers import records
 from tests.parsing.treebank import TREES, conllu, text, ud_words

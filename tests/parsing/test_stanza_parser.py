@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from paraext.errors import ModelError
+from paraext.base.errors import ModelError
+from paraext.model.sentences import Sentence
 from paraext.parsing.stanza_parser import StanzaParser
 from paraext.parsing.ud import from_ud
-from paraext.sentences import Sentence
 from tests.helpers import records
 from tests.parsing.treebank import TREES, text, ud_words
 

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from paraext.fragments.vp import vp
+from paraext.model.sentences import Sentence
+from paraext.model.trees import RELATIONS
 from paraext.parsing.penn import penn_tag
 from paraext.parsing.spacy_parser import SpacyParser
 from paraext.parsing.ud import SUBTYPES, UD_RELATIONS, Word, from_ud
-from paraext.sentences import Sentence
-from paraext.trees import RELATIONS
 from tests.helpers import cut
 from tests.parsing.treebank import TREES, text, ud_words
 
@@ -27,10 +27,8 @@ def arcs(sentence):
 
 
 def both(name, spacy_parser):
-    converted, direct = Sentence(text(name)), Sentence(text(name))
-    converted.parse = from_ud(ud_words(TREES[name]))
-    (direct.parse,) = spacy_parser([direct])
-    return converted, direct
+    bare = Sentence(text(name))
+    return bare.with_parse(from_ud(ud_words(TREES[name]))), bare.with_parse(*spacy_parser([bare]))
 
 
 @pytest.mark.parametrize("name", TREES)

@@ -1,10 +1,10 @@
 import pytest
 
-from paraext.errors import InputError
-from paraext.pivot.constituency import TOKEN, from_brackets, read_trees
+from paraext.base.errors import InputError
+from paraext.model.trees import RELATIONS, Parse
+from paraext.pivot.constituency import from_brackets, read_trees
 from paraext.pivot.labels import labels_of
 from paraext.pivot.projection import project
-from paraext.trees import RELATIONS, Parse
 from tests.helpers import parsed
 
 QUESTION = """(SBARQ (WHADVP (WRB How)) (SQ (VBP do) (NP (PRP we))
@@ -23,7 +23,7 @@ def shape(node):
 
 
 def test_create_equal_gets_the_labels_of_the_paper():
-    top = from_brackets(TOKEN.findall(QUESTION)).top
+    top = from_brackets(QUESTION).top
     assert labels_of(top, 3, 5, complex_too=True) == OF_THE_PAPER
     assert labels_of(top, 3, 5, complex_too=False) == []
     assert labels_of(top, 2, 3, complex_too=False) == ["PRP", "NP"]

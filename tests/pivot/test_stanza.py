@@ -8,10 +8,10 @@ from itertools import count
 import pytest
 
 from paraext import pivot
-from paraext.errors import ModelError
-from paraext.pivot.constituency import TOKEN, from_brackets
+from paraext.base.errors import ModelError
+from paraext.model.sentences import Sentence
+from paraext.pivot.constituency import from_brackets
 from paraext.pivot.parsers import tree_parser
-from paraext.sentences import Sentence
 from tests.parsing.conftest import NETWORK
 
 # The objects are NX, which spaCy's projected trees never have.
@@ -21,7 +21,7 @@ BRACKETS = [
     "(ROOT (S (NP (PRP they)) (VP (VBD slept) (PP (IN in) (NP (NNP Canada)))) (. .)))",
     "(ROOT (S (VP (VB go))))",
 ]
-TREES = [from_brackets(TOKEN.findall(own)) for own in BRACKETS]
+TREES = [from_brackets(own) for own in BRACKETS]
 TEXTS = [" ".join(tree.words) for tree in TREES]
 LINES = [
     (TEXTS[0], "vimos los cadaveres", "0-0 1-0 2-1 3-2"),

@@ -6,11 +6,11 @@ from math import log
 import pytest
 
 from paraext import InputError, pivot
+from paraext.model.sentences import Sentence
 from paraext.pivot.language import Arpa, Trigrams
 from paraext.pivot.rewriting import find, substituted
 from paraext.pivot.store import Store
-from paraext.sentences import Sentence
-from paraext.tokens import forms_of, text_of
+from paraext.text.tokens import forms_of, text_of
 from tests.helpers import records
 
 ARPA = """\\data\\

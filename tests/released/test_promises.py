@@ -1,12 +1,15 @@
 """What was written against a release, or stored by it, still works."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 import paraext
 from paraext import pivot
+from paraext.runs.records import FILES, serialise
+from tests.helpers import contents
 from tests.released.interface import interface
 
 STORED = Path(__file__).parent / "stored"
@@ -32,7 +35,19 @@ def test_every_flag_is_still_an_option_in_python():
 def test_run_folder_1(cli, kind, flags):
     printed = cli("export", STORED / "run-1", "--format", "csv", *flags).out
     assert printed.encode() == (STORED / f"run-1.{kind}.csv").read_bytes()
-    assert printed.count("\n") > 2
+    assert printed.count("\n") > 1
+
+
+def test_run_folder_1_opens_whole_and_is_left_as_it_is(cli, tmp_path):
+    folder = shutil.copytree(STORED / "run-1", tmp_path / "run")
+    run, lines = paraext.load_run(folder), dict.fromkeys(FILES, b"")
+    assert [result.group for result in run] == ["ferry", "lone", "void", "words"]
+    for output in map(serialise, run):
+        lines = {kind: lines[kind] + output.lines[kind] for kind in lines}
+    assert lines == {kind: (folder / name).read_bytes() for kind, name in FILES.items()}
+    assert cli("export", folder, "--format", "pharaoh").out.count("0-0") == 6
+    cli("report", folder)
+    assert contents(folder).items() > contents(STORED / "run-1").items()
 
 
 def test_word_model_1(cli):

@@ -7,10 +7,13 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from paraext.arrays import starts_of
-from paraext.documents import Document
-from paraext.results import Alignment, Fragment, Result, Span
-from paraext.runs.records import FILES, FORMAT_VERSION, MANIFEST, serialise
+from paraext.base.arrays import starts_of
+from paraext.model.documents import Document
+from paraext.model.results import Alignment, Fragment, Result, Span
+from paraext.runs.integrity import checksum
+from paraext.runs.manifest import MANIFEST, Counts, files_of, kinds_of
+from paraext.runs.records import FILES, serialise
+from paraext.runs.writer import outline
 
 
 def result(name, texts, rows, links=(), fragments=()):
@@ -38,22 +41,19 @@ def grid(name, documents, length, tail=""):
     return result(name, texts, [[k] * documents for k in range(length)], links, fragments)
 
 
-def write_run(folder, results, **manifest):
+def write_run(folder, results, command="extract", **manifest):
     folder.mkdir()
-    counts = Counter()
+    job = outline(command, {"method": "posterior", "similarity": "lexical"})
+    counts = Counter(dict.fromkeys(Counts.__annotations__, 0))
     with ExitStack() as stack:
-        files = {k: stack.enter_context((folder / name).open("wb")) for k, name in FILES.items()}
+        files = {k: stack.enter_context((folder / FILES[k]).open("wb")) for k in kinds_of(job)}
         for output in map(serialise, results):
-            counts += output.counts
+            counts.update(output.counts)
             for kind, file in files.items():
                 file.write(output.lines[kind])
-    header = {
-        "format_version": FORMAT_VERSION,
-        "command": "extract",
-        "settings": {"method": "posterior", "similarity": "lexical"},
-        "counts": {kind: counts[kind] for kind in ("groups", "sentences", "links", "fragments")},
-    }
-    (folder / MANIFEST).write_text(json.dumps(header | manifest))
+    checksums = {name: checksum(folder / name) for name in files_of(job)}
+    rest = {"counts": counts, "skipped": [], "warnings": [], "failed": [], "checksums": checksums}
+    (folder / MANIFEST).write_text(json.dumps(job | rest | manifest))
     return folder
 
 

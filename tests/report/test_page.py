@@ -119,12 +119,9 @@ def test_a_cut_keeps_as_many_whole_rows_as_fit(tmp_path, seed):
 
 def test_errors_name_the_cause_and_leave_the_old_page(cli, three, tmp_path):
     cli("report", three)
-    with (three / "links.jsonl").open("a") as file:
-        file.write('{"group": "c"}\n')
     before = contents(three)
     for arguments, cause in [
         ([tmp_path], "not a finished run"),
-        ([three], "is damaged"),
         ([three, "--group", "z"], "has no group 'z'"),
         ([three, "--group", "broken"], "too long"),
         ([three, "-o", tmp_path], "is a folder"),
@@ -132,4 +129,9 @@ def test_errors_name_the_cause_and_leave_the_old_page(cli, three, tmp_path):
         ([three, "-o", three / "links.jsonl"], "would overwrite"),
     ]:
         assert cause in cli("report", *arguments, status=2).err
+    assert contents(three) == before
+    with (three / "links.jsonl").open("a") as file:
+        file.write('{"group": "c"}\n')
+    before = contents(three)
+    assert "is damaged" in cli("report", three, status=2).err
     assert contents(three) == before

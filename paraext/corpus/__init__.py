@@ -1,5 +1,0 @@
-"""Reading a corpus: from files and folders to a stream of groups."""
-
-from paraext.corpus.store import Corpus, read_corpus
-
-__all__ = ["Corpus", "read_corpus"]

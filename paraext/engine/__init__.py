@@ -1,0 +1,1 @@
+"""From options to a plan of components, and groups through that plan."""

@@ -1,0 +1,74 @@
+"""The stages below the link: parses, pronouns, word links and fragments."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from paraext.coref.crossing import across
+from paraext.coref.replacements import replace_pronouns
+from paraext.engine.limits import MOST_WORDS
+from paraext.engine.plan import Cutting, Syntax, WordLinking
+from paraext.fragments.spans import Match
+from paraext.model.sentences import Pair, Sentence
+from paraext.words.links import WordLinks
+
+
+def parsed(syntax: Syntax, sentences: Sequence[Sentence]) -> list[Sentence]:
+    bare = [sentence for sentence in sentences if sentence.known_parse is None]
+    parses = dict(zip(bare, syntax.parser.loaded(bare) if bare else (), strict=True))
+    return [own.with_parse(parses[own]) if own in parses else own for own in sentences]
+
+
+def analysed(cutting: Cutting, documents: list[list[Sentence]], pairs: list[Pair]) -> list[Pair]:
+    """The pairs, parsed if the rule or the resolver needs that, and with pronouns replaced."""
+    syntax, linked = cutting.syntax, _members(pairs)
+    new: dict[Sentence, Sentence] = {}
+    if syntax.resolver:
+        needed = set(linked)
+        for document in documents:
+            if not needed.isdisjoint(document):
+                own = parsed(syntax, document)
+                new.update(
+                    zip(document, replace_pronouns(own, syntax.resolver.loaded(own)), strict=True)
+                )
+    elif cutting.rule.parses:
+        new.update(zip(linked, parsed(syntax, linked), strict=True))
+    return _renewed(pairs, new)
+
+
+def linked_words(words: WordLinking, pairs: list[Pair]) -> Iterator[tuple[Pair, WordLinks]]:
+    """Each pair, with the word vectors that it needed, and its links."""
+    short = [pair for pair in pairs if not too_long(pair)]
+    if words.encoder and (bare := [s for s in _members(short) if s.word_vectors is None]):
+        encoded = words.encoder.loaded.encode(bare, words=True).attached(bare)
+        new = dict(zip(bare, encoded, strict=True))
+        pairs, short = _renewed(pairs, new), _renewed(short, new)
+    model = words.model.loaded if words.model else None
+    links = dict(zip(short, words.aligner(short, model), strict=True))
+    return ((pair, links.get(pair) or _unlinked(pair)) for pair in pairs)
+
+
+def matches(cutting: Cutting, pair: Pair, links: WordLinks) -> tuple[Pair, list[Match]]:
+    """The two sentences as they read within this link, and their fragments."""
+    if too_long(pair):
+        return pair, []
+    if cutting.rule.crosses and cutting.syntax.resolver:
+        pair = across(*pair, links)
+    return pair, sorted(cutting.rule.cut(*pair, links, cutting.min_score))
+
+
+def too_long(pair: Pair) -> bool:
+    return max(len(side.words) for side in pair) > MOST_WORDS
+
+
+def _members(pairs: list[Pair]) -> list[Sentence]:
+    return list(dict.fromkeys(sentence for pair in pairs for sentence in pair))
+
+
+def _renewed(pairs: list[Pair], new: dict[Sentence, Sentence]) -> list[Pair]:
+    return [(new.get(a, a), new.get(b, b)) for a, b in pairs]
+
+
+def _unlinked(pair: Pair) -> WordLinks:
+    a, b = (np.full(len(side.words), -1.0) for side in pair)
+    return WordLinks(np.empty((0, 2), np.int64), np.empty(0), a, b)

@@ -1,0 +1,34 @@
+"""The options of the Python functions, for editors and type checkers. `Settings` explains them."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+from paraext.coref.replacements import Resolver
+from paraext.engine.plan import Parser
+from paraext.matching.similarity import OfTwoLists
+from paraext.model.sentences import Pair
+from paraext.words.links import WordLinks
+
+Location = str | os.PathLike[str]
+
+
+class Keywords(TypedDict, total=False):
+    preset: Literal["paper"] | None
+    method: Literal["posterior", "msa", "cluster", "random"] | None
+    similarity: Literal["hybrid", "vec", "lexical", "bleu"] | OfTwoLists | None
+    min_score: float | None
+    gap: float | None
+    encoder: Location | Callable[[list[str]], ArrayLike] | None
+    aligner: Literal["vec", "hmm"] | Callable[[list[Pair]], list[WordLinks]] | None
+    symmetrisation: str | None
+    train: Sequence[Location] | None
+    word_model: Location | None
+    fragments: Literal["phrase", "vp", "chunk", "lcs", "ngram"] | None
+    min_fragment_score: float | None
+    parser: Literal["spacy", "stanza"] | Parser | None
+    coref: Literal["rules", "stanza", "none"] | Resolver | None
+    stanza_models: Location | None
+    encoding: str | None

@@ -1,0 +1,54 @@
+"""Models that load when first needed, once in each process, and that pickle as their recipe."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+T_co = TypeVar("T_co", covariant=True)
+KEPT = 6  # Models that stay loaded after the last plan that used them has gone.
+_LOADING = threading.RLock()
+
+
+class Source(Protocol[T_co]):
+    @property
+    def loaded(self) -> T_co: ...
+
+
+@dataclass(frozen=True)
+class Given(Generic[T_co]):
+    """Something that needs no loading."""
+
+    loaded: T_co
+
+
+class Lazy(Generic[T_co]):
+    """`load(*arguments)`. Equal recipes share a model, unless one of `files` has changed."""
+
+    def __init__(
+        self, load: Callable[..., T_co], *arguments: Hashable, files: tuple[Path, ...] = ()
+    ) -> None:
+        self._recipe = load, arguments, tuple(stamp for own in files for stamp in _stamps(own))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_recipe": self._recipe}
+
+    @cached_property
+    def loaded(self) -> T_co:
+        with _LOADING:
+            model: T_co = _shared(*self._recipe)
+            return model
+
+
+@lru_cache(maxsize=KEPT)
+def _shared(load: Callable[..., Any], arguments: tuple[Hashable, ...], _: Hashable) -> Any:
+    return load(*arguments)
+
+
+def _stamps(path: Path) -> Iterator[Hashable]:
+    for own in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if own.is_file():
+            status = own.stat()
+            yield own.absolute(), status.st_size, status.st_ctime_ns, status.st_mtime_ns

@@ -1,0 +1,182 @@
+"""From settings to a plan. This is the one place that reads the names of components."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from paraext.base.arrays import Floats
+from paraext.base.errors import InputError
+from paraext.coref import rules
+from paraext.coref.replacements import Resolver
+from paraext.encoders import Encoder
+from paraext.encoders.function import FunctionEncoder
+from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+from paraext.engine.limits import check_size
+from paraext.engine.models import Given, Lazy, Source
+from paraext.engine.plan import (
+    Aligner,
+    Cutting,
+    Matcher,
+    Matching,
+    Parser,
+    Plan,
+    Similarity,
+    Syntax,
+    WordLinking,
+)
+from paraext.engine.settings import STAGES, Settings
+from paraext.fragments.rules import DEFAULT_RULE, PARSER_FREE_RULE, RULES
+from paraext.matching import baselines, msa, posterior, similarity
+from paraext.matching.bleu import Bleu
+from paraext.model.sentences import Pair, Sentence
+from paraext.parsing import spacy_parser
+from paraext.text.tokens import tokenise
+from paraext.words import training, vec
+from paraext.words.bitext import parallel_lines
+from paraext.words.hmm import WordModel
+from paraext.words.links import WordLinks
+
+log = logging.getLogger("paraext")
+OfTexts = Callable[[Sequence[Sentence]], similarity.Comparison]
+WITHOUT_VECTORS: dict[str, OfTexts] = {"lexical": similarity.lexical, "bleu": Bleu}
+
+
+def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan:
+    """The plan of one of STAGES' commands. `parsed` says that the input brings its own parses."""
+    stages, record = STAGES[command], settings.record(*STAGES[command])
+    encoder = _encoder(settings.encoder)
+    matching = words = cutting = None
+    notes: list[str] = []
+    if "sentences" in stages:
+        matching = _matching(settings, encoder)
+        record["min_score"] = matching.min_score
+    if "words" in stages:
+        # A caller's function gives no word vectors, so with one these come from the default.
+        own = _encoder(DEFAULT_ENCODER) if callable(settings.encoder) else encoder
+        words = _word_linking(settings, own)
+    if "fragments" in stages:
+        name, notes = _rule_name(settings, parsed)
+        rule, lowest = RULES[name], settings.min_fragment_score
+        syntax = make_syntax(settings, parses=rule.parses, parsed=parsed)
+        cutting = Cutting(rule, rule.min_score if lowest is None else lowest, syntax)
+        record |= {"fragments": name, "min_fragment_score": cutting.min_score}
+        record["coref"] = record["coref"] or ("rules" if syntax.resolver else "none")
+    english = settings.encoder == DEFAULT_ENCODER
+    return Plan(matching, words, cutting, english, record, tuple(notes))
+
+
+def _encoder(source: Any) -> Source[Encoder]:
+    if callable(source):
+        return Given(FunctionEncoder(source))
+    return Lazy(OnnxEncoder, os.fspath(source), files=(Path(source),))
+
+
+def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
+    kind, method = settings.similarity, settings.method
+    compare: Similarity
+    of_texts: OfTexts | None = (
+        partial(similarity.custom, function=kind) if callable(kind) else WITHOUT_VECTORS.get(kind)
+    )
+    if method == "random":
+        of_texts = baselines.coin
+    if of_texts:
+        compare = partial(_without_vectors, of_texts)
+    elif kind == "hybrid":
+        compare = similarity.hybrid
+    else:
+        compare = partial(similarity.vec, centred=method == "posterior")
+
+    weights = "lexical" if kind in ("lexical", "bleu") else "hybrid"
+    # Each method, and its default lowest score.
+    methods: dict[str, tuple[Matcher, float]] = {
+        "posterior": (partial(posterior.posterior, model=weights), posterior.THRESHOLD),
+        "msa": (partial(msa.msa, gap=settings.gap), 0.02 if kind == "bleu" else 0.3),
+        "cluster": (baselines.cluster, 0.0),
+        "random": (baselines.above, 0.5),
+    }
+    matcher, default = methods[method]
+    lowest = default if settings.min_score is None else settings.min_score
+    check = partial(check_size, method=method)
+    return Matching(None if of_texts else encoder, compare, matcher, lowest, check)
+
+
+def _without_vectors(
+    compare: OfTexts, sentences: Sequence[Sentence], _: Floats | None
+) -> similarity.Comparison:
+    return compare(sentences)
+
+
+def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
+    if callable(settings.aligner):
+        return WordLinking(None, partial(_without_model, settings.aligner), None, trains=False)
+    if settings.aligner == "vec":
+        return WordLinking(encoder, partial(_without_model, vec.align_words), None, trains=False)
+    aligner: Aligner = partial(_with_model, settings.symmetrisation)
+    model, files = None, settings.word_files
+    if settings.word_model:
+        model = Lazy(WordModel.load, settings.word_model, files=files)
+    elif settings.train:
+        model = Lazy(_trained, settings.train, settings.encoding, files=files)
+    return WordLinking(None, aligner, model, model is None, files)
+
+
+def _without_model(
+    align: Callable[[list[Pair]], list[WordLinks]], pairs: list[Pair], _: WordModel | None
+) -> list[WordLinks]:
+    return align(pairs)
+
+
+def _with_model(symmetrisation: str, pairs: list[Pair], model: WordModel | None) -> list[WordLinks]:
+    assert model
+    return model.link(((a.forms, b.forms) for a, b in pairs), symmetrisation)
+
+
+def _trained(paths: tuple[Path, Path], encoding: str) -> WordModel:
+    model = training.train((tokenise(a), tokenise(b)) for a, b in parallel_lines(paths, encoding))
+    if not model.vocabulary:
+        raise InputError("the files to train on have no pair of lines with text")
+    return model
+
+
+def _rule_name(settings: Settings, parsed: bool) -> tuple[str, list[str]]:
+    """Only defaults give way to the parser-free rule, and then with a note."""
+    asked = settings.fragments or settings.parser or settings.coref not in (None, "none")
+    if asked or parsed or spacy_parser.installed():
+        return settings.fragments or DEFAULT_RULE, []
+    note = f"{spacy_parser.MISSING}. Until then, fragments are parser-free n-grams."
+    log.warning(note)
+    return PARSER_FREE_RULE, [note]
+
+
+def make_syntax(settings: Settings, *, parses: bool = True, parsed: bool = False) -> Syntax:
+    """`parses` says that more than the resolver reads the parses."""
+    files = (settings.stanza_models,) if settings.stanza_models else ()
+    folder = str(settings.stanza_models) if files else None
+    parser: Source[Parser] = Lazy(spacy_parser.SpacyParser)
+    if settings.parser == "stanza":
+        parser = Lazy(_stanza_parser, folder, files=files)
+    elif callable(settings.parser):
+        parser = Given(settings.parser)
+    coref = settings.coref or ("rules" if parses else "none")
+    resolver: Source[Resolver] | None = None
+    if coref == "stanza":
+        resolver = Lazy(_stanza_resolver, folder, files=files)
+    elif coref != "none":
+        resolver = Given(coref if callable(coref) else rules.resolve)
+    needed = (parses or resolver is not None) and not parsed
+    return Syntax(parser, resolver, preload=bool(settings.parser) or needed)
+
+
+def _stanza_parser(folder: str | None) -> Parser:
+    from paraext.parsing.stanza_parser import StanzaParser
+
+    return StanzaParser(folder)
+
+
+def _stanza_resolver(folder: str | None) -> Resolver:
+    from paraext.coref.stanza_coref import StanzaResolver
+
+    return StanzaResolver(folder)

@@ -1,0 +1,99 @@
+"""Every option of the pipeline, with its values and its help. The command line is built from it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from paraext.base.declared import Options, option
+from paraext.base.errors import InputError
+from paraext.encoders.onnx import DEFAULT_ENCODER
+from paraext.fragments.rules import RULES
+from paraext.words.hmm import SYMMETRISATIONS
+
+# The stages whose options each command takes.
+STAGES = {
+    "extract": ("preset", "sentences", "encoder", "words", "fragments", "syntax"),
+    "align": ("preset", "sentences", "encoder"),
+    "words": ("preset", "encoder", "words"),
+    "fragments": ("preset", "encoder", "words", "fragments", "syntax"),
+    "resolve": ("syntax",),
+}
+PAPER = {
+    "method": "msa",
+    "similarity": "vec",
+    "aligner": "hmm",
+    "fragments": "vp",
+    "coref": "rules",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Options):
+    preset: str | None = option(
+        "preset", "paper: msa + vec + hmm + vp + rules; other options override it", choices="paper"
+    )
+    method: str = option(
+        "sentences",
+        "how sentences are matched; msa if --gap or bleu is given",
+        "posterior",
+        choices="posterior msa cluster random",
+    )
+    similarity: Any = option(
+        "sentences",
+        "how sentences are compared; lexical takes any language",
+        "hybrid",
+        choices="hybrid vec lexical bleu",
+    )
+    min_score: float | None = option(
+        "sentences", "the lowest score of a link (default: 0.45 for posterior)", kind=float
+    )
+    gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
+    encoder: Any = option("encoder", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
+    aligner: Any = option(
+        "words", "how words are linked; vec is English only", "vec", choices="vec hmm"
+    )
+    symmetrisation: str = option(
+        "words", "how hmm joins its two directions", "posterior", choices=" ".join(SYMMETRISATIONS)
+    )
+    train: tuple[Path, Path] | None = option(
+        "words", "train hmm on two line-parallel files, not on the input", kind=tuple
+    )
+    word_model: Path | None = option("words", "a saved model for hmm to use", kind=Path)
+    fragments: str | None = option(
+        "fragments",
+        "how fragments are cut; English only (default: phrase)",
+        choices=" ".join(RULES),
+    )
+    min_fragment_score: float | None = option(
+        "fragments", "the lowest score of a fragment pair (default: 0.58 for phrase)", kind=float
+    )
+    parser: Any = option(
+        "syntax", "the dependency parser; English only (default: spacy)", choices="spacy stanza"
+    )
+    coref: Any = option(
+        "syntax", "the pronoun resolver; English only (default: rules)", choices="rules stanza none"
+    )
+    stanza_models: Path | None = option(
+        "syntax", "a folder of Stanza's models, to use instead of its hub", kind=Path
+    )
+    encoding: str = option("files", "the encoding of the files to train on", "utf-8")
+
+    @property
+    def word_files(self) -> tuple[Path, ...]:
+        return self.train or ((self.word_model,) if self.word_model else ())
+
+    def __post_init__(self) -> None:
+        implied = dict(PAPER) if self.preset else {}
+        if self.gap or self.similarity == "bleu":
+            implied["method"] = "msa"
+        if self.train or self.word_model:
+            implied["aligner"] = "hmm"
+        self._complete(implied)
+        if self.gap and self.method != "msa":
+            raise InputError("gap is for the msa method")
+        if self.train and self.word_model:
+            raise InputError("give either files to train on or a word model, not both")
+        if (self.train or self.word_model) and self.aligner != "hmm":
+            raise InputError("files to train on and word models are for the hmm aligner")
+        if self.method == "posterior" and not 0 <= (self.min_score or 0) <= 1:
+            raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}")

@@ -1,0 +1,177 @@
+"""Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
+
+import gc
+import logging
+import math
+import multiprocessing.connection
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from paraext.base.errors import InputError, ModelError, ParaextError
+
+log = logging.getLogger("paraext")
+T = TypeVar("T")
+R = TypeVar("R")
+AHEAD = 8  # Tasks in flight for each worker, so that one long task does not idle the others.
+
+
+class Workers(NamedTuple):
+    """Without an executor, tasks run in the caller's thread. An `own` one is stopped whole."""
+
+    executor: Executor | None = None
+    size: int = 8
+    own: bool = False
+
+    def map(
+        self,
+        function: Callable[[T], R],
+        items: Iterable[T],
+        lost: Callable[[T, Exception], R] | None = None,
+    ) -> Iterator[R]:
+        """The results in order. `lost` gives that of an item whose task raised an error."""
+        pending: deque[tuple[T, Future[R]]] = deque()
+
+        def first() -> R:
+            item, future = pending.popleft()
+            try:
+                return future.result()
+            except (BrokenExecutor, ModelError):
+                raise
+            except Exception as error:
+                # Dask cancels tasks when it loses its scheduler; that is no fault of the item.
+                if lost is None or future.cancelled():
+                    raise
+                return lost(item, error)
+
+        try:
+            for item in items:
+                # In a partial, Dask does not take the arguments apart in search of futures.
+                pending.append((item, self._submit(partial(_task, function, item))))
+                if not self.executor or len(pending) >= AHEAD * self.size:
+                    yield first()
+            while pending:
+                yield first()
+        finally:
+            # A pool whose workers then end would hang over cancelled futures.
+            for _, future in () if self.own else pending:
+                future.cancel()
+
+    def _submit(self, task: Callable[[], R]) -> "Future[R]":
+        if self.executor:
+            return self.executor.submit(task)
+        future: Future[R] = Future()
+        try:
+            future.set_result(task())
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+class _OneBlasThread:
+    """BLAS threads fight with workers. The caller's own setting returns with the last task."""
+
+    def __init__(self) -> None:
+        self._lock, self.tasks, self._restore = threading.Lock(), 0, ExitStack()
+        self._controller = cache(ThreadpoolController)
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self.tasks:
+                self._restore.enter_context(self._controller().limit(limits=1))
+            self.tasks += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self.tasks -= 1
+            if not self.tasks:
+                self._restore.close()
+
+
+one_blas_thread = _OneBlasThread()
+
+
+def _task(function: Callable[[T], R], item: T) -> R:
+    with one_blas_thread:
+        return function(item)
+
+
+@contextmanager
+def processes(count: int | None, tasks: int) -> Iterator[Workers]:
+    """By default as many as the cores that this process may use."""
+    if count is not None and count < 1:
+        raise InputError(f"--workers must be at least 1, not {count}")
+    count = min(count or _cores(), tasks)
+    if count <= 1:
+        yield Workers()
+        return
+    context = multiprocessing.get_context("spawn")
+    stopped, stop = context.Pipe(duplex=False)
+    with stopped, ProcessPoolExecutor(count, context, _serve_parent, (stopped,)) as pool, stop:
+        try:
+            yield Workers(pool, count, own=True)
+        except BrokenExecutor:
+            raise ParaextError("a worker process died, perhaps for want of memory") from None
+
+
+def _cores() -> int:
+    """Those that this process may run on, and no more than a container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError):  # No control group, or the quota "max".
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return min(cores or 1, math.ceil(quota / period))
+    return cores or 1
+
+
+def own_process() -> None:
+    """Settings for a process that does nothing but paraext's work."""
+    gc.set_threshold(50_000)  # A group makes many objects, and few cycles.
+
+
+def _serve_parent(stopped: Any) -> None:
+    """The parent answers Ctrl-C. A worker ends when the parent closes the pipe or dies."""
+
+    def follow() -> None:
+        multiprocessing.connection.wait([stopped])
+        parent = multiprocessing.parent_process()
+        # Between tasks it may be halfway through a result, whose rest the pool would wait for.
+        while parent and parent.is_alive() and not one_blas_thread.tasks:
+            time.sleep(0.02)
+        os._exit(1)
+
+    own_process()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Workers]:
+    from concurrent.futures import CancelledError
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ModelError("--scheduler needs Dask: pip install 'paraext[dask]'") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            if not client.nthreads():
+                log.info("waiting for a worker at %s", address)
+                client.wait_for_workers(1)
+            threads = sum(client.nthreads().values())
+            yield Workers(client.get_executor(pure=False), max(threads, 2))
+        except CancelledError:
+            raise ParaextError(f"the Dask scheduler at {address} has gone away") from None

@@ -1,0 +1,62 @@
+"""Writing a file in one step, and never over one that paraext cannot show to be its own."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from paraext.base.errors import InputError
+
+DRAFT = ".paraext-draft"
+IsOwn = Callable[[Path], bool]
+
+
+def check_target(path: Path, is_own: IsOwn | None = None) -> None:
+    """The path must be free, an empty file, or a file that `is_own` knows."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, and a file is to be written")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    if os.path.lexists(path) and not (
+        path.is_file() and (not path.stat().st_size or (is_own and is_own(path)))
+    ):
+        raise in_the_way(path)
+
+
+def in_the_way(path: Path) -> InputError:
+    return InputError(
+        f"{path} is in the way: paraext cannot show that it wrote it, and would overwrite it; "
+        "move it, or write somewhere else"
+    )
+
+
+def check_spares(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
+    """No input may be among the files to be replaced, by whatever name or link."""
+    existing = [target for target in targets if target.exists()]
+    for path in inputs:
+        if path.exists() and any(map(path.samefile, existing)):
+            raise InputError(f"the command would overwrite its own input, {path}")
+
+
+@contextmanager
+def replacing(path: Path, is_own: IsOwn | None = None) -> Iterator[Path]:
+    """A draft that takes the file's place once it is whole."""
+    check_target(path, is_own)
+    with drafted(path) as draft:
+        yield draft
+        check_target(path, is_own)  # A file may have come while the draft was written.
+        draft.replace(path)
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A new, empty file beside `path`, which goes unless it is moved."""
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    draft = path.with_name(f".{secrets.token_hex(8)}{DRAFT}")
+    draft.touch(exist_ok=False)
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)

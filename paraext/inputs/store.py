@@ -1,0 +1,98 @@
+"""A corpus, checked whole and then kept in a temporary database, to be read a group at a time."""
+
+import hashlib
+import os
+import pickle
+import sqlite3
+import weakref
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack, cast
+
+import msgspec
+
+from paraext.base.errors import InputError
+from paraext.inputs.sources import Entry, Reader
+from paraext.model.documents import Group, name_order
+
+
+class Corpus:
+    """Groups in the order of their names, however their documents were spread over the input."""
+
+    def __init__(self, paths: list[Path], reader: Reader) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        self._database.execute(
+            "CREATE TABLE documents (rank, doc, name, place, content, UNIQUE (rank, doc))"
+        )
+        self.parsed = True  # Whether every document brings its parses.
+        self._digest = 0
+        try:
+            for path in paths:
+                for entry in reader.read(path):
+                    self._add(entry)
+        except sqlite3.OperationalError as error:
+            raise OSError(
+                f"cannot keep the corpus in the folder that TMPDIR names: {error}"
+            ) from None
+
+    def _add(self, entry: Entry) -> None:
+        where, group, document = entry
+        self.parsed &= document.parses is not None
+        key = name_order(group), document.name
+        content = pickle.dumps(document, 5)
+        # A pickle's bytes depend on which strings are one object.
+        told = group, document.name, document.sentences, document.offsets, document.tokens
+        packed = msgspec.msgpack.encode([*told, document.parses])
+        self._digest ^= int.from_bytes(hashlib.sha256(packed).digest()[:16])
+        row = *key, group, where, content
+        try:
+            self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+        except sqlite3.IntegrityError:
+            query = "SELECT place FROM documents WHERE rank = ? AND doc = ?"
+            (first,) = self._database.execute(query, key).fetchone()
+            raise InputError(
+                f"{where}: group {group!r} already has a document {document.name!r}, from {first}"
+                " (in a table with a row for each sentence, pass --lines)"
+            ) from None
+
+    @property
+    def digest(self) -> str:
+        """Of the documents, whatever their order and their files."""
+        return f"{self._digest:032x}"
+
+    def __len__(self) -> int:
+        (count,) = self._database.execute("SELECT count(DISTINCT rank) FROM documents").fetchone()
+        return int(count)
+
+    def __iter__(self) -> Iterator[Group]:
+        return self.after(0)
+
+    def after(self, skipped: int) -> Iterator[Group]:
+        """All but the first so many groups."""
+        first = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
+        query = f"SELECT name, content FROM documents WHERE rank >= ({first}) ORDER BY rank, doc"
+        for name, own in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
+            yield Group(name, [pickle.loads(content) for _, content in own])
+
+
+class ReaderKeywords(TypedDict, total=False):
+    """The options of `Reader`, for editors and type checkers."""
+
+    input_format: Literal["jsonl", "csv", "text", "markdown", "conllu"] | None
+    lines: bool | None
+    group_column: str | None
+    doc_column: str | None
+    text_column: str | None
+    encoding: str | None
+
+
+def read_corpus(*paths: str | os.PathLike[str], **options: Unpack[ReaderKeywords]) -> Corpus:
+    """The groups in files and folders. Bad input raises InputError before any group is given."""
+    given = [Path(path) for path in paths]
+    folders: dict[str, Path] = {}
+    for folder in filter(Path.is_dir, given):
+        if (other := folders.setdefault(folder.resolve().name, folder)) is not folder:
+            raise InputError(f"{other} and {folder} would be one group; name a folder above both")
+    return Corpus(given, Reader(**cast(dict[str, Any], options)))

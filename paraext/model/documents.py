@@ -1,0 +1,136 @@
+"""What goes in: documents, and groups of documents about the same events."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import count, repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paraext.base.arrays import Floats
+from paraext.base.errors import InputError
+from paraext.files.reading import located
+from paraext.model.sentences import Sentence
+from paraext.model.trees import Parse
+from paraext.text.splitting import split_sentences
+
+DEFAULT_GROUP = "default"
+
+Text = str | Sequence[str | Sequence[str]]
+Documents = Sequence["Text | Document"] | Mapping[str, Text]
+Vectors = Sequence[ArrayLike] | Mapping[str, ArrayLike]
+
+
+@dataclass(frozen=True)
+class Document:
+    """A named list of sentences. `offsets` are their spans in the text they were split from."""
+
+    name: str
+    sentences: list[str]
+    offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
+    tokens: dict[int, list[str]] = field(default_factory=dict, repr=False)
+    parses: list[Parse] | None = field(default=None, repr=False, compare=False)
+    vectors: Floats | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Group:
+    """Documents that tell the same events."""
+
+    name: str
+    documents: list[Document]
+
+
+def make_document(name: str, content: Any) -> Document:
+    """From raw text, or from a list of sentences that are each a text or a list of tokens."""
+    if isinstance(content, str):
+        return split_document(name, content, split_sentences(checked_text(content)))
+    if not isinstance(content, list | tuple):
+        advice = "; `read_corpus` reads files" * isinstance(content, os.PathLike)
+        kind = type(content).__name__
+        raise InputError(f"expected a text or a list of sentences, not {kind}{advice}")
+    texts, tokens = list(content), {}
+    for index, sentence in enumerate(content):
+        if not isinstance(sentence, str):
+            if not isinstance(sentence, list | tuple) or not all(
+                isinstance(token, str) for token in sentence
+            ):
+                raise InputError(f"{sentence!r:.60} is neither a text nor a list of tokens")
+            texts[index], tokens[index] = " ".join(sentence), list(sentence)
+        checked_text(texts[index])
+    return Document(name, texts, None, tokens)
+
+
+def split_document(name: str, text: str, offsets: list[tuple[int, int]]) -> Document:
+    return Document(name, [text[start:end] for start, end in offsets], offsets)
+
+
+def make_group(name: str, documents: Documents | Group, vectors: Vectors | None = None) -> Group:
+    """From what a caller passes; documents in a list are named "0", "1" and so on."""
+    if isinstance(documents, Group):
+        name, documents = documents.name, documents.documents
+    made: dict[str, Document] = {}
+    for key, content in _named(documents, "documents"):
+        with located(f"document {key!r}"):
+            document = content if isinstance(content, Document) else make_document(key, content)
+        if made.setdefault(document.name, document) is not document:
+            raise InputError(f"document name {document.name!r} is used twice")
+    if vectors is not None:
+        given = [own for _, own in _named(vectors, "vectors")]
+        names = [str(key) for key in vectors] if isinstance(vectors, Mapping) else list(made)
+        if len(given) != len(made) or set(names) != set(made):
+            raise InputError(f"vectors must hold one array for each document: {', '.join(made)}")
+        for key, own in zip(names, given, strict=True):
+            with located(f"document {key!r}"):
+                checked = checked_vectors(own, len(made[key].sentences))
+            made[key] = replace(made[key], vectors=checked)
+        widths = {
+            d.vectors.shape[1] for d in made.values() if d.vectors is not None and d.sentences
+        }
+        if len(widths) > 1:
+            raise InputError(f"all vectors must be of one size, not of {sorted(widths)}")
+    return Group(name, list(made.values()))
+
+
+def _named(items: Any, what: str) -> list[tuple[str, Any]]:
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise InputError(f"expected a list or dict of {what}, not {type(items).__name__}")
+    pairs = items.items() if isinstance(items, Mapping) else enumerate(items)
+    return [(str(key), value) for key, value in pairs]
+
+
+def checked_vectors(vectors: Any, sentences: int) -> Floats:
+    try:
+        array = np.asarray(vectors, np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"vectors must be an array of numbers: {error}") from None
+    if sentences or array.size:
+        if array.ndim != 2 or len(array) != sentences or not array.size:
+            raise InputError(f"vectors of shape {array.shape} do not fit {sentences} sentences")
+        if not np.isfinite(array).all():
+            raise InputError("vectors must not hold NaN or infinity")
+    return array
+
+
+def sentences_of(document: Document) -> list[Sentence]:
+    tokens = map(document.tokens.get, count())
+    return list(map(Sentence, document.sentences, tokens, document.parses or repeat(None)))
+
+
+def checked_text(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        half = text[error.start]
+        raise InputError(f"{half!r} is half of a surrogate pair, which is not text") from None
+    return text
+
+
+@lru_cache(maxsize=4096)
+def name_order(name: str) -> str:
+    """A sort key that puts "ep2" before "ep10"."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name) + "\x01" + name

@@ -1,0 +1,164 @@
+"""What comes out: the table, links and fragments of one group."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from operator import attrgetter
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from paraext.base.arrays import Floats, Ints
+from paraext.model.display import html_table, pair_text
+from paraext.model.documents import Document
+from paraext.model.frames import checked_kind, frame, row_of
+
+if TYPE_CHECKING:
+    import pandas
+
+Kind = Literal["links", "fragments"]
+SHOWN, SHOWN_ROWS, SHOWN_DOCUMENTS = 10, 50, 10
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A sentence, by its document's name and its index there."""
+
+    doc: str
+    sentence: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Two sentences that tell the same event."""
+
+    group: str
+    a: Place
+    b: Place
+    score: float
+
+    def __str__(self) -> str:
+        return pair_text(self.score, self.a.text, self.b.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """`text` is `sentence[start:end]`, and `resolved` is the same with pronouns replaced."""
+
+    doc: str
+    sentence: int
+    start: int
+    end: int
+    text: str
+    resolved: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fragment:
+    """Two spans, inside a link, that say the same. `label` names their kind of phrase."""
+
+    group: str
+    a: Span
+    b: Span
+    score: float
+    label: str
+
+    def __str__(self) -> str:
+        return pair_text(self.score, self.a.text, self.b.text)
+
+
+class Notice(NamedTuple):
+    """Something said about a document, or with `doc` None about the whole group."""
+
+    doc: str | None
+    reason: str
+
+
+class Alignment(NamedTuple):
+    """Over a group's sentences laid end to end: the table, and each link's positions and score."""
+
+    rows: Ints
+    pairs: Ints
+    scores: Floats
+
+
+NO_ALIGNMENT = Alignment(np.empty((0, 0), np.int64), np.empty((0, 2), np.int64), np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One group, aligned. `documents` are in the order of their names."""
+
+    group: str
+    documents: list[Document]
+    fragments: list[Fragment]
+    skipped: list[Notice]
+    alignment: Alignment = field(repr=False)
+    warnings: list[Notice] = field(default_factory=list)
+
+    @cached_property
+    def table(self) -> list[dict[str, int]]:
+        """A row per event: the index of its sentence in each document that tells it."""
+        names = [document.name for document in self.documents]
+        return [
+            {name: index for name, index in zip(names, row, strict=True) if index >= 0}
+            for row in self.alignment.rows.tolist()
+        ]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        places = [
+            Place(document.name, index, text)
+            for document in self.documents
+            for index, text in enumerate(document.sentences)
+        ]
+        _, pairs, scores = self.alignment
+        return [
+            Link(self.group, places[a], places[b], score)
+            for (a, b), score in zip(pairs.tolist(), scores.tolist(), strict=True)
+        ]
+
+    def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
+        """A row for each link or fragment, with the columns of the CSV export."""
+        pairs = getattr(self, checked_kind(kind))
+        return frame(kind, (row_of(kind, asdict(pair)) for pair in pairs))
+
+    def __eq__(self, other: object) -> bool:
+        parts = attrgetter(
+            "group", "documents", "table", "links", "fragments", "skipped", "warnings"
+        )
+        return isinstance(other, Result) and parts(self) == parts(other)
+
+    def __hash__(self) -> int:
+        return hash(self.group)
+
+    def __str__(self) -> str:
+        lines = [repr(self).strip("<>")]
+        lines += [f"Skipped {doc or self.group!r}: {reason}" for doc, reason in self.skipped]
+        for name, pairs in ("Links", self.links), ("Fragments", self.fragments):
+            if pairs:
+                lines += ["", f"{name}:", *map(str, pairs[:SHOWN])]
+            if len(pairs) > SHOWN:
+                lines.append(f"and {len(pairs) - SHOWN:,} more")
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        documents = self.documents[:SHOWN_DOCUMENTS]
+        rows = [
+            [own.sentences[row[own.name]] if own.name in row else "" for own in documents]
+            for row in self.table[:SHOWN_ROWS]
+        ]
+        caption = f"{repr(self).strip('<>')}. {len(rows)} of {len(self.table):,} rows."
+        page = html_table(caption, [document.name for document in documents], rows)
+        if fragments := self.fragments[:SHOWN_ROWS]:
+            rows = [[f"{f.score:.2f}", f.label, f.a.text, f.b.text] for f in fragments]
+            caption = f"{len(rows)} of {len(self.fragments):,} fragments."
+            page += html_table(caption, ["score", "label", "a", "b"], rows)
+        # The classes keep MathJax from reading dollar signs.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
+
+    def __repr__(self) -> str:
+        return (
+            f"<Result {self.group!r}: {len(self.documents)} documents, "
+            f"{len(self.alignment.pairs)} links, {len(self.fragments)} fragments>"
+        )

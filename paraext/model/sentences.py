@@ -1,0 +1,109 @@
+"""A sentence, with what the stages know of it. A stage that learns more returns a copy."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from paraext.base.arrays import Floats
+from paraext.model.trees import Parse
+from paraext.text.tokens import fold, is_content, stem, tokenise
+
+POSSESSIVES = frozenset(["his", "hers", "its", "their", "theirs", "my", "mine", "our", "your"])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sentence:
+    """`text` is the user's own. It is tokenised when first needed, unless `tokens` are given.
+
+    `replaced` has the name that each replaced pronoun reads as.
+    """
+
+    text: str
+    tokens: Sequence[str] | None = None
+    known_parse: Parse | None = None
+    word_vectors: Floats | None = None
+    replaced: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def parse(self) -> Parse:
+        if self.known_parse is None:
+            raise AttributeError("the sentence has not been parsed")
+        return self.known_parse
+
+    def with_parse(self, parse: Parse) -> "Sentence":
+        return self._with(known_parse=parse)
+
+    def with_word_vectors(self, vectors: Floats) -> "Sentence":
+        return self._with(word_vectors=vectors)
+
+    def _with(self, **changes: object) -> "Sentence":
+        """A copy that keeps what has been worked out."""
+        new = object.__new__(Sentence)
+        vars(new).update(vars(self), **changes)
+        return new
+
+    def __repr__(self) -> str:
+        return f"Sentence({self.text!r})"
+
+    @property
+    def worded(self) -> bool:
+        """False for a blank line or a row of stars, which is like no other sentence."""
+        return self.text[:1].isalnum() or any(map(str.isalnum, self.text))
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Each word's offsets in `text`."""
+        spans, end = [], 0
+        for token in self.words:
+            start = self.text.index(token, end)
+            spans.append((start, end := start + len(token)))
+        return spans
+
+    @cached_property
+    def words(self) -> list[str]:
+        return tokenise(self.text) if self.tokens is None else list(self.tokens)
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return list(map(fold, self.words))
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return list(map(stem, self.forms))
+
+    @cached_property
+    def content(self) -> list[bool]:
+        """Whether each word is neither a stop word nor punctuation."""
+        return list(map(is_content, self.forms))
+
+    @cached_property
+    def spaced(self) -> list[bool]:
+        """Whether white space comes before each word."""
+        return [self.text[start - 1 : start].isspace() for start, _ in self.spans]
+
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of words stands in `text`."""
+        return self.spans[start][0], self.spans[end - 1][1]
+
+    def with_name(self, pronoun: int, name: str, head: str) -> "Sentence":
+        """In the copy, the pronoun compares as `head` and reads as `name`. No word moves."""
+        if self.parse.tags[pronoun] == "PRP$" or self.forms[pronoun] in POSSESSIVES:
+            plural = self.forms[pronoun].startswith("their") and name.endswith("s")
+            name += "'" if plural else "'s"
+        forms, stems, content = list(self.forms), list(self.stems), list(self.content)
+        forms[pronoun], stems[pronoun], content[pronoun] = fold(head), stem(head), True
+        replaced = {**self.replaced, pronoun: name}
+        return self._with(forms=forms, stems=stems, content=content, replaced=replaced)
+
+    def resolved(self, start: int, end: int) -> str:
+        """The text of a span of words, with its pronouns replaced."""
+        first, last = self.offsets(start, end)
+        parts = []
+        for word in sorted(self.replaced):
+            if start <= word < end:
+                parts += [self.text[first : self.spans[word][0]], self.replaced[word]]
+                first = self.spans[word][1]
+        return "".join(parts) + self.text[first:last]
+
+
+Pair = tuple[Sentence, Sentence]

@@ -1,0 +1,45 @@
+"""The files that `report` and `export` make from a run, and how each is known as paraext's own."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from paraext.files.reading import digest
+
+REPORT = "report.html"
+REPORT_MARKS = b"<!doctype html>", b"require-trusted-types-for", b"<title>paraext report</title>"
+TOKEN_FILES = "tokens.a.txt", "tokens.b.txt"
+# Token files have no room for a mark, so their digests lie beside them.
+TOKEN_DIGESTS = ".paraext-tokens.json"
+
+
+def is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(2048)
+    return head.startswith(REPORT_MARKS[0]) and all(mark in head for mark in REPORT_MARKS)
+
+
+def is_token_digests(path: Path) -> bool:
+    return bool(_digests(path))
+
+
+def is_token_file(path: Path) -> bool:
+    return digest(path) in _digests(path.with_name(TOKEN_DIGESTS))
+
+
+def derived_in(folder: Path) -> list[Path]:
+    """In an order in which they can be deleted."""
+    tests = {REPORT: is_report, **dict.fromkeys(TOKEN_FILES, is_token_file)}
+    tests[TOKEN_DIGESTS] = is_token_digests
+    paths = [folder / name for name in tests]
+    return [path for path in paths if path.is_file() and tests[path.name](path)]
+
+
+def write_token_digests(draft: Path, paths: list[Path]) -> None:
+    draft.write_text(json.dumps({"paraext": list(map(digest, paths))}) + "\n", newline="\n")
+
+
+def _digests(path: Path) -> list[str]:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return list(json.loads(path.read_bytes())["paraext"])
+    return []

@@ -1,0 +1,79 @@
+"""run.json: how a run came about, and what its files hold."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal, NotRequired, TypedDict
+
+import msgspec
+
+from paraext.base.errors import InputError
+from paraext.files.reading import Record, read_text
+from paraext.runs.records import FILES
+
+FORMAT_VERSION = 2
+MANIFEST, WORD_MODEL = "run.json", "words.npz"
+# The name of each file's count of lines.
+COUNTED = {"sentences": "sentences", "table": "rows", "links": "links", "fragments": "fragments"}
+
+
+class _Version(TypedDict):
+    format_version: int
+
+
+class Job(_Version):
+    """What decides a run's results. Format 1 names its input only while it is unfinished."""
+
+    paraext: str
+    command: Literal["align", "extract"]
+    settings: dict[str, Any]
+
+
+class Counts(TypedDict):
+    groups: int
+    documents: int
+    sentences: int
+    rows: int
+    links: int
+    fragments: int
+
+
+class Remark(TypedDict):
+    group: str
+    doc: NotRequired[str | None]
+    reason: str
+
+
+class Manifest(Job):
+    counts: Counts
+    skipped: list[Remark]
+    warnings: list[Remark]
+    failed: list[Remark]
+    checksums: NotRequired[dict[str, str]]
+
+
+def read_manifest(path: Path, shape: type = Manifest) -> Record:
+    """The whole record, with any keys that `shape` does not know."""
+    try:
+        record: Record = json.loads(read_text(path))
+        newer = msgspec.convert(record, _Version)["format_version"] > FORMAT_VERSION
+        if not newer:
+            msgspec.convert(record, shape)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = "it is not text" if isinstance(error, InputError) else error
+        raise InputError(f"{path} is damaged, or is not paraext's: {cause}") from None
+    if newer:
+        raise InputError(f"{path} has a newer format than this paraext reads; upgrade it")
+    return record
+
+
+def kinds_of(job: Record) -> list[str]:
+    return [kind for kind in FILES if kind != "fragments" or job["command"] == "extract"]
+
+
+def files_of(job: Record) -> list[str]:
+    """The files that the run writes, without its manifest."""
+    settings = job["settings"]
+    # Format 1 kept a word model only where it was trained on the run's own links.
+    given = job["format_version"] == 1 and (settings.get("train") or settings.get("word_model"))
+    has_model = settings.get("aligner") == "hmm" and not given
+    return [FILES[kind] for kind in kinds_of(job)] + [WORD_MODEL] * has_model
