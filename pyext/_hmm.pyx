@@ -13,6 +13,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
 cdef extern from "hmm.h" nogil:
+    enum: PX_LANES, PX_MARGIN
     ctypedef struct px_chain:
         Py_ssize_t n, width, steps
         const float* emit
@@ -26,7 +27,17 @@ cdef extern from "hmm.h" nogil:
 
 include "symmetrise.pxi"
 
-cdef float FLOOR = 1e-9
+cdef float FLOOR = 1e-9  # The least probability, so that no word is impossible.
+cdef float STRANGERS = 1e-5  # That of a link between two words of which one is unknown.
+cdef double TINY = 1e-30  # Keeps a sum of no counts from dividing by zero.
+
+# The rows of a Pair's memory. Each of the first three has one for each direction.
+cdef enum:
+    EMIT = 0
+    UNLINKED = 2
+    POSTERIOR = 4
+    SCRATCH = 6
+    BUFFERS = 7
 
 
 @cython.final
@@ -42,13 +53,14 @@ cdef class Pair:
 
     def __init__(self, a_starts, b_starts, const float[:, ::1] jumps, float stay):
         cdef Py_ssize_t side
-        size = np.max((np.diff(a_starts) + 24) * (np.diff(b_starts) + 24), initial=1)
-        self.memory = np.empty((7, size), np.float32)
+        slack = PX_LANES + 2 * PX_MARGIN  # For a row's rounding and margins, or the work rows.
+        size = np.max((np.diff(a_starts) + slack) * (np.diff(b_starts) + slack), initial=1)
+        self.memory = np.empty((BUFFERS, size), np.float32)
         for side in range(2):
-            self.chains[side].emit = self.emit[side] = &self.memory[side, 0]
-            self.chains[side].unlinked = self.unlinked[side] = &self.memory[2 + side, 0]
-            self.chains[side].posterior = &self.memory[4 + side, 0]
-            self.chains[side].scratch = &self.memory[6, 0]
+            self.chains[side].emit = self.emit[side] = &self.memory[EMIT + side, 0]
+            self.chains[side].unlinked = self.unlinked[side] = &self.memory[UNLINKED + side, 0]
+            self.chains[side].posterior = &self.memory[POSTERIOR + side, 0]
+            self.chains[side].scratch = &self.memory[SCRATCH, 0]
             self.chains[side].jumps = &jumps[side, 0]
             self.chains[side].stay = stay
             self.chains[side].counts = NULL
@@ -61,7 +73,7 @@ cdef class Pair:
         cdef px_chain* chain
         for side in range(2):
             chain = &self.chains[side]
-            chain.n, chain.steps, chain.width = n, m, (n + 8) // 8 * 8
+            chain.n, chain.steps, chain.width = n, m, (n + PX_LANES) // PX_LANES * PX_LANES
             memset(self.emit[side], 0, m * chain.width * sizeof(float))
             for t in range(m):
                 self.unlinked[side][t] = max(unlinked[b[t], side], FLOOR)
@@ -175,7 +187,7 @@ def maximise(const int32_t[:, ::1] keys, const double[:, ::1] counts, Py_ssize_t
     """The lexicon for these counts. Each word gives `prior` counts to words it never met."""
     probabilities = np.empty_like(counts, np.float32)
     cdef float[:, ::1] lexicon = probabilities
-    cdef double[:, ::1] totals = np.full((words, 2), prior + 1e-30)
+    cdef double[:, ::1] totals = np.full((words, 2), prior + TINY)
     cdef Py_ssize_t k, side
     with nogil:
         for k in range(keys.shape[0]):
@@ -190,6 +202,7 @@ def maximise(const int32_t[:, ::1] keys, const double[:, ::1] counts, Py_ssize_t
 cdef inline Py_ssize_t find(
     const int32_t* sorted_words, Py_ssize_t low, Py_ssize_t size, int32_t word
 ) noexcept nogil:
+    """The word's index, or -1. A binary search without a branch for the processor to mispredict."""
     while size > 1:
         low += size // 2 if sorted_words[low + size // 2] <= word else 0
         size -= size // 2
@@ -209,6 +222,7 @@ def decode(
     has not met. `steps` is as for `symmetrise`.
     """
     cdef Py_ssize_t count = a_starts.shape[0] - 1, unknown = rows.shape[0] - 2
+    # A pair's posteriors sum to n + m at most, and each link takes over twice the threshold.
     cdef Py_ssize_t size = 2 * (a.shape[0] + b.shape[0])
     results = (
         np.empty((size, 2), np.int64), np.empty(size, np.float32), np.zeros(count + 1, np.int64),
@@ -220,7 +234,7 @@ def decode(
     cdef int32_t[::1] y = np.minimum(b, unknown, dtype=np.int32)
     cdef Pair pair = Pair(a_starts, b_starts, jumps, stay)
     cdef uint8_t[::1] grid = np.empty(pair.memory.shape[1], np.uint8)
-    cdef float[2] same = [1, 1], strangers = [1e-5, 1e-5], apart = [0, 0]
+    cdef float[2] same = [1, 1], strangers = [STRANGERS, STRANGERS], apart = [0, 0]
     cdef Py_ssize_t s, i, j, n, m, p, q, row, found = 0
     cdef float forward, backward
     with nogil:

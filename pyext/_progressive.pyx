@@ -130,6 +130,7 @@ cdef double join(
 
 
 cdef bint all_finite(const floating* values, Py_ssize_t count) noexcept nogil:
+    """x - x is 0 for a finite x and NaN for any other, which needs no branch to test."""
     cdef Py_ssize_t k
     cdef int bad = 0
     for k in range(count):
@@ -156,7 +157,7 @@ def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, 
                     first + starts[p] * size + starts[q], size, profiles.height[p],
                     profiles.height[q], gap, NULL, NULL, avx2)
                 profiles.relate(p, q, gain)
-                check += gain - gain
+                check += gain - gain  # Stays 0 while every gain is finite.
         for i in range(count - 1 if check == 0 else 0):
             p, q = profiles.closest()
             gain = join(profiles, first, p, q, gap, avx2)
@@ -195,7 +196,7 @@ cdef int by_place(const void* first, const void* second) noexcept nogil:
     cdef const Cell* x = <const Cell*>first
     cdef const Cell* y = <const Cell*>second
     cdef int64_t order = x.row - y.row or x.column - y.column or x.before - y.before
-    return (order > 0) - (order < 0)
+    return (order > 0) - (order < 0)  # The sign, since the difference may not fit an int.
 
 
 cdef double best_chain(
@@ -233,7 +234,7 @@ cdef double best_chain(
             while at:
                 if cells[tree[at]].gain > cells[cells[k].before].gain:
                     cells[k].before = tree[at]
-                at &= at - 1
+                at &= at - 1  # Drop the lowest set bit: the node for the columns before these.
             cells[k].gain += cells[cells[k].before].gain
             if cells[k].gain > cells[best].gain:
                 best = k
@@ -242,7 +243,7 @@ cdef double best_chain(
                 at = cells[e].column + 1
                 while at <= width and cells[e].gain > cells[tree[at]].gain:
                     tree[at] = e
-                    at += at & -at
+                    at += at & -at  # Add the lowest set bit: the next node that covers this one.
             row_begin = k + 1
     cdef double gain = cells[best].gain
     if first != NULL:

@@ -13,6 +13,16 @@ cdef enum:
 
 cdef enum:
     SPREAD = 12  # Links this far away count for nothing.
+    LIKENESS_FEATURES = 12
+    CONTEXT_FEATURES = 14
+    SHARPNESS = 10  # Of the softmax over a word's likenesses.
+    NO_PARTNER = 20  # The weight, in that softmax, of linking to nothing.
+    LIFT = 2  # Makes every likeness positive, so that a maximum can start from 0.
+
+cdef double FADING = 1.5  # The words over which a link's pull on its neighbours falls to 1 / e.
+cdef double EDGE = 0.4  # The likeness of what lies beyond a sentence's ends.
+cdef double LOG_FLOOR = 0.01, NEARBY_FLOOR = 0.05  # Added before a logarithm.
+cdef double MOST_RIVALS = 1.5  # More rival links than these say nothing new.
 
 
 cdef inline float at(
@@ -33,22 +43,22 @@ def likeness(
     const float[:, ::1] ordered, const float[:, ::1] a, const float[:, ::1] b,
 ):
     cdef Py_ssize_t height = cosine.shape[0], width = cosine.shape[1], i, j
-    result = np.empty((12, height, width), np.float32)
+    result = np.empty((LIKENESS_FEATURES, height, width), np.float32)
     cdef float[:, :, ::1] out = result
-    # For each word: its sum of weights, whether its stem is in the other sentence, its best + 2.
+    # For each word: its sum of weights, whether its stem is in the other sentence, and its best.
     cdef float[:, ::1] rows = np.zeros((height, 3), np.float32)
     cdef float[:, ::1] columns = np.zeros((width, 3), np.float32)
     cdef float content, weight
     with nogil:
         for i in range(height):
             for j in range(width):
-                weight = out[5, i, j] = expf(10 * alike[i, j])
+                weight = out[5, i, j] = expf(SHARPNESS * alike[i, j])
                 rows[i, 0] += weight
                 columns[j, 0] += weight
                 rows[i, 1] = max(rows[i, 1], same[i, j])
                 columns[j, 1] = max(columns[j, 1], same[i, j])
-                rows[i, 2] = max(rows[i, 2], alike[i, j] + 2)
-                columns[j, 2] = max(columns[j, 2], alike[i, j] + 2)
+                rows[i, 2] = max(rows[i, 2], alike[i, j] + LIFT)
+                columns[j, 2] = max(columns[j, 2], alike[i, j] + LIFT)
         for i in range(height):
             for j in range(width):
                 content = a[i, CONTENT] * b[j, CONTENT]
@@ -57,11 +67,11 @@ def likeness(
                 out[2, i, j] = same[i, j]
                 out[3, i, j] = same[i, j] * content
                 out[4, i, j] = (rows[i, 1] + columns[j, 1]) * (1 - same[i, j])
-                out[5, i, j] /= sqrtf((rows[i, 0] + 20) * (columns[j, 0] + 20))
-                out[6, i, j] = logf(out[5, i, j] + 0.01)
-                out[7, i, j] = alike[i, j] + 2 - min(rows[i, 2], columns[j, 2])
-                out[8, i, j] = logf(ordered[i, j] + 0.01)
-                out[9, i, j] = at(alike, i - 1, j - 1, 0.4) + at(alike, i + 1, j + 1, 0.4)
+                out[5, i, j] /= sqrtf((rows[i, 0] + NO_PARTNER) * (columns[j, 0] + NO_PARTNER))
+                out[6, i, j] = logf(out[5, i, j] + LOG_FLOOR)
+                out[7, i, j] = alike[i, j] + LIFT - min(rows[i, 2], columns[j, 2])
+                out[8, i, j] = logf(ordered[i, j] + LOG_FLOOR)
+                out[9, i, j] = at(alike, i - 1, j - 1, EDGE) + at(alike, i + 1, j + 1, EDGE)
                 out[10, i, j] = fabsf((i + 0.5) / height - (j + 0.5) / width)
                 out[11, i, j] = fabsf(a[i, WORD] - b[j, WORD])
     return result
@@ -73,7 +83,7 @@ cdef void spread(const float[:, ::1] values, float[:, ::1] out) noexcept nogil:
     cdef float decay[SPREAD]
     cdef float total
     for k in range(SPREAD):
-        decay[k] = <float>exp(-k / 1.5) if k else 0
+        decay[k] = <float>exp(-k / FADING) if k else 0
     for i in range(height):
         for j in range(values.shape[1]):
             total = 0
@@ -90,7 +100,7 @@ def context(
 ):
     """`links` are the probabilities from the first pass."""
     cdef Py_ssize_t height = links.shape[0], width = links.shape[1], i, j
-    result = np.empty((14, height, width), np.float32)
+    result = np.empty((CONTEXT_FEATURES, height, width), np.float32)
     cdef float[:, :, ::1] out = result
     cdef float[:, ::1] reworded = np.empty((height, width), np.float32)
     cdef float[:, ::1] turned = np.empty((width, height), np.float32)
@@ -115,11 +125,11 @@ def context(
                 before, after = at(links, i - 1, j - 1, 0), at(links, i + 1, j + 1, 0)
                 out[0, i, j] = link
                 out[1, i, j] = x * y
-                out[2, i, j] = min(min(rows[i, 0], columns[j, 0]) - link, 1.5)
+                out[2, i, j] = min(min(rows[i, 0], columns[j, 0]) - link, MOST_RIVALS)
                 out[3, i, j] = min(rows[i, 1] + columns[j, 1] - 2 * link * same[i, j], 2)
                 out[4, i, j] = before + after
                 out[5, i, j] = same[i, j] * stop * max(1 - before - after, 0)
-                out[6, i, j] = logf(out[6, i, j] + 0.05)
+                out[6, i, j] = logf(out[6, i, j] + NEARBY_FLOOR)
                 out[7, i, j] = out[6, i, j] * stop
                 out[8, i, j] = joining(links, i, j, 1, 1, 1) + joining(links, i, j, -1, 1, 1)
                 out[9, i, j] = joining(reworded, i, j, 1, x, y) + joining(reworded, i, j, -1, x, y)

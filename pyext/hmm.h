@@ -16,7 +16,14 @@
 
 #include "simd.h"
 
-enum { PX_REACH = 7, PX_JUMPS = 2 * PX_REACH + 1 };
+enum {
+    PX_REACH = 7,
+    PX_JUMPS = 2 * PX_REACH + 1,
+    PX_LANES = 8,
+    PX_MARGIN = 8,   /* Zeros at either end of a scratch row, so that no jump needs a bounds test. */
+    PX_WORK_ROWS = 5 /* Scratch rows, besides one for each step. */
+};
+#define PX_NEGLIGIBLE 1e-20f
 
 typedef struct {
     ptrdiff_t n, width, steps;
@@ -25,19 +32,20 @@ typedef struct {
     const float *jumps;
     float stay;
     float *posterior; /* steps x width, written */
-    float *scratch;   /* (steps + 5) * (width + 16) */
+    float *scratch;   /* (steps + PX_WORK_ROWS) * (width + 2 * PX_MARGIN) */
     double *counts;   /* PX_JUMPS + 1 expected jumps, added to; or NULL */
 } px_chain;
 
 PX_INLINE float px_sum(const float *values, ptrdiff_t width) {
-    float lanes[8] = {0};
-    for (ptrdiff_t p = 0; p < width; p += 8)
-        for (int l = 0; l < 8; l++) lanes[l] += values[p + l];
+    float lanes[PX_LANES] = {0};
+    for (ptrdiff_t p = 0; p < width; p += PX_LANES)
+        for (int l = 0; l < PX_LANES; l++) lanes[l] += values[p + l];
     return ((lanes[0] + lanes[4]) + (lanes[1] + lanes[5])) +
            ((lanes[2] + lanes[6]) + (lanes[3] + lanes[7]));
 }
 
-/* to[p] = the sum over q of from[q] times the weight of the jump sign * (q - p). */
+/* to[p] = the sum over q of from[q] times the weight of the jump sign * (q - p).
+ * Every jump weighs `far`, which takes one sum, and the near ones `extra` on top of that. */
 PX_INLINE void px_spread(const float *PX_RESTRICT from, float *PX_RESTRICT to, ptrdiff_t width,
                          const float *PX_RESTRICT extra, float far, int sign) {
     float everywhere = far * px_sum(from, width);
@@ -49,13 +57,14 @@ PX_INLINE void px_spread(const float *PX_RESTRICT from, float *PX_RESTRICT to, p
 }
 
 PX_INLINE void px_forward_backward_body(const px_chain *chain) {
-    const ptrdiff_t n = chain->n, width = chain->width & ~7, steps = chain->steps;
-    const ptrdiff_t padded = width + 16;
+    /* The mask changes nothing, but tells the compiler that the loops have no remainder. */
+    const ptrdiff_t n = chain->n, width = chain->width & ~(PX_LANES - 1);
+    const ptrdiff_t steps = chain->steps, padded = width + 2 * PX_MARGIN;
     const float far = chain->jumps[PX_JUMPS];
-    float extra[PX_JUMPS], taken[PX_JUMPS][8] = {{0}};
+    float extra[PX_JUMPS], taken[PX_JUMPS][PX_LANES] = {{0}};
     for (int d = 0; d < PX_JUMPS; d++) extra[d] = chain->jumps[d] - far;
-    memset(chain->scratch, 0, (steps + 5) * padded * sizeof(float));
-    float *PX_RESTRICT leave = chain->scratch + 8, *PX_RESTRICT state = leave + padded;
+    memset(chain->scratch, 0, (steps + PX_WORK_ROWS) * padded * sizeof(float));
+    float *PX_RESTRICT leave = chain->scratch + PX_MARGIN, *PX_RESTRICT state = leave + padded;
     float *PX_RESTRICT next = state + padded, *PX_RESTRICT back = next + padded;
     float *PX_RESTRICT spread = back + padded, *leaving = spread + padded;
 
@@ -73,9 +82,10 @@ PX_INLINE void px_forward_backward_body(const px_chain *chain) {
         px_spread(from, linked, width, extra, far, -1);
         for (ptrdiff_t p = 0; p < width; p++)
             state[p] = (linked[p] *= emit[p]) + state[p] * stay;
-        const float scale = from[-8] = 1 / px_sum(state, width); /* Out of any jump's reach. */
+        /* Kept for the backward pass in the margin's first cell, which no jump reaches. */
+        const float scale = from[-PX_MARGIN] = 1 / px_sum(state, width);
         for (ptrdiff_t p = 0; p < width; p++) linked[p] *= scale, state[p] *= scale;
-        if (state[0] < 1e-20f) state[0] = 0; /* Subnormal numbers are slow. */
+        if (state[0] < PX_NEGLIGIBLE) state[0] = 0; /* Subnormal numbers are slow. */
     }
 
     for (ptrdiff_t p = 0; p <= n; p++) {
@@ -89,7 +99,7 @@ PX_INLINE void px_forward_backward_body(const px_chain *chain) {
         const float *PX_RESTRICT from = leaving + t * padded;
         const float *PX_RESTRICT emit = chain->emit + t * width;
         float *PX_RESTRICT linked = chain->posterior + t * width;
-        const float scale = from[-8], stay = chain->stay * chain->unlinked[t] * scale;
+        const float scale = from[-PX_MARGIN], stay = chain->stay * chain->unlinked[t] * scale;
         for (ptrdiff_t p = 0; p < width; p++) {
             linked[p] *= back[p];
             next[p] = emit[p] * back[p] * scale;
@@ -97,8 +107,8 @@ PX_INLINE void px_forward_backward_body(const px_chain *chain) {
         if (chain->counts) {
             links += px_sum(linked, width);
             for (int d = 0; d < PX_JUMPS; d++)
-                for (ptrdiff_t p = 0; p < width; p += 8)
-                    for (int l = 0; l < 8; l++)
+                for (ptrdiff_t p = 0; p < width; p += PX_LANES)
+                    for (int l = 0; l < PX_LANES; l++)
                         taken[d][l] += from[p + l] * next[p + l + d - PX_REACH];
         }
         px_spread(next, spread, width, extra, far, 1);
@@ -106,7 +116,7 @@ PX_INLINE void px_forward_backward_body(const px_chain *chain) {
     }
     if (chain->counts) {
         for (int d = 0; d < PX_JUMPS; d++) {
-            double count = (double)px_sum(taken[d], 8) * chain->jumps[d];
+            double count = (double)px_sum(taken[d], PX_LANES) * chain->jumps[d];
             chain->counts[d] += count, links -= count;
         }
         chain->counts[PX_JUMPS] += links;

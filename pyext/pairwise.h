@@ -15,7 +15,8 @@
  *     ======>.
  *
  * The trace keeps two bits a cell: it equals the cell above; it equals the match. The fill
- * functions return H's last cell, or NaN if a score is not finite. */
+ * functions return H's last cell, or NaN if a score is not finite. They test that without a
+ * branch: x - x is 0 for a finite x, and NaN for any other. */
 #ifndef PX_PAIRWISE_H
 #define PX_PAIRWISE_H
 
@@ -26,6 +27,19 @@
 
 #include "simd.h"
 
+enum {
+    PX_VECTOR_BYTES = 32,
+    PX_CACHE_LINE = 64,
+    PX_NARROWEST = 32, /* Below this width, or */
+    PX_LOWEST = 4,     /* this height, setting the lanes up costs more than they save. */
+    PX_ROWS_AHEAD = 3, /* Of the row that is prefetched. */
+    /* Masks of shuffles and blends, named for what they pick. */
+    PX_LOW_PAIRS = 0x44,
+    PX_HIGH_PAIRS = 0xEE,
+    PX_ONE_LANE_UP = 0x90,
+    PX_ODD_HALVES = 0xAA
+};
+
 typedef struct {
     ptrdiff_t height, width;
     ptrdiff_t lanes, block; /* Each lane takes `block` columns. */
@@ -34,16 +48,18 @@ typedef struct {
 
 static inline px_layout px_plan(ptrdiff_t height, ptrdiff_t width, ptrdiff_t size, int avx2) {
     px_layout plan = {height, width, 1, width, 0, 0};
-    if (avx2 && width >= 32 && height >= 4) {
-        plan.lanes = 32 / size;
+    if (avx2 && width >= PX_NARROWEST && height >= PX_LOWEST) {
+        plan.lanes = PX_VECTOR_BYTES / size;
         plan.block = (width + 4 * plan.lanes - 1) / (4 * plan.lanes) * 4;
     }
     plan.trace_bytes = (height + plan.lanes) * plan.block * (plan.lanes == 8 ? 2 : 1);
-    plan.scratch_bytes = 3 * plan.lanes * plan.block * size + 32;
+    plan.scratch_bytes = 3 * plan.lanes * plan.block * size + PX_VECTOR_BYTES; /* Room to align. */
     return plan;
 }
 
-/* Bit 0: the cell equals the one above. Bit 1: it equals the match. */
+/* Bit 0: the cell equals the one above. Bit 1: it equals the match.
+ * px_store_masks packs four columns into a word: 16 bits for each half of the vector, in which
+ * each column has four bits, one for each 32-bit element. A double is two elements. */
 static inline unsigned px_cell(ptrdiff_t lanes, const uint8_t *trace, size_t cell, size_t lane) {
     if (lanes == 1) return trace[cell];
     size_t element = lanes == 4 ? 2 * lane : lane;
@@ -101,8 +117,8 @@ PX_AVX2 static inline void px_gather_ps(const float **from, ptrdiff_t j, __m256 
     for (int k = 0; k < 4; k++) r[k] = _mm256_loadu2_m128(from[k + 4] + j, from[k] + j);
     __m256 a = _mm256_unpacklo_ps(r[0], r[1]), b = _mm256_unpacklo_ps(r[2], r[3]);
     __m256 c = _mm256_unpackhi_ps(r[0], r[1]), d = _mm256_unpackhi_ps(r[2], r[3]);
-    to[0] = _mm256_shuffle_ps(a, b, 0x44), to[1] = _mm256_shuffle_ps(a, b, 0xEE);
-    to[2] = _mm256_shuffle_ps(c, d, 0x44), to[3] = _mm256_shuffle_ps(c, d, 0xEE);
+    to[0] = _mm256_shuffle_ps(a, b, PX_LOW_PAIRS), to[1] = _mm256_shuffle_ps(a, b, PX_HIGH_PAIRS);
+    to[2] = _mm256_shuffle_ps(c, d, PX_LOW_PAIRS), to[3] = _mm256_shuffle_ps(c, d, PX_HIGH_PAIRS);
 }
 
 PX_AVX2 static inline void px_gather_pd(const double **from, ptrdiff_t j, __m256d *to) {
@@ -120,7 +136,7 @@ PX_AVX2 static inline __m256 px_shift_ps(__m256 v, float first) {
 }
 
 PX_AVX2 static inline __m256d px_shift_pd(__m256d v, double first) {
-    return _mm256_blend_pd(_mm256_permute4x64_pd(v, 0x90), _mm256_set1_pd(first), 1);
+    return _mm256_blend_pd(_mm256_permute4x64_pd(v, PX_ONE_LANE_UP), _mm256_set1_pd(first), 1);
 }
 
 /* Moving masks out of the vector unit is slow, so four columns' go together. */
@@ -138,7 +154,8 @@ PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) 
     PX_AVX2 static double name(px_layout plan, const real *scores, ptrdiff_t stride,          \
                                real bonus, uint8_t *trace, real *scratch) {                   \
         const ptrdiff_t block = plan.block, last_lane = (plan.width - 1) / block;             \
-        vector *row = (vector *)(((uintptr_t)scratch + 31) & ~(uintptr_t)31);                 \
+        const uintptr_t spare = PX_VECTOR_BYTES - 1; /* Rounds the address up. */             \
+        vector *row = (vector *)(((uintptr_t)scratch + spare) & ~spare);                      \
         /* Rows outside the matrix read zeros, and its last row a padded copy. */             \
         real *zeros = (real *)(row + block), *last = zeros + lanes * block;                   \
         memcpy(last, scores + (plan.height - 1) * stride, plan.width * sizeof(real));         \
@@ -150,7 +167,7 @@ PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) 
                                        : i == plan.height - 1    ? last                       \
                                                                  : scores + i * stride);      \
             /* The lanes' short reads defeat the hardware's prefetching. */                   \
-            const ptrdiff_t soon = step + 3 < plan.height ? step + 3 : 0;                     \
+            const ptrdiff_t soon = step + PX_ROWS_AHEAD < plan.height ? step + PX_ROWS_AHEAD : 0; \
             uintptr_t ahead = (uintptr_t)(scores + soon * stride);                            \
             vector diagonal = edge, four[4];                                                  \
             best = edge = px_shift_##p(best, 0);                                              \
@@ -158,8 +175,8 @@ PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) 
             for (ptrdiff_t j = 0; j < block; j += 4, trace += lanes) {                        \
                 __m256i ups[4], matches[4];                                                   \
                 __builtin_prefetch((const void *)ahead);                                      \
-                __builtin_prefetch((const void *)(ahead + 64));                               \
-                ahead += 128;                                                                 \
+                __builtin_prefetch((const void *)(ahead + PX_CACHE_LINE));                    \
+                ahead += 2 * PX_CACHE_LINE;                                                   \
                 px_gather_##p(from, j, four);                                                 \
                 for (int k = 0; k < 4; k++) {                                                 \
                     vector up = row[j + k], score = four[k];                                  \
@@ -167,7 +184,8 @@ PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) 
                     row[j + k] = best = _mm256_max_##p(_mm256_max_##p(match, up), best);      \
                     ups[k] = PX_EQUAL(best, up, p, bits);                                     \
                     matches[k] = PX_EQUAL(best, match, p, bits);                              \
-                    if (lanes == 4) ups[k] = _mm256_blend_epi32(ups[k], matches[k], 0xAA);    \
+                    if (lanes == 4) /* Both bits of a double fit in one mask. */              \
+                        ups[k] = _mm256_blend_epi32(ups[k], matches[k], PX_ODD_HALVES);       \
                     bad = _mm256_or_##p(bad, _mm256_sub_##p(score, score));                   \
                     diagonal = up;                                                            \
                 }                                                                             \

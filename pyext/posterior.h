@@ -8,6 +8,9 @@
 
 #include "simd.h"
 
+#define PX_LARGEST 1e280 /* Past it a sum may overflow, or its reciprocal lose precision. */
+#define PX_SMALLEST 1e-30 /* Below it a probability counts as 0; subnormal floats are slow. */
+
 typedef struct {
     const float *weights;
     ptrdiff_t height, width;
@@ -50,8 +53,8 @@ PX_INLINE void px_posteriors_body(const px_chains *c) {
             chains[j + 1] += sum += match;
             back_chains[m + 1] += back_sum += back_match;
         }
-        /* An overflow, or a sum whose reciprocal would lose precision. */
-        if (!((*c->total = chains[width]) < 1e280 && back_chains[1] < 1e280)) {
+        /* Written with a negation so that NaN fails too. */
+        if (!((*c->total = chains[width]) < PX_LARGEST && back_chains[1] < PX_LARGEST)) {
             *c->total = 0;
             return;
         }
@@ -63,8 +66,10 @@ PX_INLINE void px_posteriors_body(const px_chains *c) {
         const float *PX_RESTRICT own = c->weights + i * width;
         float *PX_RESTRICT out = c->out + i * width;
         for (ptrdiff_t j = 0; j < width; j++) {
-            double both = ahead[j] * share * behind[j];
-            out[j] = (float)(both > 1e-30 ? both : 0) / (own[j] > 1e-30f ? own[j] : 1e-30f);
+            /* Both passes count the cell's own weight, so it is divided out once. */
+            const double both = ahead[j] * share * behind[j];
+            const float weight = own[j] > (float)PX_SMALLEST ? own[j] : (float)PX_SMALLEST;
+            out[j] = (float)(both > PX_SMALLEST ? both : 0) / weight;
         }
     }
 }

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from paraext.cli import main
+from paraext.engine import workers
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -15,8 +16,12 @@ def rng():
 
 
 @pytest.fixture
-def cli(capsys):
-    """Run a command in this process, check its exit status and return what it printed."""
+def cli(capsys, monkeypatch):
+    """Run a command in this process, check its exit status and return what it printed.
+
+    It starts no workers unless it is told to, so it shares the models that are loaded.
+    """
+    monkeypatch.setattr(workers, "usable_cores", lambda: 1)
 
     def run(*arguments, status=0):
         found = main([str(argument) for argument in arguments])

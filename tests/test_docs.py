@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -25,14 +26,19 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "sh") or blocks(p, "python")], ids=lambda p: p.name
 )
-def test_examples_run(page, tmp_path):
+def test_examples_run(page, cli, tmp_path, monkeypatch):
+    """Plain commands run in this process, where the models are loaded already."""
     (tmp_path / "examples").symlink_to(EXAMPLES)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    for line in blocks(page, "sh").splitlines():
+        if plain := re.fullmatch(r"paraext ([^|<>$#]*)(?:> (\S+))?", line):
+            printed = cli(*shlex.split(plain[1])).out
+            Path(plain[2] or os.devnull).write_text(printed)
+        else:
+            subprocess.run(["bash", "-eo", "pipefail", "-c", line], check=True)
     (tmp_path / "example.py").write_text(blocks(page, "python"))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = blocks(page, "sh") + "python example.py"
-    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "capture_output": True}
-    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], text=True, **options)
-    assert done.returncode == 0, done.stderr
+    runpy.run_path("example.py", run_name="__main__")
 
 
 def test_indented_command_lines_parse():

@@ -11,6 +11,7 @@ from paraext.exports.pharaoh import word_lines, write_tokens
 from paraext.exports.ppdb import ppdb_line
 from paraext.exports.sheets import distinct_phrases, write_pairs
 from paraext.exports.tmx import write_tmx
+from paraext.files.reading import place
 from paraext.files.tables import write_table
 from paraext.runs.reader import Run
 
@@ -72,4 +73,4 @@ def _pharaoh(run: Run, folder: Path) -> None:
     lines, paths = word_lines(run), write_tokens(run, folder)
     for line in progress(lines, run.manifest["counts"]["links"], unit="links"):
         print(line)
-    log.info("the tokens are in %s and %s", *paths)
+    log.info("the tokens are in %s and %s", *map(place, paths))

@@ -111,7 +111,7 @@ def processes(count: int | None, tasks: int) -> Iterator[Workers]:
     """By default as many as the cores that this process may use."""
     if count is not None and count < 1:
         raise InputError(f"--workers must be at least 1, not {count}")
-    count = min(count or _cores(), tasks)
+    count = min(count or usable_cores(), tasks)
     if count <= 1:
         yield Workers()
         return
@@ -124,7 +124,7 @@ def processes(count: int | None, tasks: int) -> Iterator[Workers]:
             raise ParaextError("a worker process died, perhaps for want of memory") from None
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     """Those that this process may run on, and no more than a container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with suppress(OSError, ValueError):  # No control group, or the quota "max".

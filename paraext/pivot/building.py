@@ -20,7 +20,7 @@ from paraext.base.arrays import starts_of
 from paraext.base.errors import InputError, ParaextError
 from paraext.base.spool import Spool
 from paraext.engine.workers import Workers
-from paraext.files.reading import Record, digest
+from paraext.files.reading import Record, digest, place, printable
 from paraext.files.writing import check_spares, check_target
 from paraext.pivot import store
 from paraext.pivot.bitexts import Bitext, Line, Name, Side, batches, read_side, sides_of
@@ -184,6 +184,10 @@ def _check_target(path: Path, bitexts: list[Bitext], overwrite: bool) -> None:
     check_spares([Path(name) for own in bitexts for name in own if name], [path])
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} must name a file, in a folder that exists")
+    if printable(path.absolute()) != str(path.absolute()):
+        raise InputError(
+            f"{place(path.absolute())}: counting needs a path that is UTF-8; rename it"
+        )
     check_target(path, store.is_table)
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists; pass --overwrite to replace it")

@@ -21,13 +21,15 @@ FORMAT_VERSION = 1
 JUMPS = 15
 STAY = 0.2
 THRESHOLD = 0.55  # The kernel has room for the links of any threshold from 0.25 up.
+# The kernel's flags for what it adds to the links that both directions agree on.
+BY_POSTERIOR, GROW, FINAL, FINAL_AND, UNION = -1, 1, 2, 4, 8
 SYMMETRISATIONS = {
-    "posterior": -1,
+    "posterior": BY_POSTERIOR,
     "intersection": 0,
-    "union": 8,
-    "grow-diag": 1,
-    "grow-diag-final": 3,
-    "grow-diag-final-and": 5,
+    "union": UNION,
+    "grow-diag": GROW,
+    "grow-diag-final": GROW | FINAL,
+    "grow-diag-final-and": GROW | FINAL_AND,
 }
 
 
