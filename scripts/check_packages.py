@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 # The tests that need no package beyond paraext's own dependencies and Dask.
-PLAIN_TESTS = "cli corpus encoder formats pipeline posterior running text"
+PLAIN_TESTS = "cli corpus encoder formats pipeline posterior text"
 
 
 @cache
@@ -49,7 +49,7 @@ def check(way: str, scratch: Path) -> None:
     if way == "oldest":
         python(ROOT / "scripts/install_spacy_model.py")
         files = (f"tests/test_{name}.py" for name in PLAIN_TESTS.split())
-        python("-m", "pytest", "-q", "tests/pivot", *files)
+        python("-m", "pytest", "-q", "tests/pivot", "tests/runs", *files)
     python("-m", "paraext", "extract", "examples", "-o", "run")
     python("-m", "paraext", "report", "run")
     counts = json.loads((folder / "run/run.json").read_text())["counts"]

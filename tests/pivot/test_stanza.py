@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from contextlib import nullcontext
 from itertools import count
 
@@ -21,8 +22,7 @@ BRACKETS = [
     "(ROOT (S (NP (PRP they)) (VP (VBD slept) (PP (IN in) (NP (NNP Canada)))) (. .)))",
     "(ROOT (S (VP (VB go))))",
 ]
-TREES = [from_brackets(own) for own in BRACKETS]
-TEXTS = [" ".join(tree.words) for tree in TREES]
+TEXTS = [" ".join(re.findall(r"([^ ()]+)\)", own)) for own in BRACKETS]
 LINES = [
     (TEXTS[0], "vimos los cadaveres", "0-0 1-0 2-1 3-2"),
     (TEXTS[1], "vimos los cadaveres", "0-0 1-0 2-1 3-2 4-2"),
@@ -52,7 +52,7 @@ def models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stanza")
     tagged, trees = folder / "tags.conllu", folder / "trees.ptb"
     with tagged.open("w") as file:
-        for words, top in TREES:
+        for words, top in map(from_brackets, BRACKETS):
             for k, (word, leaf) in enumerate(zip(words, leaves(top), strict=True)):
                 tags = leaf.label, leaf.label  # Without retagging, the parser reads the UPOS.
                 print(k + 1, word, word, *tags, "_", k, "dep", "_", "_", sep="\t", file=file)
@@ -89,7 +89,7 @@ def models(tmp_path_factory):
 
 def test_stanzas_trees_equal_those_read_from_brackets(models):
     parse = tree_parser("stanza", models)
-    assert parse(list(map(Sentence, TEXTS))) == [tree.top for tree in TREES]
+    assert parse(list(map(Sentence, TEXTS))) == [from_brackets(own).top for own in BRACKETS]
     assert parse([]) == []
 
 
