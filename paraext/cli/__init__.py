@@ -42,7 +42,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status is 0, 1 if part of the work failed, or 2 for an error that stopped it."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("paraext: %(message)s"))
     logging.getLogger("paraext").handlers = [handler]

@@ -72,8 +72,8 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
     plan, address = make_plan(settings, command, parsed=corpus.parsed), arguments.scheduler
     own_process()
     with cluster(address) if address else processes(arguments.workers, len(corpus)) as workers:
-        writer = Writer(folder, plan, corpus, inputs, workers, partial(progress, unit="groups"))
-        manifest = writer.write(overwrite=overwrite)
+        bar = partial(progress, unit="groups")
+        manifest = Writer(folder, plan, corpus, inputs, workers, bar, overwrite).write()
     print_summary(folder, manifest)
     return 1 if manifest["failed"] else 0
 

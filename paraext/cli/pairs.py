@@ -31,7 +31,9 @@ from paraext.files.reading import place
 from paraext.files.writing import check_target
 from paraext.inputs.pairs import NamedPair, read_pairs
 from paraext.model.results import NO_ALIGNMENT, Result
-from paraext.runs.records import json_lines
+from paraext.runs.manifest import MANIFEST
+from paraext.runs.reader import Run
+from paraext.runs.records import FILES, json_lines
 from paraext.text.language import ONLY_ENGLISH, SAMPLE, is_foreign
 from paraext.words.links import pharaoh, token_line
 
@@ -41,7 +43,9 @@ log = logging.getLogger("paraext")
 def register(commands: Commands) -> None:
     for name, run in ("words", words), ("fragments", fragments):
         parser = add_command(commands, name, run)
-        parser.add_argument("pairs", type=Path, metavar="PAIRS", help="JSON Lines, or - for stdin")
+        parser.add_argument(
+            "pairs", type=Path, metavar="PAIRS", help="JSON Lines, a run, or - for stdin"
+        )
         add_encoding(parser)
         add_options(parser, Settings, *STAGES[name])
         parser.add_argument("--save-word-model", type=Path, metavar="FILE", help="save hmm's model")
@@ -83,7 +87,7 @@ def _print(arguments: argparse.Namespace, command: str, cut: Callable[[Plan, Lin
         raise InputError(f"{target} exists; remove it or name another file")
     if target:
         check_target(target)
-    pairs = Spool(read_pairs(arguments.pairs, arguments.encoding))
+    pairs = Spool(read_pairs(_checked(arguments.pairs), arguments.encoding))
     plan.load()
     sample = [side.text for own in islice(pairs, SAMPLE) for side in own.pair]
     if (parts := plan.english_only()) and (is_foreign(sample[::2]) or is_foreign(sample[1::2])):
@@ -94,6 +98,15 @@ def _print(arguments: argparse.Namespace, command: str, cut: Callable[[Plan, Lin
     for text in link_train_cut(plan, shown, _linked, cut, Workers(), shelf=shelf):
         assert not isinstance(text, Failed)
         sys.stdout.write(text)
+
+
+def _checked(path: Path) -> Path:
+    """A run stands for its links, and is checked as every run is."""
+    if path.is_dir():
+        return Run(path).folder / FILES["links"]
+    if path.name == FILES["links"] and path.with_name(MANIFEST).exists():
+        Run(path.parent)
+    return path
 
 
 def _linked(plan: Plan, named: NamedPair) -> Linked:

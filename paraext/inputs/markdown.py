@@ -11,7 +11,7 @@ MARKS = "*_`"
 UNMARKED = str.maketrans(MARKS, " " * len(MARKS))
 UNSEEN = re.compile(r"(?m)^[ >]*>|!\[[^][\n]*\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>")
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-DEEPEST = 202  # In the parser's levels, of which a list takes two.
+DEEPEST = 204  # In the parser's levels, of which a list takes two.
 Splitter = Callable[[str], list[tuple[int, int]]]
 
 
@@ -47,7 +47,7 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     # The parser drops what lies deeper.
     if deep := next((own for own in tokens if own.level >= DEEPEST - 1 and own.map), None):
         line = deep.map[0] + 1 if deep.map else 0
-        raise InputError(f"line {line} is nested too deeply; {DEEPEST // 2 - 1} levels is the most")
+        raise InputError(f"line {line} is nested too deeply; {DEEPEST // 2 - 2} levels is the most")
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     for opening, inline in pairwise(tokens):

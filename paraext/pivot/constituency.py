@@ -10,7 +10,7 @@ from paraext.files.reading import located, place, read_lines
 
 WORD = r"[^\s()]+"
 TOKEN = re.compile(f"[()]|{WORD}")
-DEEPEST = 150  # Trees are walked, and sent to workers, by recursion.
+DEEPEST = 210  # Trees are walked, and sent to workers, by recursion.
 FUNCTION_TAGS = re.compile(r"(?<=\w)[-=|].+")
 UNESCAPED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 UNNAMED = "", "ROOT", "TOP", "S1"

@@ -8,6 +8,7 @@ from paraext.files.reading import digest
 
 REPORT = "report.html"
 REPORT_MARKS = b"<!doctype html>", b"require-trusted-types-for", b"<title>paraext report</title>"
+REPORT_END = b"</html>\n"
 TOKEN_FILES = "tokens.a.txt", "tokens.b.txt"
 # Token files have no room for a mark, so their digests lie beside them.
 TOKEN_DIGESTS = ".paraext-tokens.json"
@@ -16,7 +17,8 @@ TOKEN_DIGESTS = ".paraext-tokens.json"
 def is_report(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(2048)
-    return head.startswith(REPORT_MARKS[0]) and all(mark in head for mark in REPORT_MARKS)
+        file.seek(max(path.stat().st_size - len(REPORT_END), 0))
+        return file.read() == REPORT_END and all(mark in head for mark in REPORT_MARKS)
 
 
 def is_token_digests(path: Path) -> bool:

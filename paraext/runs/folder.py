@@ -50,10 +50,11 @@ def unfinished(folder: Path) -> Record | None:
     work = folder / UNFINISHED
     if (work / JOB).exists():
         return read_manifest(work / JOB, Job)
-    if os.path.lexists(work) and not (
-        work.is_dir() and all(path.suffix == DRAFT for path in work.iterdir())
-    ):
+    if os.path.lexists(work) and not work.is_dir():
         raise in_the_way(work)
+    for name in REPLACED, *WORKING:
+        if os.path.lexists(work / name):
+            raise in_the_way(work / name)
     return None
 
 

@@ -36,7 +36,9 @@ def decoded(path: Path, kind: str, line: Line) -> Record:
 
 
 def damaged(where: object, cause: str) -> InputError:
-    return InputError(f"{where} is damaged: {cause}; restore it, or make the run again")
+    return InputError(
+        f"{where} is damaged: {cause}; restore it, or make the run again with --overwrite"
+    )
 
 
 def checksum(path: Path) -> str:

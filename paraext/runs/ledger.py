@@ -17,12 +17,13 @@ INDEX = "ledger.jsonl"
 class Ledger:
     """After each group's data, a line of the index has every file's size, and checksums.
 
-    Opening a ledger cuts off whatever comes after the last line that the files bear out.
+    Opening a ledger cuts off whatever comes after the last line that the files bear out. A
+    damaged line of the index is an error, unless `mend` allows cutting there too.
     """
 
-    def __init__(self, folder: Path, names: Iterable[str]) -> None:
+    def __init__(self, folder: Path, names: Iterable[str], *, mend: bool = False) -> None:
         folder.mkdir(exist_ok=True)
-        self.folder, self.count = folder, 0
+        self.folder, self.count, self._mend = folder, 0, mend
         kept = dict.fromkeys((*names, INDEX), 0)
         for name in kept:
             (folder / name).touch()
@@ -71,14 +72,14 @@ class Ledger:
                     return
                 text = line[SEAL_LENGTH:]
                 if line[:SEAL_LENGTH] != _seal(text):
+                    if self._mend:
+                        return
                     raise self._damaged(number)
                 yield len(line), json.loads(b"{" + text)
 
     def _damaged(self, line: int) -> InputError:
-        return InputError(
-            f"{place(self.folder / INDEX, line)} is damaged; delete the file, and the same command "
-            "starts afresh"
-        )
+        where = place(self.folder / INDEX, line)
+        return InputError(f"{where} is damaged; pass --overwrite to do the work again from there")
 
 
 def _seal(text: bytes) -> bytes:

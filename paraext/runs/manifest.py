@@ -60,7 +60,9 @@ def read_manifest(path: Path, shape: type = Manifest) -> Record:
             msgspec.convert(record, shape)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = "it is not text" if isinstance(error, InputError) else error
-        raise InputError(f"{path} is damaged, or is not paraext's: {cause}") from None
+        raise InputError(
+            f"{path} is damaged, or is not paraext's ({cause}); restore it, or run elsewhere"
+        ) from None
     if newer:
         raise InputError(f"{path} has a newer format than this paraext reads; upgrade it")
     return record

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from paraext import __version__
-from paraext.base.errors import ModelError, ParaextError
+from paraext.base.errors import InputError, ModelError, ParaextError
 from paraext.engine import group
 from paraext.engine.flow import Failed, link_train_cut
 from paraext.engine.group import Linked
@@ -50,12 +50,13 @@ class Writer:
     inputs: list[Path]
     workers: Workers
     progress: Progress
+    overwrite: bool
 
-    def write(self, *, overwrite: bool) -> Record:
+    def write(self) -> Record:
         """Returns the manifest of the finished run."""
         job = self._job()
         with run_folder.locked(self.folder):
-            manifest, resumed = self._attempt(job, overwrite)
+            manifest, resumed = self._attempt(job, self.overwrite)
             if resumed and manifest["failed"]:  # They may have failed in the earlier attempt.
                 manifest, _ = self._attempt(job, overwrite=False)
             return manifest
@@ -81,6 +82,8 @@ class Writer:
         if not run_folder.is_sealed(folder):
             try:
                 run_folder.seal(folder, job | self._work_through(job, earlier))
+            except InputError:
+                raise
             except BaseException:
                 log.info("%s is unfinished; the same command carries on from here", folder)
                 raise
@@ -102,7 +105,9 @@ class Writer:
     def _work_through(self, job: Record, earlier: Run | None) -> Record:
         output = self.folder / run_folder.UNFINISHED / run_folder.OUTPUT
         words = self.plan.words
-        with closing(Ledger(output, [FILES[kind] for kind in kinds_of(job)])) as ledger:
+        with closing(
+            Ledger(output, [FILES[kind] for kind in kinds_of(job)], mend=self.overwrite)
+        ) as ledger:
             done = ledger.count
             if words and words.trains:  # The model, and so every fragment, depends on all groups.
                 outputs = self._with_training(output, done)
@@ -138,7 +143,7 @@ class Writer:
         if self.workers.executor:
             log.info("the word model is trained, and fragments are cut, in this process alone")
         folder = output.with_name(run_folder.LINKED)
-        with closing(Ledger(folder, [run_folder.LINKED_DATA])) as ledger:
+        with closing(Ledger(folder, [run_folder.LINKED_DATA], mend=self.overwrite)) as ledger:
             _announce(ledger.count, self.corpus)
             shelf = _Shelf(ledger, output / WORD_MODEL, done, len(self.corpus), self.progress)
             yield from self._flow(self.corpus.after(ledger.count), shelf)

@@ -1,17 +1,19 @@
 """The values of the English numbers in a run of words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from math import prod
 
 from text_to_num import alpha2digit
 
-# What text2num leaves alone, or would take for a zero. A hyphen is a word of its own here.
-RESPELT = {"both": "2", "twice": "2", "o": "_", "-": ""}
-# text2num does not join a scale to digits, and writes "2 million" as "2 1000000".
-NUMBER = re.compile(
-    r"(?<!\S)(?:([0-9][0-9,]*(?:\.[0-9]+)?)(?:st|nd|rd|th|s)?"
-    r"(?: (dozen|100|1(?:000)+))?|dozen)(?!\S)"
-)
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+SCALES["trillion"] = 10**12
+UNKNOWN_SCALES = "dozen", "trillion"  # To text2num.
+# What text2num leaves alone, or would take for an exact number. A hyphen is a word here.
+RESPELT = {"both": "2", "twice": "2", "o": "_", "-": ""} | {f"{own}s": "_" for own in SCALES}
+DIGITS = r"([0-9][0-9,]*(?:\.[0-9]+)?)(?:st|nd|rd|th|s)?"
+NUMBER = re.compile(rf"(?<!\S)(?:{DIGITS}|(?=\*[0-9]))((?: ?\*[0-9]+)*)(?!\S)")
 
 
 def numbers(forms: Sequence[str]) -> set[float]:
@@ -19,8 +21,22 @@ def numbers(forms: Sequence[str]) -> set[float]:
     >>> sorted(numbers("two thousand and 2,000 or twenty - one men in the 3rd".split()))
     [3.0, 21.0, 2000.0]
     """
-    text = " ".join(filter(None, (RESPELT.get(form, form) for form in forms)))
+    text = alpha2digit(" ".join(filter(None, _prepared(forms))), "en", 0)
     return {
-        float(digits.replace(",", "") or 12) * (12 if scale == "dozen" else int(scale or 1))
-        for digits, scale in NUMBER.findall(alpha2digit(text, "en", 0))
+        float(Decimal(digits.replace(",", "") or 1) * prod(map(int, factors.split("*")[1:])))
+        for digits, factors in NUMBER.findall(text)
     }
+
+
+def _prepared(forms: Sequence[str]) -> Iterator[str]:
+    """A scale that text2num would not join to its number becomes a factor: "2 *1000000"."""
+    last = ""
+    for index, form in enumerate(forms):
+        after_digits = last[:1] == "*" or re.fullmatch(DIGITS, last)
+        if form in SCALES and (after_digits or form in UNKNOWN_SCALES):
+            last = f"*{SCALES[form]}"
+        elif form == "and" and last in SCALES and last in forms[index : index + 4]:
+            last = "_"  # Between two hundred and three hundred.
+        else:
+            last = RESPELT.get(form, form)
+        yield last

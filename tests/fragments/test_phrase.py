@@ -86,6 +86,11 @@ def test_who_does_what_to_whom_must_agree(found, without_vetoes):
         ("both came twice in the 1960s", {2, 1960}),
         ("the twenty - first", {21}),
         ("o for a b52", set()),
+        ("50 - 100 houses in 1990 1000 men", {50, 100, 1990, 1000}),
+        ("between two hundred and three hundred", {200, 300}),
+        ("2 hundred thousand or three trillion", {200_000, 3 * 10**12}),
+        ("4.1 million", {4_100_000}),
+        ("hundreds of thousands", set()),
     ],
 )
 def test_numbers(text, values):

@@ -1,10 +1,12 @@
 """Damage gets a message that names the file. The texts are model-written, or random words."""
 
 import gzip
+import io
 import os
 import random
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import numpy as np
@@ -52,6 +54,8 @@ def test_every_reader_notices_a_changed_file(cli, folder, tmp_path, change):
         for command in (
             ["export", folder, "--format", "csv"],
             ["sample", folder],
+            ["words", folder / "links.jsonl"],
+            ["fragments", folder],
             ["report", folder],
             ["pivot", "build", "-o", tmp_path / "table", "--run", folder],
         ):
@@ -96,8 +100,7 @@ def test_a_ledger_with_a_changed_count_is_noticed_and_can_be_dropped(run, interr
     index = tmp_path / "run/unfinished/output/ledger.jsonl"
     index.write_bytes(index.read_bytes().replace(b'"documents": 3', b'"documents": 4'))
     assert "ledger.jsonl:1 is damaged" in run("run", status=2)
-    index.unlink()
-    assert run("run") == run("whole")
+    assert run("run", "--overwrite") == run("whole")
 
 
 def flipped(data, seed):
@@ -145,7 +148,8 @@ def test_a_table_cut_short(cli, tmp_path):
     assert "table is damaged" in cli("pivot", "lookup", tmp_path / "table", "dog", status=2).err
 
 
-def test_paths_that_are_not_utf_8_work_or_are_named(cli, tmp_path):
+def test_paths_that_are_not_utf_8_work_or_are_named(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", printed := io.TextIOWrapper(io.BytesIO()))
     odd = tmp_path / os.fsdecode(b"caf\xe9")
     odd.mkdir()
     for name in "a.txt", "b.txt":
@@ -154,6 +158,7 @@ def test_paths_that_are_not_utf_8_work_or_are_named(cli, tmp_path):
     corpus, files = shutil.copy(CORPUS, odd), [odd / "a.txt", odd / "b.txt"]
     cli("extract", corpus, "-o", odd / "run", *QUICK, "--fragments", "ngram", "--train", *files)
     cli("report", odd / "run")
+    assert printed.buffer.getvalue().endswith(os.fsencode(odd / "run/report.html\n"))
     cli("export", odd / "run", "--format", "pharaoh")
     for source, name in zip(locate(DEFAULT_ENCODER), ["model.onnx", "tokenizer.json"], strict=True):
         (odd / name).symlink_to(source)
@@ -183,7 +188,7 @@ def test_deep_markdown_keeps_its_text_or_is_refused(tmp_path, marker):
         (tmp_path / "a.md").write_text(f"First came fog.\n\n{marker * depth}Then came rain.\n")
         return next(iter(paraext.read_corpus(tmp_path / "a.md"))).documents[0].sentences
 
-    assert read(10) == read(99) == ["First came fog.", "Then came rain."]
+    assert read(10) == read(100) == ["First came fog.", "Then came rain."]
     with pytest.raises(paraext.InputError, match=r"a\.md: line 3 is nested too deeply"):
         read(300)
 

@@ -82,6 +82,13 @@ def test_what_was_made_from_a_run_goes_with_it_unless_it_was_edited(cli, stored)
     assert intact(planted)
 
 
+def test_a_report_with_notes_added_is_the_users(cli, stored):
+    cli("report", stored)
+    with (stored / "report.html").open("a") as page:
+        page.write(MINE)
+    assert "in the way" in cli("report", stored, status=2).err
+
+
 def test_token_files_of_one_run_give_way_to_anothers(cli, run, stored, tmp_path):
     run("other", *TRAINED, command="extract")
     for folder in stored, tmp_path / "other":
@@ -93,7 +100,8 @@ def test_files_put_there_during_a_run_are_kept(run, interrupt, tmp_path):
     interrupt(group, "link", 3)
     run("run", status=130)
     planted = plant(tmp_path / "run", "unfinished/output/notes.txt", "unfinished/novel.draft")
-    run("run", "--min-score", 0.2, "--overwrite")
+    for _ in range(2):
+        run("run", "--min-score", 0.2, "--overwrite")
     assert intact(planted)
 
 
