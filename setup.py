@@ -10,6 +10,8 @@ checked = os.environ.get("PARAEXT_CHECKED") == "1"
 generated = "build/checked" if checked else "build/cython"
 # Fused multiply-adds would round differently from one processor to the next.
 flags = [] if os.name == "nt" else ["-O1" if checked else "-O3", "-g0", "-ffp-contract=off"]
+# No kernel reads errno or the exception flags, whose upkeep would keep loops from being vectorised.
+flags += [] if os.name == "nt" else ["-fno-math-errno", "-fno-trapping-math"]
 headers = [header.as_posix() for header in sorted(Path("pyext").glob("*.h"))]
 kernels = [
     Extension(

@@ -1,6 +1,6 @@
 """Fit the weights of link scores, and check them by leaving out one data set at a time.
 
-    python -m bench.fit_links DATA [--write]
+    python -m bench.fit_links DATA [--models static hybrid lexical] [--write]
 
 The sets disagree on what a gold pair is (a paraphrase, or just the same scene). So the weights
 are fitted with a bias for each set, which teaches them to rank; then one slope and one bias for
@@ -16,30 +16,43 @@ import numpy as np
 
 from bench.data import SENTENCE_SETS, groups, table
 from bench.fitting import joined, matrix, named, regress, save
-from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+from paraext.encoders.choosing import load_encoder
+from paraext.encoders.hub import DEFAULT_ENCODER
+from paraext.encoders.static import StaticEncoder
 from paraext.matching import similarity
-from paraext.matching.evidence import Cells, Evidence, gather
-from paraext.matching.posterior import THRESHOLD, in_order, out_of_order, score
+from paraext.matching.evidence import Cells, gather
+from paraext.matching.posterior import THRESHOLD
+from paraext.matching.scores import IN_ORDER, ORDERS, OUT_OF_ORDER, Judge, out_of_order
+from paraext.model.batches import Batch
 from paraext.model.documents import make_document, sentences_of
 
 IMPORTANCE = {"fables": 2}  # The one set whose gold pairs are retold events, not scenes or verses.
-VARIANTS = {"plain": 1, "two": 0.3, "flashbacks": 1, "mixed": 1}
+OF_TWO = {"static": 1, "hybrid": 0.3, "lexical": 0.3}  # The weight of documents taken in twos.
+# Sets that count a whole scene as one event teach too much trust in a link that no third document
+# confirms. This is taken off its log odds.
+CAUTION = {"static": 0.5, "hybrid": 0, "lexical": 0}
+ENCODERS = {"static": StaticEncoder, "hybrid": load_encoder, "lexical": None}
 
 
 class Sample(NamedTuple):
-    evidence: Evidence
+    cells: Cells
+    features: np.ndarray
     labels: np.ndarray
     gold: int
 
 
-def load(data):
-    """For each set, its groups as (documents of encoded sentences, their events)."""
-    encoder, sets = OnnxEncoder(DEFAULT_ENCODER), {}
+def load(data, model, part=slice(None)):
+    """For each set, its groups as (documents of sentences with their vectors, their events)."""
+    encoder, sets = ENCODERS[model] and ENCODERS[model](DEFAULT_ENCODER), {}
     for name in SENTENCE_SETS:
         sets[name] = []
-        for records in groups(data / f"sentences/{name}.jsonl").values():
+        for records in list(groups(data / f"sentences/{name}.jsonl").values())[part]:
             documents = [sentences_of(make_document("", r["sentences"])) for r in records]
-            encoder.encode([sentence for own in documents for sentence in own], words=False)
+            flat = [sentence for own in documents for sentence in own]
+            vectors = iter(
+                encoder.encode(Batch.of(flat), words=False).sentences if encoder else flat
+            )
+            documents = [[(sentence, next(vectors)) for sentence in own] for own in documents]
             sets[name].append((documents, [record["events"] for record in records]))
     return sets
 
@@ -81,26 +94,29 @@ def sample(labelled, model):
         member = np.array([[name in (own or ()) for name in names] for own in told], np.float32)
         same = member @ member.T > 0
         gold += (same & (owner[:, None] < owner)).sum()
-        compare = getattr(similarity, model)([s for own in documents for s in own])
-        for cells, *rest in gather(compare, lengths):
-            kept = known[cells.a] & known[cells.b]
-            parts.append([values[kept] for values in (*cells, *rest)])
-            labels.append(same[cells.a, cells.b][kept])
-    columns, size = list(map(np.concatenate, zip(*parts, strict=True))), len(Cells._fields)
-    return Sample(Evidence(Cells(*columns[:size]), *columns[size:]), np.concatenate(labels), gold)
+        sentences, vectors = zip(*(s for own in documents for s in own), strict=True)
+        compare = getattr(similarity, model)(Batch.of(sentences), *[vectors] * (model != "lexical"))
+        for (places, values), features in gather(compare, lengths, ORDERS[model], lambda *own: own):
+            kept = known[places].all(0)
+            parts.append([own[:, kept] for own in (places, values, features)])
+            labels.append(same[tuple(places)][kept])
+    places, values, features = map(np.hstack, zip(*parts, strict=True))
+    return Sample(Cells(places, values), features, np.concatenate(labels), gold)
 
 
-def fit(samples):
+def fit(samples, model):
     """The weights for links in order and out of order, from samples by (set, variant)."""
     names = list(dict.fromkeys(name for name, _ in samples))
     ordered, unordered = [], []
-    for (name, variant), (evidence, labels, gold) in samples.items():
-        share = IMPORTANCE.get(name, 1) * VARIANTS[variant] / (gold or samples[name, "plain"].gold)
-        which, features = out_of_order(evidence)
+    for (name, variant), (cells, rows, labels, gold) in samples.items():
+        weight = IMPORTANCE.get(name, 1) * (OF_TWO[model] if variant == "two" else 1)
+        share = weight / (gold or samples[name, "plain"].gold)
+        which, second = out_of_order(cells, rows)
+        features = dict(zip(OUT_OF_ORDER, second, strict=True))
         unordered.append(features | {"label": labels[which], "share": np.full(len(which), share)})
         if variant != "flashbacks":
             step = len(labels) // 20_000 + 1
-            own = in_order(evidence) | {
+            own = dict(zip(IN_ORDER, rows, strict=True)) | {
                 "label": labels,
                 "share": share * step,
                 "set": names.index(name),
@@ -111,17 +127,22 @@ def fit(samples):
         (ordered.pop("label"), ordered.pop("share")),
         np.eye(len(names))[ordered.pop("set")],
     )
+    del ordered["alone"]
+    if model != "static":
+        del ordered["length"]
     inputs = matrix(ordered)[:, :-1]
     ranking = regress(np.hstack([inputs, biases]), *targets)[: len(ordered)]
     slope, bias = regress(matrix({"rank": inputs @ ranking}), *targets)
     targets = unordered.pop("label"), unordered.pop("share")
     second = regress(matrix(unordered), *targets, 1e-4)
-    return named(ordered, [*(slope * ranking), bias]), named(unordered, second)
+    return named(ordered, [*(slope * ranking), bias]) | {"alone": -CAUTION[model]}, named(
+        unordered, second
+    )
 
 
 def measure(part, weights):
     """Average precision above 0.01, and precision, recall, F1 and mean score at the default."""
-    scores = score(part.evidence, *weights)
+    scores = Judge.of(*weights)(part.cells, part.features)
     hits = part.labels[np.argsort(-scores)][: (scores >= 0.01).sum()]
     area = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / part.gold
     found = scores >= THRESHOLD
@@ -138,37 +159,38 @@ def with_variants(sets):
     return variants
 
 
-def report(sets):
-    variants, models = with_variants(sets), {}
-    for model in "hybrid", "lexical":
-        samples = {key: sample(own, model) for key, own in variants.items()}
-        weights = fit(samples)
-        models[f"{model} in order"], models[f"{model} out of order"] = weights
-        rows = []
-        for name in SENTENCE_SETS:
-            without = fit({key: own for key, own in samples.items() if key[0] != name})
-            left_out = measure(samples[name, "plain"], without)
-            rows.append([name, *measure(samples[name, "plain"], weights), left_out[0], left_out[3]])
+def samples_of(data, model, part=slice(None)):
+    return {key: sample(own, model) for key, own in with_variants(load(data, model, part)).items()}
+
+
+def left_out(samples, model):
+    """For each set, the weights that are fitted without it."""
+    return {
+        name: fit({key: own for key, own in samples.items() if key[0] != name}, model)
+        for name in SENTENCE_SETS
+    }
+
+
+def report(data, model):
+    samples = samples_of(data, model)
+    odd, weights = samples_of(data, model, slice(1, None, 2)), left_out(samples, model)
+    for title, own in ("all groups", samples), ("every second group", odd):
+        rows = [[name, *measure(own[name, "plain"], weights[name])] for name in SENTENCE_SETS]
         rows.append(["mean", *np.mean([row[1:] for row in rows], 0)])
-        header = (
-            "set",
-            "AP",
-            "precision",
-            "recall",
-            "F1",
-            "mean score",
-            "AP left out",
-            "F1 left out",
-        )
-        table(model, header, rows)
-    return models
+        header = "set", "AP", "precision", "recall", "F1", "mean score"
+        table(f"{model}, each set left out of the fitting: {title}", header, rows)
+    return dict(
+        zip([f"{model} in order", f"{model} out of order"], fit(samples, model), strict=True)
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--models", nargs="+", choices=ENCODERS, default=ENCODERS)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
-    fitted = report(load(arguments.data))
-    if arguments.write:
-        save(fitted)
+    for chosen in arguments.models:
+        fitted = report(arguments.data, chosen)
+        if arguments.write:
+            save(fitted)

@@ -13,7 +13,8 @@ import numpy as np
 from bench import pivot_tables
 from bench.data import records
 from bench.fitting import joined, matrix, named, regress, save
-from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+from paraext.encoders.choosing import load_encoder
+from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.pivot import ranking
 from paraext.pivot.candidates import Entries, is_new
 from paraext.pivot.store import Store
@@ -26,7 +27,7 @@ def fit(data):
         if record["phrase"] not in held_out:
             rated.setdefault(record["phrase"], {})[record["paraphrase"]] = record["score"]
     store, features, worth = Store(pivot_tables.table(data, "complex")), [], []
-    encoder = OnnxEncoder(DEFAULT_ENCODER)
+    encoder = load_encoder(DEFAULT_ENCODER)
     for phrase, ratings in rated.items():
         entries = Entries(store, phrase)
         rated_ones = (own for own in entries.widened() if own.text in ratings)

@@ -9,6 +9,7 @@ from itertools import combinations
 from pathlib import Path
 
 from bench.data import groups
+from paraext.model.batches import Batch
 
 
 def script(path):
@@ -31,17 +32,18 @@ def models(path):
     """paraext's encoder and parser on every sentence, and nothing else."""
     from threadpoolctl import threadpool_limits
 
-    from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
-    from paraext.engine.workers import own_process
+    from paraext.base.process import own_process
+    from paraext.encoders.choosing import load_encoder
+    from paraext.encoders.hub import DEFAULT_ENCODER
     from paraext.model.sentences import Sentence
     from paraext.parsing.spacy_parser import SpacyParser
 
-    encoder, parser = OnnxEncoder(DEFAULT_ENCODER), SpacyParser()
+    encoder, parser = load_encoder(DEFAULT_ENCODER), SpacyParser()
     threadpool_limits(1)
     own_process()
     for records in groups(path).values():
         sentences = [Sentence(text) for record in records for text in record["sentences"]]
-        encoder.encode(sentences, words=False)
+        encoder.encode(Batch.of(sentences), words=False)
         parser(sentences)
 
 

@@ -11,9 +11,11 @@ import numpy as np
 
 from bench.data import SENTENCE_SETS, groups, table
 from paraext import Pipeline
-from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+from paraext.encoders.choosing import load_encoder
+from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.measures import average_precision, from_counts
+from paraext.model.batches import Batch
 from paraext.model.documents import Group, make_document, make_group, sentences_of
 
 SETS = [*SENTENCE_SETS, "textberg"]
@@ -23,14 +25,14 @@ PAPER = ["random", "cluster+bleu", "cluster+vec", "msa+bleu", "msa+vec"]
 
 @cache
 def encoder():
-    return OnnxEncoder(DEFAULT_ENCODER)
+    return load_encoder(DEFAULT_ENCODER)
 
 
 def encode(documents):
     """An array of vectors for each document. As in a run, a group is encoded together."""
     texts = [sentences_of(make_document(*named)) for named in documents.items()]
-    encoder().encode([sentence for text in texts for sentence in text], words=False)
-    return [[sentence.vector for sentence in text] for text in texts]
+    vectors, _ = encoder().encode(Batch.of([own for text in texts for own in text]), words=False)
+    return np.split(vectors, np.cumsum([len(text) for text in texts[:-1]]))
 
 
 @cache
@@ -47,6 +49,8 @@ def ours(**options):
     pipeline = Pipeline(**options)
 
     def system(group):
+        if options.get("similarity", "static") == "static" and "preset" not in options:
+            group = replace(group, documents=[replace(d, vectors=None) for d in group.documents])
         for link in pipeline.align(group).links:
             yield (link.a.doc, link.a.sentence), (link.b.doc, link.b.sentence), link.score
 

@@ -9,6 +9,7 @@ from sacrebleu.metrics import BLEU
 
 from bench.data import pharaoh, records, word_scores
 from paraext.matching.bleu import Bleu
+from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.text.tokens import tokenise
 from paraext.words.training import train
@@ -22,7 +23,7 @@ def test_bleu(race, data, runner):
     peer = BLEU(smooth_method="add-k", effective_order=True)
 
     def ours():
-        scores = Bleu([Sentence(text) for text in texts])(slice(None), slice(None))
+        scores = Bleu(Batch.of(list(map(Sentence, texts))))(slice(None), slice(None))
         return scores[np.triu_indices(len(texts), 1)]
 
     def theirs():

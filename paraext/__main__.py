@@ -1,4 +1,4 @@
-from paraext.cli import main
+from paraext.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

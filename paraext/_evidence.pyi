@@ -1,11 +1,13 @@
 from paraext.base.arrays import Floats, Ints
 
 def cells(
-    weights: Floats,
-    posterior: Floats,
+    similarity: Floats,
+    edges: Ints,
+    corner: tuple[int, int],
     inner: tuple[int, int, int, int],
+    order: tuple[float, float, float, float],
     faint: float,
     candidate: float,
-    reach: int,
     margin: int,
+    avx2: bool,
 ) -> tuple[Ints, Floats]: ...

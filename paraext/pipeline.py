@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import groupby
 from typing import Any, Unpack, cast
 
 from paraext.engine import group
@@ -10,7 +12,7 @@ from paraext.engine.keywords import Keywords
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
-from paraext.engine.workers import Workers
+from paraext.engine.workers import Workers, usable_cores
 from paraext.model.documents import DEFAULT_GROUP, Documents, Group, Vectors, make_group
 from paraext.model.results import Result
 
@@ -24,8 +26,14 @@ class Pipeline:
     """
 
     def __init__(self, **options: Unpack[Keywords]) -> None:
-        self._settings = Settings(**cast(dict[str, Any], options))
-        self._plans: dict[tuple[str, bool], Plan] = {}
+        given = cast(dict[str, Any], options)
+        self._settings = Settings(**given)
+        # A caller's vectors are no static table's, and are compared as a transformer's are.
+        chosen = given.get("similarity") is not None or self._settings.similarity != "static"
+        self._with_vectors = (
+            self._settings if chosen else replace(self._settings, similarity="hybrid")
+        )
+        self._plans: dict[tuple[str, bool, bool], Plan] = {}
 
     def align(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
         """The table and links of one group."""
@@ -40,21 +48,28 @@ class Pipeline:
 
         An `executor` gets a task for each group, at most 64 at a time. Results come in order.
         """
-        return self._stream(groups, Workers(executor), "align")
+        return self._stream(groups, executor, "align")
 
     def extract_groups(
         self, groups: Groups, *, executor: Executor | None = None
     ) -> Iterator[Result]:
         """`extract` for each group, with the arguments of `align_groups`."""
-        return self._stream(groups, Workers(executor), "extract")
+        return self._stream(groups, executor, "extract")
 
-    def _stream(self, groups: Groups, workers: Workers, command: str) -> Iterator[Result]:
+    def _stream(self, groups: Groups, executor: Executor | None, command: str) -> Iterator[Result]:
         named = groups.items() if isinstance(groups, Mapping) else groups
         made = (g if isinstance(g, Group) else make_group(str(g[0]), g[1]) for g in named)
-        key = command, getattr(groups, "parsed", False)
-        if key not in self._plans:
-            self._plans[key] = make_plan(self._settings, command, parsed=key[1])
-        return _results(self._plans[key], made, workers)
+        workers = Workers(executor, threads=1 if executor else usable_cores())
+        for vectors, run in groupby(made, _has_vectors):
+            _, parsed, _ = key = command, getattr(groups, "parsed", False), vectors
+            if key not in self._plans:
+                settings = self._with_vectors if vectors else self._settings
+                self._plans[key] = make_plan(settings, command, parsed=parsed)
+            yield from _results(self._plans[key], run, workers)
+
+
+def _has_vectors(group: Group) -> bool:
+    return bool(group.documents) and all(own.vectors is not None for own in group.documents)
 
 
 def _results(plan: Plan, groups: Iterable[Group], workers: Workers) -> Iterator[Result]:

@@ -2,109 +2,239 @@
 
 import numpy as np
 
-from libc.math cimport sqrt
+cimport cython
+from libc.math cimport sqrtf
 from libc.stdint cimport int64_t
+from libc.string cimport memset
+
+include "posterior.pxi"
+
+cdef extern from "elementary.h" nogil:
+    ctypedef struct px_weighing:
+        const float* similarity
+        Py_ssize_t stride, height, width
+        float sharpness, neutral
+        float* weights
+    void px_weigh(const px_weighing*, int avx2)
+
+cdef enum:
+    REACH = 4  # Of the blur, in cells.
+    TAPS = 12  # The 2 * REACH + 1 of the blur, and zeros up to a whole number of vectors.
+    LANES = 8  # Partial sums, which the compiler can keep in vectors.
+
+# What is known of each row, and of each column.
+cdef struct Line:
+    float free  # The chance that the alignment does not link it.
+    float coverage  # The share of the lines around it that are linked.
+    float inside  # The share of the blur that falls inside the matrix.
+    Py_ssize_t partner  # Its likeliest, where that could be beyond the margin; else 0.
 
 
-cdef void blur(
-    const float[:, ::1] values, float floor, Py_ssize_t reach, float[:, ::1] out
+cdef inline float total_of(const float* values, Py_ssize_t size) noexcept nogil:
+    cdef float lanes[LANES]
+    cdef float total = 0
+    cdef Py_ssize_t k, lane
+    memset(lanes, 0, sizeof(lanes))
+    for k in range(size // LANES):
+        for lane in range(LANES):
+            lanes[lane] += values[k * LANES + lane]
+    for k in range(size - size % LANES, size):
+        total += values[k]
+    for lane in range(LANES):
+        total += lanes[lane]
+    return total
+
+
+cdef void describe(
+    Line* lines, const float* sums, Py_ssize_t length, Py_ssize_t margin
 ) noexcept nogil:
-    """Spread each value above `floor` over the cells within `reach`, as a pyramid of volume 1."""
-    cdef Py_ssize_t height = values.shape[0], width = values.shape[1], i, j, x, y
-    cdef float value, unit = 1.0 / (reach + 1) ** 4
-    for i in range(height):
-        for j in range(width):
-            if values[i, j] > floor:
-                for x in range(max(i - reach, 0), min(i + reach + 1, height)):
-                    value = values[i, j] * unit * (reach + 1 - max(x - i, i - x))
-                    for y in range(max(j - reach, 0), min(j + reach + 1, width)):
-                        out[x, y] += value * (reach + 1 - max(y - j, j - y))
-
-
-cdef void describe(double[:, ::1] side, Py_ssize_t reach, Py_ssize_t margin) noexcept nogil:
-    """From each sentence's sum of posteriors in row 0: the chance that it is free, the share
-    of linked sentences around it, and the share of the blur that falls inside the document."""
-    cdef Py_ssize_t length = side.shape[1], i, k
+    """From each line's sum of posteriors."""
+    cdef Py_ssize_t i, k, inside
     cdef double total = 0
     for i in range(length):
-        side[0, i] = 1 - min(side[0, i], 1)
+        lines[i].free = 1 - min(sums[i], 1)
     for i in range(min(margin, length)):
-        total += side[0, i]
+        total += lines[i].free
     for i in range(length):
         if i + margin < length:
-            total += side[0, i + margin]
+            total += lines[i + margin].free
         if i > margin:
-            total -= side[0, i - margin - 1]
-        side[1, i] = 1 - total / (min(i + margin + 1, length) - max(i - margin, 0))
-        for k in range(max(i - reach, 0), min(i + reach + 1, length)):
-            side[2, i] += (reach + 1 - max(k - i, i - k)) / <double>((reach + 1) * (reach + 1))
+            total -= lines[i - margin - 1].free
+        lines[i].coverage = <float>(1 - total / (min(i + margin + 1, length) - max(i - margin, 0)))
+        inside = 0
+        for k in range(max(i - REACH, 0), min(i + REACH + 1, length)):
+            inside += REACH + 1 - max(k - i, i - k)
+        lines[i].inside = inside / <float>((REACH + 1) * (REACH + 1))
+
+
+@cython.final
+@cython.internal
+@cython.auto_pickle(False)
+cdef class Block:
+    """One matrix at a time, in memory that is large enough for each."""
+
+    cdef Py_ssize_t height, width, margin
+    cdef float[::1] weights, posterior, blurred, sums
+    cdef double[::1] passes, down, along
+    cdef int64_t[::1] chosen
+    cdef char[::1] line_memory
+    cdef Line* rows
+    cdef Line* columns
+
+    def __init__(self, Py_ssize_t height, Py_ssize_t width, Py_ssize_t margin):
+        self.height, self.margin = height, margin
+        self.weights = np.empty(height * width, np.float32)
+        self.posterior = np.empty(height * width, np.float32)
+        self.blurred = np.empty((height + 2 * REACH) * (width + TAPS), np.float32)
+        self.sums = np.empty(height + width, np.float32)
+        self.passes = np.empty(doubles_needed(height, width))
+        self.down, self.along = np.empty(width), np.zeros(width + 1)
+        self.chosen = np.empty(width + 1, np.int64)
+        self.line_memory = np.empty((height + width) * sizeof(Line), np.int8)
+        self.rows = <Line*>&self.line_memory[0]
+        self.columns = self.rows + height
+
+    cdef inline float* nearby(self, Py_ssize_t i) noexcept nogil:
+        """A row of the blur, which has a border so that it needs no test of bounds."""
+        return &self.blurred[(i + REACH) * (self.width + TAPS) + REACH]
+
+    cdef void blur(self, float faint) noexcept nogil:
+        """Spread each posterior above `faint` over the cells around it, as a pyramid of volume 1."""
+        cdef Py_ssize_t height = self.height, width = self.width, i, j, x, y
+        cdef float taps[TAPS]
+        cdef float value
+        cdef float* out
+        cdef const float* row
+        for y in range(TAPS):
+            taps[y] = max(REACH + 1 - max(y - REACH, REACH - y), 0) / <float>((REACH + 1) ** 2)
+        memset(&self.blurred[0], 0, (height + 2 * REACH) * (width + TAPS) * sizeof(float))
+        for i in range(height):
+            row = &self.posterior[i * width]
+            for j in range(width):
+                if row[j] > faint:
+                    for x in range(2 * REACH + 1):
+                        out, value = self.nearby(i + x - REACH) + j - REACH, row[j] * taps[x]
+                        for y in range(TAPS):
+                            out[y] += value * taps[y]
+
+    cdef void survey(self) noexcept nogil:
+        cdef Py_ssize_t height = self.height, width = self.width, i, j, best
+        cdef float* column_sums = &self.sums[height]
+        cdef const float* row
+        memset(column_sums, 0, width * sizeof(float))
+        for i in range(height):
+            row = &self.posterior[i * width]
+            self.sums[i] = total_of(row, width)
+            for j in range(width):
+                column_sums[j] += row[j]
+        describe(self.rows, &self.sums[0], height, self.margin)
+        describe(self.columns, column_sums, width, self.margin)
+        for j in range(width):
+            self.columns[j].partner, column_sums[j] = 0, -1  # From here on, the column's best.
+        for i in range(height):
+            row, best = &self.posterior[i * width], 0
+            for j in range(width if width > self.margin + 1 else 0):
+                if row[j] > row[best]:
+                    best = j
+            self.rows[i].partner = best
+            for j in range(width if height > self.margin + 1 else 0):
+                if row[j] > column_sums[j]:
+                    self.columns[j].partner, column_sums[j] = i, row[j]
+
+    cdef inline float far_rival(self, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+        return self.weights[i * self.width + j] * self.posterior[i * self.width + j]
+
+    cdef Py_ssize_t collect(
+        self, const Py_ssize_t* inner, float candidate, int64_t[:, ::1] at, float[:, ::1] out,
+        Py_ssize_t k, Py_ssize_t first_row, Py_ssize_t first_column,
+    ) noexcept nogil:
+        """Write the candidates from index k on, and return the next index."""
+        cdef Py_ssize_t height = self.height, width = self.width, margin = self.margin, i, j, n, m
+        cdef double* down = &self.down[0]
+        cdef double* along = &self.along[0]
+        cdef int64_t* chosen = &self.chosen[0]
+        cdef const float* weights
+        cdef const float* nearby
+        cdef Line row, column
+        cdef float across = 0, other
+        memset(down, 0, width * sizeof(double))
+        for i in range(-min(margin, height), inner[1]):
+            if (m := i + min(margin, height)) < height:
+                weights = &self.weights[m * width]
+                for j in range(width):
+                    down[j] += weights[j]
+            if i > margin:
+                weights = &self.weights[(i - margin - 1) * width]
+                for j in range(width):
+                    down[j] -= weights[j]
+            if i < inner[0]:
+                continue
+            weights, nearby, row, n = &self.weights[i * width], self.nearby(i), self.rows[i], 0
+            for j in range(inner[2], min(inner[3], width)):
+                chosen[n] = j
+                n += (nearby[j] > candidate) | (weights[j] > 1)
+            if width <= margin + 1:
+                across = total_of(weights, width)
+            elif n:
+                for j in range(width):
+                    along[j + 1] = along[j] + weights[j]
+            for m in range(n):
+                j = chosen[m]
+                column, other = self.columns[j], <float>down[j]
+                if width > margin + 1:
+                    across = <float>(along[min(j + margin + 1, width)] - along[max(j - margin, 0)])
+                    if max(row.partner - j, j - row.partner) > margin:
+                        across += self.far_rival(i, row.partner)
+                if max(column.partner - i, i - column.partner) > margin:
+                    other += self.far_rival(column.partner, j)
+                at[0, k], at[1, k] = first_row + i, first_column + j
+                out[0, k] = self.posterior[i * width + j]
+                out[1, k] = nearby[j] / (row.inside * column.inside)
+                out[2, k] = weights[j] / sqrtf((across + 1) * (other + 1))
+                out[3, k] = row.free * column.free
+                out[4, k] = max(row.coverage, column.coverage)
+                k += 1
+        return k
 
 
 def cells(
-    const float[:, ::1] weights, const float[:, ::1] posterior,
-    tuple inner,
-    float faint, float candidate, Py_ssize_t reach, Py_ssize_t margin,
+    const float[:, ::1] similarity, const int64_t[::1] edges, tuple corner, tuple inner,
+    order, float faint, float candidate, Py_ssize_t margin, bint avx2,
 ):
-    """The rows and columns of the cells in `inner` (top, bottom, left, right) that weigh over 1
-    or have `candidate` nearby; and their posterior, nearby, preference, free and coverage.
+    """The candidates of the matrices that lie side by side in `similarity`, between `edges`.
+
+    `order` is the sharpness and the neutral similarity, which give a cell's weight, and the
+    `extend` and `adjoin` of _posterior.pyx. A candidate lies in its matrix's `inner` (top, bottom,
+    left, right), and weighs over 1 or has `candidate` nearby. Returns their rows and columns,
+    counted from `corner`; and their posterior, nearby, preference, free and coverage.
 
     Rivals and coverage look no further than `margin`, except that a sentence's likeliest
     partner is a rival wherever it stands, with its weight times its posterior.
     """
-    cdef Py_ssize_t height = weights.shape[0], width = weights.shape[1], count = 0, i, j, k = 0
-    cdef Py_ssize_t top = inner[0], bottom = inner[1], left = inner[2], right = inner[3], n, m
-    cdef float[:, ::1] nearby = np.zeros((height, width), np.float32)
-    cdef double[:, ::1] rows = np.zeros((3, height)), columns = np.zeros((3, width))
-    cdef double[::1] down = np.zeros(width), along = np.zeros(width + 1)
-    cdef int64_t[::1] chosen = np.empty(width + 1, np.int64)
-    cdef int64_t[::1] of_row = np.argmax(posterior, 1), of_column = np.argmax(posterior, 0)
-    cdef double total, other
-    with nogil:
-        blur(posterior, faint, reach, nearby)
-        for i in range(height):
-            total = 0
-            for j in range(width):
-                total += posterior[i, j]
-                columns[0, j] += posterior[i, j]
-            rows[0, i] = total
-        describe(rows, reach, margin)
-        describe(columns, reach, margin)
-        for i in range(top, bottom):
-            for j in range(left, right):
-                count += (nearby[i, j] > candidate) | (weights[i, j] > 1)
-    places, values = np.empty((2, count), np.int64), np.empty((5, count), np.float32)
+    cdef Py_ssize_t height = similarity.shape[0], widest = 0, k, count = 0
+    for k in range(edges.shape[0] - 1):
+        widest = max(widest, edges[k + 1] - edges[k])
+    cdef Block block = Block(height, widest, margin)
+    cdef Py_ssize_t[4] bounds = inner
+    cdef Py_ssize_t top = corner[0], left = corner[1], most = height * similarity.shape[1]
+    cdef float sharpness = order[0], neutral = order[1]
+    cdef double extend = order[2], adjoin = order[3]
+    # Pages that are never written take no memory.
+    places, values = np.empty((2, most), np.int64), np.empty((5, most), np.float32)
     cdef int64_t[:, ::1] at = places
     cdef float[:, ::1] out = values
+    cdef px_weighing weighing
     with nogil:
-        for i in range(-margin, bottom):
-            if i + margin < height:
-                for j in range(width):
-                    down[j] += weights[i + margin, j]
-            if i > margin:
-                for j in range(width):
-                    down[j] -= weights[i - margin - 1, j]
-            if i < top:
-                continue
-            total, n = 0, 0
-            for j in range(width):
-                total += weights[i, j]
-                along[j + 1] = total
-            for j in range(left, right):
-                chosen[n] = j
-                n += (nearby[i, j] > candidate) | (weights[i, j] > 1)
-            for m in range(n):
-                j = chosen[m]
-                total = along[min(j + margin + 1, width)] - along[max(j - margin, 0)]
-                other = down[j]
-                if max(of_row[i] - j, j - of_row[i]) > margin:
-                    total += weights[i, of_row[i]] * posterior[i, of_row[i]]
-                if max(of_column[j] - i, i - of_column[j]) > margin:
-                    other += weights[of_column[j], j] * posterior[of_column[j], j]
-                at[0, k], at[1, k] = i, j
-                out[0, k] = posterior[i, j]
-                out[1, k] = nearby[i, j] / <float>(rows[2, i] * columns[2, j])
-                out[2, k] = weights[i, j] / <float>sqrt((total + 1) * (other + 1))
-                out[3, k] = <float>(rows[0, i] * columns[0, j])
-                out[4, k] = <float>max(rows[1, i], columns[1, j])
-                k += 1
-    return places, values
+        for k in range(edges.shape[0] - 1):
+            block.width = edges[k + 1] - edges[k]
+            weighing = px_weighing(
+                &similarity[0, edges[k]], similarity.shape[1], height, block.width, sharpness,
+                neutral, &block.weights[0])
+            px_weigh(&weighing, avx2)
+            fill_posteriors(
+                &block.weights[0], height, block.width, extend, adjoin, &block.passes[0],
+                &block.posterior[0], avx2)
+            block.blur(faint)
+            block.survey()
+            count = block.collect(bounds, candidate, at, out, count, top, left + edges[k])
+    return places[:, :count].copy(), values[:, :count].copy()

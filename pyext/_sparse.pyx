@@ -1,44 +1,97 @@
-"""Dot products between the rows of one sparse matrix, which paraext.sparse lays out."""
+"""Dot products between the rows of one sparse matrix, which matching/sparse.py lays out."""
 
 import numpy as np
 
-from libc.stdint cimport int64_t
+from libc.math cimport sqrt, sqrtf
+from libc.stdint cimport int32_t, int64_t
+
+
+def unit_values(const int64_t[::1] starts, const int32_t[::1] columns, const double[::1] weights):
+    """Each entry's weight, which is its column's, scaled so that each row has length 1."""
+    result = np.empty(columns.shape[0], np.float32)
+    cdef float[::1] out = result
+    cdef Py_ssize_t i, k
+    cdef double total
+    with nogil:
+        for i in range(starts.shape[0] - 1):
+            total = 0
+            for k in range(starts[i], starts[i + 1]):
+                total += weights[columns[k]] * weights[columns[k]]
+            total = 1 / sqrt(total)
+            for k in range(starts[i], starts[i + 1]):
+                out[k] = <float>(weights[columns[k]] * total)
+    return result
+
+
+def transpose(
+    const int64_t[::1] starts, const int32_t[::1] columns, const float[::1] values, Py_ssize_t width
+):
+    """The same matrix by columns, with each column's rows in order."""
+    results = np.zeros(width + 2, np.int64), np.empty_like(columns), np.empty_like(values)
+    cdef int64_t[::1] ends = results[0]
+    cdef int32_t[::1] rows = results[1]
+    cdef float[::1] out = results[2]
+    cdef Py_ssize_t i, k, at
+    with nogil:
+        # Counted two places up, so that filling moves each start to where it belongs.
+        for k in range(columns.shape[0]):
+            ends[columns[k] + 2] += 1
+        for k in range(width):
+            ends[k + 2] += ends[k + 1]
+        for i in range(starts.shape[0] - 1):
+            for k in range(starts[i], starts[i + 1]):
+                at = ends[columns[k] + 1]
+                rows[at], out[at], ends[columns[k] + 1] = i, values[k], at + 1
+    return results[0][: width + 1], results[1], results[2]
 
 
 cdef inline Py_ssize_t first_from(
-    const int64_t* values, Py_ssize_t low, Py_ssize_t high, int64_t bound
+    const int32_t* values, Py_ssize_t low, Py_ssize_t size, Py_ssize_t bound
 ) noexcept nogil:
-    while low < high:
-        if values[(low + high) // 2] < bound:
-            low = (low + high) // 2 + 1
-        else:
-            high = (low + high) // 2
-    return low
+    """The first index whose value reaches `bound`, by a binary search without branches."""
+    while size > 1:
+        low += size // 2 if values[low + size // 2 - 1] < bound else 0
+        size -= size // 2
+    return low + 1 if size and values[low] < bound else low
 
 
 def block(
-    const int64_t[::1] starts, const int64_t[::1] columns, const float[::1] values,
-    const int64_t[::1] column_starts, const int64_t[::1] rows, const float[::1] column_values,
+    const int64_t[::1] starts, const int32_t[::1] columns, const float[::1] values,
+    const int64_t[::1] column_starts, const int32_t[::1] rows, const float[::1] column_values,
     const int64_t[::1] chosen, Py_ssize_t begin, Py_ssize_t end,
 ):
-    """The chosen rows times rows begin to end. The matrix is given by rows and by columns."""
+    """The chosen rows times rows begin to end, to the power 3/4.
+
+    The matrix is given by rows and by columns, and has no negative value.
+    """
     result = np.zeros((chosen.shape[0], end - begin), np.float32)
+    if not (result.size and rows.shape[0]):
+        return result
     cdef float[:, ::1] out = result
-    cdef Py_ssize_t i, k, at, stop
+    cdef Py_ssize_t i, k, at, first, stop
     cdef float value
+    cdef float* row
+    cdef bint to_the_end = end == starts.shape[0] - 1
     with nogil:
         for i in range(chosen.shape[0]):
+            row = &out[i, 0]
             for k in range(starts[chosen[i]], starts[chosen[i] + 1]):
-                value, stop = values[k], column_starts[columns[k] + 1]
-                at = first_from(&rows[0], column_starts[columns[k]], stop, begin)
-                while at < stop and rows[at] < end:
-                    out[i, rows[at] - begin] += value * column_values[at]
-                    at += 1
+                value = values[k]
+                first, stop = column_starts[columns[k]], column_starts[columns[k] + 1]
+                if not to_the_end:
+                    stop = first_from(&rows[0], first, stop - first, end)
+                at = stop - 1
+                while at >= first and rows[at] >= begin:
+                    row[rows[at] - begin] += value * column_values[at]
+                    at -= 1
+            for k in range(end - begin):
+                value = sqrtf(row[k])
+                row[k] = value * sqrtf(value)
     return result
 
 
 def pairs(
-    const int64_t[::1] starts, const int64_t[::1] columns, const float[::1] values,
+    const int64_t[::1] starts, const int32_t[::1] columns, const float[::1] values,
     Py_ssize_t width, const int64_t[::1] left, const int64_t[::1] right,
 ):
     """Row left[k] times row right[k]. It is quickest where equal left rows follow each other."""

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from paraext.encoders.hub import DEFAULT_ENCODER, locate
 from paraext.model.sentences import Sentence
 from paraext.model.trees import Parse
 from paraext.words.links import WordLinks
@@ -44,3 +45,11 @@ def records(path):
 
 def contents(folder):
     return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
+
+
+def encoder_folder(folder):
+    """The default encoder, as a folder of one's own."""
+    cached, model = locate(DEFAULT_ENCODER)
+    (folder / "model.onnx").symlink_to(model)
+    (folder / "tokenizer.json").symlink_to(cached / "tokenizer.json")
+    return folder

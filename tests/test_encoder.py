@@ -4,20 +4,23 @@ import numpy as np
 import pytest
 
 from paraext import ModelError
-from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder, locate
+from paraext.encoders.choosing import load_encoder
+from paraext.encoders.hub import DEFAULT_ENCODER
+from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
+from tests.helpers import encoder_folder
 
 
 @pytest.fixture(scope="module")
 def encoder():
-    return OnnxEncoder(DEFAULT_ENCODER)
+    return load_encoder(DEFAULT_ENCODER)
 
 
 Vectors = namedtuple("Vectors", "vector word_vectors")
 
 
 def encoded(encoder, *texts):
-    return list(map(Vectors, *encoder.encode([Sentence(text) for text in texts], words=True)))
+    return list(map(Vectors, *encoder.encode(Batch.of(list(map(Sentence, texts))), words=True)))
 
 
 def test_paraphrases_are_closer_than_other_sentences(encoder):
@@ -43,8 +46,7 @@ def test_order_does_not_matter(encoder):
 
 def test_an_encoder_from_a_folder(encoder, tmp_path):
     with pytest.raises(ModelError, match=r"tokenizer\.json"):
-        OnnxEncoder(str(tmp_path))
-    for source, name in zip(locate(DEFAULT_ENCODER), ["model.onnx", "tokenizer.json"], strict=True):
-        (tmp_path / name).symlink_to(source)
-    own, default = (encoded(model, "Hi.")[0] for model in (OnnxEncoder(str(tmp_path)), encoder))
+        load_encoder(str(tmp_path))
+    encoder_folder(tmp_path)
+    own, default = (encoded(model, "Hi.")[0] for model in (load_encoder(str(tmp_path)), encoder))
     assert np.array_equal(own.vector, default.vector)

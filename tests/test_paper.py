@@ -10,6 +10,7 @@ from sacrebleu.metrics import BLEU
 import paraext
 from paraext.engine.settings import Settings
 from paraext.matching.bleu import Bleu
+from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from tests.conftest import EXAMPLES
 from tests.helpers import records
@@ -27,7 +28,7 @@ def test_bleu_equals_sacrebleu():
     texts = [" ".join(rng.choices("abcd", k=rng.randrange(12))) for _ in range(40)]
     peer = BLEU(tokenize="none", smooth_method="add-k", effective_order=True)
     one_way = np.array([[peer.sentence_score(a, [b]).score / 100 for b in texts] for a in texts])
-    found = Bleu([Sentence(text) for text in texts])(slice(None), slice(None))
+    found = Bleu(Batch.of(list(map(Sentence, texts))))(slice(None), slice(None))
     assert found == pytest.approx((one_way + one_way.T) / 2, abs=1e-5)
 
 

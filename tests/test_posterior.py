@@ -32,7 +32,7 @@ def pairs(documents, **options):
     return {(k.a.sentence, k.b.sentence) for k in paraext.align(documents, **options).links}
 
 
-@pytest.mark.parametrize("similarity", ["hybrid", "vec", "lexical"])
+@pytest.mark.parametrize("similarity", ["static", "hybrid", "vec", "lexical"])
 class TestEachSimilarity:
     def test_a_retelling_is_linked_in_order(self, similarity):
         assert pairs([PLAIN, RETOLD], similarity=similarity) == DIAGONAL
@@ -47,6 +47,10 @@ class TestEachSimilarity:
     def test_different_stories_give_almost_no_links(self, similarity):
         stories = [PLAIN, *(documents[0].sentences for documents in TALES.values())]
         assert len(pairs(stories, similarity=similarity)) <= 1
+
+    def test_copies_of_one_line_pair_off(self, similarity):
+        lines = ["Row, row, row your boat."] * 3000
+        assert pairs([lines, lines], similarity=similarity) == {(k, k) for k in range(3000)}
 
 
 def test_min_score_only_cuts_the_list():

@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,26 @@ Weights = dict[str, float]
 def fitted(model: str) -> Weights:
     weights: Weights = json.loads(PATH.read_text())[model]
     return weights
+
+
+class Linear(NamedTuple):
+    """A logistic model over an array whose first axis has its features, in order."""
+
+    weights: Floats
+    bias: float
+
+    @classmethod
+    def of(cls, weights: Weights, names: tuple[str, ...]) -> "Linear":
+        return cls(np.array([weights[name] for name in names], np.float32), weights["bias"])
+
+    def __call__(self, *parts: Floats) -> Floats:
+        """The features may come in several arrays."""
+        odds: Floats | float = self.bias
+        start = 0
+        for part in parts:
+            odds = odds + np.einsum("k,k...->...", self.weights[start : start + len(part)], part)
+            start += len(part)
+        return sigmoid(odds)
 
 
 def logistic(weights: Weights, features: Features) -> Floats:

@@ -1,6 +1,7 @@
 """The command line, which only parses, calls the library and prints."""
 
 import argparse
+import importlib
 import io
 import logging
 import os
@@ -9,26 +10,37 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paraext import __version__
-from paraext.base.errors import ParaextError
-from paraext.files.reading import printable
+from paraext.base.errors import ParaextError, printable
+from paraext.base.process import own_process
+
+# Each command's module, which is imported only when it is needed.
+MODULES = {
+    **dict.fromkeys(["extract", "align", "resolve"], "corpus"),
+    "report": "report",
+    "export": "export",
+    **dict.fromkeys(["words", "fragments"], "pairs"),
+    **dict.fromkeys(["sample", "evaluate", "tune"], "evaluation"),
+    "pivot": "pivot",
+}
 
 
-def build_parser() -> argparse.ArgumentParser:
-    from paraext.cli import corpus, evaluation, export, pairs, pivot, report
-
+def build_parser(first: str = "") -> argparse.ArgumentParser:
+    """With every command, or only those that a line with this `first` argument can mean."""
     parser = argparse.ArgumentParser(
         prog="paraext", description="Align retellings of the same events and extract paraphrases."
     )
     parser.add_argument("--version", action="version", version=f"paraext {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for module in corpus, report, export, pairs, evaluation, pivot:
-        module.register(commands)
+    needed = [MODULES[first]] if first in MODULES else dict.fromkeys(MODULES.values())
+    for module in needed if first != "--version" else ():
+        importlib.import_module(f"paraext.cli.{module}").register(commands)
     return parser
 
 
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     """argparse alone refuses the inputs or phrases that follow an option."""
-    parser = build_parser()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = build_parser(*arguments[:1])
     parsed, rest = parser.parse_known_args(arguments)
     if any(item.startswith("-") for item in rest) or not {"inputs", "phrases"} & set(vars(parsed)):
         return parser.parse_args(arguments)
@@ -37,6 +49,12 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     else:
         parsed.phrases = [*parsed.phrases, *rest]
     return parsed
+
+
+def program() -> int:
+    """`main`, in a process of its own."""
+    own_process()
+    return main()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -6,6 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from paraext.base.threads import allowing
 from paraext.cli.options import (
     Commands,
     add_command,
@@ -19,7 +20,7 @@ from paraext.cli.summary import print_summary
 from paraext.engine.analysis import parsed
 from paraext.engine.planning import make_plan, make_syntax
 from paraext.engine.settings import STAGES, Settings
-from paraext.engine.workers import cluster, own_process, processes
+from paraext.engine.workers import cluster, processes, usable_cores
 from paraext.inputs import read_corpus
 from paraext.inputs.sources import Reader
 from paraext.model.documents import sentences_of
@@ -70,8 +71,11 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
     check_free(folder, job, inputs, overwrite=overwrite)
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
     plan, address = make_plan(settings, command, parsed=corpus.parsed), arguments.scheduler
-    own_process()
-    with cluster(address) if address else processes(arguments.workers, len(corpus)) as workers:
+    if plan.table and not address:
+        with allowing(arguments.workers or usable_cores()):
+            _ = plan.table.loaded  # If it has to be made, that is done here, once.
+    local = partial(processes, arguments.workers, len(corpus), fork=True)
+    with cluster(address) if address else local() as workers:
         bar = partial(progress, unit="groups")
         manifest = Writer(folder, plan, corpus, inputs, workers, bar, overwrite).write()
     print_summary(folder, manifest)

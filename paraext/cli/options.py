@@ -1,11 +1,10 @@
 """What the commands share: their flags, which come from Settings, and the progress bar."""
 
 import argparse
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any, TypeVar
-
-from tqdm import tqdm
 
 from paraext.base.declared import Options
 from paraext.engine.settings import Settings
@@ -62,5 +61,9 @@ def progress(
     items: Iterable[T], total: int | None = None, done: int = 0, *, unit: str
 ) -> Iterable[T]:
     """With a bar if standard error is a terminal."""
-    bar: Iterable[T] = tqdm(items, None, total, False, unit=f" {unit}", initial=done, disable=None)
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    bar: Iterable[T] = tqdm(items, None, total, False, unit=f" {unit}", initial=done)
     return bar

@@ -17,7 +17,7 @@ from paraext.cli.options import (
     options_of,
     progress,
 )
-from paraext.engine.workers import own_process, processes
+from paraext.engine.workers import processes
 from paraext.exports.ppdb import ppdb_line
 from paraext.files.reading import STDIN, read_lines
 from paraext.files.tables import write_table
@@ -90,7 +90,6 @@ def build(arguments: argparse.Namespace) -> None:
     """Build a paraphrase table from parallel corpora, or from the fragments of runs."""
     options = BuildOptions(**options_of(arguments, BuildOptions))
     bitexts = [Bitext(*own) for own in arguments.bitext]
-    own_process()
     size = sum(Path(own.english).stat().st_size for own in bitexts if Path(own.english).is_file())
     with processes(arguments.workers, size // 100_000) as workers:
         builder = Builder(options, workers, partial(progress, unit="batches"))

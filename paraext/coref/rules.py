@@ -12,6 +12,7 @@ from paraext.model.sentences import Sentence
 
 CONFIDENCE = 0.6  # The probability from which a pronoun is replaced.
 WINDOW = 10  # Agreeing candidates that are weighed for each pronoun.
+REACH = 8  # Sentences before a pronoun that are worth parsing for it.
 REFLEXIVE = ("self", "selves")
 
 

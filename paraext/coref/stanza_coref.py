@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from paraext.base.devices import CPU
 from paraext.coref.replacements import Mention, Replacement
 from paraext.model.sentences import Sentence
 from paraext.parsing.stanza_models import StanzaPipeline
@@ -13,8 +14,8 @@ PRONOUNS |= {"they", "them", "their", "theirs"}
 class StanzaResolver:
     """Call it with one parsed document at a time: Stanza would chain across several."""
 
-    def __init__(self, folder: str | None) -> None:
-        self._pipeline = StanzaPipeline(["coref"], folder, coref_use_zeros=False)
+    def __init__(self, folder: str | None, device: str = CPU) -> None:
+        self._pipeline = StanzaPipeline(["coref"], folder, device, coref_use_zeros=False)
         self.revision = self._pipeline.revision
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Replacement]:

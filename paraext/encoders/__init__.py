@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from paraext.base.arrays import Floats
+from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 
 
@@ -21,5 +22,5 @@ class Encoded(NamedTuple):
 
 
 class Encoder(Protocol):
-    def encode(self, sentences: Sequence[Sentence], *, words: bool) -> Encoded:
+    def encode(self, batch: Batch, *, words: bool) -> Encoded:
         """The result may depend on the set of sentences, but not on their order."""

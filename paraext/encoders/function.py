@@ -1,19 +1,18 @@
 """A caller's own function as the encoder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
 from paraext.encoders import Encoded
+from paraext.model.batches import Batch
 from paraext.model.documents import checked_vectors
-from paraext.model.sentences import Sentence
 
 
 @dataclass(frozen=True)
 class FunctionEncoder:
     function: Callable[[list[str]], ArrayLike]
 
-    def encode(self, sentences: Sequence[Sentence], *, words: bool) -> Encoded:
-        texts = [sentence.text for sentence in sentences]
-        return Encoded(checked_vectors(self.function(texts), len(texts)))
+    def encode(self, batch: Batch, *, words: bool) -> Encoded:
+        return Encoded(checked_vectors(self.function(list(batch.texts)), len(batch)))

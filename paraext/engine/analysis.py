@@ -5,12 +5,18 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from paraext.coref.crossing import across
+from paraext.coref.entities import PRONOUNS
 from paraext.coref.replacements import replace_pronouns
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Cutting, Syntax, WordLinking
 from paraext.fragments.spans import Match
+from paraext.model.batches import Batch
 from paraext.model.sentences import Pair, Sentence
+from paraext.model.trees import Parse
+from paraext.text.tokens import fold
 from paraext.words.links import WordLinks
+
+BLANK = Sentence("").with_parse(Parse([], [], [], [], []))
 
 
 def parsed(syntax: Syntax, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -20,27 +26,46 @@ def parsed(syntax: Syntax, sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def analysed(cutting: Cutting, documents: list[list[Sentence]], pairs: list[Pair]) -> list[Pair]:
-    """The pairs, parsed if the rule or the resolver needs that, and with pronouns replaced."""
-    syntax, linked = cutting.syntax, _members(pairs)
+    """The pairs, with pronouns replaced. Only what a fragment can come from is parsed."""
+    syntax, linked = cutting.syntax, _members([pair for pair in pairs if not barren(pair)])
     new: dict[Sentence, Sentence] = {}
     if syntax.resolver:
         needed = set(linked)
         for document in documents:
             if not needed.isdisjoint(document):
-                own = parsed(syntax, document)
+                own = parsed(syntax, _context(document, needed, syntax.reach))
+                resolved = replace_pronouns(own, syntax.resolver.loaded(own))
                 new.update(
-                    zip(document, replace_pronouns(own, syntax.resolver.loaded(own)), strict=True)
+                    pair for pair in zip(document, resolved, strict=True) if pair[0] in needed
                 )
     elif cutting.rule.parses:
         new.update(zip(linked, parsed(syntax, linked), strict=True))
     return _renewed(pairs, new)
 
 
+def _context(document: list[Sentence], needed: set[Sentence], reach: int | None) -> list[Sentence]:
+    """With a blank for each sentence that is neither needed nor shortly before a needed pronoun."""
+    if reach is None:
+        return document
+    kept, left = [], 0
+    for sentence in reversed(document):
+        kept.append(sentence if sentence in needed or left > 0 else BLANK)
+        asks = sentence in needed and not PRONOUNS.keys().isdisjoint(sentence.forms)
+        left = reach if asks else left - 1
+    return kept[::-1]
+
+
+def barren(pair: Pair) -> bool:
+    """Whether no fragment can come from the pair."""
+    a, b = pair[0].words, pair[1].words
+    return too_long(pair) or (len(a) == len(b) and list(map(fold, a)) == list(map(fold, b)))
+
+
 def linked_words(words: WordLinking, pairs: list[Pair]) -> Iterator[tuple[Pair, WordLinks]]:
     """Each pair, with the word vectors that it needed, and its links."""
     short = [pair for pair in pairs if not too_long(pair)]
     if words.encoder and (bare := [s for s in _members(short) if s.word_vectors is None]):
-        encoded = words.encoder.loaded.encode(bare, words=True).attached(bare)
+        encoded = words.encoder.loaded.encode(Batch.of(bare), words=True).attached(bare)
         new = dict(zip(bare, encoded, strict=True))
         pairs, short = _renewed(pairs, new), _renewed(short, new)
     model = words.model.loaded if words.model else None
@@ -50,7 +75,7 @@ def linked_words(words: WordLinking, pairs: list[Pair]) -> Iterator[tuple[Pair, 
 
 def matches(cutting: Cutting, pair: Pair, links: WordLinks) -> tuple[Pair, list[Match]]:
     """The two sentences as they read within this link, and their fragments."""
-    if too_long(pair):
+    if barren(pair):
         return pair, []
     if cutting.rule.crosses and cutting.syntax.resolver:
         pair = across(*pair, links)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import starts_of
-from paraext.engine.analysis import analysed, linked_words, matches
+from paraext.engine.analysis import analysed, barren, linked_words, matches
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Matching, Plan
 from paraext.fragments.spans import WordSpan
 from paraext.matching.order import DIGITS, present, working_order
-from paraext.matching.similarity import Comparison
-from paraext.model.documents import Document, Group, name_order, sentences_of
+from paraext.matching.similarity import Comparison, in_step
+from paraext.model.batches import Batch
+from paraext.model.documents import Document, Group, name_order
 from paraext.model.results import NO_ALIGNMENT, Alignment, Fragment, Notice, Result, Span
 from paraext.model.sentences import Pair, Sentence
 from paraext.text.language import ONLY_ENGLISH, is_foreign
@@ -31,7 +32,7 @@ class Compared(NamedTuple):
     """A group's documents in their working order, and their sentences end to end."""
 
     documents: list[Document]
-    sentences: list[Sentence]
+    batch: Batch
     compare: Comparison
 
     @property
@@ -66,7 +67,7 @@ def link(plan: Plan, group: Group) -> Linked:
     if not plan.cutting:
         return Linked(result, [], [])
 
-    sentences, origins, links = compared.sentences, compared.origins, alignment.pairs.tolist()
+    sentences, origins, links = compared.batch.sentences, compared.origins, alignment.pairs.tolist()
     texts = [sentences[start:end] for start, end in pairwise(starts_of(compared.lengths))]
     pairs = analysed(plan.cutting, texts, [(sentences[a], sentences[b]) for a, b in links])
     return Linked(result, pairs, [(origins[a], origins[b]) for a, b in links])
@@ -76,8 +77,9 @@ def cut(plan: Plan, linked: Linked) -> Result:
     result, pairs, origins = linked
     if not (pairs and plan.words and plan.cutting):
         return result
-    fragments = []
-    for (pair, links), places in zip(linked_words(plan.words, pairs), origins, strict=True):
+    fragments, fertile = [], [index for index, pair in enumerate(pairs) if not barren(pair)]
+    found_links = linked_words(plan.words, [pairs[index] for index in fertile])
+    for (pair, links), places in zip(found_links, map(origins.__getitem__, fertile), strict=True):
         (a, b), found = matches(plan.cutting, pair, links)
         for own in found:
             sides = _span(places[0], a, own.a), _span(places[1], b, own.b)
@@ -102,19 +104,24 @@ def usable(group: Group) -> tuple[list[Document], list[Notice]]:
 
 def compare(matching: Matching, documents: list[Document], *, words: bool = False) -> Compared:
     matching.check_size(documents)
-    sentences = [sentence for document in documents for sentence in sentences_of(document)]
+    batch = Batch.of_documents(documents)
     given = [document.vectors for document in documents if document.vectors is not None]
     vectors = np.concatenate(given) if len(given) == len(documents) else None
     if vectors is None and matching.encoder:
-        encoded = matching.encoder.loaded.encode(sentences, words=words)
-        sentences, vectors = encoded.attached(sentences), encoded.sentences
-    return Compared(documents, sentences, matching.similarity(sentences, vectors))
+        encoded = matching.encoder.loaded.encode(batch, words=words)
+        vectors = encoded.sentences
+        if words:
+            batch = Batch.of(encoded.attached(batch.sentences))
+    return Compared(documents, batch, matching.similarity(batch, vectors))
 
 
 def match(matching: Matching, compared: Compared) -> Alignment:
     """Without the links that order alone gave to a blank line or a row of stars."""
-    rows, pairs, scores = matching.matcher(compared.compare, compared.lengths, matching.min_score)
-    kept = np.array([sentence.worded for sentence in compared.sentences])[pairs].all(1)
+    _, batch, compare = compared
+    if matching.in_step:
+        compare = in_step(compare, batch, compared.lengths)
+    rows, pairs, scores = matching.matcher(compare, compared.lengths, matching.min_score)
+    kept = batch.worded[pairs[:, 0]] & batch.worded[pairs[:, 1]]
     return Alignment(rows, pairs[kept], scores[kept])
 
 

@@ -16,13 +16,14 @@ Location = str | os.PathLike[str]
 
 
 class Keywords(TypedDict, total=False):
-    preset: Literal["paper"] | None
+    preset: Literal["fast", "paper"] | None
     method: Literal["posterior", "msa", "cluster", "random"] | None
-    similarity: Literal["hybrid", "vec", "lexical", "bleu"] | OfTwoLists | None
+    similarity: Literal["static", "hybrid", "vec", "lexical", "bleu"] | OfTwoLists | None
     min_score: float | None
     gap: float | None
     encoder: Location | Callable[[list[str]], ArrayLike] | None
-    aligner: Literal["vec", "hmm"] | Callable[[list[Pair]], list[WordLinks]] | None
+    device: str | None
+    aligner: Literal["vec", "static", "hmm"] | Callable[[list[Pair]], list[WordLinks]] | None
     symmetrisation: str | None
     train: Sequence[Location] | None
     word_model: Location | None

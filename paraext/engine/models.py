@@ -17,7 +17,7 @@ class Source(Protocol[T_co]):
     def loaded(self) -> T_co: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Given(Generic[T_co]):
     """Something that needs no loading."""
 

@@ -11,6 +11,7 @@ from paraext.encoders import Encoder
 from paraext.engine.models import Given, Source
 from paraext.fragments.rules import Rule
 from paraext.matching.similarity import Comparison
+from paraext.model.batches import Batch
 from paraext.model.documents import Document
 from paraext.model.results import Alignment
 from paraext.model.sentences import Pair, Sentence
@@ -20,7 +21,7 @@ from paraext.words.links import WordLinks
 
 
 class Similarity(Protocol):
-    def __call__(self, sentences: Sequence[Sentence], vectors: Floats | None, /) -> Comparison:
+    def __call__(self, batch: Batch, vectors: Floats | None, /) -> Comparison:
         """`vectors` has a row for each sentence, if the plan has an encoder for them."""
 
 
@@ -40,13 +41,14 @@ class Aligner(Protocol):
 
 @dataclass(frozen=True)
 class Matching:
-    """From documents to links."""
+    """From documents to links. `in_step` pairs off the copies of a repeated line."""
 
     encoder: Source[Encoder] | None
     similarity: Similarity
     matcher: Matcher
     min_score: float
     check_size: Callable[[list[Document]], None]
+    in_step: bool
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,15 @@ class WordLinking:
 
 @dataclass(frozen=True)
 class Syntax:
-    """`preload` is false where the parser may never be needed."""
+    """`preload` is false where the parser may never be needed.
+
+    `reach` is how many sentences before a pronoun the resolver needs, or None for the document.
+    """
 
     parser: Source[Parser]
     resolver: Source[Resolver] | None
     preload: bool
+    reach: int | None
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,7 @@ class Plan:
     """A part is None where the job ends before it, or starts after it.
 
     `english_encoder` says that the encoders know no other language. `settings` and `notes` are
-    for the run's manifest.
+    for the run's manifest. `table` is the static encoder, if a part uses it.
     """
 
     matching: Matching | None
@@ -93,6 +99,7 @@ class Plan:
     english_encoder: bool
     settings: dict[str, object]
     notes: tuple[str, ...]
+    table: Source[Encoder] | None = None
 
     def with_word_model(self, model: WordModel) -> "Plan":
         assert self.words
@@ -108,8 +115,9 @@ class Plan:
                 models["coref"] = syntax.resolver.loaded
         if self.words and self.words.model:
             _ = self.words.model.loaded
-        for encoder in self._encoders(sentences):
-            models["encoder"] = encoder.loaded
+        distinct = dict.fromkeys(self._encoders(sentences))
+        for name, encoder in zip(["encoder", "word encoder"], distinct, strict=False):
+            models[name] = encoder.loaded
         return {name: getattr(model, "revision", "custom") for name, model in models.items()}
 
     def english_only(self, *, sentences: bool = True) -> str:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,10 @@ from paraext.base.errors import InputError
 from paraext.coref import rules
 from paraext.coref.replacements import Resolver
 from paraext.encoders import Encoder
+from paraext.encoders.choosing import load_encoder
 from paraext.encoders.function import FunctionEncoder
-from paraext.encoders.onnx import DEFAULT_ENCODER, OnnxEncoder
+from paraext.encoders.hub import DEFAULT_ENCODER
+from paraext.encoders.static import StaticEncoder
 from paraext.engine.limits import check_size
 from paraext.engine.models import Given, Lazy, Source
 from paraext.engine.plan import (
@@ -28,10 +30,12 @@ from paraext.engine.plan import (
     WordLinking,
 )
 from paraext.engine.settings import STAGES, Settings
+from paraext.fragments.phrase import phrase
 from paraext.fragments.rules import DEFAULT_RULE, PARSER_FREE_RULE, RULES
 from paraext.matching import baselines, msa, posterior, similarity
 from paraext.matching.bleu import Bleu
-from paraext.model.sentences import Pair, Sentence
+from paraext.model.batches import Batch
+from paraext.model.sentences import Pair
 from paraext.parsing import spacy_parser
 from paraext.text.tokens import tokenise
 from paraext.words import training, vec
@@ -40,38 +44,50 @@ from paraext.words.hmm import WordModel
 from paraext.words.links import WordLinks
 
 log = logging.getLogger("paraext")
-OfTexts = Callable[[Sequence[Sentence]], similarity.Comparison]
+OfTexts = Callable[[Batch], similarity.Comparison]
 WITHOUT_VECTORS: dict[str, OfTexts] = {"lexical": similarity.lexical, "bleu": Bleu}
+WEIGHTS = {"static": "static", "lexical": "lexical", "bleu": "lexical"}
 
 
 def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan:
     """The plan of one of STAGES' commands. `parsed` says that the input brings its own parses."""
     stages, record = STAGES[command], settings.record(*STAGES[command])
-    encoder = _encoder(settings.encoder)
+    encoder, table = _encoder(settings.encoder, settings.device), _table(settings)
     matching = words = cutting = None
     notes: list[str] = []
     if "sentences" in stages:
-        matching = _matching(settings, encoder)
+        matching = _matching(settings, table if settings.similarity == "static" else encoder)
         record["min_score"] = matching.min_score
     if "words" in stages:
         # A caller's function gives no word vectors, so with one these come from the default.
-        own = _encoder(DEFAULT_ENCODER) if callable(settings.encoder) else encoder
-        words = _word_linking(settings, own)
+        own = _encoder(DEFAULT_ENCODER, settings.device) if callable(settings.encoder) else encoder
+        words = _word_linking(settings, table if settings.aligner == "static" else own)
     if "fragments" in stages:
         name, notes = _rule_name(settings, parsed)
         rule, lowest = RULES[name], settings.min_fragment_score
+        if name == DEFAULT_RULE:
+            rule = rule._replace(cut=partial(phrase, model=_fitted_for(settings, "phrases")))
         syntax = make_syntax(settings, parses=rule.parses, parsed=parsed)
         cutting = Cutting(rule, rule.min_score if lowest is None else lowest, syntax)
         record |= {"fragments": name, "min_fragment_score": cutting.min_score}
         record["coref"] = record["coref"] or ("rules" if syntax.resolver else "none")
     english = settings.encoder == DEFAULT_ENCODER
-    return Plan(matching, words, cutting, english, record, tuple(notes))
+    used = any(part and part.encoder is table for part in (matching, words))
+    return Plan(matching, words, cutting, english, record, tuple(notes), table if used else None)
 
 
-def _encoder(source: Any) -> Source[Encoder]:
+def _encoder(source: Any, device: str) -> Source[Encoder]:
     if callable(source):
         return Given(FunctionEncoder(source))
-    return Lazy(OnnxEncoder, os.fspath(source), files=(Path(source),))
+    return Lazy(load_encoder, os.fspath(source), device, files=(Path(source),))
+
+
+def _table(settings: Settings) -> Source[Encoder]:
+    if callable(source := settings.encoder):
+        if settings.similarity == "static":
+            raise InputError("the static table is made from a model, not from a function")
+        source = DEFAULT_ENCODER
+    return Lazy(StaticEncoder, os.fspath(source), files=(Path(source),))
 
 
 def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
@@ -84,12 +100,11 @@ def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
         of_texts = baselines.coin
     if of_texts:
         compare = partial(_without_vectors, of_texts)
-    elif kind == "hybrid":
-        compare = similarity.hybrid
     else:
-        compare = partial(similarity.vec, centred=method == "posterior")
+        alone = partial(similarity.vec, centring=similarity.CENTRING * (method == "posterior"))
+        compare = {"static": similarity.static, "hybrid": similarity.hybrid}.get(kind, alone)
 
-    weights = "lexical" if kind in ("lexical", "bleu") else "hybrid"
+    weights = "hybrid" if callable(kind) else WEIGHTS.get(kind, "hybrid")
     # Each method, and its default lowest score.
     methods: dict[str, tuple[Matcher, float]] = {
         "posterior": (partial(posterior.posterior, model=weights), posterior.THRESHOLD),
@@ -100,20 +115,21 @@ def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
     matcher, default = methods[method]
     lowest = default if settings.min_score is None else settings.min_score
     check = partial(check_size, method=method)
-    return Matching(None if of_texts else encoder, compare, matcher, lowest, check)
+    return Matching(
+        None if of_texts else encoder, compare, matcher, lowest, check, method == "posterior"
+    )
 
 
-def _without_vectors(
-    compare: OfTexts, sentences: Sequence[Sentence], _: Floats | None
-) -> similarity.Comparison:
-    return compare(sentences)
+def _without_vectors(compare: OfTexts, batch: Batch, _: Floats | None) -> similarity.Comparison:
+    return compare(batch)
 
 
 def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
     if callable(settings.aligner):
         return WordLinking(None, partial(_without_model, settings.aligner), None, trains=False)
-    if settings.aligner == "vec":
-        return WordLinking(encoder, partial(_without_model, vec.align_words), None, trains=False)
+    if settings.aligner != "hmm":
+        align = partial(vec.align_words, model=_fitted_for(settings, "words"))
+        return WordLinking(encoder, partial(_without_model, align), None, trains=False)
     aligner: Aligner = partial(_with_model, settings.symmetrisation)
     model, files = None, settings.word_files
     if settings.word_model:
@@ -121,6 +137,10 @@ def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
     elif settings.train:
         model = Lazy(_trained, settings.train, settings.encoding, files=files)
     return WordLinking(None, aligner, model, model is None, files)
+
+
+def _fitted_for(settings: Settings, weights: str) -> str:
+    return f"static {weights}" if settings.aligner == "static" else weights
 
 
 def _without_model(
@@ -157,26 +177,31 @@ def make_syntax(settings: Settings, *, parses: bool = True, parsed: bool = False
     folder = str(settings.stanza_models) if files else None
     parser: Source[Parser] = Lazy(spacy_parser.SpacyParser)
     if settings.parser == "stanza":
-        parser = Lazy(_stanza_parser, folder, files=files)
+        parser = Lazy(_stanza_parser, folder, settings.device, files=files)
     elif callable(settings.parser):
         parser = Given(settings.parser)
     coref = settings.coref or ("rules" if parses else "none")
     resolver: Source[Resolver] | None = None
     if coref == "stanza":
-        resolver = Lazy(_stanza_resolver, folder, files=files)
+        resolver = Lazy(_stanza_resolver, folder, settings.device, files=files)
     elif coref != "none":
         resolver = Given(coref if callable(coref) else rules.resolve)
     needed = (parses or resolver is not None) and not parsed
-    return Syntax(parser, resolver, preload=bool(settings.parser) or needed)
+    return Syntax(
+        parser,
+        resolver,
+        preload=bool(settings.parser) or needed,
+        reach=rules.REACH if coref == "rules" else None,
+    )
 
 
-def _stanza_parser(folder: str | None) -> Parser:
+def _stanza_parser(folder: str | None, device: str) -> Parser:
     from paraext.parsing.stanza_parser import StanzaParser
 
-    return StanzaParser(folder)
+    return StanzaParser(folder, device)
 
 
-def _stanza_resolver(folder: str | None) -> Resolver:
+def _stanza_resolver(folder: str | None, device: str) -> Resolver:
     from paraext.coref.stanza_coref import StanzaResolver
 
-    return StanzaResolver(folder)
+    return StanzaResolver(folder, device)

@@ -5,32 +5,39 @@ from pathlib import Path
 from typing import Any
 
 from paraext.base.declared import Options, option
+from paraext.base.devices import CPU
 from paraext.base.errors import InputError
-from paraext.encoders.onnx import DEFAULT_ENCODER
+from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.fragments.rules import RULES
 from paraext.words.hmm import SYMMETRISATIONS
 
 # The stages whose options each command takes.
 STAGES = {
-    "extract": ("preset", "sentences", "encoder", "words", "fragments", "syntax"),
-    "align": ("preset", "sentences", "encoder"),
-    "words": ("preset", "encoder", "words"),
-    "fragments": ("preset", "encoder", "words", "fragments", "syntax"),
-    "resolve": ("syntax",),
+    "extract": ("preset", "sentences", "encoder", "device", "words", "fragments", "syntax"),
+    "align": ("preset", "sentences", "encoder", "device"),
+    "words": ("preset", "encoder", "device", "words"),
+    "fragments": ("preset", "encoder", "device", "words", "fragments", "syntax"),
+    "resolve": ("device", "syntax"),
 }
-PAPER = {
-    "method": "msa",
-    "similarity": "vec",
-    "aligner": "hmm",
-    "fragments": "vp",
-    "coref": "rules",
+PRESETS = {
+    "fast": {"similarity": "static", "aligner": "static", "coref": "none"},
+    "paper": {
+        "method": "msa",
+        "similarity": "vec",
+        "aligner": "hmm",
+        "fragments": "vp",
+        "coref": "rules",
+    },
 }
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Options):
     preset: str | None = option(
-        "preset", "paper: msa + vec + hmm + vp + rules; other options override it", choices="paper"
+        "preset",
+        "fast: no transformer and no pronouns; paper: msa + vec + hmm + vp + rules; "
+        "other options override it",
+        choices=" ".join(PRESETS),
     )
     method: str = option(
         "sentences",
@@ -40,17 +47,21 @@ class Settings(Options):
     )
     similarity: Any = option(
         "sentences",
-        "how sentences are compared; lexical takes any language",
-        "hybrid",
-        choices="hybrid vec lexical bleu",
+        "how sentences are compared; lexical takes any language; hybrid if --encoder is given",
+        "static",
+        choices="static hybrid vec lexical bleu",
     )
     min_score: float | None = option(
         "sentences", "the lowest score of a link (default: 0.45 for posterior)", kind=float
     )
     gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
-    encoder: Any = option("encoder", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
+    encoder: Any = option("encoder", "a transformer's hub name or folder", DEFAULT_ENCODER)
+    device: str = option("device", "where torch models run, such as cuda", CPU)
     aligner: Any = option(
-        "words", "how words are linked; vec is English only", "vec", choices="vec hmm"
+        "words",
+        "how words are linked; vec and static are English only",
+        "vec",
+        choices="vec static hmm",
     )
     symmetrisation: str = option(
         "words", "how hmm joins its two directions", "posterior", choices=" ".join(SYMMETRISATIONS)
@@ -83,7 +94,8 @@ class Settings(Options):
         return self.train or ((self.word_model,) if self.word_model else ())
 
     def __post_init__(self) -> None:
-        implied = dict(PAPER) if self.preset else {}
+        implied = {"similarity": "hybrid"} if self.encoder is not None else {}
+        implied |= PRESETS.get(str(self.preset), {})
         if self.gap or self.similarity == "bleu":
             implied["method"] = "msa"
         if self.train or self.word_model:

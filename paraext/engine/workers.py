@@ -1,11 +1,11 @@
 """Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
 
-import gc
 import logging
 import math
 import multiprocessing.connection
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -19,6 +19,8 @@ from typing import Any, NamedTuple, TypeVar
 from threadpoolctl import ThreadpoolController
 
 from paraext.base.errors import InputError, ModelError, ParaextError
+from paraext.base.process import is_own_process, own_process
+from paraext.base.threads import allowing
 
 log = logging.getLogger("paraext")
 T = TypeVar("T")
@@ -27,11 +29,15 @@ AHEAD = 8  # Tasks in flight for each worker, so that one long task does not idl
 
 
 class Workers(NamedTuple):
-    """Without an executor, tasks run in the caller's thread. An `own` one is stopped whole."""
+    """Without an executor, tasks run in the caller's thread. An `own` one is stopped whole.
+
+    A task on a large group may use so many `threads`.
+    """
 
     executor: Executor | None = None
     size: int = 8
     own: bool = False
+    threads: int = 1
 
     def map(
         self,
@@ -57,7 +63,7 @@ class Workers(NamedTuple):
         try:
             for item in items:
                 # In a partial, Dask does not take the arguments apart in search of futures.
-                pending.append((item, self._submit(partial(_task, function, item))))
+                pending.append((item, self._submit(partial(_task, function, item, self.threads))))
                 if not self.executor or len(pending) >= AHEAD * self.size:
                     yield first()
             while pending:
@@ -101,25 +107,31 @@ class _OneBlasThread:
 one_blas_thread = _OneBlasThread()
 
 
-def _task(function: Callable[[T], R], item: T) -> R:
-    with one_blas_thread:
+def _task(function: Callable[[T], R], item: T, threads: int) -> R:
+    with one_blas_thread, allowing(threads):
         return function(item)
 
 
 @contextmanager
-def processes(count: int | None, tasks: int) -> Iterator[Workers]:
-    """By default as many as the cores that this process may use."""
+def processes(count: int | None, tasks: int, *, fork: bool = False) -> Iterator[Workers]:
+    """By default one for each core. With fewer tasks than that, each gets several threads.
+
+    `fork` says that no library has started a thread or a GPU, so that workers can be copies of
+    this process, which saves them their imports.
+    """
     if count is not None and count < 1:
         raise InputError(f"--workers must be at least 1, not {count}")
-    count = min(count or usable_cores(), tasks)
-    if count <= 1:
-        yield Workers()
+    cores = count or usable_cores()
+    count = max(min(cores, tasks), 1)
+    if count == 1:
+        yield Workers(threads=cores)
         return
-    context = multiprocessing.get_context("spawn")
+    fork = fork and sys.platform == "linux" and is_own_process() and threading.active_count() == 1
+    context: Any = multiprocessing.get_context("fork" if fork else "spawn")
     stopped, stop = context.Pipe(duplex=False)
-    with stopped, ProcessPoolExecutor(count, context, _serve_parent, (stopped,)) as pool, stop:
+    with stopped, ProcessPoolExecutor(count, context, _serve_parent, (stopped, stop)) as pool, stop:
         try:
-            yield Workers(pool, count, own=True)
+            yield Workers(pool, count, own=True, threads=cores // count)
         except BrokenExecutor:
             raise ParaextError("a worker process died, perhaps for want of memory") from None
 
@@ -133,12 +145,7 @@ def usable_cores() -> int:
     return cores or 1
 
 
-def own_process() -> None:
-    """Settings for a process that does nothing but paraext's work."""
-    gc.set_threshold(50_000)  # A group makes many objects, and few cycles.
-
-
-def _serve_parent(stopped: Any) -> None:
+def _serve_parent(stopped: Any, stop: Any) -> None:
     """The parent answers Ctrl-C. A worker ends when the parent closes the pipe or dies."""
 
     def follow() -> None:
@@ -149,6 +156,7 @@ def _serve_parent(stopped: Any) -> None:
             time.sleep(0.02)
         os._exit(1)
 
+    stop.close()
     own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()

@@ -4,7 +4,6 @@ import gzip
 import hashlib
 import io
 import json
-import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -13,7 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from paraext.base.errors import InputError
+import msgspec
+
+from paraext.base.errors import InputError, printable
 
 STDIN = Path("-")
 Record = dict[str, Any]
@@ -31,7 +32,7 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
             for number, line in enumerate(iter(partial(text.readline, MOST_CHARACTERS), ""), 1):
                 if len(line) == MOST_CHARACTERS:
                     raise _too_long(place(path, number), "line")
-                if "\0" in line or _undecoded(line):
+                if "\0" in line or not (line.isascii() or _decoded(line)):
                     raise InputError(f"{place(path, number)}: {advice}")
                 if number == 1 and line.startswith("ï»¿"):
                     raise InputError(f"{place(path)}: this is UTF-8; leave out --encoding")
@@ -57,13 +58,13 @@ def _too_long(where: str, what: str) -> InputError:
     return InputError(f"{where}: a {what} must have fewer than {MOST_CHARACTERS:,} characters")
 
 
-def _undecoded(line: str) -> bool:
-    """Whether it holds the stand-ins for bytes that could not be decoded."""
+def _decoded(line: str) -> bool:
+    """Whether it is without the stand-ins for bytes that could not be decoded."""
     try:
         line.encode()
     except UnicodeEncodeError:
-        return True
-    return False
+        return False
+    return True
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -94,7 +95,7 @@ def read_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[str, Rec
             continue
         where = place(path, number)
         try:
-            record = json.loads(line)
+            record = _parsed(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)
             advice = (
@@ -108,9 +109,12 @@ def read_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[str, Rec
         yield where, {key.strip().lower(): value for key, value in record.items()} | record
 
 
-def printable(path: Path | str) -> str:
-    """With escapes for the bytes of a name that is not UTF-8."""
-    return re.sub("[\udc80-\udcff]", lambda byte: f"\\x{ord(byte[0]) & 0xFF:x}", str(path))
+def _parsed(line: str) -> Any:
+    """Python's own parser is slower, but takes the NaN that pandas writes, and names faults well."""
+    try:
+        return msgspec.json.decode(line)
+    except msgspec.DecodeError:
+        return json.loads(line)
 
 
 def place(path: Path, line: int | None = None) -> str:
@@ -131,3 +135,10 @@ def digest(path: Path) -> str:
     with path.open("rb") as file:
         found = hashlib.file_digest(file, "sha256").hexdigest()
     return f"{printable(path.name)} sha256:{found[:16]}"
+
+
+def checksum(file: IO[bytes], size: int = sys.maxsize, crc: int = 0) -> int:
+    """The CRC-32, carried on from `crc`, of at most `size` more bytes."""
+    while size and (block := file.read(min(size, 1 << 20))):
+        crc, size = zlib.crc32(block, crc), size - len(block)
+    return crc

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraext.base.declared import Options, option
-from paraext.base.errors import InputError
-from paraext.files.reading import STDIN, Record, located, place, printable, read_records, read_text
+from paraext.base.errors import InputError, printable
+from paraext.files.reading import STDIN, Record, located, place, read_records, read_text
 from paraext.files.tables import column_name, read_table
 from paraext.inputs.conllu import read_conllu
 from paraext.inputs.folders import documents_in, format_of, unzipped

@@ -2,19 +2,30 @@
 
 import hashlib
 import os
-import pickle
 import sqlite3
 import weakref
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack, cast
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack, cast
 
 import msgspec
 
 from paraext.base.errors import InputError
 from paraext.inputs.sources import Entry, Reader
-from paraext.model.documents import Group, name_order
+from paraext.model.documents import Document, Group, name_order
+
+_DECODER = msgspec.msgpack.Decoder(Document)
+
+
+class Packed(NamedTuple):
+    """A group as it is stored, which goes to a worker without being opened on the way."""
+
+    name: str
+    documents: list[bytes]
+
+    def unpacked(self) -> Group:
+        return Group(self.name, list(map(_DECODER.decode, self.documents)))
 
 
 class Corpus:
@@ -41,11 +52,10 @@ class Corpus:
         where, group, document = entry
         self.parsed &= document.parses is not None
         key = name_order(group), document.name
-        content = pickle.dumps(document, 5)
-        # A pickle's bytes depend on which strings are one object.
-        told = group, document.name, document.sentences, document.offsets, document.tokens
-        packed = msgspec.msgpack.encode([*told, document.parses])
-        self._digest ^= int.from_bytes(hashlib.sha256(packed).digest()[:16])
+        content = msgspec.msgpack.encode(document)
+        self._digest ^= int.from_bytes(
+            hashlib.sha256(group.encode() + b"\0" + content).digest()[:16]
+        )
         row = *key, group, where, content
         try:
             self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
@@ -67,14 +77,14 @@ class Corpus:
         return int(count)
 
     def __iter__(self) -> Iterator[Group]:
-        return self.after(0)
+        return map(Packed.unpacked, self.after(0))
 
-    def after(self, skipped: int) -> Iterator[Group]:
+    def after(self, skipped: int) -> Iterator[Packed]:
         """All but the first so many groups."""
         first = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
         query = f"SELECT name, content FROM documents WHERE rank >= ({first}) ORDER BY rank, doc"
         for name, own in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
-            yield Group(name, [pickle.loads(content) for _, content in own])
+            yield Packed(name, [content for _, content in own])
 
 
 class ReaderKeywords(TypedDict, total=False):

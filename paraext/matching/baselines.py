@@ -1,14 +1,13 @@
 """The paper's baselines, which ignore order: clustering, and tossing a coin for each pair."""
 
 import zlib
-from collections.abc import Sequence
 
 import numpy as np
 
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.matching.similarity import Comparison
+from paraext.model.batches import Batch
 from paraext.model.results import Alignment
-from paraext.model.sentences import Sentence
 
 
 def cluster(compare: Comparison, lengths: list[int], threshold: float) -> Alignment:
@@ -30,10 +29,10 @@ def cluster(compare: Comparison, lengths: list[int], threshold: float) -> Alignm
     return _without_table(lengths, pairs[together], scores[together])
 
 
-def coin(sentences: Sequence[Sentence]) -> Comparison:
+def coin(batch: Batch) -> Comparison:
     """Each pair draws a score from 0 to 1, with a seed that follows from the text."""
-    seed = zlib.crc32(" ".join(form for sentence in sentences for form in sentence.forms).encode())
-    draws = np.random.default_rng(seed).random((len(sentences),) * 2, np.float32)
+    seed = zlib.crc32(" ".join(form for own in batch.sentences for form in own.forms).encode())
+    draws = np.random.default_rng(seed).random((len(batch),) * 2, np.float32)
     return lambda rows, columns: draws[rows, columns]
 
 

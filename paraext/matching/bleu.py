@@ -1,12 +1,11 @@
 """Sentence BLEU between all sentences at once, as sparse products."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
 from paraext.base.arrays import Floats, starts_of
-from paraext.model.sentences import Sentence
+from paraext.model.batches import Batch
 
 ORDER = 4
 
@@ -14,10 +13,11 @@ ORDER = 4
 class Bleu:
     """The mean of both directions of BLEU, with 1 added to the 2- to 4-gram counts."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, batch: Batch) -> None:
         from scipy.sparse import csr_array
 
-        self._lengths = np.array([len(s.forms) * s.worded for s in sentences], np.float32)
+        sentences = batch.sentences
+        self._lengths = np.array([len(s.forms) for s in sentences], np.float32) * batch.worded
         self._grams = []
         for n in range(1, ORDER + 1):
             # The second "the" of a sentence is a column of its own, so a product clips the counts.

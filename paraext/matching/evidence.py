@@ -1,148 +1,174 @@
 """What speaks for a link: the order of its two documents, its rivals, and third documents."""
 
-from collections.abc import Iterator
-from itertools import chain, pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from paraext import _evidence, _posterior
+from paraext import _evidence, _scoring
 from paraext.base import simd
 from paraext.base.arrays import Floats, Ints, starts_of
+from paraext.base.threads import spread
 from paraext.matching.similarity import Comparison
 from paraext.matching.sparse import SparseRows
 from paraext.matching.windows import MARGIN, WHOLE, Window, windows
 
-SHARPNESS, NEUTRAL = 9.0, 0.25  # A match weighs exp(SHARPNESS * (similarity - NEUTRAL)).
-EXTEND, ADJOIN = 0.7, 3.0
-REACH = 4
+R = TypeVar("R")
 FAINT = 0.01  # A posterior below this is not passed on to neighbours or to third documents.
 CANDIDATE = 0.002
-STRANGER, KINDRED = 0.2, 0.45  # Shares of a pair's own kinship; see `_witnesses`.
+STRANGER, KINDRED = 0.2, 0.45  # Shares of a pair's own kinship; see `Witnesses._asked`.
 WITNESSES = 10  # The most documents that are asked about a link, which keeps time quadratic.
+SHORT, LONG = 5, 20  # Documents' lengths count only within this range.
+STRIP = 250_000  # Cells that go to the kernel at once, where documents are short.
+THREADED = 2_000  # Sentences in a group, from which threads are worth starting.
+
+
+class Order(NamedTuple):
+    """A match weighs exp(sharpness * (similarity - neutral)). _posterior.pyx has the other two."""
+
+    sharpness: float
+    neutral: float
+    extend: float
+    adjoin: float
 
 
 class Cells(NamedTuple):
-    """Candidate links (a, b), each with what its own two documents say."""
+    """Candidate links (a, b) of one document, each with what its own two documents say."""
 
-    a: Ints
-    b: Ints
-    posterior: Floats
-    nearby: Floats  # The posterior of the cells around it.
-    preference: Floats  # How far the two prefer each other to their rivals, whatever the order.
-    free: Floats  # The chance that the ordered alignment links neither.
-    coverage: Floats  # The share of the sentences around them that the alignment links.
+    places: Ints
+    values: Floats
 
+    @property
+    def posterior(self) -> Floats:
+        return self.values[0]  # type: ignore[no-any-return]
 
-class Evidence(NamedTuple):
-    cells: Cells
-    shared: Floats  # The sum over third sentences of the posteriors of linking to both.
-    a_elsewhere: Floats  # The sum of a's posteriors with the witnesses' sentences.
-    b_elsewhere: Floats
-    witnesses: Floats  # How many third documents were asked.
-    drift: Floats  # How far apart the two stand, as shares of their documents.
+    @property
+    def preference(self) -> Floats:
+        """How far the two prefer each other to their rivals, whatever the order."""
+        return self.values[2]  # type: ignore[no-any-return]
 
 
-def gather(compare: Comparison, lengths: list[int]) -> Iterator[Evidence]:
-    """The candidates of all pairs of documents, a batch at a time.
+def gather(
+    compare: Comparison, lengths: list[int], order: Order, judge: Callable[[Cells, Floats], R]
+) -> Iterator[R]:
+    """What `judge` makes of each batch of candidates and their features, for all pairs of documents.
 
     The last documents, which are the longest, are the witnesses. Only their pairs are kept in
     memory together.
     """
     documents = [slice(start, end) for start, end in pairwise(starts_of(lengths).tolist())]
-    first = max(len(documents) - WITNESSES, 0)
-    heard = [
-        _candidates(compare, a, documents[max(index + 1, first) :])
-        for index, a in enumerate(documents[:-1])
-    ]
-    # A sentence's column in `told`: its document's place among the witnesses from 1, or else 0.
-    owner = np.repeat(np.arange(len(lengths)), lengths)
-    column = np.maximum(owner - first + 1, 0)
-    clear = [np.flatnonzero(cells.posterior > FAINT) for cells in heard]
-    a, b, posterior = (
-        np.concatenate([getattr(cells, name)[own] for cells, own in zip(heard, clear, strict=True)])
-        for name in ("a", "b", "posterior")
-    )
-    own, other, posterior = np.append(a, b), np.append(b, a), np.tile(posterior, 2)
-    asked = column[other] > 0
-    own, other, posterior = own[asked], other[asked], posterior[asked]
-    links = SparseRows(own, other, posterior, (len(column), len(column)))
-    width = WITNESSES + 1
-    told = np.bincount(own * width + column[other], posterior, len(column) * width)
-    told = told.reshape(-1, width).astype(np.float32)
-    elsewhere = (told.sum(1, keepdims=True) - told).ravel()
-    places = np.concatenate([(np.arange(n, dtype=np.float32) + 0.5) / n for n in lengths])
-    kinship = np.zeros((len(lengths), len(lengths)))
-    for cells in heard:
-        _relate(kinship, cells, owner, lengths)
-    rest = (_candidates(compare, documents[k], documents[k + 1 : first]) for k in range(first - 1))
-    for cells in chain(heard, rest):
-        if not len(cells.a):
-            continue
-        _relate(kinship, cells, owner, lengths)
-        yield Evidence(
-            cells,
-            links.pairs(cells.a, cells.b),
-            elsewhere[cells.a * width + column[cells.b]],
-            elsewhere[cells.b * width + column[cells.a]],
-            _witnesses(kinship, owner[cells.a[0]], first)[owner[cells.b]],
-            np.abs(places[cells.a] - places[cells.b]),
+    first, large = max(len(documents) - WITNESSES, 0), sum(lengths) >= THREADED
+    candidates = partial(_candidates, compare, documents, order)
+
+    def with_witnesses(own: int) -> Cells:
+        return candidates(own, max(own + 1, first), len(documents))
+
+    # Long documents spread their windows over the threads instead.
+    short = large and lengths[-1] * lengths[-2] <= WHOLE
+    heard = list(spread(with_witnesses, range(len(documents) - 1), worth=short))
+    witnesses = Witnesses(heard, lengths, first)
+
+    def judged(own: int) -> list[R]:
+        batches = [heard[own], candidates(own, own + 1, first)] if own + 1 < first else [heard[own]]
+        return [judge(cells, witnesses.features(own, cells)) for cells in batches]
+
+    for found in spread(judged, range(len(documents) - 1), worth=large):
+        yield from found
+
+
+class Witnesses:
+    """What the documents from `first` on say of each sentence."""
+
+    def __init__(self, heard: list[Cells], lengths: list[int], first: int) -> None:
+        self._first, self._lengths = first, np.array(lengths)
+        self._owner: Ints = np.repeat(np.arange(len(lengths)), lengths)
+        owner = self._owner
+        # A document's place among the witnesses from 1, or else 0.
+        self._seat: Ints = np.maximum(np.arange(len(lengths)) - first + 1, 0)
+        seat = self._seat
+        clear = [np.flatnonzero(cells.posterior > FAINT) for cells in heard]
+        a, b = np.hstack([c.places.take(k, 1) for c, k in zip(heard, clear, strict=True)])
+        posterior = np.concatenate([c.posterior[k] for c, k in zip(heard, clear, strict=True)])
+        own, other, posterior = np.append(a, b), np.append(b, a), np.tile(posterior, 2)
+        asked = seat[owner[other]] > 0
+        own, other, posterior = own[asked], other[asked], posterior[asked]
+        self._links = SparseRows.of(own, other, posterior, len(owner))
+        width = WITNESSES + 1
+        sums = np.bincount(own * width + seat[owner[other]], posterior, len(owner) * width)
+        told = sums.reshape(-1, width).astype(np.float32)
+        self._elsewhere = told.sum(1, keepdims=True) - told
+        self._places = np.concatenate([(np.arange(n, dtype=np.float32) + 0.5) / n for n in lengths])
+        self._sizes = np.log(np.clip(self._lengths, SHORT, LONG) / LONG, dtype=np.float32) / 2
+        self._kinship = np.zeros((len(lengths), len(lengths)))
+        for index, cells in enumerate(heard):
+            self._kinship[index] = self._kin(index, cells)
+        self._kinship += self._kinship.T
+
+    def features(self, own: int, cells: Cells) -> Floats:
+        """Those of IN_ORDER in scores.py, a row each."""
+        among = cells.places.size and self._owner[cells.places[1, 0]] < self._first
+        asked = self._asked(own, self._kin(own, cells) if among else self._kinship[own])
+        group = self._owner, self._seat, self._elsewhere, self._places
+        shared = self._links.pairs(*cells.places)
+        return _scoring.features(
+            cells.places, cells.values, shared, *group, asked, self._sizes, simd.AVX2
         )
 
+    def _kin(self, own: int, cells: Cells) -> Floats:
+        """How surely one document aligns with each other, per sentence of the shorter."""
+        others, lengths = self._owner[cells.places[1]], self._lengths
+        sums = np.bincount(others, cells.posterior * cells.preference, len(lengths))
+        return np.asarray(sums / np.minimum(lengths, lengths[own]))
 
-def _relate(kinship: Floats, cells: Cells, owner: Ints, lengths: list[int]) -> None:
-    """Record how surely one document aligns with others, per sentence of the shorter."""
-    if len(cells.a):
-        own = owner[cells.a[0]]
-        sums = np.bincount(owner[cells.b], cells.posterior * cells.preference, len(lengths))
-        others = np.flatnonzero(sums)
-        kinship[own, others] = kinship[others, own] = (sums / np.minimum(lengths, lengths[own]))[
-            others
-        ]
+    def _asked(self, own: int, kin: Floats) -> Floats:
+        """For one document with each other: how many witnesses tell their story.
 
-
-def _witnesses(kinship: Floats, own: int, first: int) -> Floats:
-    """For one document with each other: how many witnesses tell their story.
-
-    One that aligns far worse with both than they do with each other tells another, and its
-    silence says nothing.
-    """
-    closest = np.maximum(kinship[own, first:], kinship[:, first:])
-    shares = closest / (kinship[own, :, None] + 1e-9)
-    counts = np.clip((shares - STRANGER) / (KINDRED - STRANGER), 0, 1)
-    witness = np.arange(first, len(kinship))
-    third = (witness != own) & (witness != np.arange(len(kinship))[:, None])
-    return np.asarray((counts * third).sum(1), np.float32)
+        One that aligns far worse with both than they do with each other tells another, and its
+        silence says nothing.
+        """
+        kinship, first = self._kinship, self._first
+        shares = np.maximum(kinship[own, first:], kinship[:, first:]) / (kin[:, None] + 1e-9)
+        counts = np.clip((shares - STRANGER) / (KINDRED - STRANGER), 0, 1)
+        witness = np.arange(first, len(kinship))
+        third = (witness != own) & (witness != np.arange(len(kinship))[:, None])
+        return np.asarray((counts * third).sum(1), np.float32)
 
 
-def _candidates(compare: Comparison, a: slice, others: list[slice]) -> Cells:
-    """Between one document and some that follow each other."""
-    left, right = others[0].start, others[-1].stop
-    if (a.stop - a.start) * (right - left) <= WHOLE:
-        strip = _weights(compare(a, slice(left, right)))
-        parts = [
-            _cells(strip[:, b.start - left : b.stop - left], Window(a, b, a, b)) for b in others
-        ]
-    else:
-        found = (window for b in others for window in windows(compare, a, b))
-        parts = [_cells(_weights(compare(w.rows, w.columns)), w) for w in found]
-    places, values = (np.concatenate(own, axis=1) for own in zip(*parts, strict=True))
-    return Cells(*places, *values)
+def _candidates(
+    compare: Comparison, documents: list[slice], order: Order, own: int, start: int, stop: int
+) -> Cells:
+    """Between one document and those from `start` to `stop`."""
+    a, parts = documents[own], list[Cells]()
+    for others in _strips(a.stop - a.start, documents[start:stop]):
+        whole = slice(others[0].start, others[-1].stop)
+        if len(others) > 1:
+            parts.append(_cells(compare, order, Window(a, whole, a, whole), others))
+        else:
+            found = list(windows(compare, a, whole))
+            parts += spread(partial(_cells, compare, order), found, worth=len(found) > 1)
+    return parts[0] if len(parts) == 1 else Cells(*map(np.hstack, zip(*parts, strict=True)))
 
 
-def _weights(similarity: Floats) -> Floats:
-    weights: Floats = np.exp(SHARPNESS * (np.clip(similarity, -1, 1) - NEUTRAL))
-    return weights
+def _strips(height: int, documents: list[slice]) -> Iterator[list[slice]]:
+    strip: list[slice] = []
+    for document in documents:
+        if strip and height * (document.stop - strip[0].start) > STRIP:
+            yield strip
+            strip = []
+        strip.append(document)
+    yield strip
 
 
-def _cells(weights: Floats, window: Window) -> tuple[Ints, Floats]:
+def _cells(
+    compare: Comparison, order: Order, window: Window, parts: list[slice] | None = None
+) -> Cells:
     """Rivals and coverage look no further than a window's margin, so windows change no score."""
-    weights = np.ascontiguousarray(weights)
-    posterior = _posterior.posteriors(weights, EXTEND, ADJOIN, simd.AVX2)
     top, left = window.rows.start, window.columns.start
     rows, columns = window.inner_rows, window.inner_columns
     inner = rows.start - top, rows.stop - top, columns.start - left, columns.stop - left
-    places, values = _evidence.cells(weights, posterior, inner, FAINT, CANDIDATE, REACH, MARGIN)
-    places[0] += top
-    places[1] += left
-    return places, values
+    edges = np.array([left, *(part.stop for part in parts or [window.columns])]) - left
+    similarity = np.ascontiguousarray(compare(window.rows, window.columns))
+    options = order, FAINT, CANDIDATE, MARGIN, simd.AVX2
+    return Cells(*_evidence.cells(similarity, edges, (top, left), inner, *options))

@@ -1,24 +1,25 @@
 """How alike two sentences of a group are, a block of the matrix at a time."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import chain, count
+from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paraext.base.arrays import Floats, Ints, ranges, starts_of, unit_rows
+from paraext import _sparse
+from paraext.base.arrays import Floats, starts_of, unit_rows
 from paraext.base.errors import InputError
+from paraext.base.memo import Memo
 from paraext.matching.sparse import SparseRows
-from paraext.model.sentences import Sentence
+from paraext.model.batches import Batch
+from paraext.text.chunks import numbered
 from paraext.text.tokens import STOP_WORDS, is_word, stem, tokenise
 
 CENTRING = 0.8
-VECTOR_SHARE = 0.5
+SHORTEST_RUN = 3
 STOP_WEIGHT = 0.6
-STOP_STEMS = frozenset(map(stem, STOP_WORDS))
+STOP_STEMS = frozenset(stem(word).encode() for word in STOP_WORDS)
 
 OfTwoLists = Callable[[list[str], list[str]], ArrayLike]
 
@@ -28,77 +29,87 @@ class Comparison(Protocol):
         """The float32 similarities between two ranges of the group's sentences."""
 
 
-def vec(
-    sentences: Sequence[Sentence], given: Floats | None, *, centred: bool = False
-) -> Comparison:
-    """The cosine of sentence vectors; `centred` takes out most of what the whole group shares."""
+def vec(batch: Batch, given: Floats | None, *, centring: float = 0) -> Comparison:
+    """The cosine of sentence vectors, less this share of what the whole group has in common."""
     assert given is not None
-    vectors = unit_rows(np.array(given, np.float32))
-    worded = np.array([[sentence.worded] for sentence in sentences])
-    if centred:
-        vectors = unit_rows(
-            vectors - CENTRING * (vectors * worded).sum(0) / np.float32(worded.sum() + 3)
-        )
-    vectors *= worded
+    vectors = unit_rows(np.asarray(given, np.float32))
+    blank = np.flatnonzero(~batch.worded)
+    vectors[blank] = 0
+    if centring:
+        vectors -= centring * vectors.sum(0) / np.float32(len(vectors) - len(blank) + 3)
+        vectors[blank] = 0
+        vectors = unit_rows(vectors)
     return lambda rows, columns: vectors[rows] @ vectors[columns].T
 
 
-def lexical(sentences: Sequence[Sentence]) -> Comparison:
-    """The cosine of the sentences' sets of stems, each weighed by its rarity in the group."""
-    vectors = SparseRows(*term_weights(sentences))
+def lexical(batch: Batch) -> Comparison:
+    """The cosine of the sentences' sets of stems, each weighed by its rarity in the group.
+
+    The power 3/4 lifts small overlaps to the scale of an encoder's cosines.
+    """
+    vectors = term_weights(batch)
+    return partial(vectors.lifted_block, vectors.transposed())
+
+
+def mixed(batch: Batch, vectors: Floats | None, *, share: float) -> Comparison:
+    """This `share` of `vec`, and the rest `lexical`."""
+    meaning, wording = vec(batch, vectors, centring=CENTRING), lexical(batch)
 
     def compare(rows: slice, columns: slice) -> Floats:
-        # The power 3/4 lifts small overlaps to the scale of the encoder's cosines.
-        roots = np.sqrt(vectors.block(rows, columns))
-        roots *= np.sqrt(roots)
-        return roots
+        block, other = meaning(rows, columns), wording(rows, columns)
+        block *= share
+        other *= 1 - share
+        block += other
+        return block
 
     return compare
 
 
-def hybrid(sentences: Sequence[Sentence], vectors: Floats | None) -> Comparison:
-    meaning, wording = vec(sentences, vectors, centred=True), lexical(sentences)
-    return lambda rows, columns: (
-        VECTOR_SHARE * meaning(rows, columns) + (1 - VECTOR_SHARE) * wording(rows, columns)
-    )
+hybrid, static = partial(mixed, share=0.5), partial(mixed, share=0.4)
 
 
-def term_weights(sentences: Sequence[Sentence]) -> tuple[Ints, Ints, Floats, tuple[int, int]]:
-    """The rows, columns, values and shape of a sparse matrix with a unit row for each sentence."""
-    rows, columns, numbers = _terms([sentence.text.split() for sentence in sentences])
-    rarity = np.log((len(sentences) + 5) / (np.bincount(columns) + 0.5))
-    weights = np.sqrt(rarity) * [STOP_WEIGHT if term in STOP_STEMS else 1 for term in numbers]
-    values = weights[columns] / np.sqrt(np.bincount(rows, weights[columns] ** 2))[rows]
-    return rows, columns, values, (len(sentences), len(numbers))
+def term_weights(batch: Batch) -> SparseRows:
+    """A unit row for each sentence, with a column for each stem."""
+    said, chunks = batch.chunks
+    of_chunks, stems = numbered(map(_STEMS.__getitem__, chunks))
+    columns, starts = said.through(of_chunks, len(stems))
+    rarity = np.log((len(batch) + 5) / (np.bincount(columns, minlength=len(stems)) + 0.5))
+    stop = np.fromiter(map(STOP_STEMS.__contains__, stems), bool, len(stems))
+    weights = np.sqrt(rarity) * np.where(stop, STOP_WEIGHT, 1)
+    return SparseRows(starts, columns, _sparse.unit_values(starts, columns, weights), len(stems))
 
 
-def _terms(sentences: list[list[str]]) -> tuple[Ints, Ints, dict[str, int]]:
-    """Each sentence's distinct stems as (row, column), and the stems' columns.
+def _stems(chunk: bytes) -> bytes:
+    return " ".join([stem(token) for token in tokenise(chunk.decode()) if is_word(token)]).encode()
 
-    A sentence is given as its chunks between spaces, and each distinct chunk is looked at once.
+
+_STEMS = Memo(_stems)
+
+
+def in_step(compare: Comparison, batch: Batch, lengths: list[int]) -> Comparison:
+    """Where a line stands many times in a row, its kth copy is like no other run's but the kth.
+
+    Otherwise any of them could match any other, and no link would be likely.
     """
-    chunks: defaultdict[str, int] = defaultdict(count().__next__)
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    said = np.fromiter(map(chunks.__getitem__, chain.from_iterable(sentences)), np.int64)
-    stems = list(map(_stems, chunks))
-    terms = np.fromiter(map(numbers.__getitem__, chain.from_iterable(stems)), np.int64)
-    starts = starts_of(np.fromiter(map(len, stems), np.int64))
-    sizes = np.diff(starts)[said]
-    rows = np.repeat(np.repeat(np.arange(len(sentences)), list(map(len, sentences))), sizes)
-    columns = terms[ranges(starts[said], sizes)]
-    cells = np.sort(rows << 32 | columns)
-    cells = cells[np.diff(cells, prepend=-1) > 0]
-    return cells >> 32, cells & 0xFFFFFFFF, numbers
+    texts = np.array(batch.texts, object)
+    new = np.append(True, texts[1:] != texts[:-1])
+    new[starts_of(lengths)[:-1]] = True
+    firsts, run = np.flatnonzero(new), np.cumsum(new) - 1
+    repeated = np.bincount(run)[run] >= SHORTEST_RUN
+    if not repeated.any():
+        return compare
+    copy = np.arange(len(texts)) - firsts[run]
+
+    def stepped(rows: slice, columns: slice) -> Floats:
+        apart = repeated[rows, None] & repeated[columns] & (copy[rows, None] != copy[columns])
+        return np.where(apart, np.float32(-1), compare(rows, columns))
+
+    return stepped
 
 
-@lru_cache(maxsize=1 << 17)
-def _stems(chunk: str) -> tuple[str, ...]:
-    return tuple(stem(token) for token in tokenise(chunk) if is_word(token))
-
-
-def custom(sentences: Sequence[Sentence], function: OfTwoLists) -> Comparison:
+def custom(batch: Batch, function: OfTwoLists) -> Comparison:
     """A caller's own function of two lists of texts."""
-    texts = [sentence.text for sentence in sentences]
+    texts = batch.texts
 
     def compare(rows: slice, columns: slice) -> Floats:
         block = np.asarray(function(texts[rows], texts[columns]), np.float32)

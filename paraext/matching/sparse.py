@@ -1,39 +1,37 @@
 """Sparse vectors, for the two products that SciPy has no quick way to take: a dense block of
 the Gram matrix, and chosen cells of it."""
 
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from paraext import _sparse
-from paraext.base.arrays import Floats, Ints, starts_of
+from paraext.base.arrays import Floats, Ids, Ints
 
 
-class SparseRows:
-    """From entries in any order, with no cell given twice."""
+class SparseRows(NamedTuple):
+    starts: Ints
+    columns: Ids
+    values: Floats
+    width: int
 
-    def __init__(self, rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> None:
-        self._height, self._width = shape
-        self._by_row = _compressed(rows, columns, values, self._height)
+    @classmethod
+    def of(cls, rows: Ints, columns: Ints, values: Floats, size: int) -> "SparseRows":
+        """A square matrix from its entries in any order, with no cell given twice."""
+        # Each entry as a row of its own, whose column is its true row.
+        starts, order, own = _sparse.transpose(
+            np.arange(len(rows) + 1), rows.astype(np.int32), values, size
+        )
+        return cls(starts, columns.astype(np.int32)[order], own, size)
 
-    @cached_property
-    def _by_column(self) -> tuple[Ints, Ints, Floats]:
-        starts, columns, values = self._by_row
-        rows = np.repeat(np.arange(self._height), np.diff(starts))
-        return _compressed(columns, rows, values, self._width)
+    def transposed(self) -> "SparseRows":
+        return SparseRows(*_sparse.transpose(*self), len(self.starts) - 1)
 
-    def block(self, rows: slice, others: slice) -> Floats:
-        """Each of `rows` times each of `others`, which have no step."""
-        begin, end, _ = others.indices(self._height)
-        chosen = np.arange(*rows.indices(self._height))
-        return _sparse.block(*self._by_row, *self._by_column, chosen, begin, end)
+    def lifted_block(self, transposed: "SparseRows", rows: slice, others: slice) -> Floats:
+        """Each of `rows` times each of `others`, which have no step, to the power 3/4."""
+        begin, end, _ = others.indices(transposed.width)
+        chosen = np.arange(*rows.indices(transposed.width))
+        return _sparse.block(*self[:3], *transposed[:3], chosen, begin, end)
 
     def pairs(self, left: Ints, right: Ints) -> Floats:
-        return _sparse.pairs(*self._by_row, self._width, left, right)
-
-
-def _compressed(major: Ints, minor: Ints, values: Floats, size: int) -> tuple[Ints, Ints, Floats]:
-    # NumPy sorts 16-bit keys by radix.
-    order = np.argsort(major.astype(np.uint16) if size < 1 << 16 else major, kind="stable")
-    starts = starts_of(np.bincount(major, minlength=size))
-    return starts, minor[order], values[order].astype(np.float32)
+        return _sparse.pairs(*self, left, right)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count, repeat
@@ -27,14 +28,17 @@ Vectors = Sequence[ArrayLike] | Mapping[str, ArrayLike]
 
 @dataclass(frozen=True)
 class Document:
-    """A named list of sentences. `offsets` are their spans in the text they were split from."""
+    """A named list of sentences. `offsets` are their spans in the text they were split from.
+
+    `vectors`, if the caller gave them, is an array with a row for each sentence.
+    """
 
     name: str
     sentences: list[str]
     offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
     tokens: dict[int, list[str]] = field(default_factory=dict, repr=False)
     parses: list[Parse] | None = field(default=None, repr=False, compare=False)
-    vectors: Floats | None = field(default=None, repr=False, compare=False)
+    vectors: Any = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,9 @@ def make_document(name: str, content: Any) -> Document:
         kind = type(content).__name__
         raise InputError(f"expected a text or a list of sentences, not {kind}{advice}")
     texts, tokens = list(content), {}
+    with suppress(TypeError):  # Unless some are lists of tokens.
+        checked_text("".join(texts))
+        return Document(name, texts)
     for index, sentence in enumerate(content):
         if not isinstance(sentence, str):
             if not isinstance(sentence, list | tuple) or not all(

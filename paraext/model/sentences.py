@@ -45,11 +45,6 @@ class Sentence:
     def __repr__(self) -> str:
         return f"Sentence({self.text!r})"
 
-    @property
-    def worded(self) -> bool:
-        """False for a blank line or a row of stars, which is like no other sentence."""
-        return self.text[:1].isalnum() or any(map(str.isalnum, self.text))
-
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Each word's offsets in `text`."""

@@ -1,13 +1,16 @@
 """spaCy's English model, on the package's own tokens."""
 
 import importlib.util
+import sys
 import threading
 from collections.abc import Sequence
 from typing import Any
 
 from paraext.base.errors import ModelError
+from paraext.base.process import is_own_process
 from paraext.model.sentences import Sentence
 from paraext.model.trees import RELATIONS, Parse
+from paraext.parsing.spacy_look_ups import LOOK_UPS, Looked, LookUps
 from paraext.text.tokens import plain
 
 MODEL = "en_core_web_sm"
@@ -36,21 +39,36 @@ def installed() -> bool:
     return importlib.util.find_spec(MODEL) is not None
 
 
+def _import_spacy() -> Any:
+    """spaCy imports torch wherever that is installed, which takes seconds, and does not use it.
+
+    A process of paraext's own hides it meanwhile. A caller's may want spaCy with torch later.
+    """
+    hide = is_own_process() and "torch" not in sys.modules
+    if hide:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        return importlib.import_module("spacy")
+    finally:
+        if hide:
+            del sys.modules["torch"]
+
+
 class SpacyParser:
     def __init__(self) -> None:
         if not installed():
             raise ModelError(MISSING)
-        import spacy
-
+        spacy = _import_spacy()
         self._nlp = spacy.load(MODEL, exclude=["ner", "senter"])
+        self._look_ups = LookUps(self._nlp)
         self._lock = threading.Lock()
         self.revision = f"{MODEL} {self._nlp.meta['version']}"
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
         # A memory zone keeps the vocabulary from growing with the corpus, for one thread at a time.
         with self._lock, self._nlp.memory_zone():
-            docs = self._nlp.pipe(map(self._doc, sentences), batch_size=32)
-            return [from_spacy(doc) for doc in docs]
+            docs = list(self._nlp.pipe(map(self._doc, sentences), batch_size=32, disable=LOOK_UPS))
+            return list(map(_converted, docs, self._look_ups(docs)))
 
     def _doc(self, sentence: Sentence) -> Any:
         from spacy.tokens import Doc
@@ -63,13 +81,10 @@ class SpacyParser:
         return doc
 
 
-def from_spacy(doc: Any) -> Parse:
-    columns = doc.to_array(["HEAD", "POS", "DEP", "TAG", "LEMMA"]).T
-    steps = columns[0].astype("int64").tolist()
+def _converted(doc: Any, looked: list[Looked]) -> Parse:
+    pos, named, tags, lemmas = ([own[column] for own in looked] for column in range(4))
+    steps = doc.to_array("HEAD").astype("int64").tolist()
     heads = [word + step if step else -1 for word, step in enumerate(steps)]
-    pos, named, tags, lemmas = (
-        list(map(doc.vocab.strings.__getitem__, c)) for c in columns[1:].tolist()
-    )
     relations = [RENAMED.get(name, name) for name in named]
     chained = list(heads)
     for word, relation in enumerate(relations):
@@ -79,4 +94,4 @@ def from_spacy(doc: Any) -> Parse:
             relations[word] = "prep"
         elif relation in ("conj", "cc") and relations[chained[word]] == "conj":
             heads[word] = heads[chained[word]]
-    return Parse(heads, relations, pos, tags, [lemma.lower() for lemma in lemmas])
+    return Parse(heads, relations, pos, tags, lemmas)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from paraext.base.devices import CPU, checked_device
 from paraext.base.errors import ModelError
 from paraext.model.sentences import Sentence
 from paraext.text.tokens import plain
@@ -17,9 +18,11 @@ _LOADING = threading.Lock()  # Loading sets and restores the level of Stanza's o
 class StanzaPipeline:
     """The named processors, with `options` for stanza.Pipeline. A folder means no download."""
 
-    def __init__(self, processors: Sequence[str], folder: str | None, **options: Any) -> None:
+    def __init__(
+        self, processors: Sequence[str], folder: str | None, device: str = CPU, **options: Any
+    ) -> None:
         with _LOADING:
-            self._pipeline = _load(processors, folder, options)
+            self._pipeline = _load(processors, folder, device, options)
         self._lock = threading.Lock()
         self.revision = _revision(self._pipeline, processors)
 
@@ -30,7 +33,9 @@ class StanzaPipeline:
             return self._pipeline(tokens)
 
 
-def _load(processors: Sequence[str], folder: str | None, options: dict[str, Any]) -> Any:
+def _load(
+    processors: Sequence[str], folder: str | None, device: str, options: dict[str, Any]
+) -> Any:
     if folder is not None and not Path(folder, "resources.json").is_file():
         raise ModelError(
             f"{folder} has no resources.json; --stanza-models FOLDER takes a folder "
@@ -43,6 +48,7 @@ def _load(processors: Sequence[str], folder: str | None, options: dict[str, Any]
         raise ModelError(f"Stanza cannot be imported ({error}); {INSTALL} it") from error
 
     torch.set_num_threads(1)
+    checked_device(device)
     source = {"download_method": "reuse_resources"}
     if folder is not None:
         source = {"download_method": "none", "dir": folder}
@@ -52,6 +58,7 @@ def _load(processors: Sequence[str], folder: str | None, options: dict[str, Any]
             processors=["tokenize", *processors],
             tokenize_pretokenized=True,
             allow_unknown_language=True,
+            device=device,  # Stanza would take a GPU unasked.
             logging_level="CRITICAL",
             **source,
             **options,

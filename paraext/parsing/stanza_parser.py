@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from paraext.base.devices import CPU
 from paraext.model.sentences import Sentence
 from paraext.model.trees import Parse
 from paraext.parsing.stanza_models import StanzaPipeline
@@ -10,8 +11,8 @@ from paraext.parsing.ud import Word, from_ud
 
 
 class StanzaParser:
-    def __init__(self, folder: str | None) -> None:
-        self._pipeline = StanzaPipeline(["pos", "lemma", "depparse"], folder)
+    def __init__(self, folder: str | None, device: str = CPU) -> None:
+        self._pipeline = StanzaPipeline(["pos", "lemma", "depparse"], folder, device)
         self.revision = self._pipeline.revision
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:

@@ -17,10 +17,10 @@ import numpy as np
 
 from paraext import __version__
 from paraext.base.arrays import starts_of
-from paraext.base.errors import InputError, ParaextError
+from paraext.base.errors import InputError, ParaextError, printable
 from paraext.base.spool import Spool
 from paraext.engine.workers import Workers
-from paraext.files.reading import Record, digest, place, printable
+from paraext.files.reading import Record, digest, place
 from paraext.files.writing import check_spares, check_target
 from paraext.pivot import store
 from paraext.pivot.bitexts import Bitext, Line, Name, Side, batches, read_side, sides_of

@@ -6,7 +6,7 @@ from typing import Any
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError
-from paraext.encoders.onnx import DEFAULT_ENCODER
+from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.words.hmm import SYMMETRISATIONS
 
 LONGEST_PHRASE = 12
@@ -63,7 +63,7 @@ class QueryOptions(Options):
         "paraphrases that hold the phrase or lie in it (default: drop for hybrid)",
         choices="keep drop",
     )
-    encoder: str = option("lookup", "an ONNX encoder's hub name or folder", DEFAULT_ENCODER)
+    encoder: str = option("lookup", "a transformer's hub name or folder", DEFAULT_ENCODER)
     constraint: str = option(
         "rewrite",
         "the best or the mean over the phrase's labels in the sentence, or the best over any",

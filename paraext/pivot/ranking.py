@@ -6,8 +6,9 @@ import numpy as np
 
 from paraext.base.arrays import Floats
 from paraext.base.weights import Features
-from paraext.encoders.onnx import OnnxEncoder
+from paraext.encoders import Encoder
 from paraext.fragments.vetoes import contradict
+from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.pivot.candidates import Candidate
 
@@ -17,14 +18,14 @@ def pool(top: int) -> int:
     return min(max(4 * top, 100), top + 1000)
 
 
-def similarities(encoder: OnnxEncoder, text: str, others: Sequence[str]) -> Floats:
+def similarities(encoder: Encoder, text: str, others: Sequence[str]) -> Floats:
     sentences = [Sentence(own) for own in (text, *others)]
-    vectors = encoder.encode(sentences, words=False).sentences
+    vectors = encoder.encode(Batch.of(sentences), words=False).sentences
     cosines: Floats = vectors[1:] @ vectors[0]
     return cosines
 
 
-def features(encoder: OnnxEncoder, phrase: str, count: int, found: Sequence[Candidate]) -> Features:
+def features(encoder: Encoder, phrase: str, count: int, found: Sequence[Candidate]) -> Features:
     own, others = Sentence(phrase), [Sentence(candidate.text) for candidate in found]
     support, counts = np.array([(candidate.support, candidate.seen) for candidate in found]).T
     content = np.array([sum(other.content) for other in others]) - sum(own.content)

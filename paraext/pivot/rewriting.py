@@ -8,7 +8,7 @@ import numpy as np
 from paraext.base.arrays import Floats
 from paraext.base.errors import InputError
 from paraext.base.weights import sigmoid
-from paraext.encoders.onnx import OnnxEncoder
+from paraext.encoders import Encoder
 from paraext.fragments.vetoes import contradict
 from paraext.model.sentences import Sentence
 from paraext.pivot.constituency import Node
@@ -81,7 +81,7 @@ def _tags(node: Node) -> list[str]:
 
 
 def in_context(
-    encoder: OnnxEncoder,
+    encoder: Encoder,
     sentence: Sentence,
     length: int,
     texts: Sequence[str],

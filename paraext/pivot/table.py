@@ -13,7 +13,8 @@ import numpy as np
 from paraext.base.arrays import Floats
 from paraext.base.errors import InputError
 from paraext.base.weights import fitted, logistic
-from paraext.encoders.onnx import OnnxEncoder
+from paraext.encoders import Encoder
+from paraext.encoders.choosing import load_encoder
 from paraext.files.reading import Record
 from paraext.model.documents import checked_text
 from paraext.model.sentences import Sentence
@@ -156,8 +157,8 @@ class Table:
         return np.array([candidate.probability for candidate in found])
 
     @cached_property
-    def _encoder(self) -> OnnxEncoder:
-        return OnnxEncoder(os.fspath(self._options.encoder))
+    def _encoder(self) -> Encoder:
+        return load_encoder(os.fspath(self._options.encoder))
 
     @cached_property
     def _language_model(self) -> LanguageModel | None:

@@ -9,11 +9,13 @@ from typing import Any
 import msgspec
 
 from paraext.base.errors import InputError
-from paraext.files.reading import Record, place
+from paraext.files.reading import Record, checksum, place
 from paraext.model.documents import name_order
 from paraext.runs.manifest import COUNTED, MANIFEST, WORD_MODEL, files_of, kinds_of
 from paraext.runs.records import DECODERS, FILES
 
+CRC = "crc32:{:08x}"
+CHANGED = f"it has changed since it was written, by the checksum in {MANIFEST}"
 Line = tuple[int, int, bytes]  # Its number, its offset in the file, and itself without its end.
 
 
@@ -41,13 +43,9 @@ def damaged(where: object, cause: str) -> InputError:
     )
 
 
-def checksum(path: Path) -> str:
-    """The CRC-32 of the file as paraext writes it."""
-    crc = 0
+def checksum_of(path: Path) -> str:
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            crc = zlib.crc32(block, crc)
-    return f"crc32:{crc:08x}"
+        return CRC.format(checksum(file))
 
 
 def verify(folder: Path, manifest: Record) -> None:
@@ -57,15 +55,12 @@ def verify(folder: Path, manifest: Record) -> None:
     sums = manifest.get("checksums", {})
     if manifest["format_version"] > 1 and set(sums) != set(files_of(manifest)):
         raise damaged(folder / MANIFEST, "it lacks a checksum for each file")
-    if WORD_MODEL in sums and checksum(folder / WORD_MODEL) != sums[WORD_MODEL]:
+    if WORD_MODEL in sums and checksum_of(folder / WORD_MODEL) != sums[WORD_MODEL]:
         raise damaged(folder / WORD_MODEL, CHANGED)
     for kind in kinds_of(manifest):
         path, count = folder / FILES[kind], manifest["counts"][COUNTED[kind]]
-        if checksum(path) != sums.get(path.name):
+        if checksum_of(path) != sums.get(path.name):
             _examine(path, kind, count, sums.get(path.name))
-
-
-CHANGED = f"it has changed since it was written, by the checksum in {MANIFEST}"
 
 
 def _examine(path: Path, kind: str, count: int, expected: str | None) -> None:
@@ -82,7 +77,7 @@ def _examine(path: Path, kind: str, count: int, expected: str | None) -> None:
         found, crc, last = found + 1, zlib.crc32(line[2] + b"\n", crc), key
     if found != count:
         raise damaged(path, f"it has {found:,} lines, and {MANIFEST} counts {count:,}")
-    if expected and expected != f"crc32:{crc:08x}":
+    if expected and expected != CRC.format(crc):
         raise damaged(path, CHANGED)
 
 

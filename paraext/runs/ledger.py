@@ -2,20 +2,20 @@
 
 import json
 import os
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
+from zlib import crc32
 
 from paraext.base.errors import InputError
-from paraext.files.reading import Record, place
+from paraext.files.reading import Record, checksum, place
 
 INDEX = "ledger.jsonl"
 
 
 class Ledger:
-    """After each group's data, a line of the index has every file's size, and checksums.
+    """After each group's data, a line of the index has every file's size and CRC-32 so far.
 
     Opening a ledger cuts off whatever comes after the last line that the files bear out. A
     damaged line of the index is an error, unless `mend` allows cutting there too.
@@ -24,26 +24,32 @@ class Ledger:
     def __init__(self, folder: Path, names: Iterable[str], *, mend: bool = False) -> None:
         folder.mkdir(exist_ok=True)
         self.folder, self.count, self._mend = folder, 0, mend
-        kept = dict.fromkeys((*names, INDEX), 0)
+        self.checksums = dict.fromkeys(names, 0)
+        kept = dict.fromkeys((*self.checksums, INDEX), 0)
         for name in kept:
             (folder / name).touch()
         with ExitStack() as stack:
             stored = {name: stack.enter_context((folder / name).open("rb")) for name in kept}
             for length, entry in self._lines():
-                data = (
-                    stored[name].read(size - kept[name]) for name, size in entry["sizes"].items()
-                )
-                if _checksum(data) != entry["checksum"]:
+                sums = {
+                    name: checksum(stored[name], size - kept[name], self.checksums[name])
+                    for name, size in entry["sizes"].items()
+                }
+                if sums != entry["checksums"]:
                     break
                 kept |= entry["sizes"] | {INDEX: kept[INDEX] + length}
-                self.count += 1
+                self.checksums, self.count = sums, self.count + 1
         self._files = {name: (folder / name).open("ab", buffering=0) for name in kept}
         for name, file in self._files.items():
             file.seek(file.truncate(kept[name]))
 
-    def append(self, data: Mapping[str, bytes], entry: Record) -> None:
-        sizes = {name: _write(f, data[name]) for name, f in self._files.items() if name != INDEX}
-        line = entry | {"sizes": sizes, "checksum": _checksum(data[name] for name in sizes)}
+    def append(self, data: Mapping[str, Iterable[bytes]], entry: Record) -> None:
+        for name in self.checksums:
+            for block in data[name]:
+                _write(self._files[name], block)
+                self.checksums[name] = crc32(block, self.checksums[name])
+        sizes = {name: self._files[name].tell() for name in self.checksums}
+        line = entry | {"sizes": sizes, "checksums": self.checksums}
         text = json.dumps(line).encode().removeprefix(b"{") + b"\n"
         _write(self._files[INDEX], _seal(text) + text)
         self.count += 1
@@ -84,19 +90,14 @@ class Ledger:
 
 def _seal(text: bytes) -> bytes:
     """The opening of an index line, with a checksum of the rest."""
-    return b'{"crc32": "%08x", ' % zlib.crc32(text)
+    return b'{"crc32": "%08x", ' % crc32(text)
 
 
 SEAL_LENGTH = len(_seal(b""))
 
 
-def _checksum(parts: Iterable[bytes]) -> list[int]:
-    return list(map(zlib.crc32, parts))
-
-
-def _write(file: IO[bytes], data: bytes) -> int:
-    """Returns the file's new size. A write that nearly fills the disk takes only part."""
+def _write(file: IO[bytes], data: bytes) -> None:
+    """A write that nearly fills the disk takes only part."""
     rest = memoryview(data)
     while rest:
         rest = rest[file.write(rest) :]
-    return file.tell()

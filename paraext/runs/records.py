@@ -2,18 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import msgspec
 import numpy as np
+from msgspec.json import encode
 
+from paraext import _terms
+from paraext.base.arrays import Ids, Ints
 from paraext.coref.replacements import Replacement
 from paraext.files.reading import Record
 from paraext.model.documents import Document
 from paraext.model.results import NO_ALIGNMENT, Alignment, Fragment, Notice, Result
 from paraext.model.sentences import Sentence
+from paraext.text.chunks import end_to_end
 
 
 class PlaceRecord(TypedDict):
@@ -66,67 +71,101 @@ DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
 FILES = {kind: f"{kind}.jsonl" for kind in DECODERS}
 
 
+LINES_AT_ONCE = 20_000
+
+
 class Output(NamedTuple):
     """What a group adds to a run: `lines` for each of FILES, and the rest for the manifest."""
 
-    lines: dict[str, bytes]
+    lines: Mapping[str, Iterable[bytes]]
     counts: Counter[str]
     skipped: list[Record]
     warnings: list[Record]
     failed: list[Record]
 
 
+@dataclass(frozen=True)
+class Joined:
+    """Lines made of shared `parts`, which each row of `chosen` names.
+
+    A sentence stands in many lines, so it is encoded, sent and held once, and the lines are
+    joined a block at a time as they are written.
+    """
+
+    parts: tuple[bytes, Ints]
+    chosen: Ids
+
+    def __iter__(self) -> Iterator[bytes]:
+        for start in range(0, len(self.chosen), LINES_AT_ONCE):
+            yield _terms.join(*self.parts, self.chosen[start : start + LINES_AT_ONCE].ravel())
+
+
 def json_lines(records: Iterable[object]) -> bytes:
-    encode, spaced = msgspec.json.encode, msgspec.json.format
-    return b"\n".join([*(spaced(encode(record), indent=0) for record in records), b""])
+    return b"\n".join([*map(_spaced, records), b""])
+
+
+def _spaced(value: object) -> bytes:
+    return msgspec.json.format(encode(value), indent=0)
 
 
 def serialise(result: Result) -> Output:
-    group, (rows, pairs, scores) = result.group, result.alignment
-    names = [document.name for document in result.documents]
+    documents, (rows, pairs, scores) = result.documents, result.alignment
+    opening = b'{"group": %b, ' % encode(result.group)
     places = [
-        {"doc": document.name, "sentence": index, "text": text}
-        for document in result.documents
-        for index, text in enumerate(document.sentences)
+        b'"doc": %b, "sentence": %d, "text": %b' % (name, index, text)
+        for document, name in zip(documents, (encode(own.name) for own in documents), strict=True)
+        for index, text in enumerate(map(encode, document.sentences))
     ]
-    extras = (extra for document in result.documents for extra in _extras(document))
-    records: dict[str, Iterable[object]] = {
-        "sentences": (
-            {"group": group, **place, **extra} for place, extra in zip(places, extras, strict=True)
-        ),
-        "table": (
-            {"group": group, "row": number, "docs": names, "sentences": row}
-            for number, row in enumerate(rows.tolist())
-        ),
-        "links": (
-            {"group": group, "a": places[a], "b": places[b], "score": score}
-            # Adding zero turns -0.0 into 0.0.
-            for a, b, score in zip(*pairs.T.tolist(), (scores + 0.0).tolist(), strict=True)
-        ),
-        "fragments": result.fragments,
+    # Adding zero turns -0.0 into 0.0.
+    levels, level = np.unique(scores + 0.0, return_inverse=True)
+    parts = [
+        *places,
+        *chain.from_iterable(map(_sentence_ends, documents)),
+        *(b'}, "score": %b}\n' % own for own in encode(levels.tolist())[1:-1].split(b",")),
+        *(opening, opening + b'"a": {', b'}, "b": {'),
+    ]
+    shared, size = end_to_end(parts), len(places)
+    sentences, links = np.empty((size, 3), np.int32), np.empty((len(pairs), 5), np.int32)
+    sentences[:] = [len(parts) - 3, 0, size] + np.arange(size)[:, None] * [0, 1, 1]
+    links[:, 0], links[:, 1::2], links[:, 2], links[:, 4] = (
+        len(parts) - 2,
+        pairs,
+        len(parts) - 1,
+        2 * size + level,
+    )
+    lines: dict[str, Iterable[bytes]] = {
+        "sentences": Joined(shared, sentences),
+        "table": [_table(opening, [document.name for document in documents], rows)],
+        "links": Joined(shared, links),
+        "fragments": [json_lines(result.fragments)],
     }
-    counts = Counter(groups=1, documents=len(names), sentences=len(places), rows=len(rows))
+    counts = Counter(groups=1, documents=len(documents), sentences=size, rows=len(rows))
     counts.update(links=len(pairs), fragments=len(result.fragments))
     skipped, warnings = (
-        [{"group": group, **notice._asdict()} for notice in notices]
+        [{"group": result.group, **notice._asdict()} for notice in notices]
         for notices in (result.skipped, result.warnings)
     )
-    lines = {kind: json_lines(own) for kind, own in records.items()}
     return Output(lines, counts, skipped, warnings, [])
 
 
-def _extras(document: Document) -> list[Record]:
-    extras: list[Record] = [{} for _ in document.sentences]
-    for extra, (start, end) in zip(extras, document.offsets or (), strict=False):
-        extra["start"], extra["end"] = start, end
+def _sentence_ends(document: Document) -> list[bytes]:
+    ends = [b"}\n"] * len(document.sentences)
     for index, tokens in document.tokens.items():
-        extras[index]["tokens"] = tokens
-    return extras
+        ends[index] = b', "tokens": %b}\n' % _spaced(tokens)
+    for index, span in enumerate(document.offsets or ()):
+        ends[index] = b', "start": %d, "end": %d' % span + ends[index]
+    return ends
+
+
+def _table(opening: bytes, names: list[str], rows: Ints) -> bytes:
+    cells = _spaced(rows.tolist())[2:-2].split(b"], [") if len(rows) else []
+    docs, line = _spaced(names), b'%b"row": %d, "docs": %b, "sentences": [%b]}\n'
+    return b"".join([line % (opening, number, docs, own) for number, own in enumerate(cells)])
 
 
 def failure(group: str, reason: str) -> Output:
     failed = [{"group": group, "reason": reason}]
-    return Output(dict.fromkeys(FILES, b""), Counter(), [], [], failed)
+    return Output(dict.fromkeys(FILES, ()), Counter(), [], [], failed)
 
 
 def deserialise(

@@ -20,9 +20,9 @@ from paraext.engine.plan import Plan
 from paraext.engine.workers import Workers
 from paraext.files.reading import Record, digest
 from paraext.inputs import Corpus
-from paraext.model.documents import Group
+from paraext.inputs.store import Packed
 from paraext.runs import folder as run_folder
-from paraext.runs.integrity import checksum, verify
+from paraext.runs.integrity import CRC, checksum_of, verify
 from paraext.runs.ledger import Ledger
 from paraext.runs.manifest import FORMAT_VERSION, WORD_MODEL, Counts, files_of, kinds_of
 from paraext.runs.reader import Run
@@ -120,16 +120,19 @@ class Writer:
                 ledger.append({FILES[kind]: data for kind, data in lines.items()}, entry)
             ledger.sync()
             totals = _totals(ledger.entries())
+        checksums = {name: CRC.format(crc) for name, crc in ledger.checksums.items()}
         if words and words.model:
             (output / WORD_MODEL).unlink(missing_ok=True)
             next(self.workers.map(_word_model, [self.plan])).save(output / WORD_MODEL)
-        return totals | {"checksums": {name: checksum(output / name) for name in files_of(job)}}
+        if WORD_MODEL in files_of(job):
+            checksums[WORD_MODEL] = checksum_of(output / WORD_MODEL)
+        return totals | {"checksums": checksums}
 
     def _outputs(self, done: int) -> Iterator[Output | Failed]:
         return self._flow(self.corpus.after(done))
 
-    def _flow(self, groups: Iterable[Group], shelf: "_Shelf | None" = None) -> Iterator[Any]:
-        steps = group.link, _cut
+    def _flow(self, groups: Iterable[Packed], shelf: "_Shelf | None" = None) -> Iterator[Any]:
+        steps = _link, _cut
         return link_train_cut(self.plan, groups, *steps, self.workers, shelf=shelf, lost=_failed)
 
     def _retried(self, earlier: Run, done: int) -> Iterator[Output | Failed]:
@@ -161,7 +164,7 @@ class _Shelf:
 
     def fill(self, linked: Iterable[Linked | Failed]) -> Iterable[Linked | Failed]:
         for own in self.progress(linked, self.total, self.ledger.count):
-            self.ledger.append({run_folder.LINKED_DATA: pickle.dumps(own)}, {})
+            self.ledger.append({run_folder.LINKED_DATA: [pickle.dumps(own)]}, {})
         return self._after(0)
 
     def model(self, make: Callable[[], WordModel]) -> WordModel:
@@ -181,6 +184,10 @@ def _announce(done: int, corpus: Corpus) -> None:
         log.info("carrying on after %d of %d groups", done, len(corpus))
 
 
+def _link(plan: Plan, packed: Packed) -> Linked:
+    return group.link(plan, packed.unpacked())
+
+
 def _cut(plan: Plan, linked: Linked) -> Output:
     return serialise(group.cut(plan, linked))
 
@@ -191,7 +198,7 @@ def _word_model(plan: Plan) -> WordModel:
     return plan.words.model.loaded
 
 
-def _failed(item: Group | Linked | Failed, error: Exception) -> Failed:
+def _failed(item: Packed | Linked | Failed, error: Exception) -> Failed:
     name = item.result.group if isinstance(item, Linked) else getattr(item, "name", "")
     ours = isinstance(error, ParaextError)
     return Failed(name, str(error) if ours else f"{type(error).__name__}: {error}")

@@ -12,7 +12,10 @@ PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 # It also panics on some white space of several bytes.
 PLAIN = str.maketrans("“”‘’", "\"\"''") | {c: 32 for c in range(0x3001) if chr(c).isspace()}
 UNQUOTED = str.maketrans("\"'", "  ")
-CLOSERS = re.compile("[\"']*")
+CLOSERS = re.compile("([\"']{0,20})[ \"']{0,200}(.?)")
+# The splitter's time is quadratic, so it reads a long paragraph by windows. It must see so far
+# ahead of a boundary, to find the end of a quotation.
+WINDOW, AHEAD = 6_000, 1_500
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
@@ -39,14 +42,25 @@ def _ends(plain: str) -> Iterator[int]:
         if end - start > LONG:
             # sentencex keeps a quotation whole, however many sentences it has.
             for inner in _boundaries(plain[start:end].translate(UNQUOTED))[:-1]:
-                closers = CLOSERS.match(plain, start + inner)
-                if closers and plain[closers.end() : end].lstrip(" \"'")[:1].isupper():
-                    yield closers.end()
+                closers = CLOSERS.match(plain, start + inner, end)
+                if closers and closers[2].isupper():
+                    yield closers.end(1)
         yield (start := end)
     yield len(plain)
 
 
 def _boundaries(plain: str) -> list[int]:
+    found, start = list[int](), 0
+    while len(plain) - start > WINDOW:
+        sure = [
+            end for end in _in_window(plain[start : start + WINDOW]) if 0 < end <= WINDOW - AHEAD
+        ]
+        found += [start + end for end in sure]
+        start += sure[-1] if sure else WINDOW - 2 * AHEAD
+    return found + [start + end for end in _in_window(plain[start:])]
+
+
+def _in_window(plain: str) -> list[int]:
     return [
         piece["start_index"] + len(piece["text"].rstrip())
         for piece in sentencex.get_sentence_boundaries("en", plain)

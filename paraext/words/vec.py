@@ -7,14 +7,13 @@ and "died".
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from paraext import _posterior, _words
 from paraext.base import simd
 from paraext.base.arrays import Floats, unit_rows
-from paraext.base.weights import Weights, fitted, sigmoid
+from paraext.base.weights import Linear, fitted
 from paraext.model.sentences import Pair, Sentence
 from paraext.text.tokens import is_content, is_word
 from paraext.words.links import WordLinks
@@ -57,45 +56,32 @@ CONTEXT = (
 )
 
 
-class Model(NamedTuple):
-    """A pass's weights, in the order of its features."""
-
-    weights: Floats
-    bias: float
-
-    @classmethod
-    def of(cls, weights: Weights, names: tuple[str, ...]) -> "Model":
-        return cls(np.array([weights[name] for name in names], np.float32), weights["bias"])
-
-    def __call__(self, features: Floats) -> Floats:
-        return sigmoid(np.einsum("k,kij->ij", self.weights, features) + self.bias)
-
-
-def align_words(pairs: Sequence[Pair]) -> list[WordLinks]:
-    first = Model.of(fitted("words, first pass"), LIKENESS)
-    second = Model.of(fitted("words, second pass"), LIKENESS + CONTEXT)
+def align_words(pairs: Sequence[Pair], model: str = "words") -> list[WordLinks]:
+    """`model` names the weights: "words" for a transformer's vectors, or "static words"."""
+    first = Linear.of(fitted(f"{model}, first pass"), LIKENESS)
+    second = Linear.of(fitted(f"{model}, second pass"), LIKENESS + CONTEXT)
     return [align(a, b, first, second) for a, b in pairs]
 
 
-def align(a: Sentence, b: Sentence, first: Model, second: Model) -> WordLinks:
+def align(a: Sentence, b: Sentence, first: Linear, second: Linear) -> WordLinks:
     chances = cosines = np.zeros((len(a.words), len(b.words)), np.float32)
     if chances.size:
         found = features(a, b, first)
-        chances, cosines = second(found), found[0].copy()
+        chances, cosines = second(*found), found[0][0].copy()
     linked = chances > THRESHOLD
     associations = np.where(linked, chances, np.minimum(cosines - 1, 0))
     left, right = (associations.max(axis, initial=-1) for axis in (1, 0))
     return WordLinks(np.argwhere(linked), chances[linked], left, right, chances, cosines)
 
 
-def features(a: Sentence, b: Sentence, first: Model | None) -> Floats:
+def features(a: Sentence, b: Sentence, first: Linear | None) -> list[Floats]:
     """Those of LIKENESS and, given the first pass, of CONTEXT too."""
     cosine, same = word_cosines(a, b), same_stems(a, b)
     alike = cosine + 0.2 * same
     ordered = _posterior.posteriors(np.exp(7 * (alike - 0.35)), 0.05, 5, simd.AVX2)
     flags = [np.frombuffer(b"".join(map(_flags, s.forms)), "f4").reshape(-1, 4) for s in (a, b)]
     own = _words.likeness(cosine, same, alike, ordered, *flags)
-    return np.concatenate([own, _words.context(first(own), same, *flags)]) if first else own
+    return [own, _words.context(first(own), same, *flags)] if first else [own]
 
 
 @lru_cache(maxsize=1 << 16)

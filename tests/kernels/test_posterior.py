@@ -1,11 +1,13 @@
 from decimal import Decimal
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from paraext import _evidence, _posterior, core
+from paraext import _evidence, _posterior, _scoring, _sparse, core
 from paraext.base import simd
 from paraext.matching.posterior import table
+from paraext.matching.scores import IN_ORDER
 from paraext.matching.sparse import SparseRows
 from tests.reference import posterior as reference
 
@@ -36,26 +38,54 @@ def test_posteriors_stay_exact_where_doubles_overflow(rng, shape):
 
 def test_candidate_cells_equal_the_reference(rng):
     for _ in range(40):
-        shape = rng.integers(1, 14, 2)
-        weights = np.exp(rng.normal(-1, 1, shape)).astype(np.float32)
-        posterior = (rng.random(shape) ** 6).astype(np.float32)
-        inner = tuple(int(k) for size in shape for k in sorted(rng.integers(0, size + 1, 2)))
-        options = inner, 0.1, 0.1, int(rng.integers(0, 5)), int(rng.integers(0, 9))
-        found = np.concatenate(_evidence.cells(weights, posterior, *options)).T
-        expected = reference.cells(weights.tolist(), posterior.tolist(), *options)
-        np.testing.assert_allclose(found, np.reshape(expected, (-1, 7)), 1e-4, 1e-6)
+        height, *widths = rng.integers(1, 14, rng.integers(2, 4)).tolist()
+        similarity = rng.normal(0, 0.5, (height, sum(widths))).astype(np.float32)
+        inner = tuple(
+            int(k) for n in (height, widths[0]) for k in sorted(rng.integers(0, n + 1, 2))
+        )
+        edges, margin, expected = np.cumsum([0, *widths]), int(rng.integers(0, 15)), []
+        for start, stop in pairwise(edges):
+            weights = np.exp(
+                3 * (similarity[:, start:stop].clip(-1, 1).astype(float) - 0.2)
+            ).tolist()
+            own = (*inner[:3], min(inner[3], stop - start))
+            posterior = reference.posteriors(weights, 0.7, 3)
+            found = reference.cells(weights, posterior, own, 0.1, 0.05, 4, margin)
+            expected += [[i + 5, j + 7 + start, *rest] for i, j, *rest in found]
+        options = (5, 7), inner, (3, 0.2, 0.7, 3), 0.1, 0.05, margin, simd.AVX2
+        found = np.concatenate(_evidence.cells(similarity, edges, *options)).T
+        np.testing.assert_allclose(found, np.reshape(expected, (-1, 7)), 1e-4, 1e-5)
+
+
+def test_link_features_equal_the_reference(rng):
+    for _ in range(30):
+        count, owner, seat = rng.integers(1, 40), rng.integers(0, 4, 9), rng.integers(0, 3, 4)
+        places = rng.integers(0, 9, (2, count))
+        shapes = (5, count), count, (9, 3), 9, 4, 4
+        values, shared, *rest = (rng.random(shape, np.float32) ** 3 for shape in shapes)
+        rest[2] *= 5
+        arrays = places, values, shared, owner, seat, *rest
+        expected = reference.features(*(own.tolist() for own in arrays))
+        found = _scoring.features(*arrays, simd.AVX2)
+        assert list(expected[0]) == list(IN_ORDER)
+        np.testing.assert_allclose(found.T, [list(own.values()) for own in expected], 1e-5, 1e-6)
 
 
 def test_sparse_products_equal_dense_ones(rng):
     for _ in range(50):
-        shape = height, _ = tuple(rng.integers(1, 30, 2))
-        dense = rng.random(shape) * (rng.random(shape) < 0.3)
+        size = rng.integers(1, 30)
+        dense = rng.random((size, size), np.float32) * (rng.random((size, size)) < 0.3)
         cells = rng.permutation(np.argwhere(dense)).reshape(-1, 2)
-        rows = SparseRows(cells[:, 0].copy(), cells[:, 1].copy(), dense[tuple(cells.T)], shape)
-        these, those = (slice(*sorted(rng.integers(0, height + 1, 2))) for _ in "ab")
-        np.testing.assert_allclose(rows.block(these, those), (dense @ dense.T)[these, those], 1e-4)
-        left, right = rng.integers(0, height, (2, 20))
-        np.testing.assert_allclose(rows.pairs(left, right), (dense @ dense.T)[left, right], 1e-4)
+        rows, gram = SparseRows.of(*cells.T, dense[tuple(cells.T)], size), dense @ dense.T
+        these, those = (slice(*sorted(rng.integers(0, size + 1, 2))) for _ in "ab")
+        block = rows.lifted_block(rows.transposed(), these, those)
+        np.testing.assert_allclose(block, gram[these, those] ** 0.75, 1e-4)
+        left, right = rng.integers(0, size, (2, 20))
+        np.testing.assert_allclose(rows.pairs(left, right), gram[left, right], 1e-4)
+        weights = rng.random(size) + 0.1
+        own = np.split(weights[rows.columns], rows.starts[1:-1])
+        expected = [value / np.hypot.reduce(row) for row in own for value in row]
+        np.testing.assert_allclose(_sparse.unit_values(*rows[:2], weights), expected, 1e-6)
 
 
 def test_the_sparse_table_scores_as_the_dense_one(rng):

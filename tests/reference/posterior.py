@@ -1,7 +1,7 @@
 """Posteriors by listing every alignment, and by the plain recurrence; and candidate cells."""
 
 from itertools import product
-from math import sqrt
+from math import log, sqrt
 from statistics import fmean
 
 
@@ -80,4 +80,33 @@ def cells(weights, posterior, inner, faint, candidate, reach, margin):
             free = (1 - rows[i]) * (1 - columns[j])
             coverage = max(fmean(around(rows, i)), fmean(around(columns, j)))
             found.append([i, j, posterior[i][j], nearby, preference, free, coverage])
+    return found
+
+
+def features(places, values, shared, owner, seat, elsewhere, positions, witnesses, lengths):
+    found = []
+    for a, b, posterior, nearby, preference, free, coverage, both in zip(
+        *places, *values, shared, strict=True
+    ):
+        asked = witnesses[owner[b]]
+        of_a, of_b = elsewhere[a][seat[owner[b]]], elsewhere[b][seat[owner[a]]]
+        consistent = (2 * posterior + both) / (asked + 2)
+        told = [(own + posterior) / (asked + 1) + 0.3 for own in (of_a, of_b)]
+        found.append(
+            {
+                "posterior": posterior,
+                "consistent": log(consistent + 0.005),
+                "consistent where told": consistent / sqrt(told[0] * told[1]),
+                "agreement": log((10 * both + 0.5) / ((of_a + of_b) / 2 + 0.5)),
+                "witnessed": asked / (asked + 1),
+                "nearby": log(nearby + 0.005),
+                "nearby if witnessed": log(nearby + 0.005) * asked / (asked + 1),
+                "preference": log(preference + 0.01),
+                "free": free,
+                "drift": min(abs(positions[a] - positions[b]), 0.4),
+                "unrelated": max(0.6 - coverage, 0),
+                "length": lengths[owner[a]] + lengths[owner[b]],
+                "alone": max(1 - asked, 0),
+            }
+        )
     return found

@@ -43,7 +43,7 @@ def test_run_folder_1_opens_whole_and_is_left_as_it_is(cli, tmp_path):
     run, lines = paraext.load_run(folder), dict.fromkeys(FILES, b"")
     assert [result.group for result in run] == ["ferry", "lone", "void", "words"]
     for output in map(serialise, run):
-        lines = {kind: lines[kind] + output.lines[kind] for kind in lines}
+        lines = {kind: lines[kind] + b"".join(output.lines[kind]) for kind in lines}
     assert lines == {kind: (folder / name).read_bytes() for kind, name in FILES.items()}
     assert cli("export", folder, "--format", "pharaoh").out.count("0-0") == 6
     cli("report", folder)

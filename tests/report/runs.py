@@ -10,7 +10,7 @@ import numpy as np
 from paraext.base.arrays import starts_of
 from paraext.model.documents import Document
 from paraext.model.results import Alignment, Fragment, Result, Span
-from paraext.runs.integrity import checksum
+from paraext.runs.integrity import checksum_of
 from paraext.runs.manifest import MANIFEST, Counts, files_of, kinds_of
 from paraext.runs.records import FILES, serialise
 from paraext.runs.writer import outline
@@ -50,8 +50,8 @@ def write_run(folder, results, command="extract", **manifest):
         for output in map(serialise, results):
             counts.update(output.counts)
             for kind, file in files.items():
-                file.write(output.lines[kind])
-    checksums = {name: checksum(folder / name) for name in files_of(job)}
+                file.writelines(output.lines[kind])
+    checksums = {name: checksum_of(folder / name) for name in files_of(job)}
     rest = {"counts": counts, "skipped": [], "warnings": [], "failed": [], "checksums": checksums}
     (folder / MANIFEST).write_text(json.dumps(job | rest | manifest))
     return folder

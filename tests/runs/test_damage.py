@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 import paraext
-from paraext.encoders.onnx import DEFAULT_ENCODER, locate
 from paraext.engine import group
 from paraext.files import reading
 from paraext.pivot.constituency import DEEPEST
+from tests.helpers import encoder_folder
 from tests.released.test_promises import STORED
 from tests.runs.corpora import LEXICAL
 
@@ -160,8 +160,7 @@ def test_paths_that_are_not_utf_8_work_or_are_named(cli, tmp_path, monkeypatch):
     cli("report", odd / "run")
     assert printed.buffer.getvalue().endswith(os.fsencode(odd / "run/report.html\n"))
     cli("export", odd / "run", "--format", "pharaoh")
-    for source, name in zip(locate(DEFAULT_ENCODER), ["model.onnx", "tokenizer.json"], strict=True):
-        (odd / name).symlink_to(source)
+    encoder_folder(odd)
     for command in (
         ["align", corpus, "-o", tmp_path / "run", "--encoder", odd, "--workers", 1],
         ["pivot", "build", "-o", odd / "table", "--run", odd / "run"],

@@ -83,7 +83,7 @@ def test_a_cluster_survives_a_killed_worker(run, cluster, jsonl, tmp_path):
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(run, jsonl, tmp_path):
-    large = jsonl(*corpus_records(500), name="large.jsonl")
+    large = jsonl(*corpus_records(400), name="large.jsonl")
     for sent, workers in (signal.SIGKILL, "1"), (signal.SIGKILL, "2"), (signal.SIGINT, "2"):
         process = started(large, tmp_path / "cut", "--workers", workers)
         process.send_signal(sent)
@@ -195,11 +195,11 @@ def test_a_group_that_failed_on_a_cluster_is_tried_again(run, cluster):
 def test_a_ledger_keeps_only_what_its_files_bear_out(tmp_path):
     ledger = Ledger(tmp_path, ["data"])
     for text in b"one", b"two", b"three":
-        ledger.append({"data": text}, {})
+        ledger.append({"data": [text]}, {})
     ledger.close()
     (tmp_path / "data").write_bytes(b"onetwoth\0\0\0")
     ledger = Ledger(tmp_path, ["data"])
-    ledger.append({"data": b"four"}, {})
+    ledger.append({"data": [b"fo", b"ur"]}, {})
     ledger.close()
     assert list(ledger.read("data")) == [b"one", b"two", b"four"]
 

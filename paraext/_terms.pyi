@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from paraext.base.arrays import Floats, Ids, Ints
+
+def number(text: bytes, starts: Ints) -> tuple[Ids, Ints, bytes]: ...
+def compose(
+    outer: Ids, outer_starts: Ints, inner: Ids, inner_starts: Ints, kinds: int
+) -> tuple[Ids, Ints]: ...
+def pool(
+    rows: Ids, starts: Ints, table: NDArray[np.int8], weights: Floats, avx2: bool
+) -> Floats: ...
+def join(text: bytes, starts: Ints, chosen: Ids) -> bytes: ...

@@ -1,0 +1,32 @@
+"""Where a torch model runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from paraext.base.errors import ModelError
+
+CPU = "cpu"
+
+
+def checked_device(name: str) -> str:
+    import torch
+
+    try:
+        torch.zeros(1, device=name).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(f"torch cannot use the device {name!r}: {cause}") from None
+    return name
+
+
+@contextmanager
+def one_torch_thread() -> Iterator[None]:
+    """Sums split over threads round differently. The caller's own setting comes back."""
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

@@ -1,0 +1,37 @@
+"""The threads that one task may use for work that releases the GIL. They change no result."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+_ALLOWED = ContextVar("threads", default=1)
+
+
+@contextmanager
+def allowing(threads: int) -> Iterator[None]:
+    token = _ALLOWED.set(threads)
+    try:
+        yield
+    finally:
+        _ALLOWED.reset(token)
+
+
+def spread(function: Callable[[T], R], items: Iterable[T], *, worth: bool = True) -> Iterator[R]:
+    """`map`, on the allowed threads if the work is `worth` that. Inside it, only one is allowed."""
+    threads = _ALLOWED.get()
+    if threads <= 1 or not worth:
+        yield from map(function, items)
+        return
+    pending: deque[Future[R]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

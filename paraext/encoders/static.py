@@ -1,0 +1,51 @@
+"""Sentence and word vectors from a table with a row for each word piece. No transformer runs."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from paraext import _terms
+from paraext.base import simd
+from paraext.base.arrays import Floats, starts_of, unit_rows
+from paraext.base.memo import Memo
+from paraext.encoders import Encoded
+from paraext.encoders.piece_table import load_table
+from paraext.model.batches import Batch
+from paraext.model.sentences import Sentence
+from paraext.text.chunks import Ragged, end_to_end
+from paraext.text.tokens import plain
+
+ID_BYTES = 4
+
+
+class StaticEncoder:
+    """A sentence is the sum of its distinct pieces, each weighed by its rarity in English."""
+
+    def __init__(self, source: str) -> None:
+        self._table = table = load_table(source)
+        self.revision = table.revision
+        # Word pieces never cross a space, so a chunk between spaces can be cut once for all.
+        self._pieces: Memo[bytes, bytes] = Memo(
+            lambda chunk: np.array(table.tokenizer.pieces(plain(chunk.decode())), "i4").tobytes()
+        )
+
+    def encode(self, batch: Batch, *, words: bool) -> Encoded:
+        said, chunks = batch.chunks
+        pieces = said.through(self._ragged(chunks), len(self._table.weights))
+        return Encoded(self._pooled(pieces), self._words(batch.sentences) if words else None)
+
+    def _words(self, sentences: Sequence[Sentence]) -> list[Floats]:
+        forms = (form.encode() for sentence in sentences for form in sentence.forms)
+        vectors, starts = (
+            self._pooled(self._ragged(forms)),
+            starts_of([len(s.forms) for s in sentences]),
+        )
+        return [vectors[start:end] for start, end in pairwise(starts.tolist())]
+
+    def _ragged(self, chunks: Iterable[bytes]) -> Ragged:
+        ids, starts = end_to_end(map(self._pieces.__getitem__, chunks))
+        return Ragged(np.frombuffer(ids, np.int32), starts // ID_BYTES)
+
+    def _pooled(self, pieces: Ragged) -> Floats:
+        return unit_rows(_terms.pool(*pieces, self._table.rows, self._table.weights, simd.AVX2))

@@ -1,0 +1,36 @@
+"""Sentences as numbered chunks between spaces, so that each distinct chunk is looked at once."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext import _terms
+from paraext.base.arrays import Ids, Ints, starts_of
+
+
+class Ragged(NamedTuple):
+    """Rows of numbers end to end, and where each starts."""
+
+    values: Ids
+    starts: Ints
+
+    def through(self, inner: "Ragged", kinds: int) -> "Ragged":
+        """For each row, the distinct values, all below `kinds`, of the inner rows that it names."""
+        return Ragged(*_terms.compose(*self, *inner, kinds))
+
+
+def numbered(texts: Iterable[bytes]) -> tuple[Ragged, list[bytes]]:
+    """Each text's chunks as indices into the list of distinct chunks.
+
+    >>> rows, chunks = numbered([b"to be or", b"not  to be"])
+    >>> rows.values.tolist(), rows.starts.tolist(), chunks
+    ([0, 1, 2, 3, 0, 1], [0, 3, 6], [b'to', b'be', b'or', b'not'])
+    """
+    values, starts, distinct = _terms.number(*end_to_end(texts))
+    return Ragged(values, starts), distinct.split()
+
+
+def end_to_end(parts: Iterable[bytes]) -> tuple[bytes, Ints]:
+    listed = list(parts)
+    return b"".join(listed), starts_of(np.fromiter(map(len, listed), np.int64, len(listed)))
