@@ -1,15 +1,19 @@
-"""Prints each benchmark group as ratios to paraext, and fails the run on a missed target."""
+"""Prints each benchmark as a ratio beside its target, and fails the run on a missed one."""
 
 from pathlib import Path
 
 import pytest
 
+from bench import processes
+
 RESULTS = {}
+FIGURES = []
 NOTES = []
 
 
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="the data folder; see docs/benchmarks.md")
+    parser.addoption("--release", type=Path, help="a Python that has the release, if not build/")
 
 
 @pytest.fixture(scope="session")
@@ -17,10 +21,29 @@ def data(request):
     return request.config.getoption("--data") or pytest.skip("needs --data FOLDER")
 
 
+@pytest.fixture(scope="session")
+def release(request):
+    """The Python of an environment of the release's own."""
+    return request.config.getoption("--release") or processes.built_release()
+
+
 @pytest.fixture
 def note():
     """Add a line under the table."""
     return NOTES.append
+
+
+@pytest.fixture
+def figure():
+    """Record a figure that must be at `least` or at `most` its target."""
+
+    def record(name, value, *, least=None, most=None):
+        met = value >= least if most is None else value <= most
+        FIGURES.append(
+            (name, value, f"at least {least}" if most is None else f"at most {most}", met)
+        )
+
+    return record
 
 
 @pytest.fixture
@@ -44,7 +67,8 @@ def rows():
 
 
 def pytest_sessionfinish(session):
-    if any(target and ratio < target for *_, ratio, target in rows()):
+    slow = any(target and ratio < target for *_, ratio, target in rows())
+    if slow or not all(met for *_, met in FIGURES):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
@@ -54,5 +78,8 @@ def pytest_terminal_summary(terminalreporter):
     for group, runner, seconds, ratio, target in rows():
         verdict = f"{target}: {'met' if ratio >= target else 'MISSED'}" if target else ""
         write(f"| {group} | {runner} | {seconds * 1000:.3f} | {ratio:.1f} | {verdict} |")
+    write("\n| figure | measured | target |\n|---|--:|---|")
+    for name, value, target, met in FIGURES:
+        write(f"| {name} | {value:.4g} | {target}: {'met' if met else 'MISSED'} |")
     for line in NOTES:
         write(line)

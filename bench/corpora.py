@@ -30,19 +30,41 @@ def recaps(data, count, documents=8, length=92):
             yield {"group": str(group), "doc": str(document), "sentences": sentences[:length]}
 
 
-def books(data, length):
-    """Two translations of the New Testament, with a tenth cut out of the second.
+def lines(data, name):
+    return (data / "pivot" / name).read_text(encoding="utf-8").split("\n")[:-1]
 
-    Past its end both go on with parliamentary debates, the second less a fifth of its words.
+
+def distinct(data, size):
+    """So many sentences, of which none is in two groups, so that no cache of sentences can help.
+
+    The data has only some 30,000 retold sentences: plot summaries, and translations of the New
+    Testament by 50 verses. The rest are passages of debates, each beside a copy that lacks a fifth
+    of its words.
+    """
+    rng, told = random.Random(0), []
+    for records in groups(data / "sentences/squality.jsonl").values():
+        told.append([record["sentences"] for record in records])
+    versions = [lines(data, f"nt.{name}") for name in ("en", "en2", "en3")]
+    told += ([own[k : k + 50] for own in versions] for k in range(0, len(versions[0]), 50))
+    debates = lines(data, "europarl.en") + lines(data, "ntrex.en") + lines(data, "hansards.en")
+    debates = [line for line in dict.fromkeys(debates) if line.count(" ") > 7]
+    for k in range(0, (size - sum(len(own) for group in told for own in group)) // 2, 50):
+        passage = debates[k : k + 50]
+        told.append(
+            [passage, [" ".join(w for w in s.split() if rng.random() > 0.2) for s in passage]]
+        )
+    return [
+        {"group": str(group), "doc": str(doc), "sentences": sentences}
+        for group, documents in enumerate(told)
+        for doc, sentences in enumerate(documents)
+    ]
+
+
+def books(data, length=None):
+    """Two translations of the New Testament, by verse, with a tenth cut out of the second.
+
     Returns the two lists of sentences, and for each sentence of the second its true partner.
     """
-
-    def lines(name):
-        return (data / "pivot" / name).read_text(encoding="utf-8").split("\n")[:-1]
-
-    rng = random.Random(0)
-    debates = [line for line in dict.fromkeys(lines("hansards.en")) if line.count(" ") > 7]
-    thinned = [" ".join(w for w in line.split() if rng.random() > 0.2) for line in debates]
-    first, second = lines("nt.en") + debates, lines("nt.en2") + thinned
-    kept = [k for k in range(length) if not 0.3 * length <= k < 0.4 * length]
-    return first[:length], [second[k] for k in kept], kept
+    first, second = (lines(data, name)[:length] for name in ("nt.en", "nt.en2"))
+    kept = [k for k in range(len(first)) if not 0.3 <= k / len(first) < 0.4]
+    return first, [second[k] for k in kept], kept

@@ -9,6 +9,7 @@ Phrase scores are also fitted on model-labelled pairs from a third of squality's
 import argparse
 import csv
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -122,16 +123,27 @@ def fit_phrases(data, plan, pairs, aligner):
     return fit([*features, *recaps], [*labels, *worth], importance)
 
 
+def held_out_scores(data, kind, aligner=None):
+    """For each set, F1 and the alignment error rate, by the saved weights unless given others."""
+    plan, scores = make_plan(Settings(aligner=kind), "words"), {}
+    aligner = aligner or vec.models(PREFIXES[kind] + "words")
+    for name in SETS:
+        path = data / f"words/{name}.jsonl"
+        pairs = [own.pair for own in read_pairs(path, "utf-8")][1::2]
+        encode = partial(plan.words.encoder.loaded.encode, words=True)
+        encoded = (encode(Batch.of(pair)).attached(pair) for pair in pairs)
+        found = [vec.align(*pair, *aligner).pairs.tolist() for pair in encoded]
+        scores[name] = word_scores(records(path)[1::2], found)
+    return scores
+
+
 def report(data, kind):
     # The labelled pairs are among the links of `hybrid`.
     plan = make_plan(Settings(similarity="hybrid", aligner=kind), "extract")
     sets = load(data, plan)
     fitted_on = [pair for pairs in sets.values() for pair in pairs[::2]]
     weights, aligner = fit_aligner(fitted_on)
-    rows = []
-    for name, pairs in sets.items():
-        found = [vec.align(a, b, *aligner).pairs.tolist() for a, b, _ in pairs[1::2]]
-        rows.append([name, *word_scores([gold for *_, gold in pairs[1::2]], found)])
+    rows = ([name, *own] for name, own in held_out_scores(data, kind, aligner).items())
     table(f"{kind}: word links on the pairs that were not fitted on", ["set", "F1", "AER"], rows)
     names = [PREFIXES[kind] + own for own in ("words, first pass", "words, second pass", "phrases")]
     return dict(zip(names, [*weights, fit_phrases(data, plan, fitted_on, aligner)], strict=True))

@@ -1,6 +1,6 @@
-"""Scripts that the whole pipeline is timed beside.
+"""A script that the whole pipeline is timed beside. It runs the model in float32.
 
-python -m bench.peers script|models CORPUS
+python -m bench.peers CORPUS
 """
 
 import json
@@ -9,7 +9,6 @@ from itertools import combinations
 from pathlib import Path
 
 from bench.data import groups
-from paraext.model.batches import Batch
 
 
 def script(path):
@@ -28,24 +27,5 @@ def script(path):
             sys.stdout.writelines(json.dumps(pair) + "\n" for pair in combinations(texts, 2))
 
 
-def models(path):
-    """paraext's encoder and parser on every sentence, and nothing else."""
-    from threadpoolctl import threadpool_limits
-
-    from paraext.base.process import own_process
-    from paraext.encoders.choosing import load_encoder
-    from paraext.encoders.hub import DEFAULT_ENCODER
-    from paraext.model.sentences import Sentence
-    from paraext.parsing.spacy_parser import SpacyParser
-
-    encoder, parser = load_encoder(DEFAULT_ENCODER), SpacyParser()
-    threadpool_limits(1)
-    own_process()
-    for records in groups(path).values():
-        sentences = [Sentence(text) for record in records for text in record["sentences"]]
-        encoder.encode(Batch.of(sentences), words=False)
-        parser(sentences)
-
-
 if __name__ == "__main__":
-    {"script": script, "models": models}[sys.argv[1]](Path(sys.argv[2]))
+    script(Path(sys.argv[1]))

@@ -1,29 +1,67 @@
 """Whole processes, for the benchmarks that count start-up and all workers' memory."""
 
 import contextlib
+import shutil
 import subprocess
 import sys
+import tempfile
+import threading
 import time
+from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
-
-def python(*arguments):
-    """Run to the end, and return the peak of the memory of it and its children, in MB."""
-    process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    peak = 0
-    while process.poll() is None:
-        with contextlib.suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        with contextlib.suppress(psutil.TimeoutExpired):
-            process.wait(0.2)
-    assert process.returncode == 0
-    return peak / 1e6
+ROOT = Path(__file__).parents[1]
+RELEASE = "81bc8a0"
 
 
-def paraext(*arguments):
-    """The seconds and megabytes that a command takes."""
-    start = time.perf_counter()
-    memory = python("-m", "paraext", *arguments)
-    return time.perf_counter() - start, memory
+class Taken(NamedTuple):
+    """`megabytes` is the peak of the process and its children together."""
+
+    seconds: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def python(*arguments, program=sys.executable, folder=ROOT):
+    def watch():
+        while not done.wait(0.1):
+            with contextlib.suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                sizes.append(sum(member.memory_info().rss for member in family))
+
+    start, done, sizes = time.perf_counter(), threading.Event(), [0]
+    process = psutil.Popen([program, *map(str, arguments)], stdout=subprocess.DEVNULL, cwd=folder)
+    threading.Thread(target=watch).start()
+    status, seconds = process.wait(), time.perf_counter() - start
+    done.set()
+    assert status == 0
+    return Taken(seconds, max(sizes) / 1e6)
+
+
+def paraext(*arguments, program=sys.executable):
+    """In a new folder, where `-o run` can write, and no copy of the package lies."""
+    with tempfile.TemporaryDirectory() as folder:
+        return python("-m", "paraext", *arguments, program=program, folder=folder)
+
+
+def best(rounds, *runners):
+    """Each runner's quickest round. They take turns, so that a busy spell falls on all."""
+    turns = [[runner() for runner in runners] for _ in range(rounds)]
+    return list(map(min, zip(*turns, strict=True)))
+
+
+def built_release():
+    folder = ROOT / "build" / RELEASE
+    program = folder / ".venv/bin/python"
+    if not (folder / "built").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        subprocess.run(["git", "clone", "-q", ROOT, folder], check=True)
+        subprocess.run(["git", "checkout", "-q", RELEASE], cwd=folder, check=True)
+        subprocess.run(["make", "model"], cwd=folder, check=True)
+        subprocess.run([program, "-m", "compileall", "-q", folder / "paraext"], check=True)
+        (folder / "built").touch()
+    return program

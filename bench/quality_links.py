@@ -139,7 +139,7 @@ def peers(data):
         rows = (row(f"{label}, best shared threshold {t:.2f}", f1(runs, t)) for t in levels)
         return max(rows, key=lambda cells: cells[-1])
 
-    defaults = {"default": judged(ours()), "lexical": judged(ours(similarity="lexical"))}
+    defaults = {name: judged(ours(similarity=name)) for name in ("static", "hybrid", "lexical")}
     others = {
         "sentweave": judged(vecalign),
         "sentweave, blocks of up to 4": judged(partial(vecalign, alignment_max_size=4)),
@@ -150,10 +150,7 @@ def peers(data):
     table(f"F1 of links. {TEXTBERG}", header, rows + [best_cut(*o) for o in others.items()])
     rows = ([label, *(run.cell() for run in runs)] for label, runs in (defaults | others).items())
     table("Precision / recall / F1 at each system's defaults", header[:-1], rows)
-    ranked = {
-        "default": judged(ours(min_score=0.01)),
-        "lexical": judged(ours(similarity="lexical", min_score=0.01)),
-    }
+    ranked = {name: judged(ours(similarity=name, min_score=0.01)) for name in defaults}
     rows = (
         row(label, [run.average_precision() for run in runs])
         for label, runs in (ranked | others).items()
@@ -161,7 +158,7 @@ def peers(data):
     table("Average precision, for paraext with min_score 0.01", header, rows)
 
 
-def mixed(data):
+def mixed_counts(data, system):
     """The mixed groups hold the same summaries as the true ones, dealt out anew."""
     true = corpus(data, "squality")
     size = min(len(group.documents) for group in true)
@@ -171,6 +168,10 @@ def mixed(data):
         return replace(story.documents[k], name=str(k))
 
     false = [Group(str(n), [stranger(n, k) for k in range(size)]) for n in range(len(true))]
+    return [sum(1 for group in own for _ in system(group)) for own in (true, false)]
+
+
+def mixed(data):
     systems = {
         "default": ours(),
         "lexical": ours(similarity="lexical"),
@@ -178,7 +179,7 @@ def mixed(data):
     }
     rows = []
     for label, system in systems.items():
-        counts = [sum(1 for group in own for _ in system(group)) for own in (true, false)]
+        counts = mixed_counts(data, system)
         rows.append([label, *counts, f"{counts[1] / counts[0]:.2%}"])
     header = ["system", "true groups", "mixed groups", "share"]
     table("Links between squality's summaries of one story, and of different stories", header, rows)

@@ -5,12 +5,14 @@ from functools import cache
 from bench.data import records, table, word_scores
 from bench.quality_links import corpus
 from paraext import Pipeline
+from paraext.coref import rules
 from paraext.engine import analysis
-from paraext.engine.planning import make_plan, make_syntax
+from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.evaluation.measures import share
 from paraext.inputs.pairs import read_pairs
 from paraext.model.documents import make_document, sentences_of
+from paraext.model.sentences import Sentence
 from paraext.parsing.spacy_parser import SpacyParser
 from paraext.words.training import train
 
@@ -116,30 +118,46 @@ def table3(data):
     table("Tables 2 and 3 on squality", header, (row(*s) for s in (TABLE3 | DEFAULT).items()))
 
 
-def pronoun_counts(syntax, record):
-    """Right, found and gold third-person pronouns, of those whose entity has another mention."""
-    text = record["sentences"]
-    mentions = [(n, *m) for n, cluster in enumerate(record["clusters"]) for m in cluster]
-    said = {(s, i, j): " ".join(text[s][i:j]).lower() for _, s, i, j in mentions}
-    named = {n for n, s, i, j in mentions if said[s, i, j] not in PRONOUNS}
-    gold = {(s, i) for n, s, i, j in mentions if n in named and said[s, i, j] in THIRD_PERSON}
-    # A word in nested mentions belongs to the shortest.
-    longest_first = sorted(mentions, key=lambda mention: mention[2] - mention[3])
-    entity = {(s, k): n for n, s, i, j in longest_first for k in range(i, j)}
-    sentences = analysis.parsed(syntax, sentences_of(make_document(record["doc"], text)))
-    hits = [
-        entity.get((to.sentence, to.end - 1)) == entity[pronoun.sentence, pronoun.start]
-        and text[to.sentence][to.end - 1].lower() not in PRONOUNS
-        for pronoun, to in syntax.resolver.loaded(sentences)
-        if (pronoun.sentence, pronoun.start) in gold
-    ]
-    return sum(hits), len(hits), len(gold)
+class Coreference:
+    """A document's parsed sentences, with what its gold clusters say."""
+
+    def __init__(self, record):
+        self._text = text = record["sentences"]
+        bare = sentences_of(make_document(record["doc"], text))
+        self.sentences = list(map(Sentence.with_parse, bare, parser()(bare)))
+        mentions = [(n, *m) for n, cluster in enumerate(record["clusters"]) for m in cluster]
+        said = {(s, i, j): " ".join(text[s][i:j]).lower() for _, s, i, j in mentions}
+        named = {n for n, s, i, j in mentions if said[s, i, j] not in PRONOUNS}
+        # The third-person pronouns whose entity has another mention.
+        self.gold = {
+            (s, i) for n, s, i, j in mentions if n in named and said[s, i, j] in THIRD_PERSON
+        }
+        # A word in nested mentions belongs to the shortest.
+        longest_first = sorted(mentions, key=lambda mention: mention[2] - mention[3])
+        self._entity = {(s, k): n for n, s, i, j in longest_first for k in range(i, j)}
+
+    def is_right(self, pronoun, to):
+        return (
+            self._entity.get((to.sentence, to.end - 1)) == self._entity[pronoun]
+            and self._text[to.sentence][to.end - 1].lower() not in PRONOUNS
+        )
+
+    def counts(self, resolve):
+        """Right, found and gold pronouns."""
+        found = resolve(self.sentences)
+        hits = [self.is_right(own[:2], to) for own, to in found if own[:2] in self.gold]
+        return sum(hits), len(hits), len(self.gold)
 
 
-def pronouns(data):
-    syntax, rows = make_syntax(Settings(parser=parser())), []
+def coreference(data, name, part):
+    return list(map(Coreference, records(data / f"coref/{name}-train.jsonl")[part]))
+
+
+def pronouns(data, resolve=rules.resolve):
+    rows = []
     for name in "litbank", "gum":
-        counts = [pronoun_counts(syntax, r) for r in records(data / f"coref/{name}.jsonl")]
+        counts = [own.counts(resolve) for own in coreference(data, name, slice(1, None, 2))]
         right, found, gold = map(sum, zip(*counts, strict=True))
         rows.append([name, gold, share(right, found), share(right, gold)])
-    table("Pronouns, by the rules", ["set", "pronouns", "precision", "recall"], rows)
+    header = ["set", "pronouns", "precision", "recall"]
+    table("Pronouns, in the documents that were not fitted on", header, rows)

@@ -1,169 +1,166 @@
-"""The whole pipeline on large input. The figures are for two cores."""
+"""The whole pipeline beside the release and other peers, on two cores and with models cached."""
 
-import shutil
-import signal
-import subprocess
-import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+import timeit
+from functools import partial
+from itertools import islice
 
-import numpy as np
 import pytest
 
 import paraext
 from bench import corpora, processes
-from paraext.matching import evidence, similarity, windows
-from paraext.model.sentences import Sentence
-from tests.helpers import contents
+from paraext import _evidence, _progressive, _scoring, _sparse, _terms, cli
+from paraext.text.splitting import split_sentences
+from paraext.text.tokens import tokenise
 
-LEXICAL = "--similarity", "lexical"
+LEXICAL, TWO = ("--similarity", "lexical"), ("--workers", 2)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def warm():
+    processes.python("-m", "compileall", "-q", "paraext")
+    paraext.align(["The table is made.", "The table is ready."])
 
 
 @pytest.fixture
-def align(tmp_path):
-    def run(records):
-        corpus = corpora.write(tmp_path / "corpus.jsonl", records)
-        taken = processes.paraext("align", corpus, "-o", tmp_path / "run", *LEXICAL, "--workers", 2)
-        shutil.rmtree(tmp_path / "run")
-        corpus.unlink()
-        return taken
+def command(tmp_path):
+    """A runner of a command on these records."""
 
-    return run
+    def runner(name, records, *options, **program):
+        path = corpora.write(tmp_path / f"{len(list(tmp_path.iterdir()))}.jsonl", records)
+        return partial(processes.paraext, name, path, "-o", "run", *options, **program)
 
-
-def test_a_million_sentences(data, align, note):
-    tenth, whole = (align(corpora.recaps(data, count)) for count in (136, 1360))
-    note("100,096 sentences, lexical: {:.1f} s, {:.0f} MB".format(*tenth))
-    note("1,000,960 sentences, lexical: {:.1f} s, {:.0f} MB".format(*whole))
-    assert whole[0] <= 60 and whole[1] <= 1000
-    assert whole[0] <= 11 * tenth[0] and whole[1] <= 1.5 * tenth[1]
+    return runner
 
 
-def test_large_groups(data, align, note):
-    quarter, whole = (align(corpora.recaps(data, 1, documents)) for documents in (50, 100))
-    note("One group of 50 documents: {:.1f} s, {:.0f} MB".format(*quarter))
-    note("One group of 100 documents: {:.1f} s, {:.0f} MB".format(*whole))
-    assert whole[0] / quarter[0] <= (100 * 99) / (50 * 49)
+def sentences(records):
+    return sum(len(record["sentences"]) for record in records)
 
 
-def command(data, tmp_path, name, workers):
-    arguments = name, data / "sentences/squality.jsonl", "-o", tmp_path / "run", "--overwrite"
-    return lambda: processes.paraext(*arguments, "--workers", workers)
+def test_default_align(data, release, command, tmp_path, figure, note):
+    whole = corpora.distinct(data, 100_000)
+    part = [record for record in whole if int(record["group"]) % 20 == 0]
+    path = corpora.write(tmp_path / "part.jsonl", part)
+    ours, one = processes.best(3, *(command("align", whole, "--workers", n) for n in (2, 1)))
+    note(f"Default align, {sentences(whole):,} sentences: {ours}; one worker: {one}")
+    figure("many groups, two workers against one", one.seconds / ours.seconds, least=1.7)
+    peers = {
+        "the release": (30, lambda own: command("align", own, *TWO, program=release)()),
+        "a script": (
+            60,
+            lambda own: processes.python("-m", "bench.peers", corpora.write(path, own)),
+        ),
+    }
+    for name, (target, peer) in peers.items():
+        # Its start-up counts once, as it would on the whole.
+        start = peer([own | {"sentences": own["sentences"][:1]} for own in part[:2]]).seconds
+        seconds = start + (peer(part).seconds - start) * sentences(whole) / sentences(part)
+        note(f"The same by {name}, from {sentences(part):,} sentences: {seconds:.0f} s")
+        figure(f"default align, times {name}", seconds / ours.seconds, least=target)
 
 
-def peer(data, name):
-    return lambda: processes.python("-m", "bench.peers", name, data / "sentences/squality.jsonl")
+def test_a_million_sentences(data, release, command, figure, note):
+    million, tenth = (partial(corpora.recaps, data, count) for count in (1360, 136))
+    ours, theirs, small = processes.best(
+        2,
+        command("align", million(), *LEXICAL, *TWO),
+        command("align", million(), *LEXICAL, *TWO, program=release),
+        command("align", tenth(), *LEXICAL, *TWO),
+    )
+    note(f"lexical, 1,000,960 sentences: {ours}; the release: {theirs}; a tenth: {small}")
+    figure("lexical, times the release", theirs.seconds / ours.seconds, least=2.2)
+    figure("its memory, against a tenth of the groups", ours.megabytes / small.megabytes, most=1.2)
 
 
-@pytest.mark.parametrize("runner", ["paraext", "sentence-transformers and Python"])
-def test_default_align(race, data, tmp_path, runner):
-    ours = command(data, tmp_path, "align", 2), None
-    race(
-        "align, squality", runner, *(ours if runner == "paraext" else (peer(data, "script"), 3)), 1
+def test_the_share_of_the_kernels(data, tmp_path, monkeypatch, note):
+    def timed(kernel, *arguments):
+        start = time.perf_counter()
+        result = kernel(*arguments)
+        spent.append(time.perf_counter() - start)
+        return result
+
+    spent, corpus = [], corpora.write(tmp_path / "corpus.jsonl", corpora.recaps(data, 400))
+    for module in _evidence, _progressive, _scoring, _sparse, _terms:
+        for name, own in vars(module).items():
+            if type(own) is type(_terms.join):
+                monkeypatch.setattr(module, name, partial(timed, own))
+    start = time.perf_counter()
+    assert not cli.main(
+        ["align", str(corpus), "-o", str(tmp_path / "run"), *LEXICAL, "--workers=1"]
+    )
+    note(f"lexical spends {sum(spent) / (time.perf_counter() - start):.0%} of its time in kernels")
+
+
+def test_extract(data, release, figure, note):
+    run = partial(
+        processes.paraext, "extract", data / "sentences/squality.jsonl", "-o", "run", *TWO
+    )
+    ours, fast, theirs = processes.best(
+        2, run, partial(run, "--preset", "fast"), partial(run, program=release)
+    )
+    note(f"extract on squality: {ours}; --preset fast: {fast}; the release: {theirs}")
+    figure("extract, times the release", theirs.seconds / ours.seconds, least=1.25)
+    figure("extract --preset fast, times the release", theirs.seconds / fast.seconds, least=3)
+
+
+@pytest.mark.parametrize("similarity", ["static", "hybrid"])
+def test_two_books_on_two_cores(data, command, figure, note, similarity):
+    records = [{"doc": k, "sentences": own} for k, own in enumerate(corpora.books(data)[:2])]
+    runners = (
+        command("align", records, "--similarity", similarity, "--workers", n) for n in (2, 1)
+    )
+    two, one = processes.best(1 if similarity == "hybrid" else 5, *runners)
+    note(f"Two books, {similarity}: {two}; one worker: {one}")
+    figure(
+        f"two books, {similarity}, two workers against one", one.seconds / two.seconds, least=1.7
     )
 
 
-def test_default_extract(data, tmp_path, note):
-    def copies(count):
-        start = time.perf_counter()
-        with ThreadPoolExecutor(count) as pool:
-            list(pool.map(lambda _: peer(data, "models")(), range(count)))
-        return time.perf_counter() - start
-
-    models, twice = copies(1), copies(2)
-    note(f"Two copies of the models alone get {2 * models / twice:.2f} times as much done as one")
-    one, two = (command(data, tmp_path, "extract", workers)() for workers in (1, 2))
-    note(f"squality, the encoder and the parser alone: {models:.1f} s")
-    note("extract, one worker: {:.1f} s, {:.0f} MB".format(*one))
-    note("extract, two workers: {:.1f} s, {:.0f} MB".format(*two))
-    assert one[0] <= 1.25 * models
-    assert one[0] >= 1.7 * two[0]
+def test_start_up(release, figure, note):
+    tale = sorted((processes.ROOT / "examples/tortoise-and-hare").iterdir())[:2]
+    align = partial(processes.paraext, "align", *tale, "-o", "run")
+    bare, version, ours, theirs = processes.best(
+        10,
+        partial(processes.python, "-c", "pass"),
+        partial(processes.paraext, "--version"),
+        align,
+        partial(align, program=release),
+    )
+    note(f"--version: {version.seconds:.3f} s; two documents: {ours}; the release: {theirs}")
+    figure("--version, less 0.1 s, times Python's", (version.seconds - 0.1) / bare.seconds, most=3)
+    figure("two documents, times the release", theirs.seconds / ours.seconds, least=3)
 
 
-def pairs(first, second):
-    links = paraext.align([first, second], similarity="lexical").links
-    return {(link.a.sentence, link.b.sentence) for link in links}
+def test_memory(data, command, figure, note):
+    first, second, _ = corpora.books(data)
+    a, b = (" ".join(islice(" ".join(own[25:]).split(), 800)) for own in (first, second))
+    assert all(900 < len(tokenise(own)) < 1000 for own in (a, b))
+    pair = [{"doc": k, "sentences": [own]} for k, own in enumerate([a, b])]
+    figure(
+        "a pair of 950 words, MB",
+        command("extract", pair, "--min-score", 0.01)().megabytes,
+        most=500,
+    )
+    many = command("align", corpora.recaps(data, 1, 300, 50), *TWO)()
+    note(f"One group of 300 documents of 50 sentences: {many}")
+    figure("300 documents in a group, MB", many.megabytes, most=800)
 
 
-def lexical_vectors(texts, size=384):
-    """sentweave takes dense vectors, so it gets a random projection of the lexical ones."""
-    from scipy.sparse import csr_array
-
-    rows, columns, values, shape = similarity.term_weights([Sentence(text) for text in texts])
-    projection = np.random.default_rng(0).normal(size=(shape[1], size))
-    return np.float32(csr_array((values, (rows, columns)), shape) @ projection)
+def seconds_for(function, argument):
+    return min(timeit.repeat(partial(function, argument), number=1, repeat=3))
 
 
-@pytest.mark.parametrize("runner", ["paraext", "paraext, given the vectors", "sentweave"])
-def test_books(race, data, note, runner):
-    from bench.quality_links import vecalign
-    from paraext.model.documents import make_group
-
-    first, second, partners = corpora.books(data, 20_000)
-    vectors = np.split(lexical_vectors(first + second), [len(first)])
-    group = make_group("books", [first, second], vectors)
-
-    def given():
-        links = paraext.align(group, similarity="vec").links
-        return {(link.a.sentence, link.b.sentence) for link in links}
-
-    function, target = {
-        "paraext": (lambda: pairs(first, second), None),
-        "paraext, given the vectors": (given, None),
-        "sentweave": (lambda: {(a[1], b[1]) for a, b, _ in vecalign(group)}, 5),
-    }[runner]
-    found = race("two books of 20,000 sentences", runner, function, target, rounds=1)
-    right = len(found & {(k, index) for index, k in enumerate(partners)})
-    note(f"Books, {runner}: precision {right / len(found):.3f}, recall {right / len(second):.3f}")
+@pytest.mark.parametrize("similarity", ["static", "lexical"])
+def test_growth_with_unrelated_documents(data, figure, similarity):
+    english = list(dict.fromkeys(corpora.lines(data, "hansards.en")))
+    numbers = [f"{k} {k * k}" for k in range(50_000)]
+    align = paraext.Pipeline(similarity=similarity).align
+    small, large = (seconds_for(align, [english[:n], numbers[:n]]) for n in (5_000, 50_000))
+    figure(f"ten times the unrelated text, {similarity}", large / small, most=15)
 
 
-def test_books_fit_in_a_gigabyte(data, align, note):
-    first, second, _ = corpora.books(data, 20_000)
-    taken = align([{"doc": "a", "sentences": first}, {"doc": "b", "sentences": second}])
-    note("Books, whole process: {:.1f} s, {:.0f} MB".format(*taken))
-    assert taken[1] < 1000
-
-
-def test_windows_agree_with_the_whole_matrix(data, monkeypatch, note):
-    first, second, _ = corpora.books(data, 3_000)
-    banded = pairs(first, second)
-    for module in evidence, windows:
-        monkeypatch.setattr(module, "WHOLE", 10**9)
-    whole = pairs(first, second)
-    agreement = len(banded & whole) / len(banded | whole)
-    note(f"At 3,000 sentences, windows and the whole matrix share {agreement:.2%} of their links")
-    assert agreement >= 0.99
-
-
-def test_every_way_of_running_gives_the_same_bytes(data, tmp_path):
-    from distributed import LocalCluster
-
-    corpus = corpora.write(tmp_path / "corpus.jsonl", corpora.recaps(data, 40, 3, 10))
-
-    def start(name, *options):
-        arguments = "-m", "paraext", "extract", corpus, "-o", tmp_path / name, *map(str, options)
-        return subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-
-    def wait_for(name, groups, process):
-        index = tmp_path / name / "unfinished/output/ledger.jsonl"
-        while not (index.exists() and index.read_bytes().count(b"\n") >= groups):
-            assert process.poll() is None
-            time.sleep(0.01)
-
-    assert start("one", "--workers", 1).wait() == start("two", "--workers", 2).wait() == 0
-    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        assert start("dask", "--scheduler", cluster.scheduler_address).wait() == 0
-        process = start("dask, a worker killed", "--scheduler", cluster.scheduler_address)
-        wait_for("dask, a worker killed", 5, process)
-        processes.psutil.Process(cluster.workers[0].pid).kill()
-        assert process.wait() == 0
-    for kill in range(1, 11):
-        wait_for("killed", 3 * kill, process := start("killed", "--workers", 1))
-        process.send_signal(signal.SIGKILL)
-        process.wait()
-    assert start("killed", "--workers", 2).wait() == 0
-    expected = contents(tmp_path / "one")
-    assert expected["fragments.jsonl"]
-    for name in "two", "dask", "dask, a worker killed", "killed":
-        assert contents(tmp_path / name) == expected, name
+@pytest.mark.parametrize("kind", ["Chinese", "quotation marks"])
+def test_growth_with_a_long_paragraph(figure, kind):
+    sentence = "他走进了房间，然后坐下。" if kind == "Chinese" else 'He said "no" and \'yes. '
+    small, large = (seconds_for(split_sentences, sentence * n) for n in (5_000, 50_000))
+    figure(f"ten times the paragraph, {kind}", large / small, most=15)

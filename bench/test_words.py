@@ -1,7 +1,6 @@
 """BLEU beside sacreBLEU, and the HMM beside eflomal, on one thread each."""
 
 import os
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -17,17 +16,23 @@ from paraext.words.training import train
 
 @pytest.mark.parametrize("runner", ["paraext", "sacreBLEU"])
 def test_bleu(race, data, runner):
-    """The peer scores each pair one way; paraext scores both and takes the mean."""
+    """The peer scores each pair one way; paraext scores both and takes the mean.
+
+    As sacreBLEU intends, the peer counts each reference's n-grams once, and keeps them.
+    """
     documents = records(data / "sentences/squality.jsonl")
     texts = [text for document in documents for text in document["sentences"]][:700]
-    peer = BLEU(smooth_method="add-k", effective_order=True)
 
     def ours():
         scores = Bleu(Batch.of(list(map(Sentence, texts))))(slice(None), slice(None))
         return scores[np.triu_indices(len(texts), 1)]
 
     def theirs():
-        return [peer.sentence_score(a, [b]).score for a, b in combinations(texts, 2)]
+        scores = []
+        for index, text in enumerate(texts):
+            peer = BLEU(smooth_method="add-k", effective_order=True, references=[[text]])
+            scores += [peer.corpus_score([other], None).score for other in texts[:index]]
+        return scores
 
     function, *limits = (ours,) if runner == "paraext" else (theirs, 100, 1)
     assert len(race("BLEU, all pairs of 700 sentences", runner, function, *limits)) == 244_650

@@ -164,7 +164,7 @@ def test_without_a_network_the_error_names_the_ways_out(tmp_path):
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         hub = {"HF_ENDPOINT": f"http://127.0.0.1:{unanswered.getsockname()[1]}", "NO_PROXY": "*"}
-        environment = os.environ | hub | {"HF_HUB_CACHE": str(tmp_path / "hub")}
+        environment = os.environ | hub | {"HF_HOME": str(tmp_path / "hub")}
         process = paraext_process("align", EXAMPLES, "-o", tmp_path / "run", env=environment)
         message = process.communicate()[1].decode()
     assert process.returncode == 2

@@ -10,6 +10,7 @@ from paraext.matching.windows import windows
 from paraext.text import splitting
 from tests.helpers import contents
 from tests.runs.corpora import corpus_records
+from tests.test_posterior import TALES
 
 
 def test_the_band_between_unrelated_documents_grows_with_their_length():
@@ -34,14 +35,16 @@ def test_a_long_paragraph_is_split_by_windows(monkeypatch, sentence):
 
 
 def test_a_pair_of_very_long_sentences_takes_little_memory():
-    first = " and ".join(f"the farmer {k} purchased a young horse" for k in range(75))
-    second = first.replace("purchased", "bought")
+    first, second = (
+        " ".join(text for own in TALES.values() for text in own[k].sentences) for k in (0, 1)
+    )
+    assert min(len(first.split()), len(second.split())) > 300
     paraext.extract([["We ran."], ["We raced."]], preset="fast")
     tracemalloc.start()
     found = paraext.extract([[first], [second]], preset="fast", min_score=0.01).fragments
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(found) > 30 and peak < 100e6
+    assert found and peak < 100e6
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.parsing import spacy_parser
 from tests.conftest import EXAMPLES
-from tests.test_posterior import DIAGONAL, PLAIN, RETOLD, pairs
+from tests.test_posterior import PLAIN, RETOLD, pairs
 
 PIECES = [
     "[UNK]",
@@ -233,7 +233,7 @@ def test_a_torch_model_has_its_own_pooling_and_prompt(torch_folder):
     states = model.encode(texts[0], output_value="token_embeddings").numpy()
     kings = states[4:6].sum(0)  # After the mark, the prompt and "the".
     np.testing.assert_allclose(of_words[0][1], kings / np.linalg.norm(kings), atol=1e-5)
-    assert pairs([PLAIN, RETOLD], encoder=torch_folder) <= DIAGONAL
+    assert pairs([texts, texts], encoder=torch_folder) == {(0, 0), (1, 1)}
 
 
 def test_a_device_that_is_not_there_is_named(torch_folder):

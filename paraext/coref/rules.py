@@ -1,22 +1,31 @@
 """`--coref rules`: pronouns resolved from the parse alone, and left as they are when in doubt."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from paraext.base.weights import fitted
 from paraext.coref import syntax
 from paraext.coref.candidates import Candidate, find_candidates
-from paraext.coref.entities import AGREEING, Gender
+from paraext.coref.entities import AGREEING, Entity, Gender
 from paraext.coref.replacements import Mention, Replacement
-from paraext.coref.salience import Context
+from paraext.coref.salience import Context, Option, likeliest
 from paraext.model.sentences import Sentence
 
 CONFIDENCE = 0.6  # The probability from which a pronoun is replaced.
 WINDOW = 10  # Agreeing candidates that are weighed for each pronoun.
 REACH = 8  # Sentences before a pronoun that are worth parsing for it.
 REFLEXIVE = ("self", "selves")
+# From a pronoun and its options to the likeliest entities. Fitting the weights passes its own.
+Chooser = Callable[[Candidate, Iterable[Option]], dict[Entity, float]]
 
 
-def resolve(sentences: Sequence[Sentence]) -> list[Replacement]:
+def _by_fitted_weights(_: Candidate, options: Iterable[Option]) -> dict[Entity, float]:
+    return likeliest(options, fitted("pronouns"))
+
+
+def resolve(
+    sentences: Sequence[Sentence], choose: Chooser = _by_fitted_weights
+) -> list[Replacement]:
     """The replacements for a parsed document's third-person pronouns, in their order."""
     candidates = find_candidates(sentences)
     _guess_genders(sentences, candidates)
@@ -34,7 +43,7 @@ def resolve(sentences: Sequence[Sentence]) -> list[Replacement]:
                     recent[agreeing].appendleft(candidate)
             elif gender and _refers(sentence, word):
                 context = Context(sentence.parse, candidate, gender, here)
-                candidate.belief = context.weigh(recent[gender])
+                candidate.belief = choose(candidate, context.options(recent[gender]))
                 recent[gender].appendleft(candidate)
                 best, probability = next(iter(candidate.belief.items()))
                 best.vote(gender, probability**2 / 2)

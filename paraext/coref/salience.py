@@ -1,15 +1,27 @@
 """How likely a pronoun is to stand for each entity, from cues that each shift its log odds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import exp, log
+from typing import NamedTuple
 
-from paraext.coref import syntax, weights
+from paraext.base.weights import Weights
+from paraext.coref import syntax
 from paraext.coref.candidates import Candidate
 from paraext.coref.entities import AGREEING, Entity, Gender, Kind
 from paraext.model.trees import Parse
 
 UNSEEN: dict[Gender, Kind] = {"he": "he", "she": "she", "it": "thing", "they": "people"}
 KEPT = 3  # Entities that a pronoun passes on to later pronouns.
+FURTHEST = 4  # Sentences back, beyond which all count alike.
+BARRED = 0.01  # What is left of the odds that syntax rules out, since a parse can be wrong.
+
+
+class Option(NamedTuple):
+    """One way for a pronoun to stand for an entity. Each cue has a weight in weights.json."""
+
+    entity: Entity
+    prior: float
+    cues: dict[str, float]
 
 
 class Context:
@@ -35,26 +47,19 @@ class Context:
             if word in here:
                 self._barred |= here[word].belief
 
-    def weigh(self, recent: Iterable[Candidate]) -> dict[Entity, float]:
-        """The likeliest entities, best first, given the agreeing candidates, latest first.
-
-        One may be a new entity without a label, for a referent that is none of them.
-        """
-        odds = {Entity(UNSEEN[self._gender]): exp(weights.UNSEEN[self._gender])}
+    def options(self, recent: Iterable[Candidate]) -> Iterator[Option]:
+        """Given the agreeing candidates, latest first. The first is a referent that is none."""
+        yield Option(Entity(UNSEEN[self._gender]), 1.0, {f"unseen {self._gender}": 1})
         shift = 0  # The latest sentence that turns to a named person.
         for rank, candidate in enumerate([*self._following(), *recent], 1):
-            score = self._salience(candidate) + weights.RANK * log(rank)
+            cues = dict.fromkeys(self._salience(candidate), 1.0) | {"rank": log(rank)}
             if candidate.sentence < shift:
-                score += weights.BEFORE_TOPIC_SHIFT
+                cues["before topic shift"] = 1
             elif self._shifts_topic(candidate):
                 shift = candidate.sentence
             for entity, belief in candidate.belief.items():
-                free = 1 - (1 - weights.BARRED) * self._barred.get(entity, 0.0)
-                more = belief * free * exp(score + self._fit(entity, candidate))
-                odds[entity] = odds.get(entity, 0.0) + more
-        total = sum(odds.values())
-        ranked = sorted(odds.items(), key=lambda item: -item[1])
-        return {entity: value / total for entity, value in ranked[:KEPT]}
+                free = 1 - (1 - BARRED) * self._barred.get(entity, 0.0)
+                yield Option(entity, belief * free, cues | self._fit(entity, candidate))
 
     def _following(self) -> list[Candidate]:
         """The subject that the pronoun may look ahead to: "When she came, Ann sat down"."""
@@ -81,38 +86,50 @@ class Context:
             and candidate.entity.share(self._gender) > 0.3
         )
 
-    def _salience(self, candidate: Candidate) -> float:
+    def _salience(self, candidate: Candidate) -> Iterator[str]:
         pronoun = self._pronoun
-        back = min(pronoun.sentence - candidate.sentence, len(weights.SENTENCES_BACK) - 1)
-        score = weights.ROLE[candidate.role] + weights.SENTENCES_BACK[back]
+        back = min(pronoun.sentence - candidate.sentence, FURTHEST)
+        yield from (f"role {candidate.role}", f"{back} back")
         if candidate.gender:
-            score += weights.PRONOUN
+            yield "pronoun"
         if candidate.quoted != pronoun.quoted:
-            score += weights.ACROSS_QUOTES
+            yield "across quotes"
         if not back:
-            score += self._position(candidate.word)
+            yield from self._position(candidate.word)
         elif pronoun.role.endswith("subject") and candidate.role.endswith("subject"):
-            score += weights.BOTH_SUBJECTS
-        return score
+            yield "both subjects"
 
-    def _position(self, word: int) -> float:
+    def _position(self, word: int) -> Iterator[str]:
+        """Where a candidate in the pronoun's own sentence stands."""
         if word > self._pronoun.word:
-            return weights.FOLLOWS
-        if word in self._subjects:
+            yield "follows"
+        elif word in self._subjects:
             is_object = self._pronoun.role in ("object", "oblique")
-            return weights.SUBJECT_ABOVE_OBJECT if is_object else weights.SUBJECT_ABOVE
-        if word in self._ancestors:
-            return weights.ENCLOSES
-        if word in self._addressees:
-            return weights.ADDRESSEE
-        return weights.OBJECT_ABOVE if word in self._objects else 0.0
+            yield "subject above object" if is_object else "subject above"
+        elif word in self._ancestors:
+            yield "encloses"
+        elif word in self._addressees:
+            yield "addressee"
+        elif word in self._objects:
+            yield "object above"
 
-    def _fit(self, entity: Entity, candidate: Candidate) -> float:
-        score = 0.0
+    def _fit(self, entity: Entity, candidate: Candidate) -> dict[str, float]:
+        cues: dict[str, float] = {}
         if entity.kind in ("person", "name", "creature", "agent"):
-            score += weights.SHARE * log(entity.share(self._gender))
-        if candidate.gender:
-            return score if entity.label else score + weights.UNSEEN_AGAIN
-        score += weights.KIND[self._gender][entity.kind]
-        score += weights.MENTIONS * log(1 + entity.mentions)
-        return score if entity.label else score + weights.VAGUE
+            cues["share"] = log(entity.share(self._gender))
+        if not candidate.gender:
+            cues |= {f"{entity.kind} as {self._gender}": 1, "mentions": log(1 + entity.mentions)}
+        if not entity.label:
+            cues["unseen again" if candidate.gender else "vague"] = 1
+        return cues
+
+
+def likeliest(options: Iterable[Option], weights: Weights) -> dict[Entity, float]:
+    """The probabilities of the likeliest entities, best first."""
+    odds: dict[Entity, float] = {}
+    for entity, prior, cues in options:
+        score = sum([weights[name] * value for name, value in cues.items()])
+        odds[entity] = odds.get(entity, 0.0) + prior * exp(score)
+    total = sum(odds.values())
+    ranked = sorted(odds.items(), key=lambda item: -item[1])
+    return {entity: value / total for entity, value in ranked[:KEPT]}

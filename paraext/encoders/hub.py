@@ -1,4 +1,4 @@
-"""A model's files, from a folder or the Hugging Face hub, and paraext's own cache beside the hub's."""
+"""A model's files, from a folder or the Hugging Face hub, and paraext's own cache."""
 
 import hashlib
 import logging

@@ -110,7 +110,7 @@ def read_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[str, Rec
 
 
 def _parsed(line: str) -> Any:
-    """Python's own parser is slower, but takes the NaN that pandas writes, and names faults well."""
+    """Python's own parser is slower, but takes NaN, and names faults well."""
     try:
         return msgspec.json.decode(line)
     except msgspec.DecodeError:

@@ -53,7 +53,7 @@ class Cells(NamedTuple):
 def gather(
     compare: Comparison, lengths: list[int], order: Order, judge: Callable[[Cells, Floats], R]
 ) -> Iterator[R]:
-    """What `judge` makes of each batch of candidates and their features, for all pairs of documents.
+    """What `judge` makes of each batch of candidates and their features, for all documents.
 
     The last documents, which are the longest, are the witnesses. Only their pairs are kept in
     memory together.

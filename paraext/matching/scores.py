@@ -1,4 +1,4 @@
-"""From a candidate link's features to its probability, with the weights fitted for its similarity."""
+"""From a candidate link's features to its probability, by its similarity's weights."""
 
 from typing import NamedTuple
 

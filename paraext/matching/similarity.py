@@ -17,6 +17,7 @@ from paraext.text.chunks import numbered
 from paraext.text.tokens import STOP_WORDS, is_word, stem, tokenise
 
 CENTRING = 0.8
+FEW = 5  # Sentences in a group.
 SHORTEST_RUN = 3
 STOP_WEIGHT = 0.6
 STOP_STEMS = frozenset(stem(word).encode() for word in STOP_WORDS)
@@ -51,9 +52,9 @@ def lexical(batch: Batch) -> Comparison:
     return partial(vectors.lifted_block, vectors.transposed())
 
 
-def mixed(batch: Batch, vectors: Floats | None, *, share: float) -> Comparison:
+def mixed(batch: Batch, vectors: Floats | None, *, share: float, centring: float) -> Comparison:
     """This `share` of `vec`, and the rest `lexical`."""
-    meaning, wording = vec(batch, vectors, centring=CENTRING), lexical(batch)
+    meaning, wording = vec(batch, vectors, centring=centring), lexical(batch)
 
     def compare(rows: slice, columns: slice) -> Floats:
         block, other = meaning(rows, columns), wording(rows, columns)
@@ -65,7 +66,13 @@ def mixed(batch: Batch, vectors: Floats | None, *, share: float) -> Comparison:
     return compare
 
 
-hybrid, static = partial(mixed, share=0.5), partial(mixed, share=0.4)
+def hybrid(batch: Batch, vectors: Floats | None) -> Comparison:
+    return mixed(batch, vectors, share=0.5, centring=CENTRING)
+
+
+def static(batch: Batch, vectors: Floats | None) -> Comparison:
+    """The mean of a few sentences is mostly their own meaning, so it is not taken out."""
+    return mixed(batch, vectors, share=0.4, centring=CENTRING * (len(batch) > FEW))
 
 
 def term_weights(batch: Batch) -> SparseRows:

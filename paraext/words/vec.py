@@ -6,7 +6,7 @@ and "died".
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -57,10 +57,14 @@ CONTEXT = (
 
 
 def align_words(pairs: Sequence[Pair], model: str = "words") -> list[WordLinks]:
-    """`model` names the weights: "words" for a transformer's vectors, or "static words"."""
-    first = Linear.of(fitted(f"{model}, first pass"), LIKENESS)
-    second = Linear.of(fitted(f"{model}, second pass"), LIKENESS + CONTEXT)
-    return [align(a, b, first, second) for a, b in pairs]
+    return [align(a, b, *models(model)) for a, b in pairs]
+
+
+@cache
+def models(name: str) -> tuple[Linear, Linear]:
+    """The two passes: "words" for a transformer's vectors, or "static words"."""
+    first, second = fitted(f"{name}, first pass"), fitted(f"{name}, second pass")
+    return Linear.of(first, LIKENESS), Linear.of(second, LIKENESS + CONTEXT)
 
 
 def align(a: Sentence, b: Sentence, first: Linear, second: Linear) -> WordLinks:

@@ -1,0 +1,51 @@
+"""Two translations of one book, beside Vecalign."""
+
+from functools import cache
+
+import pytest
+from threadpoolctl import threadpool_limits
+
+import paraext
+from bench import corpora
+from bench.quality_links import encode, vecalign
+from paraext.matching import windows
+from paraext.model.documents import make_group
+
+
+@cache
+def encoded(data):
+    first, second, partners = corpora.books(data)
+    documents = {"a": first, "b": second}
+    return make_group("books", documents, encode(documents)), partners
+
+
+def pairs(documents, similarity):
+    links = paraext.align(documents, similarity=similarity).links
+    return {(link.a.sentence, link.b.sentence) for link in links}
+
+
+@pytest.mark.parametrize("runner", ["paraext", "sentweave"])
+def test_books(race, data, note, monkeypatch, runner):
+    """Both get the same vectors and one thread, and nothing else of the text but its lengths."""
+    monkeypatch.setattr("paraext.pipeline.usable_cores", lambda: 1)
+    group, partners = encoded(data)
+    function, target = {
+        "paraext": (lambda: pairs(group, "vec"), None),
+        "sentweave": (lambda: {(a[1], b[1]) for a, b, _ in vecalign(group)}, 5),
+    }[runner]
+    with threadpool_limits(1):
+        found = race("two books, given their vectors", runner, function, target, rounds=2)
+    right = len(found & {(k, index) for index, k in enumerate(partners)})
+    note(f"Books, {runner}: precision {right / len(found):.3f}, recall {right / len(partners):.3f}")
+
+
+def test_windows_agree_with_the_whole_matrix(data, monkeypatch, figure):
+    documents = corpora.books(data, 3_000)[:2]
+    banded = pairs(documents, "static")
+    monkeypatch.setattr(windows, "WHOLE", 10**9)
+    whole = pairs(documents, "static")
+    figure(
+        "links that windows share with the whole",
+        len(banded & whole) / len(banded | whole),
+        least=0.99,
+    )

@@ -1,0 +1,23 @@
+"""The quality that speed must not cost, with weights that were fitted without what they score."""
+
+from statistics import fmean
+
+from bench import fit_links, fit_words
+from bench.quality_links import mixed_counts, ours
+
+
+def test_links(data, figure):
+    samples = fit_links.samples_of(data, "static")
+    left_out = fit_links.left_out(samples, "static").items()
+    found = {name: fit_links.measure(samples[name, "plain"], own) for name, own in left_out}
+    figure("mean average precision", fmean(own[0] for own in found.values()), least=0.635)
+    figure("fables, F1", found["fables"][3], least=0.67)
+    figure("bible, F1", found["bible"][3], least=0.87)
+    true, false = mixed_counts(data, ours())
+    figure("links between different stories, as a share", false / true, most=0.01)
+
+
+def test_words(data, figure):
+    vec, static = (fit_words.held_out_scores(data, kind) for kind in ("vec", "static"))
+    for name in vec:
+        figure(f"{name}, word F1 that `static` loses", vec[name][0] - static[name][0], most=0.02)
