@@ -4,9 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from paraext.base.process import own_process
 from paraext.cli import main
 from paraext.engine import workers
 
+own_process()  # As the command does; it saves spaCy's import of torch.
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 

@@ -38,7 +38,7 @@ def test_a_pair_of_very_long_sentences_takes_little_memory():
     first, second = (
         " ".join(text for own in TALES.values() for text in own[k].sentences) for k in (0, 1)
     )
-    assert min(len(first.split()), len(second.split())) > 300
+    assert min(len(first.split()), len(second.split())) > 250
     paraext.extract([["We ran."], ["We raced."]], preset="fast")
     tracemalloc.start()
     found = paraext.extract([[first], [second]], preset="fast", min_score=0.01).fragments

@@ -8,7 +8,7 @@ from tests.parsing.treebank import TREES, conllu
 NETWORK = """
     --no_pretrain --no_char --hidden_dim 32 --deep_biaff_hidden_dim 32 --word_emb_dim 32
     --tag_emb_dim 16 --num_layers 1 --dropout 0 --word_dropout 0 --word_cutoff 0 --optim adam
-    --lr 0.01 --max_steps 120 --eval_interval 120 --no_second_optim --augment_nopunct 0
+    --lr 0.02 --max_steps 60 --eval_interval 60 --no_second_optim --augment_nopunct 0
 """
 TRAINERS = {
     "pos": ("tagger", NETWORK),

@@ -93,3 +93,12 @@ def test_extract_with_stanza(cli, jsonl, parser, stanza_models, tmp_path):
     found = [(f["a"]["text"], f["b"]["text"]) for f in records(run / "fragments.jsonl")]
     assert found == [("beneath an oak", "under a tree")]
     assert parser.revision in (run / "run.json").read_text()
+
+
+def test_stanza_is_told_to_stay_on_the_cpu(stanza_models, monkeypatch):
+    import stanza
+
+    given, pipeline = [], stanza.Pipeline
+    monkeypatch.setattr(stanza, "Pipeline", lambda *a, **k: given.append(k) or pipeline(*a, **k))
+    StanzaParser(str(stanza_models))
+    assert given[0]["device"] == "cpu"

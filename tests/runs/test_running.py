@@ -18,6 +18,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import paraext
+from paraext.base.process import own_process
 from paraext.engine import group as steps
 from paraext.engine import limits
 from paraext.engine.planning import make_plan
@@ -34,6 +35,8 @@ def cluster():
     options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     quiet = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options, **quiet) as cluster:
+        with Client(cluster, set_as_default=False) as client:
+            client.run(own_process)
         yield cluster
 
 
