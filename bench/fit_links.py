@@ -30,7 +30,7 @@ IMPORTANCE = {"fables": 2}  # The one set whose gold pairs are retold events, no
 OF_TWO = {"static": 1, "hybrid": 0.3, "lexical": 0.3}  # The weight of documents taken in twos.
 # Sets that count a whole scene as one event teach too much trust in a link that no third document
 # confirms. This is taken off its log odds.
-CAUTION = {"static": 0.5, "hybrid": 0, "lexical": 0}
+CAUTION = {"static": 0.4, "hybrid": 0, "lexical": 0}
 ENCODERS = {"static": StaticEncoder, "hybrid": load_encoder, "lexical": None}
 
 

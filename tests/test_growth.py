@@ -34,6 +34,17 @@ def test_a_long_paragraph_is_split_by_windows(monkeypatch, sentence):
     assert max(sizes) <= splitting.WINDOW and sum(sizes) < 2 * len(text)
 
 
+@pytest.mark.parametrize(
+    "unit",
+    ['"Come, number {}. It is late. We must go." Tom nodded. ', "Mr. Li met Dr. Jo no. {} and "],
+)
+def test_windows_change_no_boundary(monkeypatch, unit):
+    text = "".join(map(unit.format, range(900)))
+    found = splitting.split_sentences(text)
+    monkeypatch.setattr(splitting, "WINDOW", len(text))
+    assert found == splitting.split_sentences(text)
+
+
 def test_a_pair_of_very_long_sentences_takes_little_memory():
     first, second = (
         " ".join(text for own in TALES.values() for text in own[k].sentences) for k in (0, 1)

@@ -53,6 +53,17 @@ class TestEachSimilarity:
         assert pairs([lines, lines], similarity=similarity) == {(k, k) for k in range(3000)}
 
 
+@pytest.mark.parametrize("cycle", [[PLAIN[0], PLAIN[1]], [PLAIN[0], "Yes.", "Yes."], PLAIN])
+def test_repeated_passages_pair_off(cycle):
+    lines = cycle * (2100 // len(cycle))
+    assert pairs([lines, lines]) == {(k, k) for k in range(2100)}
+
+
+def test_copies_pair_off_across_an_interruption():
+    found = pairs([PLAIN[:1] * 30, PLAIN[:1] * 15 + ["Hello there."] + PLAIN[:1] * 15])
+    assert found == {(k, k + (k >= 15)) for k in range(30)}
+
+
 def test_min_score_only_cuts_the_list():
     documents = TALES["tortoise-and-hare"]
     loose, strict = (paraext.align(documents, min_score=cut).links for cut in (0.05, 0.8))

@@ -11,7 +11,7 @@ from pathlib import Path
 from paraext.cli.options import Commands, add_command, add_encoding, settings_of
 from paraext.engine.settings import Settings
 
-HELD_FIXED = "method", "similarity", "encoder"
+HELD_FIXED = "method", "similarity", "encoder", "device"
 
 
 def register(commands: Commands) -> None:

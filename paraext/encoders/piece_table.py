@@ -6,7 +6,6 @@ beside it. Its name says what it was made from, and by which RECIPE.
 
 import hashlib
 import logging
-import shutil
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -43,7 +42,7 @@ class PieceTable(NamedTuple):
 
 def load_table(source: str) -> PieceTable:
     """The default's table needs neither the hub's library nor the model once it is made."""
-    encoder = None if source == hub.DEFAULT_ENCODER else OnnxEncoder(*hub.locate(source))
+    encoder = None if source == hub.DEFAULT_ENCODER else _encoder(source)
     made_from = (
         hashlib.sha256(encoder.revision.encode()).hexdigest() if encoder else hub.DEFAULT_REVISION
     )
@@ -52,31 +51,45 @@ def load_table(source: str) -> PieceTable:
         return table
     import filelock
 
-    folder, model = hub.locate(source)
-    encoder = encoder or OnnxEncoder(folder, model)
+    encoder = encoder or _encoder(source)
+    tokenizer = (hub.locate(source)[0] / hub.TOKENIZER).read_bytes()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(path.with_suffix(".lock")):
             if not (table := _read(path)):  # Another process may have made it meanwhile.
-                _write(path, folder / hub.TOKENIZER, encoder)
+                _write(path, tokenizer, encoder)
     except OSError as error:
         log.warning("cannot keep the table (%s); HF_ASSETS_CACHE can name another folder", error)
-        return _unpacked(np.frombuffer(_make(encoder), np.uint8), encoder.tokenizer)
+        data = _make(encoder)
+        return _unpacked(np.frombuffer(data, np.uint8), encoder.tokenizer, _crc(data, tokenizer))
     if not (table := table or _read(path)):
         raise ModelError(f"{path} does not read as it was written")
     return table
 
 
-def _write(path: Path, tokenizer: Path, encoder: OnnxEncoder) -> None:
+def _encoder(source: str) -> OnnxEncoder:
+    folder, model = hub.locate(source)
+    if not model:
+        raise ModelError(
+            f"a static table is made from an ONNX model, and {source!r} has no model.onnx; "
+            "use it with --similarity hybrid and --aligner vec"
+        )
+    return OnnxEncoder(folder, model)
+
+
+def _write(path: Path, tokenizer: bytes, encoder: OnnxEncoder) -> None:
     again = ", since it is damaged" if path.exists() else ", once"
-    with drafted(path) as table, drafted(path) as copy:
-        log.info("making the table of word vectors in %s%s", path.parent, again)
-        shutil.copyfile(tokenizer, copy)
-        data = _make(encoder)
-        crc = zlib.crc32(data, zlib.crc32(copy.read_bytes()))
-        table.write_bytes(data + crc.to_bytes(CRC_BYTES))
-        copy.replace(path.with_suffix(".json"))
-        table.replace(path)
+    log.info("making the table of word vectors in %s%s", path.parent, again)
+    data = _make(encoder)
+    sealed = data + _crc(data, tokenizer).to_bytes(CRC_BYTES)
+    for target, content in (path.with_suffix(".json"), tokenizer), (path, sealed):
+        with drafted(target) as draft:
+            draft.write_bytes(content)
+            draft.replace(target)
+
+
+def _crc(data: bytes | memoryview, tokenizer: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(tokenizer))
 
 
 def _read(path: Path) -> PieceTable | None:
@@ -84,15 +97,14 @@ def _read(path: Path) -> PieceTable | None:
     with suppress(OSError, ValueError):
         mapped, tokenizer = np.asarray(np.memmap(path, np.uint8, "r")), path.with_suffix(".json")
         data, crc = mapped[:-CRC_BYTES], int.from_bytes(mapped[-CRC_BYTES:].tobytes())
-        if zlib.crc32(data.data, zlib.crc32(tokenizer.read_bytes())) == crc:
+        if _crc(data.data, tokenizer.read_bytes()) == crc:
             return _unpacked(data, Tokenizer(tokenizer), crc)
     return None
 
 
-def _unpacked(data: NDArray[np.uint8], tokenizer: Tokenizer, crc: int | None = None) -> PieceTable:
+def _unpacked(data: NDArray[np.uint8], tokenizer: Tokenizer, crc: int) -> PieceTable:
     size = tokenizer.size
     rows, weights = data[: -4 * size].view(np.int8), data[-4 * size :].view("<f4")
-    crc = zlib.crc32(data.data) if crc is None else crc
     return PieceTable(
         rows.reshape(size, -1), weights, tokenizer, f"static {RECIPE} crc32:{crc:08x}"
     )

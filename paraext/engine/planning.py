@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from paraext.base.arrays import Floats
+from paraext.base.devices import CPU
 from paraext.base.errors import InputError
 from paraext.coref import rules
 from paraext.coref.replacements import Resolver
@@ -72,7 +73,13 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
         record |= {"fragments": name, "min_fragment_score": cutting.min_score}
         record["coref"] = record["coref"] or ("rules" if syntax.resolver else "none")
     english = settings.encoder == DEFAULT_ENCODER
-    used = any(part and part.encoder is table for part in (matching, words))
+    encoders = [part.encoder for part in (matching, words) if part and part.encoder]
+    on_torch = set(encoders) - {table} or (
+        cutting and "stanza" in (settings.parser, settings.coref)
+    )
+    if settings.device != CPU and not on_torch:
+        log.warning("these settings run no torch model, so --device changes nothing")
+    used = table in encoders
     return Plan(matching, words, cutting, english, record, tuple(notes), table if used else None)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from paraext.base.devices import CPU
 from paraext.engine.analysis import linked_words
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
@@ -24,6 +25,8 @@ def word_lines(run: Run) -> Iterator[str]:
     options = {name: run.manifest["settings"].get(name) for name in OF_THE_ALIGNER}
     if WORD_MODEL in files_of(run.manifest):
         options |= {"train": None, "word_model": run.folder / WORD_MODEL}
+    if run.manifest["settings"].get("device", CPU) != CPU and options["aligner"] == "vec":
+        options["device"] = f"{CPU}:0"  # The run's torch model, without needing its GPU.
     plan = make_plan(Settings(**options), "words")
     plan.load()
     words = plan.words

@@ -1,7 +1,9 @@
 """How alike two sentences of a group are, a block of the matrix at a time."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import groupby, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -18,7 +20,7 @@ from paraext.text.tokens import STOP_WORDS, is_word, stem, tokenise
 
 CENTRING = 0.8
 FEW = 5  # Sentences in a group.
-SHORTEST_RUN = 3
+SHORTEST_RUN, MANY = 3, 10  # Copies of a line, in a row or anywhere, that `in_step` pairs off.
 STOP_WEIGHT = 0.6
 STOP_STEMS = frozenset(stem(word).encode() for word in STOP_WORDS)
 
@@ -94,24 +96,42 @@ _STEMS = Memo(_stems)
 
 
 def in_step(compare: Comparison, batch: Batch, lengths: list[int]) -> Comparison:
-    """Where a line stands many times in a row, its kth copy is like no other run's but the kth.
+    """The kth copy of a repeated line is like only the kth copy of another.
 
-    Otherwise any of them could match any other, and no link would be likely.
+    Otherwise any of them could match any other, and no link would be likely. Copies are counted
+    through their documents where both have equally many, and else within their unbroken runs.
     """
-    texts = np.array(batch.texts, object)
-    new = np.append(True, texts[1:] != texts[:-1])
-    new[starts_of(lengths)[:-1]] = True
-    firsts, run = np.flatnonzero(new), np.cumsum(new) - 1
-    repeated = np.bincount(run)[run] >= SHORTEST_RUN
-    if not repeated.any():
+    documents = [batch.texts[start:end] for start, end in pairwise(starts_of(lengths).tolist())]
+    if all(len(set(own)) > len(own) - SHORTEST_RUN + 1 for own in documents):
         return compare
-    copy = np.arange(len(texts)) - firsts[run]
+    total, copy, run, in_run = np.array([row for own in documents for row in _copies(own)]).T
+    many = (total >= MANY) | (run >= SHORTEST_RUN)
+    if not many.any():
+        return compare
 
     def stepped(rows: slice, columns: slice) -> Floats:
-        apart = repeated[rows, None] & repeated[columns] & (copy[rows, None] != copy[columns])
-        return np.where(apart, np.float32(-1), compare(rows, columns))
+        block = compare(rows, columns)
+        cells = np.ix_(np.flatnonzero(many[rows]), np.flatnonzero(many[columns]))
+        i, j = (
+            np.arange(len(many))[own][at] for own, at in zip((rows, columns), cells, strict=True)
+        )
+        by_run = (np.minimum(run[i], run[j]) >= SHORTEST_RUN) & (in_run[i] != in_run[j])
+        block = block.copy()
+        block[cells] = np.where(
+            np.where(total[i] == total[j], copy[i] != copy[j], by_run), -1, block[cells]
+        )
+        return block
 
     return stepped
+
+
+def _copies(texts: list[str]) -> Iterator[tuple[int, int, int, int]]:
+    """For each line: its copies in the document and those before it; the same in its run."""
+    totals, before = Counter(texts), Counter[str]()
+    for text, own in groupby(texts):
+        size = len(list(own))
+        yield from ((totals[text], before[text] + k, size, k) for k in range(size))
+        before[text] += size
 
 
 def custom(batch: Batch, function: OfTwoLists) -> Comparison:

@@ -21,6 +21,10 @@ class LookUps:
         self._nlp, self._known, strings = nlp, dict[Key, Looked](), nlp.vocab.strings
         self._paired, self._expletive = {strings[own] for own in PAIRED}, strings[EXPLETIVE]
         self._gap: Word = strings.add("."), strings.add("."), strings.add("punct")
+        # The lemmatiser searches lists of tens of thousands of words.
+        index = nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")
+        for pos, words in list(index.items()):
+            index[pos] = frozenset(words)
 
     def __call__(self, docs: list[Any]) -> list[list[Looked]]:
         """For each word of documents that are tagged and parsed."""

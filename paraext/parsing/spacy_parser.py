@@ -4,6 +4,7 @@ import importlib.util
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from paraext.base.errors import ModelError
@@ -15,6 +16,7 @@ from paraext.text.tokens import plain
 
 MODEL = "en_core_web_sm"
 MISSING = f"spaCy's model {MODEL} is not installed; `python -m spacy download {MODEL}` gets it"
+KEPT_WORDS = 50_000
 RENAMED = {
     "ROOT": "root",
     "nsubjpass": "nsubj",
@@ -65,10 +67,13 @@ class SpacyParser:
         self.revision = f"{MODEL} {self._nlp.meta['version']}"
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        # A memory zone keeps the vocabulary from growing with the corpus, for one thread at a time.
-        with self._lock, self._nlp.memory_zone():
+        with self._lock, self._zone():
             docs = list(self._nlp.pipe(map(self._doc, sentences), batch_size=32, disable=LOOK_UPS))
             return list(map(_converted, docs, self._look_ups(docs)))
+
+    def _zone(self) -> Any:
+        """A memory zone keeps the vocabulary from growing with the corpus, once it is large."""
+        return self._nlp.memory_zone() if len(self._nlp.vocab) > KEPT_WORDS else nullcontext()
 
     def _doc(self, sentence: Sentence) -> Any:
         from spacy.tokens import Doc

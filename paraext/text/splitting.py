@@ -15,7 +15,7 @@ UNQUOTED = str.maketrans("\"'", "  ")
 CLOSERS = re.compile("([\"']{0,20})[ \"']{0,200}(.?)")
 # The splitter's time is quadratic, so it reads a long paragraph by windows. It must see so far
 # ahead of a boundary, to find the end of a quotation.
-WINDOW, AHEAD = 6_000, 1_500
+WINDOW, AHEAD = 12_000, 2_000
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
@@ -50,14 +50,16 @@ def _ends(plain: str) -> Iterator[int]:
 
 
 def _boundaries(plain: str) -> list[int]:
-    found, start = list[int](), 0
+    found, start, seen = list[int](), 0, 0
     while len(plain) - start > WINDOW:
-        sure = [
-            end for end in _in_window(plain[start : start + WINDOW]) if 0 < end <= WINDOW - AHEAD
-        ]
-        found += [start + end for end in sure]
-        start += sure[-1] if sure else WINDOW - 2 * AHEAD
-    return found + [start + end for end in _in_window(plain[start:])]
+        window = plain[start : start + WINDOW]
+        if window.count('"') % 2 and window.rindex('"') > WINDOW - AHEAD // 2:
+            window = window[: window.rindex('"')]  # Half a quotation upsets the pairing of all.
+        sure = [start + end for end in _in_window(window) if seen < end <= WINDOW - AHEAD]
+        found += sure
+        # Without a boundary, the next window starts within a word, and overlaps this one.
+        start, seen = (sure[-1], 0) if sure else (start + WINDOW - 2 * AHEAD, AHEAD)
+    return found + [start + end for end in _in_window(plain[start:]) if end > seen]
 
 
 def _in_window(plain: str) -> list[int]:
