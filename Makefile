@@ -12,7 +12,7 @@ demo: .venv/installed
 	@$(BIN)/paraext report demo-run
 
 test: .venv/installed-test model
-	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
+	$(BIN)/pytest -q --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -21,6 +21,7 @@ from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.encoders.static import StaticEncoder
 from paraext.matching import similarity
 from paraext.matching.evidence import Cells, gather
+from paraext.matching.overrides import lower_neighbours, raise_quotations
 from paraext.matching.posterior import THRESHOLD
 from paraext.matching.scores import IN_ORDER, ORDERS, OUT_OF_ORDER, Judge, out_of_order
 from paraext.model.batches import Batch
@@ -37,6 +38,7 @@ ENCODERS = {"static": StaticEncoder, "hybrid": load_encoder, "lexical": None}
 class Sample(NamedTuple):
     cells: Cells
     features: np.ndarray
+    overrides: np.ndarray  # For each cell, a factor of its score and a floor.
     labels: np.ndarray
     gold: int
 
@@ -96,19 +98,23 @@ def sample(labelled, model):
         gold += (same & (owner[:, None] < owner)).sum()
         sentences, vectors = zip(*(s for own in documents for s in own), strict=True)
         compare = getattr(similarity, model)(Batch.of(sentences), *[vectors] * (model != "lexical"))
-        for (places, values), features in gather(compare, lengths, ORDERS[model], lambda *own: own):
-            kept = known[places].all(0)
-            parts.append([own[:, kept] for own in (places, values, features)])
+        texts = [sentence.text for sentence in sentences]
+        for cells, features in gather(compare, lengths, ORDERS[model], lambda *own: own):
+            (places, values), kept = cells, known[cells.places].all(0)
+            overrides = np.repeat([[1.0], [0.0]], len(kept), 1)
+            lower_neighbours(owner, cells, overrides[0])
+            raise_quotations(texts, cells, overrides[1])
+            parts.append([own[:, kept] for own in (places, values, features, overrides)])
             labels.append(same[tuple(places)][kept])
-    places, values, features = map(np.hstack, zip(*parts, strict=True))
-    return Sample(Cells(places, values), features, np.concatenate(labels), gold)
+    places, values, *rest = map(np.hstack, zip(*parts, strict=True))
+    return Sample(Cells(places, values), *rest, np.concatenate(labels), gold)
 
 
 def fit(samples, model):
     """The weights for links in order and out of order, from samples by (set, variant)."""
     names = list(dict.fromkeys(name for name, _ in samples))
     ordered, unordered = [], []
-    for (name, variant), (cells, rows, labels, gold) in samples.items():
+    for (name, variant), (cells, rows, _, labels, gold) in samples.items():
         weight = IMPORTANCE.get(name, 1) * (OF_TWO[model] if variant == "two" else 1)
         share = weight / (gold or samples[name, "plain"].gold)
         which, second = out_of_order(cells, rows)
@@ -143,6 +149,7 @@ def fit(samples, model):
 def measure(part, weights):
     """Average precision above 0.01, and precision, recall, F1 and mean score at the default."""
     scores = Judge.of(*weights)(part.cells, part.features)
+    scores = np.maximum(scores * part.overrides[0], part.overrides[1])
     hits = part.labels[np.argsort(-scores)][: (scores >= 0.01).sum()]
     area = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / part.gold
     found = scores >= THRESHOLD

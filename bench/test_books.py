@@ -24,17 +24,18 @@ def pairs(documents, similarity):
     return {(link.a.sentence, link.b.sentence) for link in links}
 
 
-@pytest.mark.parametrize("runner", ["paraext", "sentweave"])
+@pytest.mark.parametrize("runner", ["paraext", "paraext, from the text", "sentweave"])
 def test_books(race, data, note, monkeypatch, runner):
-    """Both get the same vectors and one thread, and nothing else of the text but its lengths."""
+    """The first and the last get the same vectors. Each has one thread."""
     monkeypatch.setattr("paraext.pipeline.usable_cores", lambda: 1)
     group, partners = encoded(data)
     function, target = {
         "paraext": (lambda: pairs(group, "vec"), None),
+        "paraext, from the text": (lambda: pairs(corpora.books(data)[:2], "static"), None),
         "sentweave": (lambda: {(a[1], b[1]) for a, b, _ in vecalign(group)}, 5),
     }[runner]
     with threadpool_limits(1):
-        found = race("two books, given their vectors", runner, function, target, rounds=2)
+        found = race("two books", runner, function, target, rounds=2)
     right = len(found & {(k, index) for index, k in enumerate(partners)})
     note(f"Books, {runner}: precision {right / len(found):.3f}, recall {right / len(partners):.3f}")
 

@@ -2,6 +2,7 @@
 
 import time
 import timeit
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 
@@ -116,6 +117,18 @@ def test_two_books_on_two_cores(data, command, figure, note, similarity):
     )
 
 
+def test_what_two_cores_give(note):
+    """The most that two workers can gain on this machine."""
+    work = partial(processes.python, "-c", "for k in range(30_000_000): str(k)")
+
+    def together():
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(lambda _: work(), range(2)))
+
+    one, two = processes.best(3, work, together)
+    note(f"Two plain processes get {2 * one.seconds / two.seconds:.2f} times as much done as one")
+
+
 def test_start_up(release, figure, note):
     tale = sorted((processes.ROOT / "examples/tortoise-and-hare").iterdir())[:2]
     align = partial(processes.paraext, "align", *tale, "-o", "run")
@@ -127,7 +140,11 @@ def test_start_up(release, figure, note):
         partial(align, program=release),
     )
     note(f"--version: {version.seconds:.3f} s; two documents: {ours}; the release: {theirs}")
-    figure("--version, less 0.1 s, times Python's", (version.seconds - 0.1) / bare.seconds, most=3)
+    figure(
+        "--version, against 3 times Python's and 0.1 s",
+        version.seconds / (3 * bare.seconds + 0.1),
+        most=1,
+    )
     figure("two documents, times the release", theirs.seconds / ours.seconds, least=3)
 
 

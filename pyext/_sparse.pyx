@@ -97,8 +97,8 @@ def pairs(
     """Row left[k] times row right[k]. It is quickest where equal left rows follow each other."""
     result = np.empty(left.shape[0], np.float32)
     cdef float[::1] out = result, dense = np.zeros(width, np.float32)
-    cdef Py_ssize_t k, at
-    cdef float total
+    cdef Py_ssize_t k, at, stop
+    cdef float even, odd
     with nogil:
         for k in range(left.shape[0]):
             if k == 0 or left[k] != left[k - 1]:
@@ -107,8 +107,12 @@ def pairs(
                         dense[columns[at]] = 0
                 for at in range(starts[left[k]], starts[left[k] + 1]):
                     dense[columns[at]] = values[at]
-            total = 0
-            for at in range(starts[right[k]], starts[right[k] + 1]):
-                total += values[at] * dense[columns[at]]
-            out[k] = total
+            # Two sums, so that each addition need not wait for the last.
+            even = odd = 0
+            at, stop = starts[right[k]], starts[right[k] + 1]
+            while at + 1 < stop:
+                even += values[at] * dense[columns[at]]
+                odd += values[at + 1] * dense[columns[at + 1]]
+                at += 2
+            out[k] = even + odd + (values[at] * dense[columns[at]] if at < stop else <float>0)
     return result

@@ -50,3 +50,18 @@ def example_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs") / "examples"
     assert main(["extract", str(EXAMPLES), "-o", str(folder), "--workers", "1"]) == 0
     return folder
+
+
+# These import torch or NLTK, which takes seconds, so one worker has them all, and starts on them.
+HEAVY = "stanza", "test_models", "test_labels", "penn_file", "deep_tree"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Otherwise a file's tests stay together, since they share fixtures."""
+    if config.pluginmanager.hasplugin("xdist"):
+        heavy = {item for item in items if any(part in item.nodeid for part in HEAVY)}
+        for item in items:
+            name = "heavy" if item in heavy else item.nodeid.partition("::")[0]
+            item.add_marker(pytest.mark.xdist_group(name))
+        items.sort(key=lambda item: item not in heavy)

@@ -48,6 +48,19 @@ class TestEachSimilarity:
         stories = [PLAIN, *(documents[0].sentences for documents in TALES.values())]
         assert len(pairs(stories, similarity=similarity)) <= 1
 
+    def test_swapped_sentences_do_not_link_to_their_neighbours(self, similarity):
+        swapped = [*RETOLD[:3], RETOLD[4], RETOLD[3], *RETOLD[5:]]
+        expected = DIAGONAL - {(3, 3), (4, 4)} | {(3, 4), (4, 3)}
+        assert pairs([PLAIN, swapped], similarity=similarity) == expected
+
+    @pytest.mark.parametrize("said", ["the owner said.", "said the owner."])
+    def test_a_shared_quotation_is_a_link_wherever_it_stands(self, similarity, said):
+        quotation = '"Nobody here will ever sign that contract," '
+        other = TALES["tortoise-and-hare"][0].sentences
+        documents = [[*PLAIN, quotation + "the owner said."], [quotation + said, *other]]
+        links = paraext.align(documents, similarity=similarity, min_score=0.8).links
+        assert [(link.a.sentence, link.b.sentence) for link in links] == [(7, 0)]
+
     def test_copies_of_one_line_pair_off(self, similarity):
         lines = ["Row, row, row your boat."] * 3000
         assert pairs([lines, lines], similarity=similarity) == {(k, k) for k in range(3000)}

@@ -17,6 +17,8 @@ from paraext.cli.options import (
     settings_of,
 )
 from paraext.cli.summary import print_summary
+from paraext.coref.replacements import replace_pronouns
+from paraext.coref.wording import resolved
 from paraext.engine.analysis import parsed
 from paraext.engine.planning import make_plan, make_syntax
 from paraext.engine.settings import STAGES, Settings
@@ -24,6 +26,7 @@ from paraext.engine.workers import cluster, processes, usable_cores
 from paraext.inputs import read_corpus
 from paraext.inputs.sources import Reader
 from paraext.model.documents import sentences_of
+from paraext.model.sentences import Sentence
 from paraext.runs.folder import check_free
 from paraext.runs.records import json_lines, replacement_record
 from paraext.runs.writer import Writer, outline
@@ -50,6 +53,10 @@ def register(commands: Commands) -> None:
             where = parser.add_mutually_exclusive_group()
             add_workers(where)
             where.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
+        else:
+            parser.add_argument(
+                "--text", action="store_true", help="print the rewritten documents, not records"
+            )
         add_options(parser, Reader, "input")
         add_options(parser, Settings, *STAGES[name])
 
@@ -86,16 +93,28 @@ def resolve(arguments: argparse.Namespace) -> None:
     """Show which English pronouns are replaced, and by what."""
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
     syntax, warned = make_syntax(settings_of(arguments), parsed=corpus.parsed), False
-    if not syntax.resolver:
+    if not (syntax.resolver or arguments.text):
         return
     for group in progress(corpus, unit="groups"):
         for document in group.documents:
             if not warned and (warned := is_foreign(document.sentences)):
                 parts = "the parser and the resolver"
                 log.warning("%r %s", document.name, ONLY_ENGLISH.format(parts))
-            sentences = parsed(syntax, sentences_of(document))
-            found = syntax.resolver.loaded(sentences)
+            sentences = sentences_of(document)
+            sentences = parsed(syntax, sentences) if syntax.resolver else sentences
+            found = syntax.resolver.loaded(sentences) if syntax.resolver else []
+            if arguments.text:
+                _print_text(f"{group.name} / {document.name}", replace_pronouns(sentences, found))
+                continue
             records = (
                 replacement_record(group.name, document.name, sentences, own) for own in found
             )
             sys.stdout.write(json_lines(records).decode())
+
+
+def _print_text(title: str, sentences: list[Sentence]) -> None:
+    """A sentence on each line."""
+    print(f"# {title}")
+    for own in sentences:
+        print(*(resolved(own, 0, len(own.words)) if own.replaced else own.text).split())
+    print()

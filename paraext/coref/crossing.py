@@ -26,8 +26,15 @@ def _named(own: Sentence, other: Sentence, pairs: list[tuple[int, int]]) -> Sent
             found = other.parse.dependents(head, own.parse.relations[word])
         if len(found) != 1 or not _is_free_name(other, found[0], own, word):
             continue
-        result = result.with_name(word, other.words[found[0]], other.words[found[0]])
+        result = result.with_name(word, _whole_name(other, found[0]), other.words[found[0]])
     return result
+
+
+def _whole_name(sentence: Sentence, head: int) -> str:
+    start, parts = head, sentence.parse.dependents(head, "compound")
+    while start - 1 in parts and sentence.words[start - 1][:1].isupper():
+        start -= 1
+    return sentence.text[slice(*sentence.offsets(start, head + 1))]
 
 
 def _is_free_name(other: Sentence, name: int, own: Sentence, pronoun: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from paraext.coref.wording import name_of
 from paraext.model.sentences import Sentence
 
 
@@ -21,6 +22,10 @@ class Replacement(NamedTuple):
     antecedent: Mention
 
 
+class Doubtful(Replacement):
+    """Likely enough to compare words by, but not to stand in the text."""
+
+
 class Resolver(Protocol):
     def __call__(self, document: Sequence[Sentence], /) -> list[Replacement]:
         """The sentences are parsed."""
@@ -28,8 +33,9 @@ class Resolver(Protocol):
 
 def replace_pronouns(sentences: Sequence[Sentence], found: list[Replacement]) -> list[Sentence]:
     named = list(sentences)
-    for (index, word, _), antecedent in found:
+    for replacement in found:
+        (index, word, _), antecedent = replacement
         source = sentences[antecedent.sentence]
-        name = source.text[slice(*source.offsets(antecedent.start, antecedent.end))]
+        name = "" if isinstance(replacement, Doubtful) else name_of(source, *antecedent[1:])
         named[index] = named[index].with_name(word, name, source.words[antecedent.end - 1])
     return named

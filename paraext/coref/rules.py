@@ -7,11 +7,12 @@ from paraext.base.weights import fitted
 from paraext.coref import syntax
 from paraext.coref.candidates import Candidate, find_candidates
 from paraext.coref.entities import AGREEING, Entity, Gender
-from paraext.coref.replacements import Mention, Replacement
+from paraext.coref.replacements import Doubtful, Mention, Replacement
 from paraext.coref.salience import Context, Option, likeliest
 from paraext.model.sentences import Sentence
 
 CONFIDENCE = 0.6  # The probability from which a pronoun is replaced.
+SURE = 0.8  # That from which its replacement is shown in the text.
 WINDOW = 10  # Agreeing candidates that are weighed for each pronoun.
 REACH = 8  # Sentences before a pronoun that are worth parsing for it.
 REFLEXIVE = ("self", "selves")
@@ -49,7 +50,8 @@ def resolve(
                 best.vote(gender, probability**2 / 2)
                 if best.label and probability >= CONFIDENCE:
                     pronoun = Mention(candidate.sentence, word, word + 1)
-                    replacements.append(Replacement(pronoun, best.label))
+                    kind = Replacement if probability >= SURE else Doubtful
+                    replacements.append(kind(pronoun, best.label))
     return replacements
 
 

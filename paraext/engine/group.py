@@ -12,12 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import starts_of
+from paraext.coref.wording import resolved
 from paraext.engine.analysis import analysed, barren, linked_words, matches
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Matching, Plan
 from paraext.fragments.spans import WordSpan
 from paraext.matching.order import DIGITS, present, working_order
-from paraext.matching.similarity import Comparison, in_step
+from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
 from paraext.model.documents import Document, Group, name_order
 from paraext.model.results import NO_ALIGNMENT, Alignment, Fragment, Notice, Result, Span
@@ -118,9 +119,7 @@ def compare(matching: Matching, documents: list[Document], *, words: bool = Fals
 def match(matching: Matching, compared: Compared) -> Alignment:
     """Without the links that order alone gave to a blank line or a row of stars."""
     _, batch, compare = compared
-    if matching.in_step:
-        compare = in_step(compare, batch, compared.lengths)
-    rows, pairs, scores = matching.matcher(compare, compared.lengths, matching.min_score)
+    rows, pairs, scores = matching.matcher(compare, compared.lengths, matching.min_score, batch)
     kept = batch.worded[pairs[:, 0]] & batch.worded[pairs[:, 1]]
     return Alignment(rows, pairs[kept], scores[kept])
 
@@ -137,7 +136,7 @@ def _cautions(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
 
 def _span(origin: Origin, sentence: Sentence, words: WordSpan) -> Span:
     start, end = sentence.offsets(*words)
-    return Span(*origin, start, end, sentence.text[start:end], sentence.resolved(*words))
+    return Span(*origin, start, end, sentence.text[start:end], resolved(sentence, *words))
 
 
 def _position(fragment: Fragment) -> tuple[str, str, int, int, int]:

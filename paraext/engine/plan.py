@@ -26,7 +26,9 @@ class Similarity(Protocol):
 
 
 class Matcher(Protocol):
-    def __call__(self, compare: Comparison, lengths: list[int], min_score: float, /) -> Alignment:
+    def __call__(
+        self, compare: Comparison, lengths: list[int], min_score: float, batch: Batch, /
+    ) -> Alignment:
         """`lengths` are those of the documents, whose sentences lie end to end."""
 
 
@@ -41,14 +43,13 @@ class Aligner(Protocol):
 
 @dataclass(frozen=True)
 class Matching:
-    """From documents to links. `in_step` pairs off the copies of a repeated line."""
+    """From documents to links."""
 
     encoder: Source[Encoder] | None
     similarity: Similarity
     matcher: Matcher
     min_score: float
     check_size: Callable[[list[Document]], None]
-    in_step: bool
 
 
 @dataclass(frozen=True)

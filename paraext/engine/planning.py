@@ -36,6 +36,7 @@ from paraext.fragments.rules import DEFAULT_RULE, PARSER_FREE_RULE, RULES
 from paraext.matching import baselines, msa, posterior, similarity
 from paraext.matching.bleu import Bleu
 from paraext.model.batches import Batch
+from paraext.model.results import Alignment
 from paraext.model.sentences import Pair
 from paraext.parsing import spacy_parser
 from paraext.text.tokens import tokenise
@@ -115,16 +116,21 @@ def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
     # Each method, and its default lowest score.
     methods: dict[str, tuple[Matcher, float]] = {
         "posterior": (partial(posterior.posterior, model=weights), posterior.THRESHOLD),
-        "msa": (partial(msa.msa, gap=settings.gap), 0.02 if kind == "bleu" else 0.3),
-        "cluster": (baselines.cluster, 0.0),
-        "random": (baselines.above, 0.5),
+        "msa": (
+            partial(_without_text, partial(msa.msa, gap=settings.gap)),
+            0.02 if kind == "bleu" else 0.3,
+        ),
+        "cluster": (partial(_without_text, baselines.cluster), 0.0),
+        "random": (partial(_without_text, baselines.above), 0.5),
     }
     matcher, default = methods[method]
     lowest = default if settings.min_score is None else settings.min_score
     check = partial(check_size, method=method)
-    return Matching(
-        None if of_texts else encoder, compare, matcher, lowest, check, method == "posterior"
-    )
+    return Matching(None if of_texts else encoder, compare, matcher, lowest, check)
+
+
+def _without_text(match: Callable[..., Alignment], *arguments: Any) -> Alignment:
+    return match(*arguments[:-1])
 
 
 def _without_vectors(compare: OfTexts, batch: Batch, _: Floats | None) -> similarity.Comparison:

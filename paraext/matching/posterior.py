@@ -5,23 +5,29 @@ import numpy as np
 from paraext import _progressive
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.matching.evidence import Cells, gather
+from paraext.matching.overrides import lower_neighbours, raise_quotations
 from paraext.matching.scores import ORDERS, Judge
-from paraext.matching.similarity import Comparison
+from paraext.matching.similarity import Comparison, in_step
+from paraext.model.batches import Batch
 from paraext.model.results import Alignment
 
 THRESHOLD = 0.45
 
 
-def posterior(compare: Comparison, lengths: list[int], threshold: float, model: str) -> Alignment:
+def posterior(
+    compare: Comparison, lengths: list[int], threshold: float, batch: Batch, model: str
+) -> Alignment:
     """`model` names the weights, and is one of ORDERS."""
-    judge = Judge.named(model)
+    judge, owner = Judge.named(model), np.repeat(np.arange(len(lengths)), lengths)
 
     def links(cells: Cells, features: Floats) -> tuple[Ints, Floats]:
         scores = judge(cells, features)
+        lower_neighbours(owner, cells, scores)
+        raise_quotations(batch.texts, cells, scores)
         kept = np.flatnonzero((scores >= threshold) & (scores > 0))
         return cells.places.T[kept], scores[kept]
 
-    found = gather(compare, lengths, ORDERS[model], links)
+    found = gather(in_step(compare, batch, lengths), lengths, ORDERS[model], links)
     pairs, scores = map(np.concatenate, zip(*found, strict=True))
     return Alignment(table(pairs, scores, lengths), pairs, scores)
 

@@ -89,10 +89,12 @@ def term_weights(batch: Batch) -> SparseRows:
 
 
 def _stems(chunk: bytes) -> bytes:
+    if (bare := chunk.rstrip(b",;:!?")) != chunk and bare.isalpha():
+        return _STEMS[bare]
     return " ".join([stem(token) for token in tokenise(chunk.decode()) if is_word(token)]).encode()
 
 
-_STEMS = Memo(_stems)
+_STEMS: Memo[bytes, bytes] = Memo(_stems)
 
 
 def in_step(compare: Comparison, batch: Batch, lengths: list[int]) -> Comparison:

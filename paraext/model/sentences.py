@@ -8,8 +8,6 @@ from paraext.base.arrays import Floats
 from paraext.model.trees import Parse
 from paraext.text.tokens import fold, is_content, stem, tokenise
 
-POSSESSIVES = frozenset(["his", "hers", "its", "their", "theirs", "my", "mine", "our", "your"])
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sentence:
@@ -81,24 +79,13 @@ class Sentence:
         return self.spans[start][0], self.spans[end - 1][1]
 
     def with_name(self, pronoun: int, name: str, head: str) -> "Sentence":
-        """In the copy, the pronoun compares as `head` and reads as `name`. No word moves."""
-        if self.parse.tags[pronoun] == "PRP$" or self.forms[pronoun] in POSSESSIVES:
-            plural = self.forms[pronoun].startswith("their") and name.endswith("s")
-            name += "'" if plural else "'s"
+        """In the copy, the pronoun compares as `head` and reads as `name`, or without a name as
+        itself. No word moves.
+        """
         forms, stems, content = list(self.forms), list(self.stems), list(self.content)
         forms[pronoun], stems[pronoun], content[pronoun] = fold(head), stem(head), True
         replaced = {**self.replaced, pronoun: name}
         return self._with(forms=forms, stems=stems, content=content, replaced=replaced)
-
-    def resolved(self, start: int, end: int) -> str:
-        """The text of a span of words, with its pronouns replaced."""
-        first, last = self.offsets(start, end)
-        parts = []
-        for word in sorted(self.replaced):
-            if start <= word < end:
-                parts += [self.text[first : self.spans[word][0]], self.replaced[word]]
-                first = self.spans[word][1]
-        return "".join(parts) + self.text[first:last]
 
 
 Pair = tuple[Sentence, Sentence]

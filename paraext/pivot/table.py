@@ -11,10 +11,12 @@ from typing import Any, Self
 import numpy as np
 
 from paraext.base.arrays import Floats
+from paraext.base.devices import CPU
 from paraext.base.errors import InputError
 from paraext.base.weights import fitted, logistic
 from paraext.encoders import Encoder
 from paraext.encoders.choosing import load_encoder
+from paraext.engine.models import Lazy
 from paraext.files.reading import Record
 from paraext.model.documents import checked_text
 from paraext.model.sentences import Sentence
@@ -158,7 +160,8 @@ class Table:
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return load_encoder(os.fspath(self._options.encoder))
+        source = os.fspath(self._options.encoder)
+        return Lazy(load_encoder, source, CPU, files=(Path(source),)).loaded
 
     @cached_property
     def _language_model(self) -> LanguageModel | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pycld2
 import regex
 
-SAMPLE, LONGEST = 30, 5_000  # Sentences and characters.
+SAMPLE, LONGEST = 30, 1_500  # Sentences and characters.
 UNREADABLE = regex.compile(r"[\p{Cc}\p{Cn}]")
 ONLY_ENGLISH = "does not look like English, and these know English only: {}"
 

@@ -9,6 +9,7 @@ import pytest
 from paraext.base.errors import ModelError
 from paraext.coref.replacements import replace_pronouns
 from paraext.coref.stanza_coref import StanzaResolver
+from paraext.coref.wording import resolved
 from paraext.model.sentences import Sentence
 from tests.helpers import parsed
 
@@ -41,11 +42,11 @@ def clusters(monkeypatch):
 @pytest.mark.parametrize(
     ("first", "cluster", "expected"),
     [
-        (HOUSE, [(0, 3), (4, 5), (6, 7)], "Gregory House lost Gregory House's cane"),
+        (HOUSE, [(0, 3), (4, 5), (6, 7)], "Gregory House lost his cane"),
         (
             "the/DT/2/det head/NN/2/compound doctor/NN/-1/root from/IN/2/prep Ohio/NNP/3/pobj",
             [(0, 5), (5, 6)],
-            "doctor lost his cane",
+            "The doctor lost his cane",
         ),
         (
             "He/PRP/1/nsubj is/VBZ/-1/root House/NNP/1/pred",
@@ -63,7 +64,7 @@ def test_pronouns_become_the_head_of_the_representative(folder, clusters, first,
     clusters.append(cluster)
     sentences = [parsed(first), parsed(CANE)]
     sentences = replace_pronouns(sentences, StanzaResolver(folder)(sentences))
-    assert sentences[1].resolved(0, 4) == expected
+    assert resolved(sentences[1], 0, 4) == expected
 
 
 def test_blank_sentences_keep_their_numbers(folder, clusters):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from paraext.coref.crossing import across
+from paraext.coref.wording import resolved
 from paraext.fragments import phrase
 from paraext.fragments.constituents import phrases
 from paraext.text.numbers import numbers
@@ -117,11 +118,11 @@ def test_a_name_across_the_link_resolves_a_pronoun_for_that_link_alone():
     a = parsed("took/VBD/-1/root his/PRP$/2/poss cane/NN/0/obj")
     b = parsed("stole/VBD/-1/root House/NNP/3/poss 's/POS/1/case cane/NN/0/obj")
     named, _ = across(a, b, linked(a, b, "0-0 1-1 2-3"))
-    assert named.resolved(0, 3) == "took House's cane"
-    assert a.resolved(0, 3) == "took his cane"
+    assert resolved(named, 0, 3) == "took House's cane"
+    assert resolved(a, 0, 3) == "took his cane"
 
 
 def test_a_pronoun_is_not_resolved_to_another_party_of_its_clause():
     a = parsed("Tom/NNP/1/nsubj hit/VBD/-1/root him/PRP/1/obj")
     b = parsed("Jo/NNP/1/nsubj hit/VBD/-1/root Tom/NNP/1/obj")
-    assert across(a, b, linked(a, b, "1-1 2-2"))[0].resolved(0, 3) == "Tom hit him"
+    assert resolved(across(a, b, linked(a, b, "1-1 2-2"))[0], 0, 3) == "Tom hit him"

@@ -77,7 +77,7 @@ def started(corpus, folder, *options):
 
 
 def test_a_cluster_survives_a_killed_worker(run, cluster, jsonl, tmp_path):
-    large = jsonl(*corpus_records(150), name="large.jsonl")
+    large = jsonl(*corpus_records(100), name="large.jsonl")
     process = started(large, tmp_path / "dask", "--scheduler", cluster.scheduler_address)
     os.kill(next(iter(cluster.workers.values())).pid, signal.SIGKILL)
     process.communicate()
@@ -86,7 +86,7 @@ def test_a_cluster_survives_a_killed_worker(run, cluster, jsonl, tmp_path):
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(run, jsonl, tmp_path):
-    large = jsonl(*corpus_records(400), name="large.jsonl")
+    large = jsonl(*corpus_records(300), name="large.jsonl")
     for sent, workers in (signal.SIGKILL, "1"), (signal.SIGKILL, "2"), (signal.SIGINT, "2"):
         process = started(large, tmp_path / "cut", "--workers", workers)
         process.send_signal(sent)

@@ -1,0 +1,55 @@
+"""Text with its pronouns replaced, as far as that still reads as English."""
+
+from paraext.coref import syntax
+from paraext.model.sentences import Sentence
+from paraext.text.tokens import fold, plain
+
+POSSESSIVES = frozenset(["his", "hers", "its", "their", "theirs", "my", "mine", "our", "your"])
+OBJECTS = frozenset(["him", "her", "it", "them"])
+# No name takes these: "the sailors're".
+CLITICS = frozenset(["'re", "'ve", "'ll", "'d", "all", "both", "each"])
+
+
+def resolved(sentence: Sentence, start: int, end: int) -> str:
+    """A span of words. A referent is named once, and not at all if the span has named it."""
+    first, last = sentence.offsets(start, end)
+    parts, inside = [], range(start, end)
+    named = {sentence.stems[word] for word in inside if word not in sentence.replaced}
+    for word in filter(sentence.replaced.__contains__, inside):
+        if sentence.stems[word] not in named and _can_stand(sentence, word):
+            parts += [sentence.text[first : sentence.spans[word][0]], _fitted(sentence, word)]
+            first = sentence.spans[word][1]
+        # After a pronoun that stays, a name would read as someone else's.
+        named.add(sentence.stems[word])
+    return "".join(parts) + sentence.text[first:last]
+
+
+def name_of(sentence: Sentence, start: int, end: int) -> str:
+    """A mention as it reads on its own: a noun gets "the", and a name keeps the one that it has."""
+    text, head, parse = sentence.text[slice(*sentence.offsets(start, end))], end - 1, sentence.parse
+    if parse.pos[head] == "PROPN" and not text.islower():
+        articled = any(sentence.forms[word] == "the" for word in parse.dependents(head, "det"))
+        return f"the {text}" if articled else text
+    return f"the {text.lower() if text.istitle() else text}"
+
+
+def _can_stand(sentence: Sentence, word: int) -> bool:
+    following = sentence.words[word + 1 : word + 2]
+    if not sentence.replaced[word] or any(plain(own).lower() in CLITICS for own in following):
+        return False
+    if _is_possessive(sentence, word):
+        return following != ["own"]
+    subjects = syntax.subjects_above(sentence.parse, word)[:1]
+    own_subject = any(sentence.stems[subject] == sentence.stems[word] for subject in subjects)
+    return not (own_subject and fold(sentence.words[word]) in OBJECTS and word not in subjects)
+
+
+def _is_possessive(sentence: Sentence, word: int) -> bool:
+    return sentence.parse.tags[word] == "PRP$" or fold(sentence.words[word]) in POSSESSIVES
+
+
+def _fitted(sentence: Sentence, word: int) -> str:
+    name, pronoun = sentence.replaced[word], sentence.words[word]
+    if _is_possessive(sentence, word):
+        name += "'" if pronoun.lower().startswith("their") and name.endswith("s") else "'s"
+    return name[0].upper() + name[1:] if pronoun[0].isupper() else name
