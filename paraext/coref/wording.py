@@ -38,7 +38,7 @@ def _can_stand(sentence: Sentence, word: int) -> bool:
     if not sentence.replaced[word] or any(plain(own).lower() in CLITICS for own in following):
         return False
     if _is_possessive(sentence, word):
-        return following != ["own"]
+        return following not in (["own"], ["way"])
     subjects = syntax.subjects_above(sentence.parse, word)[:1]
     own_subject = any(sentence.stems[subject] == sentence.stems[word] for subject in subjects)
     return not (own_subject and fold(sentence.words[word]) in OBJECTS and word not in subjects)
