@@ -101,7 +101,7 @@ def sample(labelled, model):
         texts = [sentence.text for sentence in sentences]
         for cells, features in gather(compare, lengths, ORDERS[model], lambda *own: own):
             (places, values), kept = cells, known[cells.places].all(0)
-            overrides = np.repeat([[1.0], [0.0]], len(kept), 1)
+            overrides = np.repeat(np.float32([[1], [0]]), len(kept), 1)
             lower_neighbours(owner, cells, overrides[0])
             raise_quotations(texts, cells, overrides[1])
             parts.append([own[:, kept] for own in (places, values, features, overrides)])

@@ -12,3 +12,12 @@ def features(
     lengths: Floats,
     avx2: bool,
 ) -> Floats: ...
+def lower(
+    places: Ints,
+    preference: Floats,
+    owner: Ints,
+    taken: float,
+    slight: float,
+    factor: float,
+    scores: Floats,
+) -> None: ...

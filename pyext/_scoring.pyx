@@ -86,3 +86,30 @@ cdef void witness(
         of_a[k] = both / sqrtf(((a + own) * share + prior) * ((b + own) * share + prior))
         of_b[k] = (weight * shared[k] + even) / ((a + b) / two + even)
         asked[k] *= share
+
+
+def lower(
+    const int64_t[:, ::1] places, const float[::1] preference, const int64_t[::1] owner,
+    float taken, float slight, float factor, float[::1] scores,
+):
+    """Scale the scores of cells of `slight` preference whose row and column are both `taken`.
+
+    The cells are of one document with others, and those of each other document follow each other.
+    """
+    cdef Py_ssize_t count = places.shape[1], start = 0, end, k
+    # For each sentence, the last other document in which it has a clear partner, plus one.
+    cdef int64_t[::1] marked = np.zeros(owner.shape[0], np.int64)
+    cdef int64_t mark
+    with nogil:
+        while start < count:
+            mark, end = owner[places[1, start]] + 1, start
+            while end < count and owner[places[1, end]] + 1 == mark:
+                if preference[end] >= taken:
+                    marked[places[0, end]] = marked[places[1, end]] = mark
+                end += 1
+            for k in range(start, end):
+                if (preference[k] < slight) & (marked[places[0, k]] == mark) & (
+                    marked[places[1, k]] == mark
+                ):
+                    scores[k] *= factor
+            start = end

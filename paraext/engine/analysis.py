@@ -1,6 +1,7 @@
 """The stages below the link: parses, pronouns, word links and fragments."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -31,13 +32,13 @@ def analysed(cutting: Cutting, documents: list[list[Sentence]], pairs: list[Pair
     new: dict[Sentence, Sentence] = {}
     if syntax.resolver:
         needed = set(linked)
+        documents = [own for own in documents if not needed.isdisjoint(own)]
+        contexts = (own for text in documents for own in _context(text, needed, syntax.reach))
+        ready = iter(parsed(syntax, list(contexts)))  # In one call, which is quicker.
         for document in documents:
-            if not needed.isdisjoint(document):
-                own = parsed(syntax, _context(document, needed, syntax.reach))
-                resolved = replace_pronouns(own, syntax.resolver.loaded(own))
-                new.update(
-                    pair for pair in zip(document, resolved, strict=True) if pair[0] in needed
-                )
+            own = list(islice(ready, len(document)))
+            resolved = replace_pronouns(own, syntax.resolver.loaded(own))
+            new.update(pair for pair in zip(document, resolved, strict=True) if pair[0] in needed)
     elif cutting.rule.parses:
         new.update(zip(linked, parsed(syntax, linked), strict=True))
     return _renewed(pairs, new)

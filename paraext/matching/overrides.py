@@ -1,7 +1,10 @@
 """Two cases in which the order of the documents misleads the fitted scores."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from paraext import _scoring
 from paraext.base.arrays import Floats, Ints
 from paraext.matching.evidence import Cells
 from paraext.text.tokens import forms_of, is_word
@@ -11,25 +14,34 @@ SHORTEST, SAME = 6, 0.85  # Distinct words, and the share of them that both must
 QUOTED = 0.82
 TAKEN, SLIGHT = 0.6, 0.1  # The preferences of a clear partner, and of a poor one.
 NEIGHBOUR = 0.5  # What is left of such a pair's score.
-NEGLIGIBLE = 0.05  # Lower scores are not worth the time.
 
 
 def raise_quotations(texts: list[str], cells: Cells, scores: Floats) -> None:
     """A rare sentence that both have almost word for word is a link, wherever it stands."""
-    for index in np.flatnonzero((cells.preference >= UNRIVALLED) & (scores < QUOTED)).tolist():
-        a, b = (texts[place] for place in cells.places[:, index].tolist())
-        if min(len(a), len(b)) >= SAME**2 * max(len(a), len(b)):
-            x, y = (set(filter(is_word, forms_of(text))) for text in (a, b))
-            if len(x & y) >= max(SHORTEST, SAME * max(len(x), len(y))):
-                scores[index] = QUOTED
+    found = np.flatnonzero((cells.preference >= UNRIVALLED) & (scores < QUOTED))
+    for index, a, b in zip(found.tolist(), *cells.places[:, found].tolist(), strict=True):
+        if _quoted(texts[a], texts[b]):
+            scores[index] = QUOTED
+
+
+def _quoted(a: str, b: str) -> bool:
+    if min(len(a), len(b)) < SAME * max(len(a), len(b)):
+        return False
+    # The chunks between spaces settle most pairs, and are far quicker to get than the words.
+    chunks = set(a.lower().split())
+    if len(chunks) >= 2 * SHORTEST and (
+        a == b or 2 * len(chunks & set(b.lower().split())) < len(chunks)
+    ):
+        return a == b
+    x, y = _words(a), _words(b)
+    return len(x & y) >= max(SHORTEST, SAME * max(len(x), len(y)))
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(filter(is_word, forms_of(text)))
 
 
 def lower_neighbours(owner: Ints, cells: Cells, scores: Floats) -> None:
     """Two sentences that are each clearly another's partner, and little alike, are only near."""
-    sure = cells.places[:, cells.preference >= TAKEN]
-    doubted = np.flatnonzero((scores > NEGLIGIBLE) & (cells.preference < SLIGHT))
-    if sure.size and doubted.size:
-        a, b = cells.places[:, doubted]
-        size = owner[-1] + 1
-        taken = np.isin(a * size + owner[b], sure[0] * size + owner[sure[1]]) & np.isin(b, sure[1])
-        scores[doubted[taken]] *= NEIGHBOUR
+    _scoring.lower(cells.places, cells.preference, owner, TAKEN, SLIGHT, NEIGHBOUR, scores)

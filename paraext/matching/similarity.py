@@ -104,7 +104,7 @@ def in_step(compare: Comparison, batch: Batch, lengths: list[int]) -> Comparison
     through their documents where both have equally many, and else within their unbroken runs.
     """
     documents = [batch.texts[start:end] for start, end in pairwise(starts_of(lengths).tolist())]
-    if all(len(set(own)) > len(own) - SHORTEST_RUN + 1 for own in documents):
+    if all(len(own) - len(set(own)) < SHORTEST_RUN - 1 for own in documents):
         return compare
     total, copy, run, in_run = np.array([row for own in documents for row in _copies(own)]).T
     many = (total >= MANY) | (run >= SHORTEST_RUN)

@@ -16,6 +16,7 @@ from paraext.text.tokens import plain
 
 MODEL = "en_core_web_sm"
 MISSING = f"spaCy's model {MODEL} is not installed; `python -m spacy download {MODEL}` gets it"
+AT_ONCE = 512  # Sentences whose documents, with their tensors, are held together.
 KEPT_WORDS = 50_000
 RENAMED = {
     "ROOT": "root",
@@ -67,6 +68,10 @@ class SpacyParser:
         self.revision = f"{MODEL} {self._nlp.meta['version']}"
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
+        parts = (sentences[start : start + AT_ONCE] for start in range(0, len(sentences), AT_ONCE))
+        return [parse for part in parts for parse in self._parsed(part)]
+
+    def _parsed(self, sentences: Sequence[Sentence]) -> list[Parse]:
         with self._lock, self._zone():
             docs = list(self._nlp.pipe(map(self._doc, sentences), batch_size=32, disable=LOOK_UPS))
             return list(map(_converted, docs, self._look_ups(docs)))

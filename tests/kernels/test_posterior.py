@@ -71,6 +71,18 @@ def test_link_features_equal_the_reference(rng):
         np.testing.assert_allclose(found.T, [list(own.values()) for own in expected], 1e-5, 1e-6)
 
 
+def test_cells_between_taken_sentences_are_lowered(rng):
+    owner = np.repeat(np.arange(4), 4)
+    for _ in range(50):
+        places = np.array([rng.integers(0, 4, 30), np.sort(rng.integers(4, 16, 30))])
+        preference, scores = rng.random(30, np.float32), np.ones(30, np.float32)
+        cells = list(zip(*places.tolist(), preference.tolist(), strict=True))
+        rows, columns = ({(c[k], c[1] // 4) for c in cells if c[2] >= 0.75} for k in (0, 1))
+        expected = [p < 0.5 and (a, b // 4) in rows and (b, b // 4) in columns for a, b, p in cells]
+        _scoring.lower(places, preference, owner, 0.75, 0.5, 0.25, scores)
+        assert scores.tolist() == [0.25 if own else 1 for own in expected]
+
+
 def test_sparse_products_equal_dense_ones(rng):
     for _ in range(50):
         size = rng.integers(1, 30)
