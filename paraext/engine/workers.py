@@ -2,7 +2,6 @@
 
 import logging
 import math
-import multiprocessing.connection
 import os
 import signal
 import sys
@@ -10,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -126,6 +125,9 @@ def processes(count: int | None, tasks: int, *, fork: bool = False) -> Iterator[
     if count == 1:
         yield Workers(threads=cores)
         return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
     fork = fork and sys.platform == "linux" and is_own_process() and threading.active_count() == 1
     context: Any = multiprocessing.get_context("fork" if fork else "spawn")
     stopped, stop = context.Pipe(duplex=False)
@@ -147,6 +149,7 @@ def usable_cores() -> int:
 
 def _serve_parent(stopped: Any, stop: Any) -> None:
     """The parent answers Ctrl-C. A worker ends when the parent closes the pipe or dies."""
+    import multiprocessing.connection
 
     def follow() -> None:
         multiprocessing.connection.wait([stopped])

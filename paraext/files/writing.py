@@ -1,7 +1,6 @@
 """Writing a file in one step, and never over one that paraext cannot show to be its own."""
 
 import os
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,7 +53,7 @@ def drafted(path: Path) -> Iterator[Path]:
     """A new, empty file beside `path`, which goes unless it is moved."""
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
-    draft = path.with_name(f".{secrets.token_hex(8)}{DRAFT}")
+    draft = path.with_name(f".{os.urandom(8).hex()}{DRAFT}")
     draft.touch(exist_ok=False)
     try:
         yield draft
