@@ -54,7 +54,7 @@ WEIGHTS = {"static": "static", "lexical": "lexical", "bleu": "lexical"}
 def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan:
     """The plan of one of STAGES' commands. `parsed` says that the input brings its own parses."""
     stages, record = STAGES[command], settings.record(*STAGES[command])
-    encoder, table = _encoder(settings.encoder, settings.device), _table(settings)
+    encoder, table = encoder_from(settings.encoder, settings.device), _table(settings)
     matching = words = cutting = None
     notes: list[str] = []
     if "sentences" in stages:
@@ -62,7 +62,11 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
         record["min_score"] = matching.min_score
     if "words" in stages:
         # A caller's function gives no word vectors, so with one these come from the default.
-        own = _encoder(DEFAULT_ENCODER, settings.device) if callable(settings.encoder) else encoder
+        own = (
+            encoder_from(DEFAULT_ENCODER, settings.device)
+            if callable(settings.encoder)
+            else encoder
+        )
         words = _word_linking(settings, table if settings.aligner == "static" else own)
     if "fragments" in stages:
         name, notes = _rule_name(settings, parsed)
@@ -84,7 +88,7 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
     return Plan(matching, words, cutting, english, record, tuple(notes), table if used else None)
 
 
-def _encoder(source: Any, device: str) -> Source[Encoder]:
+def encoder_from(source: Any, device: str) -> Source[Encoder]:
     if callable(source):
         return Given(FunctionEncoder(source))
     return Lazy(load_encoder, os.fspath(source), device, files=(Path(source),))

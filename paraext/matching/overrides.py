@@ -29,10 +29,11 @@ def _quoted(a: str, b: str) -> bool:
         return False
     # The chunks between spaces settle most pairs, and are far quicker to get than the words.
     chunks = set(a.lower().split())
-    if len(chunks) >= 2 * SHORTEST and (
-        a == b or 2 * len(chunks & set(b.lower().split())) < len(chunks)
-    ):
-        return a == b
+    if len(chunks) >= 2 * SHORTEST:
+        if a == b:
+            return True
+        if 2 * len(chunks.intersection(b.lower().split())) < len(chunks):
+            return False
     x, y = _words(a), _words(b)
     return len(x & y) >= max(SHORTEST, SAME * max(len(x), len(y)))
 

@@ -15,8 +15,7 @@ from paraext.base.devices import CPU
 from paraext.base.errors import InputError
 from paraext.base.weights import fitted, logistic
 from paraext.encoders import Encoder
-from paraext.encoders.choosing import load_encoder
-from paraext.engine.models import Lazy
+from paraext.engine.planning import encoder_from
 from paraext.files.reading import Record
 from paraext.model.documents import checked_text
 from paraext.model.sentences import Sentence
@@ -160,8 +159,7 @@ class Table:
 
     @cached_property
     def _encoder(self) -> Encoder:
-        source = os.fspath(self._options.encoder)
-        return Lazy(load_encoder, source, CPU, files=(Path(source),)).loaded
+        return encoder_from(os.fspath(self._options.encoder), CPU).loaded
 
     @cached_property
     def _language_model(self) -> LanguageModel | None:

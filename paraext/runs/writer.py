@@ -113,7 +113,8 @@ class Writer:
                 outputs = self._with_training(output, done)
             else:
                 _announce(done, self.corpus)
-                outputs = self._retried(earlier, done) if earlier else self._outputs(done)
+                rest = self.corpus.after(done)
+                outputs = self._retried(earlier, done) if earlier else self._flow(rest)
             for own in self.progress(outputs, len(self.corpus), done):
                 entry = (failure(*own) if isinstance(own, Failed) else own)._asdict()
                 lines = entry.pop("lines")
@@ -127,9 +128,6 @@ class Writer:
         if WORD_MODEL in files_of(job):
             checksums[WORD_MODEL] = checksum_of(output / WORD_MODEL)
         return totals | {"checksums": checksums}
-
-    def _outputs(self, done: int) -> Iterator[Output | Failed]:
-        return self._flow(self.corpus.after(done))
 
     def _flow(self, groups: Iterable[Packed], shelf: "_Shelf | None" = None) -> Iterator[Any]:
         steps = _link, _cut
