@@ -1,54 +1,71 @@
-"""Blind samples of fragment pairs, and the precision that their labels give.
+"""Blind samples, and the precision that their labels give. The labels are in labels/README.md.
 
-    python -m bench.labelling DATA draw > sheet.txt     # also writes labels/squality-systems.csv
-    python -m bench.labelling DATA enter answers.txt    # lines of an item's number and its label
-    python -m bench.labelling DATA score
+    python -m bench.labelling fragments DATA NAME RUN... > sheet.txt    # writes labels/NAME.csv
+    python -m bench.labelling resolved DATA > sheet.txt
+    python -m bench.labelling enter labels/NAME.csv answers.txt    # lines of a number and a label
+    python -m bench.labelling score labels/NAME.csv
 
-With `--resolved`, the same steps are for `resolved` texts that differ from their fragments, and the
-labels are `right` and `wrong`.
+A RUN is of all of squality, and its folder's name is that of the system. RUN:N stands for its N
+best fragments, and RUN:RELATION for those of one relation. They are pooled as by `paraext sample`,
+from the stories that nothing was fitted on. The sheet is shuffled, and has no system or score.
 
-The stories are squality's that no weight was fitted on. The sheet is shuffled, and names no system.
-The labels file has places and no text.
+For `resolved` texts that differ from their fragments, the labels are `right` and `wrong`.
 """
 
 import argparse
-import csv
 import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from scipy.stats import binomtest
+
 import paraext
 from bench.data import table
-from bench.quality_words import DEFAULT, TABLE3, parser
+from bench.draw_for_fitting import HEADER, PLACE
+from bench.linked import LABELS, rows_of, stories, write_rows
+from paraext.evaluation.sampling import draw
+from paraext.runs.reader import Run
 
-FOLDER = Path(__file__).with_name("labels")
-LABELS, RESOLVED = FOLDER / "squality-systems.csv", FOLDER / "squality-resolved.csv"
-SYSTEMS = TABLE3 | DEFAULT | {"fast": {"preset": "fast"}}
-STORIES, PAIRS = 25, 80
-PLACE = "doc", "sentence", "start", "end"
-HEADER = ["system", "group", *(f"{key}_{side}" for side in "ab" for key in PLACE), "label"]
+PAIRS = 200
 
 
-def read(path):
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+class Part(Run):
+    def __init__(self, name, groups):
+        folder, _, self._which = name.partition(":")
+        super().__init__(Path(folder))
+        self.name, self._groups = Path(name).name, groups
+
+    def records(self, kind):
+        found = list(super().records(kind))
+        if kind == "fragments" and self._which.isdigit():
+            found = sorted(found, key=lambda own: -own["score"])[: int(self._which)]
+        elif kind == "fragments" and self._which:
+            found = [own for own in found if own["relation"] == self._which]
+        return (own for own in found if own["group"] in self._groups)
 
 
-def write(path, header, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+def marked(text, start, end):
+    return " ".join(f"{text[:start]}[[{text[start:end]}]]{text[end:]}".split())
 
 
-def unseen(data):
-    fitted = {row["group"] for row in read(FOLDER / "squality-fitted.csv")}
-    groups = paraext.read_corpus(data / "sentences/squality.jsonl")
-    return [group for group in groups if group.name not in fitted]
+def fragments(given):
+    groups = {group.name for group in stories(given.data, fitted=False)}
+    parts = [Part(name, groups) for name in given.runs]
+    drawn = [(part.name, own) for part in parts for own in draw([part], PAIRS, 0, fragments=True)]
+    random.Random(0).shuffle(drawn)
+    rows = []
+    for number, (system, own) in enumerate(drawn):
+        print(number)
+        for side in own["a"], own["b"]:
+            print(" ", marked(side["context"], side["start"], side["end"]))
+        rows.append([system, own["group"], *(own[side][k] for side in "ab" for k in PLACE), ""])
+    write_rows(LABELS / f"{given.name}.csv", ["system", *HEADER], rows)
 
 
-def draw_resolved(data):
+def resolved(given):
     changed = {
         (result.group, side): next(d for d in result.documents if d.name == side.doc).sentences
-        for result in paraext.Pipeline().extract_groups(unseen(data))
+        for result in paraext.Pipeline().extract_groups(stories(given.data, fitted=False))
         for fragment in result.fragments
         for side in (fragment.a, fragment.b)
         if side.resolved != side.text
@@ -56,61 +73,51 @@ def draw_resolved(data):
     drawn = random.Random(0).sample(list(changed), 100)
     for number, (group, side) in enumerate(drawn):
         *before, text = changed[group, side][max(side.sentence - 5, 0) : side.sentence + 1]
-        marked = f"{text[: side.start]}[[{side.text}]]{text[side.end :]}"
-        print(f"{number}\n  {' '.join([*before, marked])}\n  => {side.resolved}")
+        context = " ".join([*before, marked(text, side.start, side.end)])
+        print(f"{number}\n  {context}\n  => {side.resolved}")
     rows = ([group, *(getattr(side, key) for key in PLACE), ""] for group, side in drawn)
-    write(RESOLVED, ["group", *PLACE, "label"], rows)
+    write_rows(LABELS / "squality-resolved.csv", ["group", *PLACE, "label"], rows)
 
 
-def draw(data):
-    rng, drawn = random.Random(0), []
-    stories = rng.sample(unseen(data), STORIES)
-    for system, options in SYSTEMS.items():
-        results = paraext.Pipeline(parser=parser(), **options).extract_groups(stories)
-        found = [(system, result, own) for result in results for own in result.fragments]
-        drawn += rng.sample(found, PAIRS)
-    rng.shuffle(drawn)
-    for number, (_, result, own) in enumerate(drawn):
-        print(number)
-        for side in own.a, own.b:
-            text = next(d for d in result.documents if d.name == side.doc).sentences[side.sentence]
-            print(f"  {text[: side.start]}[[{side.text}]]{text[side.end :]}")
-    rows = (
-        [system, own.group, *(getattr(side, key) for side in (own.a, own.b) for key in PLACE), ""]
-        for system, _, own in drawn
-    )
-    write(LABELS, HEADER, rows)
+def enter(given):
+    answers = dict(line.split() for line in given.answers.read_text().splitlines() if line.strip())
+    rows = rows_of(given.labels)
+    rows = [row | {"label": row["label"] or answers[str(k)]} for k, row in enumerate(rows)]
+    write_rows(given.labels, rows[0], (row.values() for row in rows))
 
 
-def enter(labels, path):
-    answers = dict(line.split() for line in path.read_text().splitlines() if line.strip())
-    rows = [row | {"label": answers[str(number)]} for number, row in enumerate(read(labels))]
-    write(labels, rows[0], (row.values() for row in rows))
+def score(given):
+    def share(part, whole):
+        low, high = binomtest(part, whole).proportion_ci(method="wilson")
+        return f"{part / whole:.2f} ({low:.2f}–{high:.2f})"
 
-
-def score():
     counts = defaultdict(Counter)
-    for row in read(LABELS):
-        counts[row["system"]][row["label"]] += 1
+    for row in rows_of(given.labels):
+        counts[row.get("system", "")][row["label"]] += 1
     rows = (
-        [name, own.total(), 1 - own["irrelevant"] / own.total(), own["paraphrases"] / own.total()]
-        for name, own in ((name, counts[name]) for name in SYSTEMS)
+        [name, n, share(n - c["irrelevant"] - c["wrong"], n), share(c["paraphrases"], n)]
+        for name, c, n in ((name, own, own.total()) for name, own in sorted(counts.items()))
     )
-    table("Model-labelled fragment pairs", ["system", "pairs", "precision", "strict"], rows)
+    header = ["system", "pairs", "related or better", "paraphrases"]
+    table("Model-labelled pairs, with 95% intervals", header, rows)
 
 
 if __name__ == "__main__":
     command_line = argparse.ArgumentParser(description=__doc__)
-    command_line.add_argument("data", type=Path)
-    command_line.add_argument("step", choices=["draw", "enter", "score"])
-    command_line.add_argument("answers", type=Path, nargs="?")
-    command_line.add_argument("--resolved", action="store_true")
-    given = command_line.parse_args()
-    if given.step == "draw":
-        (draw_resolved if given.resolved else draw)(given.data)
-    elif given.step == "enter":
-        enter(RESOLVED if given.resolved else LABELS, given.answers)
-    elif given.resolved:
-        print(dict(Counter(row["label"] for row in read(RESOLVED))))
-    else:
-        score()
+    steps = command_line.add_subparsers(required=True)
+    paths = {
+        fragments: ["data"],
+        resolved: ["data"],
+        enter: ["labels", "answers"],
+        score: ["labels"],
+    }
+    for step, names in paths.items():
+        parser = steps.add_parser(step.__name__)
+        parser.set_defaults(step=step)
+        for name in names:
+            parser.add_argument(name, type=Path)
+        if step is fragments:
+            parser.add_argument("name")
+            parser.add_argument("runs", nargs="+")
+    arguments = command_line.parse_args()
+    arguments.step(arguments)

@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 from bench import quality_links as links
+from bench import quality_meaning as meaning
 from bench import quality_pivot as pivot
 from bench import quality_words as words
 
@@ -20,6 +21,9 @@ PARTS = {
         words.table2,
         words.table3,
         words.pronouns,
+        meaning.relations,
+        meaning.fables,
+        meaning.aligned,
         pivot.labels,
         pivot.ratings,
         pivot.rewrites,

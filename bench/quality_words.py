@@ -3,6 +3,7 @@
 from functools import cache
 
 from bench.data import records, table, word_scores
+from bench.linked import of_pairs, pairs_in
 from bench.quality_links import corpus
 from paraext import Pipeline
 from paraext.coref import rules
@@ -10,7 +11,6 @@ from paraext.engine import analysis
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.evaluation.measures import share
-from paraext.inputs.pairs import read_pairs
 from paraext.model.documents import make_document, sentences_of
 from paraext.model.sentences import Sentence
 from paraext.parsing.spacy_parser import SpacyParser
@@ -43,10 +43,6 @@ def parser():
     return parse
 
 
-def pairs_in(path):
-    return [own.pair for own in read_pairs(path, "utf-8")]
-
-
 def word_links(plan, pairs):
     """Pair by pair, as the `words` and `fragments` commands go."""
     if plan.words.trains:
@@ -77,14 +73,15 @@ def is_right(gold, match):
     return joined and not (leaks or trivial or whole)
 
 
-def fragment_scores(path, options):
+def fragment_scores(path, options, part=slice(None)):
     """Precision, and right pairs per sentence pair. Of overlapping ones the shortest counts."""
-    plan, pairs = make_plan(Settings(parser=parser(), **options), "fragments"), pairs_in(path)
-    parser()([sentence for pair in pairs for sentence in pair])  # In one batch, which is quicker.
-    pairs = [analysis.analysed(plan.cutting, [[a], [b]], [(a, b)])[0] for a, b in pairs]
-    found = [analysis.matches(plan.cutting, *own)[1] for own in word_links(plan, pairs)]
+    plan = make_plan(Settings(parser=parser(), **options), "fragments")
+    pairs, cutting = pairs_in(path)[part], plan.cutting
+    linked = of_pairs(plan, pairs)
+    found = iter(cutting.rule.cut([*filter(None, linked)], plan.judging.loaded, cutting.min_score))
+    found = [next(found) if own else [] for own in linked]
     right = distinct = 0
-    for gold, (a, _), matches in zip(records(path), pairs, found, strict=True):
+    for gold, (a, _), matches in zip(records(path)[part], pairs, found, strict=True):
         used = set()
         for match in sorted(matches, key=lambda m: len(range(*a.offsets(*m.a)))):
             if is_right(gold, match):

@@ -3,6 +3,7 @@
 from statistics import fmean
 
 from bench import fit_links, fit_words
+from bench import quality_meaning as meaning
 from bench.quality_links import mixed_counts, ours
 
 
@@ -21,3 +22,15 @@ def test_words(data, figure):
     vec, static = (fit_words.held_out_scores(data, kind) for kind in ("vec", "static"))
     for name in vec:
         figure(f"{name}, word F1 that `static` loses", vec[name][0] - static[name][0], most=0.02)
+
+
+def test_meaning(data, figure):
+    figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.66)
+    accuracy, *equivalent = meaning.relation_scores(data, {"preset": "accurate"})
+    figure("the same with `accurate`", accuracy, least=0.76)
+    figure("its precision and recall for `equivalent`, the lower", min(equivalent), least=0.85)
+    figure("fables, average precision by meaning", meaning.fable_scores(data, {})[1], least=0.75)
+    for name in "mtref", "edinburgh":
+        precision, productivity = meaning.aligned_scores(data, name, {})
+        figure(f"{name}, precision of fragments", precision, least=0.94)
+        figure(f"{name}, right fragments for each pair", productivity, least=1.3)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from paraext.base.errors import InputError, ModelError, ParaextError
     from paraext.inputs import read_corpus
     from paraext.model.results import Fragment, Link, Result
-    from paraext.pipeline import Pipeline, align, extract
+    from paraext.pipeline import Pipeline, align, extract, relate
     from paraext.runs.reader import load_run
 else:
 
@@ -45,4 +45,5 @@ __all__ = [
     "load_run",
     "pivot",
     "read_corpus",
+    "relate",
 ]

@@ -1,13 +1,14 @@
+import numpy as np
+from numpy.typing import NDArray
+
 from paraext.base.arrays import Floats, Ints
 
 def search(
-    chances: Floats, left: Ints, right: Ints, most_leakage: float
-) -> list[tuple[int, int, float, float]]: ...
-def features(
-    found: Floats,
+    chances: Floats, left: Ints, right: Ints, fitting: NDArray[np.uint8], most_leakage: float
+) -> Ints: ...
+def measure(
+    spans: Ints,
     values: Floats,
-    left: Ints,
-    right: Ints,
     a_words: Floats,
     b_words: Floats,
     a_vectors: Floats,

@@ -1,22 +1,25 @@
 """The Python interface to the pipeline."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, Unpack, cast
 
 from paraext.engine import group
+from paraext.engine import pairs as given_pairs
 from paraext.engine.flow import link_train_cut
 from paraext.engine.keywords import Keywords
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.engine.workers import Workers, usable_cores
+from paraext.inputs.pairs import make_pairs
 from paraext.model.documents import DEFAULT_GROUP, Documents, Group, Vectors, make_group
-from paraext.model.results import Result
+from paraext.model.results import Related, Result
 
 Groups = Mapping[str, Documents] | Iterable[Group | tuple[str, Documents]]
+Pairs = Iterable[Sequence[str | Sequence[str]] | Mapping[str, Any]]
 
 
 class Pipeline:
@@ -56,16 +59,28 @@ class Pipeline:
         """`extract` for each group, with the arguments of `align_groups`."""
         return self._stream(groups, executor, "extract")
 
+    def relate(self, pairs: Pairs) -> list[Related]:
+        """How the sides of each pair relate, or those of each of its `spans`.
+
+        A pair is two texts, two lists of tokens, or a dict like a line of a pair file.
+        """
+        plan, made = self._plan("relate"), list(make_pairs(pairs))
+        found = link_train_cut(plan, made, given_pairs.link, given_pairs.relate, Workers())
+        return list(chain.from_iterable(cast(Iterator[list[Related]], found)))
+
+    def _plan(self, command: str, parsed: bool = False, vectors: bool = False) -> Plan:
+        if (key := (command, parsed, vectors)) not in self._plans:
+            settings = self._with_vectors if vectors else self._settings
+            self._plans[key] = make_plan(settings, command, parsed=parsed)
+        return self._plans[key]
+
     def _stream(self, groups: Groups, executor: Executor | None, command: str) -> Iterator[Result]:
         named = groups.items() if isinstance(groups, Mapping) else groups
         made = (g if isinstance(g, Group) else make_group(str(g[0]), g[1]) for g in named)
         workers = Workers(executor, threads=1 if executor else usable_cores())
         for vectors, run in groupby(made, _has_vectors):
-            _, parsed, _ = key = command, getattr(groups, "parsed", False), vectors
-            if key not in self._plans:
-                settings = self._with_vectors if vectors else self._settings
-                self._plans[key] = make_plan(settings, command, parsed=parsed)
-            yield from _results(self._plans[key], run, workers)
+            plan = self._plan(command, getattr(groups, "parsed", False), vectors)
+            yield from _results(plan, run, workers)
 
 
 def _has_vectors(group: Group) -> bool:
@@ -93,3 +108,8 @@ def extract(
 ) -> Result:
     """Align one group, as `align` does, and cut paraphrase fragments from its links."""
     return Pipeline(**options).extract(documents, vectors=vectors)
+
+
+def relate(pairs: Pairs, **options: Unpack[Keywords]) -> list[Related]:
+    """For each pair of texts: `relation`, `meaning` and `wording`. See `Pipeline.relate`."""
+    return Pipeline(**options).relate(pairs)

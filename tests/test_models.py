@@ -25,6 +25,7 @@ from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.parsing import spacy_parser
 from tests.conftest import EXAMPLES
+from tests.test_meaning import MORE, NOT, SAME
 from tests.test_posterior import DIAGONAL, PLAIN, RETOLD, pairs
 
 PIECES = [
@@ -268,3 +269,24 @@ def test_a_command_imports_only_what_it_needs(tmp_path, arguments, unwanted):
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     imported = {line.split()[-1] for line in printed.stderr.splitlines()}
     assert "paraext.cli" in imported and imported.isdisjoint(unwanted)
+
+
+def test_cross_encoders_judge_pairs_and_fragments(cli, jsonl, tmp_path):
+    pairs = [SAME, MORE, MORE[::-1], NOT]
+    found = paraext.relate(pairs, preset="accurate")
+    assert [own.relation for own in found] == ["equivalent", "narrower", "broader", "other"]
+    texts = (
+        "He rode a horse to town and bought a car.",
+        "He rode a mule to town and got an automobile.",
+    )
+    corpus = jsonl(*({"doc": k, "text": text} for k, text in enumerate(texts)))
+    cli("extract", corpus, "-o", tmp_path / "run", "--preset", "accurate")
+    run = paraext.load_run(tmp_path / "run")
+    assert [own.b.text.split()[-1] for own in run["default"].fragments] == ["automobile"]
+    assert "nli-deberta" in run.manifest["models"]["judge cross"]
+
+
+def test_accurate_names_the_extra_that_it_needs(cli, jsonl, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    options = "--preset", "accurate", "--device", "cpu:0", "--aligner", "hmm"
+    assert "paraext[torch]" in cli("relate", jsonl({"a": "A", "b": "B"}), *options, status=2).err

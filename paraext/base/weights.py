@@ -10,6 +10,7 @@ import numpy as np
 from paraext.base.arrays import Floats
 
 PATH = Path(__file__).with_name("weights.json")
+SUREST = 0.002
 Features = dict[str, Floats]
 Weights = dict[str, float]
 
@@ -44,6 +45,12 @@ def logistic(weights: Weights, features: Features) -> Floats:
     return sigmoid(
         sum(weights[name] * values for name, values in features.items()) + weights["bias"]
     )
+
+
+def log_odds(chances: Floats) -> Floats:
+    bounded = np.clip(chances, SUREST, 1 - SUREST)
+    odds: Floats = np.log(bounded / (1 - bounded))
+    return odds
 
 
 def sigmoid(odds: Floats | float) -> Floats:

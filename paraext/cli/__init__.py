@@ -18,7 +18,7 @@ MODULES = {
     **dict.fromkeys(["extract", "align", "resolve"], "corpus"),
     "report": "report",
     "export": "export",
-    **dict.fromkeys(["words", "fragments"], "pairs"),
+    **dict.fromkeys(["words", "fragments", "relate"], "pairs"),
     **dict.fromkeys(["sample", "evaluate", "tune"], "evaluation"),
     "pivot": "pivot",
 }

@@ -74,7 +74,7 @@ def align(arguments: argparse.Namespace) -> int:
 def _run(arguments: argparse.Namespace, command: str) -> int:
     settings, folder, overwrite = settings_of(arguments), arguments.output, arguments.overwrite
     inputs = [*arguments.inputs, *settings.word_files]
-    job = outline(command, settings.record(*STAGES[command]))
+    job = outline(command, settings.record(*settings.stages(command)))
     check_free(folder, job, inputs, overwrite=overwrite)
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
     plan, address = make_plan(settings, command, parsed=corpus.parsed), arguments.scheduler

@@ -1,4 +1,4 @@
-"""`words` and `fragments`: from sentence pairs to standard output."""
+"""`words`, `fragments` and `relate`: from sentence pairs to standard output."""
 
 import argparse
 import logging
@@ -19,18 +19,17 @@ from paraext.cli.options import (
     settings_of,
 )
 from paraext.engine import group
-from paraext.engine.analysis import analysed, linked_words, too_long
+from paraext.engine import pairs as given_pairs
+from paraext.engine.analysis import linked_words
 from paraext.engine.flow import Failed, TemporaryShelf, link_train_cut
 from paraext.engine.group import Linked
-from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import STAGES, Settings
 from paraext.engine.workers import Workers
 from paraext.files.reading import place
 from paraext.files.writing import check_target
-from paraext.inputs.pairs import NamedPair, read_pairs
-from paraext.model.results import NO_ALIGNMENT, Result
+from paraext.inputs.pairs import read_pairs
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES, json_lines
@@ -41,7 +40,7 @@ log = logging.getLogger("paraext")
 
 
 def register(commands: Commands) -> None:
-    for name, run in ("words", words), ("fragments", fragments):
+    for name, run in ("words", words), ("fragments", fragments), ("relate", relate):
         parser = add_command(commands, name, run)
         parser.add_argument(
             "pairs", type=Path, metavar="PAIRS", help="JSON Lines, a run, or - for stdin"
@@ -66,6 +65,15 @@ def fragments(arguments: argparse.Namespace) -> None:
     _print(arguments, "fragments", _fragment_lines)
 
 
+def relate(arguments: argparse.Namespace) -> None:
+    """Say how the two sides of each pair relate: equivalent, narrower, broader or other."""
+    _print(arguments, "relate", _relation_lines)
+
+
+def _relation_lines(plan: Plan, linked: Linked) -> str:
+    return json_lines(given_pairs.relate(plan, linked)).decode()
+
+
 def _word_line(arguments: argparse.Namespace, plan: Plan, linked: Linked) -> str:
     assert plan.words
     ((pair, links),) = linked_words(plan.words, linked.pairs)
@@ -87,7 +95,9 @@ def _print(arguments: argparse.Namespace, command: str, cut: Callable[[Plan, Lin
         raise InputError(f"{target} exists; remove it or name another file")
     if target:
         check_target(target)
-    pairs = Spool(read_pairs(_checked(arguments.pairs), arguments.encoding))
+    pairs = Spool(
+        read_pairs(_checked(arguments.pairs), arguments.encoding, spans=command == "relate")
+    )
     plan.load()
     sample = [side.text for own in islice(pairs, SAMPLE) for side in own.pair]
     if (parts := plan.english_only()) and (is_foreign(sample[::2]) or is_foreign(sample[1::2])):
@@ -95,7 +105,7 @@ def _print(arguments: argparse.Namespace, command: str, cut: Callable[[Plan, Lin
     if target and plan.words.model:
         plan.words.model.loaded.save(target)
     shown, shelf = progress(pairs, unit="pairs"), TemporaryShelf(target)
-    for text in link_train_cut(plan, shown, _linked, cut, Workers(), shelf=shelf):
+    for text in link_train_cut(plan, shown, given_pairs.link, cut, Workers(), shelf=shelf):
         assert not isinstance(text, Failed)
         sys.stdout.write(text)
 
@@ -107,11 +117,3 @@ def _checked(path: Path) -> Path:
     if path.name == FILES["links"] and path.with_name(MANIFEST).exists():
         Run(path.parent)
     return path
-
-
-def _linked(plan: Plan, named: NamedPair) -> Linked:
-    name, pair, origins = named
-    if too_long(pair):
-        log.warning("pair %r has a sentence of over %d words, and gets no links", name, MOST_WORDS)
-    pairs = analysed(plan.cutting, [[side] for side in pair], [pair]) if plan.cutting else [pair]
-    return Linked(Result(name, [], [], [], NO_ALIGNMENT), pairs, [origins])

@@ -6,6 +6,7 @@ import logging
 import sys
 from dataclasses import asdict, astuple
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from paraext.files.tables import write_table
 from paraext.pivot.bitexts import Bitext
 from paraext.pivot.building import Builder
 from paraext.pivot.options import BuildOptions, QueryOptions
+from paraext.pivot.relations import with_relations
 from paraext.pivot.table import Table
 
 log = logging.getLogger("paraext")
@@ -71,6 +73,9 @@ def register(commands: Commands) -> None:
         parser.add_argument("table", type=Path, metavar="TABLE")
         if run is export:
             parser.add_argument("--format", type=str.lower, choices=["ppdb", "tsv"], default="ppdb")
+            parser.add_argument(
+                "--relations", action="store_true", help="judge each pair, which takes far longer"
+            )
             continue
         parser.add_argument(
             "--top", type=int, default=10, metavar="K", help="how many (default: 10)"
@@ -126,9 +131,12 @@ def _print(phrase: str, found: list[Any], which: str) -> None:
 def export(arguments: argparse.Namespace) -> None:
     """Print a whole table, with its plain probabilities."""
     table = Table(arguments.table)
+    entries = with_relations(table) if arguments.relations else zip(table, repeat(None))
     if arguments.format == "tsv":
-        header = "phrase", "paraphrase", "label", "score"
-        write_table(sys.stdout, header, map(astuple, table), separator="\t")
+        header = ["phrase", "paraphrase", "label", "score", *["relation"] * arguments.relations]
+        rows = ((*astuple(own), relation)[: len(header)] for own, relation in entries)
+        write_table(sys.stdout, header, rows, separator="\t")
     else:
-        for own in table:
-            sys.stdout.write(ppdb_line(own.label, own.phrase, own.paraphrase, {"p": own.score}))
+        for own, relation in entries:
+            features = {"p": own.score}
+            sys.stdout.write(ppdb_line(own.label, own.phrase, own.paraphrase, features, relation))

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -39,18 +40,11 @@ class OnnxEncoder:
     """A BERT-like model in a folder. Each batch runs on one thread."""
 
     def __init__(self, folder: Path, model: Path | None) -> None:
-        import onnxruntime
-
         if not (model and (folder / TOKENIZER).is_file()):
             raise ModelError(f"{folder} must hold {TOKENIZER} and one of {', '.join(MODEL_FILES)}")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
         data = [own for end in EXTERNAL_DATA if (own := Path(f"{model}{end}")).is_file()]
         try:
-            self._session = onnxruntime.InferenceSession(
-                os.fspath(model), options, providers=["CPUExecutionProvider"]
-            )
+            self._session = session(model)
             self.tokenizer, pooling = Tokenizer(folder / TOKENIZER), _pooling(folder / POOLING)
             self._inputs = [given.name for given in self._session.get_inputs()]
             self._opening, self._closing = _marks(self.tokenizer)
@@ -103,6 +97,15 @@ class OnnxEncoder:
         feed["token_type_ids"] = np.zeros_like(ids)
         states: Floats = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
         return states.astype(np.float32, copy=False)
+
+
+def session(model: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(os.fspath(model), options, ["CPUExecutionProvider"])
 
 
 def _pooling(path: Path) -> list[str]:

@@ -1,21 +1,22 @@
 """The stages below the link: parses, pronouns, word links and fragments."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from paraext.coref import aliases
 from paraext.coref.crossing import across
 from paraext.coref.entities import PRONOUNS
 from paraext.coref.replacements import replace_pronouns
 from paraext.engine.limits import MOST_WORDS
-from paraext.engine.plan import Cutting, Syntax, WordLinking
-from paraext.fragments.spans import Match
+from paraext.engine.plan import Cutting, Plan, Syntax, WordLinking
 from paraext.model.batches import Batch
-from paraext.model.sentences import Pair, Sentence
+from paraext.model.sentences import Origin, Pair, Sentence
 from paraext.model.trees import Parse
 from paraext.text.tokens import fold
-from paraext.words.links import WordLinks
+from paraext.words.links import Worded, WordLinks
 
 BLANK = Sentence("").with_parse(Parse([], [], [], [], []))
 
@@ -57,9 +58,10 @@ def _context(document: list[Sentence], needed: set[Sentence], reach: int | None)
 
 
 def barren(pair: Pair) -> bool:
-    """Whether no fragment can come from the pair."""
+    """Whether there is no more to learn of the pair from its words."""
     a, b = pair[0].words, pair[1].words
-    return too_long(pair) or (len(a) == len(b) and list(map(fold, a)) == list(map(fold, b)))
+    same = len(a) == len(b) and list(map(fold, a)) == list(map(fold, b))
+    return same or too_long(pair) or not (a and b)
 
 
 def linked_words(words: WordLinking, pairs: list[Pair]) -> Iterator[tuple[Pair, WordLinks]]:
@@ -74,13 +76,21 @@ def linked_words(words: WordLinking, pairs: list[Pair]) -> Iterator[tuple[Pair, 
     return ((pair, links.get(pair) or _unlinked(pair)) for pair in pairs)
 
 
-def matches(cutting: Cutting, pair: Pair, links: WordLinks) -> tuple[Pair, list[Match]]:
-    """The two sentences as they read within this link, and their fragments."""
-    if barren(pair):
-        return pair, []
-    if cutting.rule.crosses and cutting.syntax.resolver:
-        pair = across(*pair, links)
-    return pair, sorted(cutting.rule.cut(*pair, links, cutting.min_score))
+def worded(plan: Plan, pairs: list[Pair], origins: list[tuple[Origin, Origin]]) -> list[Worded]:
+    """The pairs with their word links, and as they read with the names that those give."""
+
+    def linked(chosen: dict[int, Pair]) -> dict[int, Worded]:
+        assert plan.words
+        links = zip(chosen, linked_words(plan.words, list(chosen.values())), strict=True)
+        return {k: Worded(*pair, own, origins[k]) for k, (pair, own) in links}
+
+    found = linked(dict(enumerate(pairs)))
+    if not (plan.cutting and plan.cutting.rule.crosses and plan.cutting.syntax.resolver):
+        return list(found.values())
+    rename = partial(aliases.with_aliases, aliases.learn(list(found.values())))
+    renamed = {k: (rename(own.a), rename(own.b)) for k, own in found.items()}
+    found |= linked({k: pair for k, pair in renamed.items() if pair != found[k][:2]})
+    return [Worded(*across(a, b, links), links, own) for a, b, links, own in found.values()]
 
 
 def too_long(pair: Pair) -> bool:

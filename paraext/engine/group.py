@@ -11,22 +11,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext.base.arrays import starts_of
-from paraext.coref.wording import resolved
-from paraext.engine.analysis import analysed, barren, linked_words, matches
+from paraext.base.arrays import Floats, starts_of
+from paraext.engine import findings
+from paraext.engine.analysis import analysed, barren, worded
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Matching, Plan
-from paraext.fragments.spans import WordSpan
-from paraext.matching.order import DIGITS, present, working_order
+from paraext.inputs.pairs import NamedPair
+from paraext.matching.order import present, working_order
 from paraext.matching.similarity import Comparison
+from paraext.meaning.relating import of_sentences
 from paraext.model.batches import Batch
 from paraext.model.documents import Document, Group, name_order
-from paraext.model.results import NO_ALIGNMENT, Alignment, Fragment, Notice, Result, Span
-from paraext.model.sentences import Pair, Sentence
+from paraext.model.results import NO_ALIGNMENT, Alignment, Notice, Result
+from paraext.model.sentences import Origin, Pair
 from paraext.text.language import ONLY_ENGLISH, is_foreign
 from paraext.text.tokens import tokenise
-
-Origin = tuple[str, int]
 
 
 class Compared(NamedTuple):
@@ -46,11 +45,16 @@ class Compared(NamedTuple):
 
 
 class Linked(NamedTuple):
-    """A result without fragments, and the analysed sentences of its links with their origins."""
+    """A result without fragments, and the analysed sentences of its links with their origins.
+
+    A pair that is `given` by the user has no `scores`.
+    """
 
     result: Result
     pairs: list[Pair]
     origins: list[tuple[Origin, Origin]]
+    scores: Floats | None = None
+    given: NamedPair | None = None
 
 
 def link(plan: Plan, group: Group) -> Linked:
@@ -65,29 +69,31 @@ def link(plan: Plan, group: Group) -> Linked:
     alignment = match(plan.matching, compared)
     shown = present(alignment, order, [len(document.sentences) for document in documents])
     result = Result(group.name, documents, [], skipped, shown, list(_cautions(plan, documents)))
-    if not plan.cutting:
+    if not plan.words:
         return Linked(result, [], [])
 
     sentences, origins, links = compared.batch.sentences, compared.origins, alignment.pairs.tolist()
-    texts = [sentences[start:end] for start, end in pairwise(starts_of(compared.lengths))]
-    pairs = analysed(plan.cutting, texts, [(sentences[a], sentences[b]) for a, b in links])
-    return Linked(result, pairs, [(origins[a], origins[b]) for a, b in links])
+    pairs = [(sentences[a], sentences[b]) for a, b in links]
+    if plan.cutting:
+        texts = [sentences[start:end] for start, end in pairwise(starts_of(compared.lengths))]
+        pairs = analysed(plan.cutting, texts, pairs)
+    return Linked(result, pairs, [(origins[a], origins[b]) for a, b in links], alignment.scores)
 
 
 def cut(plan: Plan, linked: Linked) -> Result:
-    result, pairs, origins = linked
-    if not (pairs and plan.words and plan.cutting):
+    """The links get their verdicts, and give their fragments."""
+    result, pairs, origins, scores, _ = linked
+    if not (pairs and plan.judging):
         return result
-    fragments, fertile = [], [index for index, pair in enumerate(pairs) if not barren(pair)]
-    found_links = linked_words(plan.words, [pairs[index] for index in fertile])
-    for (pair, links), places in zip(found_links, map(origins.__getitem__, fertile), strict=True):
-        (a, b), found = matches(plan.cutting, pair, links)
-        for own in found:
-            sides = _span(places[0], a, own.a), _span(places[1], b, own.b)
-            first, second = sorted(sides, key=lambda side: name_order(side.doc))
-            score = round(own.score, DIGITS)
-            fragments.append(Fragment(result.group, first, second, score, own.label))
-    return replace(result, fragments=sorted(fragments, key=_position))
+    fertile, panel = [k for k, pair in enumerate(pairs) if not barren(pair)], plan.judging.loaded
+    found = worded(plan, [pairs[k] for k in fertile], [origins[k] for k in fertile])
+    if scores is not None:
+        judged = dict(zip(fertile, of_sentences(panel, found, scores[fertile]), strict=True))
+        result = replace(result, verdicts=findings.verdicts(pairs, origins, judged))
+    if plan.cutting:
+        matches = plan.cutting.rule.cut(found, panel, plan.cutting.min_score)
+        result = replace(result, fragments=findings.fragments(result.group, found, matches))
+    return result
 
 
 def usable(group: Group) -> tuple[list[Document], list[Notice]]:
@@ -132,13 +138,3 @@ def _cautions(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
         long = (text for text in document.sentences if len(text) > MOST_WORDS)
         if plan.cutting and any(len(tokenise(text)) > MOST_WORDS for text in long):
             yield Notice(document.name, f"sentences of over {MOST_WORDS} words give no fragments")
-
-
-def _span(origin: Origin, sentence: Sentence, words: WordSpan) -> Span:
-    start, end = sentence.offsets(*words)
-    return Span(*origin, start, end, sentence.text[start:end], resolved(sentence, *words))
-
-
-def _position(fragment: Fragment) -> tuple[str, str, int, int, int]:
-    a, b = fragment.a, fragment.b
-    return name_order(a.doc), name_order(b.doc), a.sentence, b.sentence, a.start

@@ -16,7 +16,7 @@ Location = str | os.PathLike[str]
 
 
 class Keywords(TypedDict, total=False):
-    preset: Literal["fast", "paper"] | None
+    preset: Literal["fast", "accurate", "paper"] | None
     method: Literal["posterior", "msa", "cluster", "random"] | None
     similarity: Literal["static", "hybrid", "vec", "lexical", "bleu"] | OfTwoLists | None
     min_score: float | None
@@ -27,6 +27,8 @@ class Keywords(TypedDict, total=False):
     symmetrisation: str | None
     train: Sequence[Location] | None
     word_model: Location | None
+    relations: bool | None
+    judge: Literal["head", "cross", "links"] | None
     fragments: Literal["phrase", "vp", "chunk", "lcs", "ngram"] | None
     min_fragment_score: float | None
     parser: Literal["spacy", "stanza"] | Parser | None

@@ -11,6 +11,8 @@ from paraext.encoders import Encoder
 from paraext.engine.models import Given, Source
 from paraext.fragments.rules import Rule
 from paraext.matching.similarity import Comparison
+from paraext.meaning import Judge
+from paraext.meaning.verdicts import Panel
 from paraext.model.batches import Batch
 from paraext.model.documents import Document
 from paraext.model.results import Alignment
@@ -67,6 +69,18 @@ class WordLinking:
 
 
 @dataclass(frozen=True)
+class Judging:
+    """From word links to relations. The fields are those of a `Panel`."""
+
+    aligner: str
+    judges: tuple[Source[Judge], ...]
+
+    @property
+    def loaded(self) -> Panel:
+        return Panel(self.aligner, [judge.loaded for judge in self.judges])
+
+
+@dataclass(frozen=True)
 class Syntax:
     """`preload` is false where the parser may never be needed.
 
@@ -96,6 +110,7 @@ class Plan:
 
     matching: Matching | None
     words: WordLinking | None
+    judging: Judging | None
     cutting: Cutting | None
     english_encoder: bool
     settings: dict[str, object]
@@ -116,6 +131,8 @@ class Plan:
                 models["coref"] = syntax.resolver.loaded
         if self.words and self.words.model:
             _ = self.words.model.loaded
+        if self.judging:
+            models |= {f"judge {own.name}": own for own in self.judging.loaded.judges}
         distinct = dict.fromkeys(self._encoders(sentences))
         for name, encoder in zip(["encoder", "word encoder"], distinct, strict=False):
             models[name] = encoder.loaded

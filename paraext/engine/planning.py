@@ -22,6 +22,7 @@ from paraext.engine.models import Given, Lazy, Source
 from paraext.engine.plan import (
     Aligner,
     Cutting,
+    Judging,
     Matcher,
     Matching,
     Parser,
@@ -30,11 +31,13 @@ from paraext.engine.plan import (
     Syntax,
     WordLinking,
 )
-from paraext.engine.settings import STAGES, Settings
-from paraext.fragments.phrase import phrase
+from paraext.engine.settings import Settings
 from paraext.fragments.rules import DEFAULT_RULE, PARSER_FREE_RULE, RULES
 from paraext.matching import baselines, msa, posterior, similarity
 from paraext.matching.bleu import Bleu
+from paraext.meaning import Judge
+from paraext.meaning.cross import CrossEncoders
+from paraext.meaning.head import Head
 from paraext.model.batches import Batch
 from paraext.model.results import Alignment
 from paraext.model.sentences import Pair
@@ -53,9 +56,10 @@ WEIGHTS = {"static": "static", "lexical": "lexical", "bleu": "lexical"}
 
 def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan:
     """The plan of one of STAGES' commands. `parsed` says that the input brings its own parses."""
-    stages, record = STAGES[command], settings.record(*STAGES[command])
+    stages = settings.stages(command)
+    record = settings.record(*stages)
     encoder, table = encoder_from(settings.encoder, settings.device), _table(settings)
-    matching = words = cutting = None
+    matching = words = judging = cutting = None
     notes: list[str] = []
     if "sentences" in stages:
         matching = _matching(settings, table if settings.similarity == "static" else encoder)
@@ -68,24 +72,23 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
             else encoder
         )
         words = _word_linking(settings, table if settings.aligner == "static" else own)
+    if "meaning" in stages:
+        record["judge"], judging = _judging(settings)
     if "fragments" in stages:
         name, notes = _rule_name(settings, parsed)
         rule, lowest = RULES[name], settings.min_fragment_score
-        if name == DEFAULT_RULE:
-            rule = rule._replace(cut=partial(phrase, model=_fitted_for(settings, "phrases")))
         syntax = make_syntax(settings, parses=rule.parses, parsed=parsed)
         cutting = Cutting(rule, rule.min_score if lowest is None else lowest, syntax)
         record |= {"fragments": name, "min_fragment_score": cutting.min_score}
         record["coref"] = record["coref"] or ("rules" if syntax.resolver else "none")
     english = settings.encoder == DEFAULT_ENCODER
     encoders = [part.encoder for part in (matching, words) if part and part.encoder]
-    on_torch = set(encoders) - {table} or (
-        cutting and "stanza" in (settings.parser, settings.coref)
-    )
+    stanza = cutting and "stanza" in (settings.parser, settings.coref)
+    on_torch = set(encoders) - {table} or stanza or record.get("judge") == "cross"
     if settings.device != CPU and not on_torch:
         log.warning("these settings run no torch model, so --device changes nothing")
-    used = table in encoders
-    return Plan(matching, words, cutting, english, record, tuple(notes), table if used else None)
+    used = table if table in encoders else None
+    return Plan(matching, words, judging, cutting, english, record, tuple(notes), used)
 
 
 def encoder_from(source: Any, device: str) -> Source[Encoder]:
@@ -145,7 +148,8 @@ def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
     if callable(settings.aligner):
         return WordLinking(None, partial(_without_model, settings.aligner), None, trains=False)
     if settings.aligner != "hmm":
-        align = partial(vec.align_words, model=_fitted_for(settings, "words"))
+        weights = "static words" if settings.aligner == "static" else "words"
+        align = partial(vec.align_words, model=weights)
         return WordLinking(encoder, partial(_without_model, align), None, trains=False)
     aligner: Aligner = partial(_with_model, settings.symmetrisation)
     model, files = None, settings.word_files
@@ -156,8 +160,18 @@ def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
     return WordLinking(None, aligner, model, model is None, files)
 
 
-def _fitted_for(settings: Settings, weights: str) -> str:
-    return f"static {weights}" if settings.aligner == "static" else weights
+def _judging(settings: Settings) -> tuple[str, Judging]:
+    """With the name of its last judge. The head reads the word vectors that it was taught on."""
+    fits = settings.aligner == "vec" and (
+        settings.encoder == DEFAULT_ENCODER or callable(settings.encoder)
+    )
+    name = settings.judge or ("head" if fits else "links")
+    if name == "head" and not fits:
+        raise InputError("the head judges with the default encoder and the vec aligner only")
+    judges: list[Source[Judge]] = [Lazy(Head)] if fits and name != "links" else []
+    if name == "cross":
+        judges.append(Lazy(CrossEncoders, settings.device))
+    return name, Judging("hmm" if callable(settings.aligner) else settings.aligner, tuple(judges))
 
 
 def _without_model(

@@ -11,16 +11,19 @@ from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.fragments.rules import RULES
 from paraext.words.hmm import SYMMETRISATIONS
 
+MODELS = "preset", "encoder", "device", "words"
 # The stages whose options each command takes.
 STAGES = {
-    "extract": ("preset", "sentences", "encoder", "device", "words", "fragments", "syntax"),
-    "align": ("preset", "sentences", "encoder", "device"),
-    "words": ("preset", "encoder", "device", "words"),
-    "fragments": ("preset", "encoder", "device", "words", "fragments", "syntax"),
+    "extract": (*MODELS, "sentences", "meaning", "fragments", "syntax"),
+    "align": (*MODELS, "sentences", "relations", "meaning"),
+    "words": MODELS,
+    "relate": (*MODELS, "meaning"),
+    "fragments": (*MODELS, "meaning", "fragments", "syntax"),
     "resolve": ("device", "syntax"),
 }
 PRESETS = {
     "fast": {"similarity": "static", "aligner": "static", "coref": "none"},
+    "accurate": {"judge": "cross"},
     "paper": {
         "method": "msa",
         "similarity": "vec",
@@ -35,8 +38,8 @@ PRESETS = {
 class Settings(Options):
     preset: str | None = option(
         "preset",
-        "fast: no transformer and no pronouns; paper: msa + vec + hmm + vp + rules; "
-        "other options override it",
+        "fast: no transformer and no pronouns; accurate: cross-encoders judge meaning; "
+        "paper: msa + vec + hmm + vp + rules; other options override it",
         choices=" ".join(PRESETS),
     )
     method: str = option(
@@ -70,13 +73,22 @@ class Settings(Options):
         "words", "train hmm on two line-parallel files, not on the input", kind=tuple
     )
     word_model: Path | None = option("words", "a saved model for hmm to use", kind=Path)
+    relations: bool = option(
+        "relations", "give links a meaning, a relation and a wording", False, kind=bool
+    )
+    judge: str | None = option(
+        "meaning",
+        "what judges meaning; cross needs paraext[torch] (default: head with the default encoder "
+        "and aligner, and else links)",
+        choices="head cross links",
+    )
     fragments: str | None = option(
         "fragments",
         "how fragments are cut; English only (default: phrase)",
         choices=" ".join(RULES),
     )
     min_fragment_score: float | None = option(
-        "fragments", "the lowest score of a fragment pair (default: 0.58 for phrase)", kind=float
+        "fragments", "the lowest score of a fragment pair (default: 0.5 for phrase)", kind=float
     )
     parser: Any = option(
         "syntax", "the dependency parser; English only (default: spacy)", choices="spacy stanza"
@@ -92,6 +104,11 @@ class Settings(Options):
     @property
     def word_files(self) -> tuple[Path, ...]:
         return self.train or ((self.word_model,) if self.word_model else ())
+
+    def stages(self, command: str) -> tuple[str, ...]:
+        """Those that run: `align` links words only for the sake of relations."""
+        idle = ("words", "meaning") if command == "align" and not self.relations else ()
+        return tuple(stage for stage in STAGES[command] if stage not in idle)
 
     def __post_init__(self) -> None:
         implied = {"similarity": "hybrid"} if self.encoder is not None else {}

@@ -2,11 +2,25 @@
 
 from collections.abc import Mapping
 
+from paraext.model.results import Relation
 from paraext.text.tokens import stem, tokenise
 
+ENTAILMENTS = {
+    "equivalent": "Equivalence",
+    "narrower": "ForwardEntailment",
+    "broader": "ReverseEntailment",
+    "other": "OtherRelated",
+}
 
-def ppdb_line(label: str, phrase: str, paraphrase: str, features: Mapping[str, float]) -> str:
-    """Equal stems are linked, and the other words in order. No relation is classified.
+
+def ppdb_line(
+    label: str,
+    phrase: str,
+    paraphrase: str,
+    features: Mapping[str, float],
+    relation: Relation | None = None,
+) -> str:
+    """Equal stems are linked, and the other words in order. An unjudged pair is an equivalence.
 
     >>> print(ppdb_line("NP", "the dead bodies", "the corpses", {"p": 0.5}), end="")
     [NP] ||| the dead bodies ||| the corpses ||| p=0.5 ||| 0-0 1-1 2-1 ||| Equivalence
@@ -27,6 +41,6 @@ def ppdb_line(label: str, phrase: str, paraphrase: str, features: Mapping[str, f
         " ".join(b),
         " ".join(f"{name}={value}" for name, value in features.items()),
         " ".join(f"{i}-{j}" for i, j in sorted(links)),
-        "Equivalence",
+        ENTAILMENTS[relation or "equivalent"],
     )
     return " ||| ".join(field.replace("|", "&#124;") for field in fields) + "\n"

@@ -1,6 +1,6 @@
 """Base chunks, read off the parse, as a chunker would give them."""
 
-from paraext.fragments.spans import WordSpan
+from paraext.model.sentences import WordSpan
 from paraext.model.trees import Parse
 
 INSIDE = frozenset(["det", "poss", "case", "amod", "nummod", "compound", "aux", "neg", "prt"])

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from paraext.model.trees import Parse, span_mask
 
-LONGEST = 16
-KINDS = "NP", "PP", "ADJP", "VP", "TO", "S", "SBAR"
+LONGEST, LONGEST_CLAUSE = 16, 24
+KINDS = "NP", "PP", "OF", "ADJP", "VP", "TO", "S", "SBAR"
+# An infinitive, and what "of" leads, which completes the word before it: "in view of".
+LABELS = {"TO": "VP", "OF": "PP"}
+CLAUSES = "S", "SBAR"
 NEEDED = frozenset(["obj", "iobj", "pred", "xcomp", "ccomp", "pobj", "prt", "neg", "case", "nsubj"])
 OF_A_NOUN = frozenset(["det", "poss", "amod", "nummod", "compound", "advmod", "neg"])
 OF_A_VERB = frozenset(["aux", "neg", "advmod"])
@@ -14,7 +17,7 @@ INSIDE_A_NOUN_PHRASE = frozenset(["compound", "amod", "poss", "nummod", "det"])
 
 
 class Phrase(NamedTuple):
-    """`kind` is its label, and "TO" for a verb phrase in the infinitive."""
+    """`kind` is its label, or one of LABELS' keys."""
 
     start: int
     end: int
@@ -35,7 +38,8 @@ def phrases(parse: Parse) -> list[Phrase]:
                 Phrase(start, end, head, kind)
                 for start, kind in _starts(parse, head, firsts)
                 for end in ends[head]
-                if 2 <= end - start <= LONGEST and _own(parse, head, start, end)
+                if 2 <= end - start <= (LONGEST_CLAUSE if kind in CLAUSES else LONGEST)
+                and _own(parse, head, start, end)
             ]
     return found
 
@@ -46,7 +50,7 @@ def _ends(parse: Parse, head: int, ends: list[list[int]]) -> list[int]:
     for child in parse.children[head]:
         if child > head and parse.relations[child] not in ("punct", "cc"):
             found = ([] if _needed(parse, head, child) else found) + ends[child]
-    return [end for end in found if end - head <= LONGEST]
+    return [end for end in found if end - head <= LONGEST_CLAUSE]
 
 
 def _needed(parse: Parse, head: int, child: int) -> bool:
@@ -69,7 +73,7 @@ def _starts(parse: Parse, head: int, firsts: list[int]) -> Iterator[tuple[int, s
         return start
 
     if relation == "prep":
-        yield head, "PP"
+        yield head, "OF" if parse.lemmas[head] == "of" else "PP"
     elif relation in INSIDE_A_NOUN_PHRASE or relation == "aux":
         return
     elif pos in ("NOUN", "PROPN", "NUM") or parse.tags[head] in ("NN", "DT"):

@@ -1,113 +1,100 @@
-"""Pairs of grammatical phrases, scored by how well their words link and how few links leave."""
+"""The default rule: of the candidates, those that mean the same, or of which one says more.
 
-from functools import cache
-from typing import NamedTuple
+Word links rank all candidates. Each judge then reads only the best few for any one word.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 import numpy as np
 
-from paraext import _spans
 from paraext.base.arrays import Floats, Ints
-from paraext.base.weights import Linear, fitted
-from paraext.fragments.constituents import KINDS, Phrase, phrases
+from paraext.fragments.candidates import Candidates, candidates
+from paraext.fragments.constituents import KINDS, LABELS
 from paraext.fragments.spans import Match
-from paraext.fragments.vetoes import LEXICAL, vetoed
-from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
-from paraext.words.links import WordLinks
-from paraext.words.vec import same_stems, with_names
-
-THRESHOLD = 0.58
-MOST_LEAKAGE = 2.5
-MEASURED = (
-    "leakage",
-    "words without a partner",
-    "likeness",
-    "same words",
-    "likeness of the spans",
-    "imbalance",
-    "length",
-    "heads alike",
-    "first words linked",
-    "other preposition",
-    "other name",
+from paraext.fragments.vetoes import vetoed
+from paraext.meaning import Question
+from paraext.meaning.verdicts import (
+    Panel,
+    chances_of,
+    containment_of,
+    judge_features,
+    meaning_of,
+    model,
+    relations_of,
 )
-IF_PARALLEL = [MEASURED.index("likeness of the spans"), MEASURED.index("heads alike")]
-FEATURES = (
-    *MEASURED,
-    *(f"{MEASURED[k]} if parallel" for k in IF_PARALLEL),
-    "parallel",
-    "noun phrase",
-)
-NO_VECTORS: Floats = np.empty((0, 0), np.float32)
+from paraext.model.sentences import Sentence, WordSpan
+from paraext.model.trees import span_mask
+from paraext.words.links import Worded
+
+THRESHOLD, SURELY_EQUIVALENT = 0.5, 0.48
+HOPELESS = 0.15  # A chance of containment.
+# For the first judge and for the second: the candidates that it reads, at most, for one word.
+DEPTHS = 3, 1
+# Against a paraphrase's 1, in choosing among candidates that overlap.
+WORTH = np.array([1, 0.6, 0.6, 0.1, -0.3])
+FOR_A_WORD = 0.003  # So words that both sides share are left out, unless they help.
+Veto = Callable[[Sentence, WordSpan, Sentence, WordSpan], bool]
 
 
-def phrase(
-    a: Sentence, b: Sentence, links: WordLinks, threshold: float = THRESHOLD, model: str = "phrases"
-) -> list[Match]:
-    """The best pairs first, with no word in two of them. `model` names the weights."""
-    pairs, features = candidates(a, b, links)
-    scores = _model(model)(features).tolist() if pairs else []
-    good = (own for own in zip(scores, pairs, strict=True) if own[0] >= threshold)
-    kept: list[Match] = []
-    for score, (x, y) in sorted(good, key=lambda found: -found[0]):
-        free = not any(_overlap(x, match.a) or _overlap(y, match.b) for match in kept)
-        if free and not vetoed(a, x[:2], b, y[:2]):
-            kept.append(Match(x[:2], y[:2], score, "VP" if x.kind == "TO" else x.kind))
-    return kept
+def phrase(pairs: Sequence[Worded], panel: Panel, lowest: float) -> list[list[Match]]:
+    matches: list[list[Match]] = [[] for _ in pairs]
+    if not (found := candidates(pairs)):
+        return matches
+    chances = chances_of(model("phrases", panel.aligner), found.features)
+    veto: Veto | None = partial(vetoed, judged=bool(panel.judges))
+    for judge, depth in zip(panel.judges, DEPTHS, strict=False):
+        found, veto = found.only(best(pairs, found, chances, depth, veto)), None
+        evidence = judge_features(judge(questions(pairs, found)))
+        chances = chances_of(model("phrases", judge.name), found.features | evidence)
+    scores, relations = score_of(chances).tolist(), relations_of(chances, SURELY_EQUIVALENT)
+    for k in best(pairs, found, chances, 1, veto).tolist():
+        if scores[k] >= lowest:
+            i, j, m, n = found.spans[k].tolist()
+            match = Match((i, j), (m, n), scores[k], _label(*found.kinds[k]), relations[k])
+            matches[found.links[k]].append(match)
+    return matches
 
 
-@cache
-def _model(name: str) -> Linear:
-    return Linear.of(fitted(name), FEATURES)
+def score_of(chances: Floats) -> Floats:
+    """The chance that one says all that the other does, less the chance that they are unrelated."""
+    return np.maximum(containment_of(chances) + meaning_of(chances) - 1, 0)
 
 
-class Layout(NamedTuple):
-    """A sentence's phrases and words, and both as _spans.pyx takes them."""
-
-    phrases: list[Phrase]
-    table: Ints
-    words: Floats
-
-
-def layout(parse: Parse) -> Layout:
-    if "phrases" not in parse.memo:
-        found = phrases(parse)
-        table = np.array([(*p[:3], KINDS.index(p.kind)) for p in found], np.int64).reshape(-1, 4)
-        words = np.array([(pos in LEXICAL, pos == "PROPN") for pos in parse.pos], np.float32)
-        parse.memo["phrases"] = Layout(found, table, words.reshape(-1, 2))
-    known: Layout = parse.memo["phrases"]
-    return known
+def questions(pairs: Sequence[Worded], found: Candidates) -> list[Question]:
+    return [
+        Question(pairs[link].a, (i, j), pairs[link].b, (m, n))
+        for link, (i, j, m, n) in zip(found.links.tolist(), found.spans.tolist(), strict=True)
+    ]
 
 
-def candidates(
-    a: Sentence, b: Sentence, links: WordLinks
-) -> tuple[list[tuple[Phrase, Phrase]], Floats]:
-    """The phrases of one kind that links join and do not clearly leave, and their FEATURES."""
-    left, right = layout(a.parse), layout(b.parse)
-    values = np.zeros((3, len(a.words), len(b.words)), np.float32)
-    chances, cosines, same = values
-    if links.chances is None:
-        chances[links.pairs[:, 0], links.pairs[:, 1]] = links.scores
-    else:
-        chances[:] = links.chances
-    if not (found := _spans.search(chances, left.table, right.table, MOST_LEAKAGE)):
-        return [], np.empty((len(FEATURES), 0), np.float32)
-    same[:] = same_stems(a, b)
-    if links.cosines is None or a.word_vectors is None or b.word_vectors is None:
-        cosines[:], vectors = chances, (NO_VECTORS, NO_VECTORS)
-    else:
-        np.maximum(links.cosines, 0, out=cosines)
-        with_names(cosines, a, b)
-        vectors = a.word_vectors, b.word_vectors
-    tables = left.table, right.table, left.words, right.words
-    measured = _spans.features(np.array(found), values, *tables, *vectors)
-    pairs = [(left.phrases[i], right.phrases[j]) for i, j, *_ in found]
-    measured[MEASURED.index("other preposition")] *= [x.kind == "PP" for x, _ in pairs]
-    # Where the sentences say the same throughout, words in the same place can be trusted to.
-    parallel = min(chances.sum() / max(chances.shape), 1)
-    rest = np.array([(parallel, x.kind == "NP") for x, _ in pairs]).T
-    return pairs, np.vstack([measured, parallel * measured[IF_PARALLEL], rest], dtype=np.float32)
+def best(
+    pairs: Sequence[Worded], found: Candidates, chances: Floats, depth: int, veto: Veto | None
+) -> Ints:
+    """The best first, while no word is in more than `depth` pairs with one other document.
+
+    So where two sentences retell a long one, each of its clauses goes to one of them.
+    """
+    worth = chances @ WORTH - (found.spans @ [-1, 1, -1, 1]) * FOR_A_WORD
+    order = np.lexsort((-worth, score_of(chances) < THRESHOLD))
+    order = order[containment_of(chances)[order] >= HOPELESS]
+    # For each sentence and other document, the words in at least one pair, two pairs, and so on.
+    taken: dict[Hashable, list[int]] = defaultdict(lambda: [0] * depth)
+    kept, rows = [], zip(found.links[order].tolist(), found.spans[order].tolist(), strict=True)
+    for k, (link, (i, j, m, n)) in zip(order.tolist(), rows, strict=True):
+        pair, x, y = pairs[link], span_mask(i, j), span_mask(m, n)
+        left, right = map(taken.__getitem__, pair.seats)
+        if x & left[-1] or y & right[-1]:
+            continue
+        if not (veto and veto(pair.a, (i, j), pair.b, (m, n))):
+            kept.append(k)
+            for layers, words in (left, x), (right, y):
+                for layer, before in enumerate(layers):
+                    layers[layer], words = before | words, before & words
+    return np.array(kept, np.int64)
 
 
-def _overlap(found: Phrase, span: tuple[int, int]) -> bool:
-    return found.start < span[1] and span[0] < found.end
+def _label(x: int, y: int) -> str:
+    """Unlike kinds have that of neither."""
+    return "X" if x != y else LABELS.get(KINDS[x], KINDS[x])

@@ -1,23 +1,25 @@
 """The table of fragment rules."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
 from paraext.fragments import phrase, smoothing, vp
 from paraext.fragments.spans import Finder, Match
-from paraext.model.sentences import Sentence
-from paraext.words.links import WordLinks
+from paraext.meaning.relating import of_spans
+from paraext.meaning.verdicts import Panel
+from paraext.words.links import Worded
 
 
 class Cutter(Protocol):
     def __call__(
-        self, a: Sentence, b: Sentence, links: WordLinks, min_score: float, /
-    ) -> Iterable[Match]: ...
+        self, pairs: Sequence[Worded], panel: Panel, min_score: float, /
+    ) -> list[list[Match]]:
+        """The fragments of each of a group's links, with their relations."""
 
 
 class Rule(NamedTuple):
-    """With `crosses`, a pronoun also takes the name that the other sentence has in its place."""
+    """With `crosses`, names are also learnt across links: aliases, and those of pronouns."""
 
     cut: Cutter
     min_score: float = 0.0
@@ -25,15 +27,18 @@ class Rule(NamedTuple):
     crosses: bool = False
 
 
-def _above(find: Finder, a: Sentence, b: Sentence, links: WordLinks, lowest: float) -> list[Match]:
-    return [match for match in find(a, b, links) if match.score >= lowest]
+def _each(find: Finder, pairs: Sequence[Worded], panel: Panel, lowest: float) -> list[list[Match]]:
+    """For a rule that reads one link at a time, and keeps a pair whatever its relation."""
+    found = [[m for m in find(own.a, own.b, own.links) if m.score >= lowest] for own in pairs]
+    verdicts = iter(of_spans(panel, pairs, [[(m.a, m.b) for m in own] for own in found]))
+    return [[match._replace(relation=next(verdicts)[0]) for match in own] for own in found]
 
 
 RULES = {
     "phrase": Rule(phrase.phrase, phrase.THRESHOLD, crosses=True),
-    "vp": Rule(partial(_above, vp.vp)),
-    "chunk": Rule(partial(_above, smoothing.chunk)),
-    "lcs": Rule(partial(_above, smoothing.lcs)),
-    "ngram": Rule(partial(_above, smoothing.ngram), parses=False),
+    "vp": Rule(partial(_each, vp.vp)),
+    "chunk": Rule(partial(_each, smoothing.chunk)),
+    "lcs": Rule(partial(_each, smoothing.lcs)),
+    "ngram": Rule(partial(_each, smoothing.ngram), parses=False),
 }
 DEFAULT_RULE, PARSER_FREE_RULE = "phrase", "ngram"

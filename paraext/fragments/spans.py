@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from paraext.model.sentences import Sentence
+from paraext.model.results import Relation
+from paraext.model.sentences import Sentence, WordSpan
 from paraext.text.tokens import is_word
 from paraext.words.links import WordLinks
 
-WordSpan = tuple[int, int]
-
 
 class Match(NamedTuple):
-    """A span of words in each sentence."""
+    """A span of words in each sentence. `relation` is filled in once a judge has read them."""
 
     a: WordSpan
     b: WordSpan
     score: float
     label: str
+    relation: Relation = "other"
 
 
 Finder = Callable[[Sentence, Sentence, WordLinks], list[Match]]

@@ -2,19 +2,18 @@
 
 import re
 from difflib import get_close_matches
-from itertools import permutations
+from functools import partial
+from itertools import permutations, product
 
-from paraext.fragments.spans import WordSpan, subsumed, whole, words_in
-from paraext.model.sentences import Sentence
+from paraext.fragments.spans import subsumed, whole, words_in
+from paraext.model.sentences import Sentence, WordSpan
 from paraext.model.trees import Parse
-from paraext.text.numbers import numbers
-from paraext.text.tokens import is_word, stem
+from paraext.text.numbers import is_numeral, numbers
+from paraext.text.tokens import NEGATIONS, is_word, stem
+from paraext.text.wording import spelt
 
 LEXICAL = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
 EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
-NEGATIONS = frozenset(
-    "not never no nobody nothing none neither nowhere without hardly barely unable".split()  # noqa: SIM905
-)
 NEGATING_VERBS = frozenset(["refuse", "fail", "decline"])  # Before an infinitive.
 NEGATING_PREFIX = re.compile("^(un|in|im|il|ir|dis|non)(?=...)")
 # Words that share their contexts, and so their vectors, with their opposites.
@@ -36,8 +35,10 @@ OPPOSITES = frozenset(
 )
 
 
-def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    tests = trivial, contradictory, miscounted, renamed, swapped
+def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan, *, judged: bool = True) -> bool:
+    """Where a judge is to read the pair, it tells "impossible" from "invaluable"."""
+    opposed = partial(contradictory, prefixes=not judged)
+    tests = trivial, opposed, miscounted, renamed, swapped
     return torn(a, x) or torn(b, y) or any(test(a, x, b, y) for test in tests)
 
 
@@ -48,9 +49,12 @@ def torn(sentence: Sentence, span: WordSpan) -> bool:
 
 
 def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """Whether the pair only inflects, adds words, changes articles or names a pronoun."""
+    """Whether the pair only inflects, adds words, changes a small word or names a pronoun."""
     left, right = words_in(a, x), words_in(b, y)
     if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
+        return True
+    # "To Venus" and "on Venus" owe their likeness to the verbs before them.
+    if a.parse.relations[x[0]] == b.parse.relations[y[0]] == "prep" and left[1:] == right[1:]:
         return True
     if "and" in left and sorted(left) == sorted(right):
         return True
@@ -63,15 +67,15 @@ def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     return all(word in rest for word in short) or "".join(short) == "".join(long)
 
 
-def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan, prefixes: bool) -> bool:
     """Whether negations and opposites flip the meaning an odd number of times."""
-    opposites = _opposites(a.parse.lemmas[slice(*x)], b.parse.lemmas[slice(*y)])
+    opposites = _opposites(a.parse.lemmas[slice(*x)], b.parse.lemmas[slice(*y)], prefixes)
     return (opposites + _negations(a, x) + _negations(b, y)) % 2 == 1
 
 
 def contradict(left: list[str], right: list[str]) -> bool:
     """`contradictory` and `miscounted`, as far as the words show without a parse."""
-    flips = _opposites(left, right) + sum(form in NEGATIONS for form in left + right)
+    flips = _opposites(left, right, prefixes=True) + sum(form in NEGATIONS for form in left + right)
     return flips % 2 == 1 or numbers(left) != numbers(right)
 
 
@@ -86,9 +90,9 @@ def _negations(sentence: Sentence, span: WordSpan) -> int:
 
 def miscounted(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     """Whether each side has a number that the other lacks, or a noun is counted differently."""
-    own, other = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
-    if not (own or other):
+    if not any(map(is_numeral, a.forms[slice(*x)] + b.forms[slice(*y)])):
         return False
+    own, other = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
     left, right = _counts(a, x), _counts(b, y)
     differ = any(left[noun] != right[noun] for noun in left.keys() & right.keys())
     return differ or bool(own - other and other - own)
@@ -149,13 +153,14 @@ def _deeds(sentence: Sentence, span: WordSpan) -> set[tuple[str, str]]:
     return {(p, q) for p, q in found if p != q}
 
 
-def _opposites(left: list[str], right: list[str]) -> int:
+def _opposites(left: list[str], right: list[str], prefixes: bool) -> int:
     own, other = set(left), set(right)
-    return sum(_opposed(p, q) for p in own - other for q in other - own)
+    pairs = product(own - other, other - own)
+    return sum((stem(p), stem(q)) in OPPOSITES or (prefixes and _negated(p, q)) for p, q in pairs)
 
 
-def _opposed(p: str, q: str) -> bool:
-    return (stem(p), stem(q)) in OPPOSITES or any(
+def _negated(p: str, q: str) -> bool:
+    return any(
         NEGATING_PREFIX.match(word) and stem(NEGATING_PREFIX.sub("", word)) == stem(other)
         for word, other in ((p, q), (q, p))
     )
@@ -165,7 +170,7 @@ def _said(sentence: Sentence, span: WordSpan, names: set[str]) -> list[str]:
     """The lemmas of the words that say something of their own."""
     parse = sentence.parse
     return [
-        stem(parse.lemmas[word])
+        stem(spelt((sentence.forms if word in sentence.replaced else parse.lemmas)[word]))
         for word in range(*span)
         if is_word(sentence.forms[word])
         and sentence.forms[word] not in EMPTY

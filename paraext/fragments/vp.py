@@ -1,10 +1,10 @@
-"""Subtrees that mirror each other's word links (Regneri & Wang, section 5.3, to the letter)."""
+"""Subtrees that mirror each other's word links (Regneri & Wang, section 5.3)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraext.fragments.spans import Match, WordSpan, support, trimmed, whole, words_in
-from paraext.model.sentences import Sentence
+from paraext.fragments.spans import Match, support, trimmed, whole, words_in
+from paraext.model.sentences import Sentence, WordSpan
 from paraext.model.trees import Parse
 from paraext.words.links import WordLinks
 
@@ -12,7 +12,7 @@ COMPLEMENTS = ("obj", "iobj", "pred", "xcomp", "ccomp", "prep")
 
 
 class Subtree(NamedTuple):
-    relation: str
+    role: tuple[str, str]  # The relation and, as in Stanford's collapsed trees, its preposition.
     span: WordSpan
     words: int  # A bit mask.
     partners: int  # A bit mask of the words that they link to.
@@ -25,17 +25,18 @@ def vp(a: Sentence, b: Sentence, links: WordLinks) -> list[Match]:
         for i, j in links.pairs.tolist()
         if "punct" not in (a.parse.relations[i], b.parse.relations[j])
     ]
+    # Links of stop words alone are an empty alignment.
+    anchors = sum({1 << i for i, j in pairs if a.content[i] and b.content[j]})
     others = list(_subtrees(b, [(j, i) for i, j in pairs]))
     return [
-        Match(
-            x.span, y.span, support(links, x.span, y.span), "PP" if x.relation == "prep" else "VP"
-        )
+        Match(x.span, y.span, support(links, x.span, y.span), "PP" if x.role[0] == "prep" else "VP")
         for x in _subtrees(a, pairs)
         for y in others
-        if x.relation == y.relation
+        if x.role == y.role
         and not (x.partners & ~y.words or y.partners & ~x.words)
-        and (x.partners or _lemmas(a, x.span) & _lemmas(b, y.span))
+        and (x.words & anchors or _lemmas(a, x.span) & _lemmas(b, y.span))
         and not _trivial(words_in(a, x.span), words_in(b, y.span))
+        and a.words[slice(*x.span)] != b.words[slice(*y.span)]
         and not (whole(a, x.span) and whole(b, y.span))
     ]
 
@@ -51,7 +52,8 @@ def _subtrees(sentence: Sentence, pairs: list[tuple[int, int]]) -> Iterator[Subt
         words, relation = parse.subtrees[word], parse.relations[word]
         eligible = words & verbs or (relation == "prep" and parse.dependents(word, "pobj", "prep"))
         if eligible and (span := parse.span(words)):
-            yield Subtree(relation, trimmed(sentence, *span), words, partners[word])
+            role = relation, sentence.forms[word] if relation == "prep" else ""
+            yield Subtree(role, trimmed(sentence, *span), words, partners[word])
         if parse.heads[word] >= 0:
             partners[parse.heads[word]] |= partners[word]
 

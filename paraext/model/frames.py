@@ -13,26 +13,30 @@ SIDE = {
     "fragments": ["doc", "sentence", "start", "end", "text", "resolved"],
 }
 LAST = {"links": ["score"], "fragments": ["score", "label"]}
-COLUMNS = {
-    kind: ["group", *(f"{key}_{side}" for side in "ab" for key in SIDE[kind]), *LAST[kind]]
-    for kind in SIDE
-}
+# What the meaning check adds, where it ran.
+VERDICT = {"links": ["meaning", "relation", "wording"], "fragments": ["relation", "wording"]}
 
 
-def row_of(kind: str, record: Mapping[str, Any]) -> list[Any]:
+def columns_of(kind: str, *, verdicts: bool) -> list[str]:
+    sides = (f"{key}_{side}" for side in "ab" for key in SIDE[kind])
+    return ["group", *sides, *LAST[kind], *VERDICT[kind] * verdicts]
+
+
+def row_of(kind: str, record: Mapping[str, Any], *, verdicts: bool) -> list[Any]:
     sides = (record[side][key] for side in "ab" for key in SIDE[kind])
-    return [record["group"], *sides, *(record[key] for key in LAST[kind])]
+    return [record["group"], *sides, *map(record.get, LAST[kind] + VERDICT[kind] * verdicts)]
 
 
 def checked_kind(kind: str) -> str:
-    if kind not in COLUMNS:
-        raise InputError(f"kind must be one of {', '.join(COLUMNS)}, not {kind!r}")
+    if kind not in SIDE:
+        raise InputError(f"kind must be one of {', '.join(SIDE)}, not {kind!r}")
     return kind
 
 
-def frame(kind: str, rows: Iterable[list[Any]]) -> "pandas.DataFrame":
+def frame(kind: str, records: Iterable[Mapping[str, Any]]) -> "pandas.DataFrame":
     try:
         import pandas
     except ImportError:
         raise ModelError("to_pandas needs pandas: pip install 'paraext[pandas]'") from None
-    return pandas.DataFrame(list(rows), columns=COLUMNS[kind])
+    rows = [row_of(kind, record, verdicts=True) for record in records]
+    return pandas.DataFrame(rows, columns=columns_of(kind, verdicts=True))

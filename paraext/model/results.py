@@ -1,21 +1,25 @@
 """What comes out: the table, links and fragments of one group."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import repeat
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from paraext.base.arrays import Floats, Ints
 from paraext.model.display import html_table, pair_text
 from paraext.model.documents import Document
-from paraext.model.frames import checked_kind, frame, row_of
+from paraext.model.frames import checked_kind, frame
 
 if TYPE_CHECKING:
     import pandas
 
 Kind = Literal["links", "fragments"]
+Relation = Literal["equivalent", "narrower", "broader", "other"]
+RELATIONS: tuple[Relation, ...] = get_args(Relation)
 SHOWN, SHOWN_ROWS, SHOWN_DOCUMENTS = 10, 50, 10
 
 
@@ -30,12 +34,15 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """Two sentences that tell the same event."""
+    """Two sentences that tell the same event. The last three fields are those of `Verdict`."""
 
     group: str
     a: Place
     b: Place
     score: float
+    meaning: float | None = None
+    relation: Relation | None = None
+    wording: float | None = None
 
     def __str__(self) -> str:
         return pair_text(self.score, self.a.text, self.b.text)
@@ -62,9 +69,40 @@ class Fragment:
     b: Span
     score: float
     label: str
+    relation: Relation | None = None
+    wording: float | None = None
 
     def __str__(self) -> str:
         return pair_text(self.score, self.a.text, self.b.text)
+
+
+class Verdict(NamedTuple):
+    """`meaning` is the chance that one side says what the other says, or part of it.
+
+    In `relation`, "narrower" is where `a` says more than `b`. `wording` is how much their words
+    differ, from 0 to 1. Sentences that are too long to judge have only that.
+    """
+
+    meaning: float | None
+    relation: Relation | None
+    wording: float
+
+
+def turned(relation: Relation | None) -> Relation | None:
+    """With the sides changed."""
+    return (
+        "broader" if relation == "narrower" else "narrower" if relation == "broader" else relation
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    """A `Verdict` on a pair that a user brings, or on one of its pairs of spans."""
+
+    id: str | int | float
+    relation: Relation | None
+    meaning: float | None
+    wording: float
 
 
 class Notice(NamedTuple):
@@ -87,7 +125,10 @@ NO_ALIGNMENT = Alignment(np.empty((0, 0), np.int64), np.empty((0, 2), np.int64),
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One group, aligned. `documents` are in the order of their names."""
+    """One group, aligned. `documents` are in the order of their names.
+
+    `verdicts` has one for each link, if relations were asked for.
+    """
 
     group: str
     documents: list[Document]
@@ -95,6 +136,7 @@ class Result:
     skipped: list[Notice]
     alignment: Alignment = field(repr=False)
     warnings: list[Notice] = field(default_factory=list)
+    verdicts: list[Verdict] | None = field(default=None, repr=False)
 
     @cached_property
     def table(self) -> list[dict[str, int]]:
@@ -113,15 +155,14 @@ class Result:
             for index, text in enumerate(document.sentences)
         ]
         _, pairs, scores = self.alignment
-        return [
-            Link(self.group, places[a], places[b], score)
-            for (a, b), score in zip(pairs.tolist(), scores.tolist(), strict=True)
-        ]
+        verdicts: Iterable[Any] = self.verdicts or repeat(())
+        links = zip(pairs.tolist(), scores.tolist(), verdicts, strict=False)
+        return [Link(self.group, places[a], places[b], p, *own) for (a, b), p, own in links]
 
     def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
-        """A row for each link or fragment, with the columns of the CSV export."""
+        """A row for each link or fragment, with all the columns of the CSV export."""
         pairs = getattr(self, checked_kind(kind))
-        return frame(kind, (row_of(kind, asdict(pair)) for pair in pairs))
+        return frame(kind, map(asdict, pairs))
 
     def __eq__(self, other: object) -> bool:
         parts = attrgetter(

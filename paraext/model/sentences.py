@@ -89,3 +89,5 @@ class Sentence:
 
 
 Pair = tuple[Sentence, Sentence]
+WordSpan = tuple[int, int]
+Origin = tuple[str, int]  # A sentence's document, and its index there.

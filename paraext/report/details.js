@@ -59,6 +59,7 @@ function linkItem(view, link, follow) {
     {},
     scoreBadge(link.score),
     button,
+    ...(link.relation ? [verdictNote(link, partner)] : []),
     stressedText(view, partner, [link]),
     ...fragmentsOf(link, view.selected)
       .sort((a, b) => a.own.start - b.own.start)
@@ -66,7 +67,20 @@ function linkItem(view, link, follow) {
   );
 }
 
-function fragmentPair({ own, other, label, score }) {
+const SAYS = {
+  equivalent: "says the same",
+  narrower: "says more",
+  broader: "says less",
+  other: "differs",
+};
+const BETWEEN = { narrower: "says more than", broader: "says less than", other: "differs from" };
+
+function verdictNote(link, partner) {
+  const says = SAYS[relationFrom(link, partner, link.relation)];
+  return element("small", { className: "verdict" }, ` ${says}; meaning ${link.meaning.toFixed(2)}`);
+}
+
+function fragmentPair({ own, other, label, score, relation }) {
   const side = ({ text, resolved }) => [
     isolated(text),
     ...(resolved ? [" ", element("i", {}, "(", isolated(resolved), ")")] : []),
@@ -75,7 +89,7 @@ function fragmentPair({ own, other, label, score }) {
     "p",
     { className: "fragment" },
     ...side(own),
-    element("b", {}, " ≈ "),
+    element("b", {}, ` ${BETWEEN[relation] ?? "≈"} `),
     ...side(other),
     " ",
     element("small", {}, `${label} ${score.toFixed(2)}`),

@@ -13,15 +13,15 @@ function openGroup(number) {
     (rows[sentence.row] ??= {})[sentence.column] = sentence;
   }
   // Links come best first, so each sentence's own are sorted too.
-  const links = data.links.map(([a, b, score]) => {
-    const link = { a: sentences[a], b: sentences[b], score, fragments: [] };
+  const links = data.links.map(([a, b, score, meaning, relation]) => {
+    const link = { a: sentences[a], b: sentences[b], score, meaning, relation, fragments: [] };
     link.a.links.push(link);
     link.b.links.push(link);
     return link;
   });
-  for (const [position, score, label, a, b] of data.fragments) {
+  for (const [position, score, label, a, b, relation] of data.fragments) {
     const link = links[position];
-    link.fragments.push({ score, label, a: spanOf(link.a, a), b: spanOf(link.b, b) });
+    link.fragments.push({ score, label, relation, a: spanOf(link.a, a), b: spanOf(link.b, b) });
   }
   return { ...data, number, rows, sentences, links };
 }
@@ -37,11 +37,15 @@ function spanOf({ text }, [first, last, resolved]) {
 const linksOf = (sentence, lowest) => sentence.links.filter((link) => link.score >= lowest);
 const partnerOf = (link, sentence) => (link.a === sentence ? link.b : link.a);
 
+const TURNED = { narrower: "broader", broader: "narrower" };
+const relationFrom = (link, sentence, relation) =>
+  link.a === sentence ? relation : (TURNED[relation] ?? relation);
+
 // A link's fragments as one of its sentences sees them.
 function fragmentsOf(link, sentence) {
-  return link.fragments.map(({ a, b, score, label }) => {
+  return link.fragments.map(({ a, b, score, label, relation }) => {
     const [own, other] = link.a === sentence ? [a, b] : [b, a];
-    return { own, other, score, label, link };
+    return { own, other, score, label, link, relation: relationFrom(link, sentence, relation) };
   });
 }
 

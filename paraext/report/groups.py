@@ -4,16 +4,17 @@ import heapq
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
+from paraext.model.frames import VERDICT
 from paraext.runs.reader import Run
 
 LONGEST_RESOLVED = 300  # Characters.
 Place = tuple[str, int]
-Link = tuple[int, int, float]
-Fragment = tuple[int, float, str, tuple[int, int, str], tuple[int, int, str]]
+Link = tuple[Any, ...]
+Fragment = tuple[Any, ...]
 
 
 class Budget(NamedTuple):
@@ -32,6 +33,7 @@ class Group(NamedTuple):
     A document has its `name`, its `texts`, and each text's table row in `rows`. A link has two
     positions in the documents laid end to end, and a score. A fragment has its link's index, its
     score and label, and for each side the start, the end and, if it differs, the resolved text.
+    After those, each has its VERDICT keys, if it was judged.
     """
 
     name: str
@@ -148,20 +150,34 @@ def _inside(
 
 
 def _best_links(records: Iterable[Record], positions: dict[Place, int], limit: int) -> list[Link]:
-    links = ((a, b, record["score"]) for a, b, record in _inside(records, positions))
+    links = (
+        (a, b, record["score"], *_verdict("links", record))
+        for a, b, record in _inside(records, positions)
+    )
     return heapq.nlargest(limit, links, key=itemgetter(2))
 
 
 def _best_fragments(
     records: Iterable[Record], positions: dict[Place, int], links: list[Link], limit: int
 ) -> list[Fragment]:
-    indices = {(a, b): index for index, (a, b, _) in enumerate(links)}
+    indices = {(a, b): index for index, (a, b, *_) in enumerate(links)}
     fragments = (
-        (indices[a, b], record["score"], record["label"], _span(record["a"]), _span(record["b"]))
+        (
+            indices[a, b],
+            record["score"],
+            record["label"],
+            _span(record["a"]),
+            _span(record["b"]),
+            *_verdict("fragments", record),
+        )
         for a, b, record in _inside(records, positions)
         if (a, b) in indices
     )
     return heapq.nlargest(limit, fragments, key=itemgetter(1))
+
+
+def _verdict(kind: str, record: Record) -> list[Any]:
+    return [record[key] for key in VERDICT[kind] if record.get("wording") is not None]
 
 
 def _span(side: Record) -> tuple[int, int, str]:

@@ -76,7 +76,7 @@ def _blocks(run: Run, names: Collection[str], budget: Budget) -> Iterator[bytes]
         size = group.size()._asdict()
         shown.update(size)
         cut = any(size[kind] < group.totals[kind] for kind in COUNTED)
-        extremes += [score for *_, score in group.links[:1] + group.links[-1:]]
+        extremes += [link[2] for link in group.links[:1] + group.links[-1:]]
     counts = run.manifest["counts"]
     over_budget = cut or (
         len(included) < len(set(names)) if names else shown["sentences"] < counts["sentences"]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
-from paraext.model.frames import checked_kind, frame, row_of
+from paraext.model.frames import checked_kind, frame
 from paraext.model.results import Kind, Notice, Result
 from paraext.runs.integrity import damaged, decoded, lines_of, verify
 from paraext.runs.manifest import MANIFEST, kinds_of, read_manifest
@@ -61,8 +61,8 @@ class Run:
         return f"<Run {str(self.folder)!r}: {sizes}>"
 
     def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
-        """A row for each link or fragment of all groups, with the columns of the CSV export."""
-        return frame(kind, (row_of(kind, own) for own in self._records(checked_kind(kind))))
+        """A row for each link or fragment of all groups, as `Result.to_pandas` has them."""
+        return frame(kind, self._records(checked_kind(kind)))
 
     @property
     def has_fragments(self) -> bool:

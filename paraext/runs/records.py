@@ -12,11 +12,19 @@ import numpy as np
 from msgspec.json import encode
 
 from paraext import _terms
-from paraext.base.arrays import Ids, Ints
+from paraext.base.arrays import Floats, Ids, Ints
 from paraext.coref.replacements import Replacement
 from paraext.files.reading import Record
 from paraext.model.documents import Document
-from paraext.model.results import NO_ALIGNMENT, Alignment, Fragment, Notice, Result
+from paraext.model.results import (
+    NO_ALIGNMENT,
+    Alignment,
+    Fragment,
+    Notice,
+    Relation,
+    Result,
+    Verdict,
+)
 from paraext.model.sentences import Sentence
 from paraext.text.chunks import end_to_end
 
@@ -46,6 +54,9 @@ class LinkRecord(TypedDict):
     a: PlaceRecord
     b: PlaceRecord
     score: float
+    meaning: NotRequired[float | None]
+    relation: NotRequired[Relation | None]
+    wording: NotRequired[float]
 
 
 class SpanRecord(PlaceRecord):
@@ -60,6 +71,8 @@ class FragmentRecord(TypedDict):
     b: SpanRecord
     score: float
     label: str
+    relation: NotRequired[Relation]
+    wording: NotRequired[float]
 
 
 DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
@@ -116,12 +129,11 @@ def serialise(result: Result) -> Output:
         for document, name in zip(documents, (encode(own.name) for own in documents), strict=True)
         for index, text in enumerate(map(encode, document.sentences))
     ]
-    # Adding zero turns -0.0 into 0.0.
-    levels, level = np.unique(scores + 0.0, return_inverse=True)
+    endings, ending = _link_ends(scores, result.verdicts)
     parts = [
         *places,
         *chain.from_iterable(map(_sentence_ends, documents)),
-        *(b'}, "score": %b}\n' % own for own in encode(levels.tolist())[1:-1].split(b",")),
+        *endings,
         *(opening, opening + b'"a": {', b'}, "b": {'),
     ]
     shared, size = end_to_end(parts), len(places)
@@ -131,13 +143,13 @@ def serialise(result: Result) -> Output:
         len(parts) - 2,
         pairs,
         len(parts) - 1,
-        2 * size + level,
+        2 * size + ending,
     )
     lines: dict[str, Iterable[bytes]] = {
         "sentences": Joined(shared, sentences),
         "table": [_table(opening, [document.name for document in documents], rows)],
         "links": Joined(shared, links),
-        "fragments": [json_lines(result.fragments)],
+        "fragments": [json_lines(map(_without_gaps, result.fragments))],
     }
     counts = Counter(groups=1, documents=len(documents), sentences=size, rows=len(rows))
     counts.update(links=len(pairs), fragments=len(result.fragments))
@@ -146,6 +158,24 @@ def serialise(result: Result) -> Output:
         for notices in (result.skipped, result.warnings)
     )
     return Output(lines, counts, skipped, warnings, [])
+
+
+def _without_gaps(fragment: Fragment) -> object:
+    """One from a run that was made before relations has no such keys."""
+    if fragment.relation:
+        return fragment
+    return {key: own for key, own in msgspec.to_builtins(fragment).items() if own is not None}
+
+
+def _link_ends(scores: Floats, verdicts: list[Verdict] | None) -> tuple[list[bytes], Ints]:
+    """What may follow a link's sentences, and which of those does for each link."""
+    scores = scores + 0.0  # Adding zero turns -0.0 into 0.0.
+    if verdicts:
+        pairs = zip(scores.tolist(), verdicts, strict=True)
+        ends = [_spaced({"score": score, **own._asdict()}) for score, own in pairs]
+        return [b"}, %b\n" % end[1:] for end in ends], np.arange(len(ends))
+    levels, level = np.unique(scores, return_inverse=True)
+    return [b'}, "score": %b}\n' % own for own in encode(levels.tolist())[1:-1].split(b",")], level
 
 
 def _sentence_ends(document: Document) -> list[bytes]:
@@ -174,21 +204,25 @@ def deserialise(
     skipped: list[Notice],
     warnings: list[Notice],
 ) -> Result:
-    """Raises KeyError where a link names a sentence that is not there."""
+    """Raises KeyError where a link names a sentence that is not there, or lacks a key."""
     documents = list(_documents(records["sentences"]))
     places = ((own.name, index) for own in documents for index in range(len(own.sentences)))
     positions = {place: position for position, place in enumerate(places)}
     rows = [record["sentences"] for record in records["table"]]
-    pairs, scores = [], []
+    pairs, scores, verdicts = [], [], []
     for link in records["links"]:
         pairs.append([positions[link[side]["doc"], link[side]["sentence"]] for side in "ab"])
         scores.append(link["score"])
+        if "wording" in link:
+            verdicts.append(Verdict(link["meaning"], link["relation"], link["wording"]))
+    if len(verdicts) not in (0, len(pairs)):
+        raise KeyError("wording")
     alignment = NO_ALIGNMENT
     if rows or pairs:
         table = np.array(rows, np.int64).reshape(len(rows), len(documents))
         alignment = Alignment(table, np.array(pairs, np.int64).reshape(-1, 2), np.array(scores))
     fragments = [msgspec.convert(record, Fragment) for record in records["fragments"]]
-    return Result(group, documents, fragments, skipped, alignment, warnings)
+    return Result(group, documents, fragments, skipped, alignment, warnings, verdicts or None)
 
 
 def _documents(sentences: Iterable[Record]) -> Iterator[Document]:

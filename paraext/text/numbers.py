@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from math import prod
 
 from text_to_num import alpha2digit
@@ -26,6 +27,11 @@ def numbers(forms: Sequence[str]) -> set[float]:
         float(Decimal(digits.replace(",", "") or 1) * prod(map(int, factors.split("*")[1:])))
         for digits, factors in NUMBER.findall(text)
     }
+
+
+@lru_cache(maxsize=1 << 16)
+def is_numeral(form: str) -> bool:
+    return bool(numbers([form]))
 
 
 def _prepared(forms: Sequence[str]) -> Iterator[str]:

@@ -10,8 +10,8 @@ import Stemmer
 
 _CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
 _NOT = r"(?i:n['’]t)\b"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_LETTER = rf"[\w--{_UNSPACED}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[\w--{UNSPACED}]"
 TOKEN = regex.compile(
     rf"""
       (?:Mrs?|Ms|Dr|St|Jr|Sr|Prof|Lt|Col|Gen|Capt|Sgt|vs|[A-HJ-Z])\.
@@ -29,6 +29,9 @@ _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _SHORTENED = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'m": "am"}
 _SHORTENED |= {"'ve": "have", "``": '"', "''": '"'}
 
+NEGATIONS = frozenset(
+    "not never no nobody nothing none neither nowhere without hardly barely unable".split()  # noqa: SIM905
+)
 STOP_WORDS = frozenset(
     """
     a about above after again against all also am an and another any are around as at be because

@@ -1,9 +1,12 @@
 """What a word aligner says about a pair of sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from paraext.base.arrays import Floats, Ints
+from paraext.model.sentences import Origin, Sentence
 
 
 class WordLinks(NamedTuple):
@@ -20,6 +23,29 @@ class WordLinks(NamedTuple):
     b: Floats
     chances: Floats | None = None
     cosines: Floats | None = None
+
+
+class Worded(NamedTuple):
+    """Two sentences with their word links, and where they stand."""
+
+    a: Sentence
+    b: Sentence
+    links: WordLinks
+    origins: tuple[Origin, Origin] = ("a", 0), ("b", 0)
+
+    @property
+    def seats(self) -> tuple[Hashable, Hashable]:
+        """Each sentence with the other's document. Links that share one compete for its words."""
+        a, b = self.origins
+        return (a, b[0], a <= b), (b, a[0], b < a)
+
+    @property
+    def chances(self) -> Floats:
+        if self.links.chances is not None:
+            return self.links.chances
+        chances = np.zeros((len(self.a.words), len(self.b.words)), np.float32)
+        chances[self.links.pairs[:, 0], self.links.pairs[:, 1]] = self.links.scores
+        return chances
 
 
 def pharaoh(links: WordLinks, *, scores: bool = False) -> str:

@@ -14,8 +14,8 @@ from tests.helpers import linked, parsed
 
 @pytest.fixture
 def found(cli, jsonl):
-    def run(a, b):
-        lines = cli("fragments", jsonl({"id": 0, "a": a, "b": b})).out.splitlines()
+    def run(a, b, *options):
+        lines = cli("fragments", jsonl({"id": 0, "a": a, "b": b}), *options).out.splitlines()
         return {(f["a"]["text"], f["b"]["text"]): f for f in map(json.loads, lines)}
 
     return run
@@ -25,8 +25,8 @@ def found(cli, jsonl):
 def without_vetoes(found, monkeypatch):
     def run(a, b):
         with monkeypatch.context() as patched:
-            patched.setattr(phrase, "vetoed", lambda *_: False)
-            return found(a, b)
+            patched.setattr(phrase, "vetoed", lambda *_, **__: False)
+            return found(a, b, "--judge", "links", "--min-fragment-score", 0.3)
 
     return run
 

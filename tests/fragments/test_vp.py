@@ -30,9 +30,15 @@ def test_a_verb_needs_a_complement():
     assert not cut(vp, a, b, ALL)
 
 
-def test_prepositional_phrases_match_unless_one_is_a_prefix():
+def test_prepositional_phrases_match_by_their_preposition_unless_one_is_a_prefix():
     a = parsed("sat/VBD/-1/root in/IN/0/prep shade/NN/1/pobj")
-    b = parsed("lay/VBD/-1/root under/IN/0/prep shade/NN/1/pobj")
+    b, other = (parsed(f"lay/VBD/-1/root {own}/IN/0/prep shadow/NN/1/pobj") for own in ("in", "by"))
     c = parsed("lay/VBD/-1/root in/IN/0/prep shade/NN/3/compound trees/NNS/1/pobj")
-    assert cut(vp, a, b, "0-0 1-1 2-2") == {("in shade", "under shade")}
+    assert cut(vp, a, b, "0-0 1-1 2-2") == {("in shade", "in shadow")}
+    assert not cut(vp, a, other, "0-0 1-1 2-2")
     assert not cut(vp, a, c, "0-0 1-1 2-2")
+
+
+def test_a_link_of_stop_words_is_an_empty_alignment():
+    a = parsed("sat/VBD/-1/root in/IN/0/prep shade/NN/1/pobj")
+    assert not cut(vp, a, parsed("lay/VBD/-1/root in/IN/0/prep May/NNP/1/pobj"), "0-0 1-1")

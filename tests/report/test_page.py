@@ -27,9 +27,9 @@ def test_the_page_holds_every_record(cli, example_run, tmp_path):
     links, fragments = [], []
     for group in groups:
         texts = [text for document in group["documents"] for text in document["texts"]]
-        own = [(texts[a], texts[b], score) for a, b, score in group["links"]]
+        own = [(texts[a], texts[b], score) for a, b, score, *_ in group["links"]]
         links += own
-        for link, score, _, a, b in group["fragments"]:
+        for link, score, _, a, b, *_ in group["fragments"]:
             fragments.append((own[link][0][a[0] : a[1]], own[link][1][b[0] : b[1]], score))
     for found, name in (links, "links.jsonl"), (fragments, "fragments.jsonl"):
         expected = [(r["a"]["text"], r["b"]["text"], r["score"]) for r in records(run / name)]

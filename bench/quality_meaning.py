@@ -1,0 +1,61 @@
+"""The meaning check, on the halves of the sets that it was not fitted on."""
+
+import numpy as np
+from sklearn.metrics import average_precision_score, precision_recall_fscore_support
+
+import paraext
+from bench import linked
+from bench.data import records, table
+from bench.fit_meaning import gold_links
+from bench.quality_words import fragment_scores
+
+SYSTEMS = {"default": {}, "fast": {"preset": "fast"}, "accurate": {"preset": "accurate"}}
+
+
+def relation_scores(data, options):
+    """Accuracy, and the precision and recall of `equivalent`."""
+    pairs = [own for path in sorted(data.glob("relations/*.jsonl")) for own in records(path)[1::2]]
+    gold = np.array([span["relation"] for own in pairs for span in own["spans"]])
+    found = np.array([own.relation for own in paraext.relate(pairs, **options)])
+    precision, recall, *_ = precision_recall_fscore_support(gold, found, labels=["equivalent"])
+    return float((gold == found).mean()), float(precision[0]), float(recall[0])
+
+
+def relations(data):
+    header = ["system", "accuracy", "equivalent: precision", "recall"]
+    table("Relations", header, ([n, *relation_scores(data, own)] for n, own in SYSTEMS.items()))
+
+
+def fable_scores(data, options):
+    """The average precision of links by `score` and by `meaning`. A missing link counts."""
+    groups = linked.half(data, "fables", fitted=False)
+    names = {group.name for group in groups}
+    gold = {own for own in gold_links(data / "sentences/fables.jsonl") if own[0] in names}
+    pipeline = paraext.Pipeline(relations=True, min_score=0.01, **options)
+    links = [link for result in pipeline.align_groups(groups) for link in result.links]
+    places = (frozenset((side.doc, side.sentence) for side in (own.a, own.b)) for own in links)
+    right = [(own.group, two) in gold for own, two in zip(links, places, strict=True)]
+    return [
+        average_precision_score(right, [getattr(own, key) for own in links])
+        * sum(right)
+        / len(gold)
+        for key in ("score", "meaning")
+    ]
+
+
+def fables(data):
+    rows = ([name, *fable_scores(data, options)] for name, options in SYSTEMS.items())
+    table("Fables: average precision", ["system", "by score", "by meaning"], rows)
+
+
+def aligned_scores(data, name, options):
+    return fragment_scores(data / f"words/{name}.jsonl", options, slice(1, None, 2))
+
+
+def aligned(data):
+    rows = (
+        [system, name, *aligned_scores(data, name, options)]
+        for system, options in SYSTEMS.items()
+        for name in ("mtref", "edinburgh")
+    )
+    table("Fragments against gold word links", ["system", "set", "precision", "yield"], rows)

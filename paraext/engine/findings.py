@@ -1,0 +1,71 @@
+"""From what is found in a group's working order to the verdicts and fragments that are shown."""
+
+from collections.abc import Mapping, Sequence
+
+from paraext.coref.wording import resolved
+from paraext.fragments.spans import Match
+from paraext.matching.order import DIGITS
+from paraext.model.documents import name_order
+from paraext.model.results import Fragment, Relation, Span, Verdict, turned
+from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
+from paraext.text.wording import wording
+from paraext.words.links import Worded
+
+Origins = tuple[Origin, Origin]
+
+
+def verdicts(
+    pairs: list[Pair], origins: list[Origins], judged: Mapping[int, tuple[Relation, float]]
+) -> list[Verdict]:
+    """In the order of a result's links."""
+    shown = sorted(range(len(pairs)), key=lambda k: _place(*_by_name(origins[k])))
+    found = [verdict(a.words, b.words, judged.get(k)) for k, (a, b) in enumerate(pairs)]
+    return [_as_shown(found[k], origins[k]) for k in shown]
+
+
+def verdict(a: list[str], b: list[str], judged: tuple[Relation, float] | None) -> Verdict:
+    """Words that are not `judged` are the same, none, or too many."""
+    differ = round(wording(a, b), DIGITS)
+    if not differ:
+        return Verdict(1.0, "equivalent", 0.0)
+    if judged:
+        return Verdict(round(judged[1], DIGITS), judged[0], differ)
+    return Verdict(None, None, differ) if a and b else Verdict(0.0, "other", differ)
+
+
+def fragments(group: str, pairs: Sequence[Worded], matches: list[list[Match]]) -> list[Fragment]:
+    found = (
+        _fragment(group, pair, match)
+        for pair, own in zip(pairs, matches, strict=True)
+        for match in sorted(own)
+    )
+    return sorted(
+        found, key=lambda f: (_place((f.a.doc, f.a.sentence), (f.b.doc, f.b.sentence)), f.a.start)
+    )
+
+
+def _fragment(group: str, pair: Worded, match: Match) -> Fragment:
+    a, b = map(_span, pair.origins, (pair.a, pair.b), (match.a, match.b))
+    differ = wording(pair.a.words[slice(*match.a)], pair.b.words[slice(*match.b)])
+    own = _as_shown(Verdict(None, match.relation, round(differ, DIGITS)), pair.origins)
+    if _by_name(pair.origins) != pair.origins:
+        a, b = b, a
+    return Fragment(group, a, b, round(match.score, DIGITS), match.label, own.relation, own.wording)
+
+
+def _span(origin: Origin, sentence: Sentence, words: WordSpan) -> Span:
+    start, end = sentence.offsets(*words)
+    return Span(*origin, start, end, sentence.text[start:end], resolved(sentence, *words))
+
+
+def _as_shown(own: Verdict, origins: Origins) -> Verdict:
+    return own if _by_name(origins) == origins else own._replace(relation=turned(own.relation))
+
+
+def _by_name(origins: Origins) -> Origins:
+    a, b = origins
+    return (b, a) if name_order(b[0]) < name_order(a[0]) else (a, b)
+
+
+def _place(a: Origin, b: Origin) -> tuple[str, str, int, int]:
+    return name_order(a[0]), name_order(b[0]), a[1], b[1]

@@ -1,0 +1,94 @@
+"""The accurate judge: a cross-encoder for entailment and one for similarity, in torch."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from paraext.base.arrays import Floats
+from paraext.base.devices import CPU, checked_device, one_torch_thread
+from paraext.base.errors import ModelError
+from paraext.meaning import EVIDENCE, Question
+from paraext.model.sentences import Sentence, WordSpan
+from paraext.text.tokens import plain
+
+ENTAILMENT = "cross-encoder/nli-deberta-v3-xsmall"
+SIMILARITY = "cross-encoder/stsb-distilroberta-base"
+# The fitted weights hold for these revisions.
+REVISIONS = {
+    ENTAILMENT: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    SIMILARITY: "6b71347df6e2b34246b53e06d6bce70ef67de368",
+}
+POSSESSIVES = frozenset(["his", "its", "their"])
+
+
+class CrossEncoders:
+    """They read the two spans together, without the sentences around them."""
+
+    name = "cross"
+
+    def __init__(
+        self, device: str = CPU, entailment: str = ENTAILMENT, similarity: str = SIMILARITY
+    ) -> None:
+        self._models = [_loaded(name, device) for name in (entailment, similarity)]
+        self._lock, self._batch = threading.Lock(), 16 if device == CPU else 512
+        self.revision = " ".join(f"{n}@{REVISIONS.get(n)}" for n in (entailment, similarity))
+
+    def __call__(self, questions: Sequence[Question]) -> Floats:
+        return self.of_texts([(said(a, x), said(b, y)) for a, x, b, y in questions])
+
+    def of_texts(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        if not pairs:
+            return np.empty((0, len(EVIDENCE)), np.float32)
+        entailment, similarity = self._models
+        both_ways = [*pairs, *(pair[::-1] for pair in pairs)]
+        labels = entailment.config.label2id
+        forth, back = np.split(self._read(entailment, both_ways, apply_softmax=True), 2)
+        return np.column_stack(
+            [
+                *(own[:, labels["entailment"]] for own in (forth, back)),
+                (forth + back)[:, labels["contradiction"]] / 2,
+                self._read(similarity, [min(pair, pair[::-1]) for pair in pairs]),
+            ]
+        )
+
+    def _read(self, model: Any, pairs: list[tuple[str, str]], **options: bool) -> Floats:
+        """Batches follow from the set of pairs, since padding changes the last bits."""
+        distinct = sorted(set(pairs), key=lambda pair: (len(pair[0]) + len(pair[1]), pair))
+        with self._lock, one_torch_thread():
+            found = model.predict(
+                distinct, batch_size=self._batch, show_progress_bar=False, **options
+            )
+        rows = {pair: row for row, pair in enumerate(distinct)}
+        return np.asarray(found, np.float32)[[rows[pair] for pair in pairs]]
+
+
+def said(sentence: Sentence, span: WordSpan) -> str:
+    """The span's text, with the one name that each replaced pronoun or alias compares as."""
+    first, last = sentence.offsets(*span)
+    parts = []
+    for word in filter(sentence.replaced.__contains__, range(*span)):
+        tag = sentence.known_parse and sentence.parse.tags[word]
+        owns = tag == "PRP$" or sentence.words[word].lower() in POSSESSIVES
+        parts += [sentence.text[first : sentence.spans[word][0]], sentence.forms[word].title()]
+        parts += ["'s"] * owns
+        first = sentence.spans[word][1]
+    return " ".join(plain("".join(parts) + sentence.text[first:last]).split())
+
+
+def _loaded(name: str, device: str) -> Any:
+    try:
+        from sentence_transformers import CrossEncoder
+        from transformers.utils.logging import disable_progress_bar
+    except ImportError as error:
+        raise ModelError(
+            f"the cross-encoders need sentence-transformers ({error}); pip install 'paraext[torch]'"
+        ) from None
+    checked_device(device)
+    disable_progress_bar()
+    try:
+        return CrossEncoder(name, device=device, revision=REVISIONS.get(name))
+    except Exception as error:  # It passes on whatever torch, json or the hub raise.
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(f"cannot load the cross-encoder {name!r}: {cause}") from error

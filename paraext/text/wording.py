@@ -1,0 +1,67 @@
+"""How much two texts differ in their words, beyond case, punctuation and spelling."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+
+from paraext.text.tokens import fold, is_word
+
+# British spellings, as American ones. The result is only compared, so it need not be a word.
+SPELLINGS = [
+    (regex.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<=\w{3}|^od)our", "or"),
+        (r"(?<=\w{3}[iy])s(?=e[sdr]?s?$|ing$|ation|able$)", "z"),
+        (r"(?<=\w\w[tb])re(?=s?$)", "er"),
+        (r"(?<=\w\w[tb])red$", "ered"),
+        (r"(?<=\w{3}[aeio]l)l(?=ed$|ing$|[eo]rs?$|ous|s?$|ment)", ""),
+        (r"(?<=^(?:ski|wi)l)l(?=ful)", ""),
+        (r"(?<=\w{3})ogue(?=s?$)", "og"),
+        (r"(?<=^(?:def|off|lic|pret))ence", "ense"),
+        (r"(?<=\w)[ao]e(?=[mdou]\w|st\w|ol)", "e"),
+        (r"(?<=gram)me(?=s?$)", ""),
+        (r"(?<=dg)e(?=ment)", ""),
+        (r"(?<=^(?:burn|learn|dream|leap|spoil))t$", "ed"),
+    ]
+]
+RESPELT = {
+    british: american
+    for pair in """grey/gray tyre/tire plough/plow cheque/check mould/mold pyjamas/pajamas
+    sceptic/skeptic sceptical/skeptical aluminium/aluminum moustache/mustache jewellery/jewelry
+    draught/draft kerb/curb cosy/cozy practise/practice storey/story whilst/while amongst/among
+    towards/toward afterwards/afterward aeroplane/airplane gaol/jail""".split()  # noqa: SIM905
+    for british, american in [pair.split("/")]
+}
+
+
+@lru_cache(maxsize=1 << 16)
+def spelt(word: str) -> str:
+    """One form for a word's cases, accents, ligatures, and British and American spellings.
+
+    >>> [spelt(word) for word in ("Harbour", "theatres", "travelled", "ﬁnalise", "café")]
+    ['harbor', 'theaters', 'traveled', 'finalize', 'cafe']
+    """
+    form = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(word))))
+    for end in "", "s", "ed", "ing":
+        if american := RESPELT.get(form.removesuffix(end)) if form.endswith(end) else None:
+            form = american + end
+    for pattern, replacement in SPELLINGS:
+        form = pattern.sub(replacement, form)
+    return form
+
+
+def wording(a: Iterable[str], b: Iterable[str]) -> float:
+    """The share of words, and of pairs of adjacent words, that the other text lacks.
+
+    >>> wording(["A", "grey", "day", "."], ["a", "gray", "day"]), wording(["go"], ["leave"])
+    (0.0, 1.0)
+    """
+    x, y = (list(map(spelt, filter(is_word, words))) for words in (a, b))
+    if "".join(x) == "".join(y):
+        return 0.0
+    own, other = (Counter([*words, *pairwise(words)]) for words in (x, y))
+    return 1 - 2 * (own & other).total() / (own.total() + other.total())
