@@ -152,6 +152,48 @@ def test_spelling_variants_are_links_without_wording_or_fragments():
     assert not result.fragments
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("It rose 1.5 percent.", "It rose 15 percent."),
+        ("It was -5 degrees.", "It was 5 degrees."),
+        ("It costs $5.", "It costs €5."),
+        ("The man is now here.", "The man is nowhere."),
+    ],
+)
+def test_signs_and_spaces_that_matter_are_wording(a, b):
+    assert paraext.relate([(a, b)])[0].wording > 0
+    assert paraext.relate([("A well-known to-do.", "a well known to do")])[0].wording == 0
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("the nurse wrote a letter to her sister", "the nurse sent a letter to her mother"),
+        ("the nurse bought 5 horses", "the nurse purchased 50 horses"),
+    ],
+)
+def test_a_detail_undoes_an_equivalence_however_much_else_agrees(a, b):
+    first = f"After the king's death, {a}."
+    other, same = paraext.relate([(first, f"Once the monarch had died, {own}.") for own in (b, a)])
+    assert (other.relation, same.relation) == ("other", "equivalent")
+
+
+def test_parties_and_directions_cannot_change_places():
+    pairs = (
+        ("The dog bit the man.", "The man bit the dog."),
+        ("He flew to Rome.", "He flew from Rome."),
+    )
+    assert [own.relation for own in paraext.relate(pairs)] == ["other", "other"]
+    assert paraext.relate([("Tom and Ann left.", "Ann and Tom left.")])[0].relation == "equivalent"
+
+
+def test_a_sure_link_to_a_negation_has_little_meaning():
+    first, last = "The farmer went to the fair.", "He drove home at dusk."
+    links = paraext.align([[first, own, last] for own in NOT], relations=True).links
+    assert links[1].score > 0.8 and links[1].meaning < 0.5 < links[0].meaning
+
+
 def test_wording_grows_with_what_is_changed():
     text = ["the", "dog", "chased", "the", "cat"]
     others = ["the dog chased the cat !", "the dog pursued the cat", "a hound pursued a kitten"]

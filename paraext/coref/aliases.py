@@ -42,7 +42,8 @@ def learn(pairs: Sequence[Worded]) -> dict[str, str]:
         seen = min(len(met[alias, name]), len(met.get((name, alias), ())))
         enough = seen >= max(LEAST_SEEN, LEAST_SHARE * len(partnered[alias]))
         commoner = (names[name], name) > (names[alias], alias) and names[name]
-        if enough and commoner and frozenset((alias, name)) not in apart:
+        distinct = frozenset((alias, name)) in apart or _of_two_genders(alias, name)
+        if enough and commoner and not distinct:
             aliases.setdefault(alias, name)
     return {alias: _final(name, aliases) for alias, name in aliases.items()}
 
@@ -55,6 +56,11 @@ def with_aliases(aliases: dict[str, str], sentence: Sentence) -> Sentence:
         if name := aliases.get(sentence.forms[word]):
             sentence = sentence.with_name(word, sentence.replaced.get(word, ""), name)
     return sentence
+
+
+def _of_two_genders(*two: str) -> bool:
+    genders = lexicon.MALE | lexicon.MALE_NAMES, lexicon.FEMALE | lexicon.FEMALE_NAMES
+    return all(not own.isdisjoint(two) for own in genders)
 
 
 def _final(name: str, aliases: dict[str, str]) -> str:

@@ -15,6 +15,7 @@ from paraext.text.wording import spelt
 LEXICAL = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
 EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
 NEGATING_VERBS = frozenset(["refuse", "fail", "decline"])  # Before an infinitive.
+MINUS = re.compile(r"(?<![^\s(])[-−][0-9]")
 NEGATING_PREFIX = re.compile("^(un|in|im|il|ir|dis|non)(?=...)")
 # Words that share their contexts, and so their vectors, with their opposites.
 OPPOSITES = frozenset(
@@ -95,7 +96,11 @@ def miscounted(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     own, other = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
     left, right = _counts(a, x), _counts(b, y)
     differ = any(left[noun] != right[noun] for noun in left.keys() & right.keys())
-    return differ or bool(own - other and other - own)
+    return differ or bool(own - other and other - own) or _signs(a, x) != _signs(b, y)
+
+
+def _signs(sentence: Sentence, span: WordSpan) -> int:
+    return len(MINUS.findall(sentence.text, *sentence.offsets(*span)))
 
 
 def _counts(sentence: Sentence, span: WordSpan) -> dict[str, set[float]]:

@@ -6,6 +6,8 @@ import numpy as np
 
 from paraext.base.arrays import Floats
 from paraext.base.weights import Features, log_odds, sigmoid
+from paraext.meaning import Question
+from paraext.meaning.details import agreement
 from paraext.meaning.rivals import rival_features
 from paraext.meaning.verdicts import (
     Panel,
@@ -21,6 +23,8 @@ from paraext.model.results import Relation
 from paraext.model.sentences import WordSpan
 from paraext.words.links import Worded
 
+SHORT = 10  # Tokens, up to which a word more or less counts as it does in a phrase.
+PARALLEL = 0.75
 Verdicts = list[tuple[Relation, float]]
 
 
@@ -39,13 +43,27 @@ def of_sentences(panel: Panel, pairs: Sequence[Worded], scores: Floats | None = 
     """Links have `scores`, which tell of the order of their documents and of their rivals."""
     if not pairs:
         return []
-    chances = chances_of(model("sentences", panel.name), sentence_features(panel, pairs))
+    features = sentence_features(panel, pairs)
+    chances = chances_of(model("sentences", panel.name), features)
+    short = np.array([max(len(own.a.words), len(own.b.words)) <= SHORT for own in pairs])
+    short &= bool(panel.judges)
+    as_spans = np.where(short[:, None], chances_of(model("spans", panel.name), features), chances)
     meaning = meaning_of(chances)
-    if scores is not None:
-        meaning = sigmoid(
-            odds_of(model("links", panel.name), link_features(pairs, chances, scores))[:, 0]
-        )
-    found = zip(relations_of(chances), meaning.tolist(), strict=True)
+    if scores is None:
+        meaning = meaning_of(as_spans)
+    else:
+        weights, evidence = model("links", panel.name), link_features(pairs, chances, scores)
+        # Where nearly all words link, a link is sure whatever its sentences say.
+        most = np.where(features["parallel"] > PARALLEL, meaning, 1)
+        meaning = np.minimum(sigmoid(odds_of(weights, evidence)[:, 0]), most)
+    relations = relations_of(as_spans)
+    same = [k for k, own in enumerate(relations) if own == "equivalent"]
+    asked = [
+        Question(a, (0, len(a.words)), b, (0, len(b.words)))
+        for a, b, *_ in map(pairs.__getitem__, same)
+    ]
+    meaning[same] = np.minimum(meaning[same], agreement(next(iter(panel.judges[-1:]), None), asked))
+    found = zip(relations, meaning.tolist(), strict=True)
     return [(relation if own >= 0.5 else "other", own) for relation, own in found]
 
 

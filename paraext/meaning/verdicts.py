@@ -56,13 +56,13 @@ def chances_of(weights: Model, features: Features) -> Floats:
     shares: Floats = np.exp(odds - odds.max(1, keepdims=True))
     shares /= shares.sum(1, keepdims=True)
     if "contradiction" in features:
-        kept = _uncontradicted(features)
+        kept = uncontradicted(features)
         shares *= kept[:, None]
         shares[:, IRRELEVANT] += 1 - kept
     return shares
 
 
-def _uncontradicted(features: Features) -> Floats:
+def uncontradicted(features: Features) -> Floats:
     """A judge that finds more against a pair than for it has the last word.
 
     Retellings seldom differ in one word alone, so fitted weights would let "a red dress" pass

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -28,6 +28,7 @@ SPELLINGS = [
         (r"(?<=^(?:burn|learn|dream|leap|spoil))t$", "ed"),
     ]
 ]
+SYMBOL, MINUS = regex.compile(r"[\p{Sc}\p{Sm}%]"), ("-", "−", "–")
 RESPELT = {
     british: american
     for pair in """grey/gray tyre/tire plough/plow cheque/check mould/mold pyjamas/pajamas
@@ -45,6 +46,8 @@ def spelt(word: str) -> str:
     >>> [spelt(word) for word in ("Harbour", "theatres", "travelled", "ﬁnalise", "café")]
     ['harbor', 'theaters', 'traveled', 'finalize', 'cafe']
     """
+    if word[:1].isdigit() or not is_word(word):
+        return fold(word).replace(",", "")
     form = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(word))))
     for end in "", "s", "ed", "ing":
         if american := RESPELT.get(form.removesuffix(end)) if form.endswith(end) else None:
@@ -54,14 +57,25 @@ def spelt(word: str) -> str:
     return form
 
 
-def wording(a: Iterable[str], b: Iterable[str]) -> float:
+def wording(a: Sequence[str], b: Sequence[str]) -> float:
     """The share of words, and of pairs of adjacent words, that the other text lacks.
 
     >>> wording(["A", "grey", "day", "."], ["a", "gray", "day"]), wording(["go"], ["leave"])
     (0.0, 1.0)
     """
-    x, y = (list(map(spelt, filter(is_word, words))) for words in (a, b))
-    if "".join(x) == "".join(y):
+    x, y = _said(a), _said(b)
+    if x == y or _said(a, joined=True) == _said(b, joined=True):
         return 0.0
     own, other = (Counter([*words, *pairwise(words)]) for words in (x, y))
     return 1 - 2 * (own & other).total() / (own.total() + other.total())
+
+
+def _said(tokens: Sequence[str], *, joined: bool = False) -> list[str]:
+    """Words, symbols, and a dash before a number. `joined` closes up a hyphen between words."""
+    said: list[str] = []
+    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        if joined and before == "-" and said and said[-1].isalpha() and token.isalpha():
+            said[-1] = spelt(said[-1] + token)
+        elif is_word(token) or SYMBOL.match(token) or (token in MINUS and after[:1].isdigit()):
+            said.append("-" if token in MINUS else spelt(token))
+    return said
