@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from paraext.inputs import read_corpus
     from paraext.model.results import Fragment, Link, Result
     from paraext.pipeline import Pipeline, align, extract, relate
+    from paraext.revisions.changes import diff
     from paraext.runs.reader import load_run
 else:
 
@@ -22,7 +23,14 @@ else:
         if name in ("core", "pivot"):
             return importlib.import_module(f"paraext.{name}")
         if name in __all__:
-            for home in "base.errors", "model.results", "inputs", "runs.reader", "pipeline":
+            for home in (
+                "base.errors",
+                "model.results",
+                "inputs",
+                "revisions.changes",
+                "runs.reader",
+                "pipeline",
+            ):
                 if found := vars(importlib.import_module(f"paraext.{home}")).get(name):
                     return found
         raise AttributeError(f"module 'paraext' has no attribute {name!r}")
@@ -41,6 +49,7 @@ __all__ = [
     "Result",
     "align",
     "core",
+    "diff",
     "extract",
     "load_run",
     "pivot",

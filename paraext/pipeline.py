@@ -32,10 +32,10 @@ class Pipeline:
         given = cast(dict[str, Any], options)
         self._settings = Settings(**given)
         # A caller's vectors are no static table's, and are compared as a transformer's are.
-        chosen = given.get("similarity") is not None or self._settings.similarity != "static"
-        self._with_vectors = (
-            self._settings if chosen else replace(self._settings, similarity="hybrid")
-        )
+        instead = {"static": "hybrid", "lexical": "vec"}.get(self._settings.similarity)
+        self._with_vectors = self._settings
+        if instead and given.get("similarity") is None:
+            self._with_vectors = replace(self._settings, similarity=instead)
         self._plans: dict[tuple[str, bool, bool], Plan] = {}
 
     def align(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:

@@ -1,24 +1,29 @@
-"""`export`: from a run to standard output."""
+"""`export`: from a run to the formats of other tools."""
 
 import argparse
 import logging
 import sys
 from pathlib import Path
+from typing import IO
 
 from paraext.base.errors import InputError
 from paraext.cli.options import Commands, add_command, progress
+from paraext.exports.bitext import write_bitext
+from paraext.exports.languages import Languages
 from paraext.exports.pharaoh import word_lines, write_tokens
 from paraext.exports.ppdb import ppdb_line
+from paraext.exports.rows import write_rows
 from paraext.exports.selection import Selection
 from paraext.exports.sheets import distinct_phrases, write_pairs
-from paraext.exports.tmx import write_tmx
+from paraext.exports.tmx import segment_units, write_tmx
 from paraext.files.reading import place
 from paraext.files.tables import write_table
+from paraext.files.writing import drafted, publish
 from paraext.model.results import RELATIONS, turned
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")
-FORMATS = "tsv", "csv", "tmx", "pharaoh", "ppdb", "phrases"
+FORMATS = "tsv", "csv", "tmx", "pharaoh", "ppdb", "phrases", "bitext", "table"
 
 
 def register(commands: Commands) -> None:
@@ -29,11 +34,15 @@ def register(commands: Commands) -> None:
         required=True,
         type=str.lower,
         choices=FORMATS,
-        help="ppdb and phrases hold fragments",
+        help="ppdb and phrases hold fragments; bitext is two parallel files; table has all text",
     )
     parser.add_argument(
-        "--fragments", action="store_true", help="for tsv, csv and tmx: fragments, not links"
+        "-o", "--output", type=Path, metavar="FILE", help="not stdout; for bitext, without the end"
     )
+    kinds = parser.add_mutually_exclusive_group()
+    for kind in "fragments", "segments":
+        text = f"for tsv, csv, tmx and bitext: {kind}, not links"
+        kinds.add_argument(f"--{kind}", action="store_true", help=text)
     parser.add_argument(
         "--all-columns", action="store_true", help="for sheets: also meaning, relation and wording"
     )
@@ -54,9 +63,8 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--languages",
         nargs=2,
-        default=["en", "en"],
         metavar=("A", "B"),
-        help="for tmx: the two sides' language codes (default: en en)",
+        help="for tmx and bitext: the source and the target (default: the documents' own)",
     )
     parser.add_argument(
         "--tokens",
@@ -67,35 +75,63 @@ def register(commands: Commands) -> None:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    """Print a run's links or fragments in the format of another tool."""
-    run, name = Run(arguments.folder), arguments.format
-    kind = "fragments" if arguments.fragments or name in ("ppdb", "phrases") else "links"
+    """Print a run's links, fragments or segments in the format of another tool."""
+    run, path = Run(arguments.folder), arguments.output
+    kind, selection = _chosen(run, arguments)
+    if arguments.format == "bitext":
+        if not path:
+            raise InputError("bitext is two files; name them with -o PREFIX")
+        paths = write_bitext(path, selection.of(run, kind), Languages(run, arguments.languages))
+        print(*paths, sep="\n")
+    elif not path:
+        _write(sys.stdout, run, kind, selection, arguments)
+    else:
+        with drafted(path) as draft:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                _write(file, run, kind, selection, arguments)
+            publish({path: draft})
+
+
+def _chosen(run: Run, arguments: argparse.Namespace) -> tuple[str, Selection]:
+    name = arguments.format
     least = {key: getattr(arguments, f"min_{key}") for key in ("score", "meaning", "wording")}
     selection = Selection({k: v for k, v in least.items() if v is not None}, arguments.relation)
-    records, verdicts = selection.of(run, kind), arguments.all_columns
+    asked = "fragments" if arguments.fragments else "segments" if arguments.segments else None
+    segments = "segments" if run.has_segments else "links"
+    only = {"ppdb": "fragments", "phrases": "fragments", "pharaoh": "links", "table": segments}
+    kind = asked or only.get(name) or ("segments" if name == "bitext" else "links")
+    if kind != only.get(name, kind):
+        raise InputError(f"{name} holds this run's {only[name]}; leave out --{kind}")
+    if name in ("pharaoh", "table") and (selection.lowest or selection.relations):
+        raise InputError(f"{name} holds the whole run, so it takes no filter")
+    return kind, selection
+
+
+def _write(
+    file: IO[str], run: Run, kind: str, selection: Selection, arguments: argparse.Namespace
+) -> None:
+    name, records, verdicts = arguments.format, selection.of(run, kind), arguments.all_columns
     if name in ("tsv", "csv"):
-        write_pairs(sys.stdout, kind, records, "\t" if name == "tsv" else ",", verdicts=verdicts)
+        write_pairs(file, kind, records, "\t" if name == "tsv" else ",", verdicts=verdicts)
     elif name == "tmx":
-        write_tmx(sys.stdout, kind, records, arguments.languages)
+        languages = Languages(run, arguments.languages)
+        units = languages.variants(records)
+        if kind == "segments":
+            units = segment_units(run, languages, selection.lowest.get("score", 0))
+        write_tmx(file, kind, units, languages.all[0])
+    elif name == "table":
+        write_rows(file, run)
     elif name == "phrases":
         header = ["phrase", "paraphrase", "label", "count", "score", *["relation"] * verdicts]
         rows = (own[: len(header)] for own in distinct_phrases(records))
-        write_table(sys.stdout, header, rows, separator="\t")
+        write_table(file, header, rows, separator="\t")
     elif name == "ppdb":
         for a, b, label, count, score, relation in distinct_phrases(records):
             features = {"count": count, "score": score}
-            sys.stdout.write(ppdb_line(label, a, b, features, relation))
-            sys.stdout.write(ppdb_line(label, b, a, features, turned(relation)))
-    elif arguments.fragments:
-        raise InputError("pharaoh links the words of whole sentences; leave out --fragments")
-    elif selection.lowest or selection.relations:
-        raise InputError("pharaoh has a line for each link of the run, so it takes no filter")
+            file.write(ppdb_line(label, a, b, features, relation))
+            file.write(ppdb_line(label, b, a, features, turned(relation)))
     else:
-        _pharaoh(run, arguments.tokens or run.folder)
-
-
-def _pharaoh(run: Run, folder: Path) -> None:
-    lines, paths = word_lines(run), write_tokens(run, folder)
-    for line in progress(lines, run.manifest["counts"]["links"], unit="links"):
-        print(line)
-    log.info("the tokens are in %s and %s", *map(place, paths))
+        lines, paths = word_lines(run), write_tokens(run, arguments.tokens or run.folder)
+        for line in progress(lines, run.manifest["counts"]["links"], unit="links"):
+            print(line, file=file)
+        log.info("the tokens are in %s and %s", *map(place, paths))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from paraext.files.reading import Record, read_records
 from paraext.model.display import pair_text
+from paraext.runs.manifest import kinds_of
 from paraext.runs.records import FILES
 
 SHOWN, CONSIDERED = 4, 2000
@@ -20,13 +21,13 @@ def print_summary(folder: Path, manifest: Record) -> None:
             print(f"paraext: {opening} {names}: {entry['reason']}", file=sys.stderr)
         if (more := len(manifest[kind]) - SHOWN) > 0:
             print(f"paraext: {opening} {more} more; run.json lists them", file=sys.stderr)
-    kinds = ["links", "fragments"] if manifest["command"] == "extract" else ["links"]
+    kinds = kinds_of(manifest)[2:]
     counts = manifest["counts"]
     totals = [_count(counts[name], name) for name in ["groups", "documents", "sentences", *kinds]]
     print(f"{', '.join(totals[:3])}: {' and '.join(totals[3:])} in {folder}")
     if manifest["failed"]:
         print(f"{_count(len(manifest['failed']), 'groups')} failed; the same command tries again.")
-    for kind in kinds:
+    for kind in kinds[1:] if manifest["settings"]["method"] == "segments" else kinds:
         records = (record for _, record in islice(read_records(folder / FILES[kind]), CONSIDERED))
         if best := heapq.nlargest(SHOWN, records, key=_interest):
             print(f"\nSome {kind}:")

@@ -8,10 +8,18 @@ from typing import Any
 
 from paraext.base.devices import CPU
 from paraext.base.errors import ModelError
-from paraext.encoders import Encoder
-from paraext.encoders.hub import DEFAULT_ENCODER, DEFAULT_FOR_TORCH, MODULES, PROMPTS, locate
+from paraext.encoders import Encoded, Encoder
+from paraext.encoders.hub import (
+    DEFAULT_ENCODER,
+    DEFAULT_FOR_TORCH,
+    MODULES,
+    PROMPTS,
+    locate,
+    onnx_in,
+)
 from paraext.encoders.onnx import OnnxEncoder
 from paraext.encoders.torch import TorchEncoder
+from paraext.model.batches import Batch
 
 log = logging.getLogger("paraext")
 PLAIN_MODULES = "Transformer", "Pooling", "Normalize"
@@ -29,6 +37,23 @@ def load_encoder(source: str, device: str = CPU) -> Encoder:
             return TorchEncoder(source, device)
         log.warning("%r has a prompt or layers that only paraext[torch] can run", source)
     return OnnxEncoder(folder, model)
+
+
+def load_multilingual(source: str, device: str) -> Encoder:
+    """Its word vectors are those of a middle layer, which only torch gives, or there are none."""
+    folder = Path(source)
+    only_onnx = onnx_in(folder) and not (folder / "config.json").is_file()
+    if only_onnx or not importlib.util.find_spec("sentence_transformers"):
+        return _WithoutWords(load_encoder(source, device))
+    return TorchEncoder(source, device, inner=True)
+
+
+class _WithoutWords:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder, self.revision = encoder, getattr(encoder, "revision", "custom")
+
+    def encode(self, batch: Batch, *, words: bool) -> Encoded:
+        return self._encoder.encode(batch, words=False)
 
 
 def _has_more(folder: Path) -> bool:

@@ -19,9 +19,13 @@ BATCH = {"cpu": 32, "other": 256}
 
 
 class TorchEncoder:
-    """A sentence is read as far as the model's own limit."""
+    """A sentence is read as far as the model's own limit.
 
-    def __init__(self, source: str, device: str) -> None:
+    With `inner`, word vectors are those of the middle layer, where a multilingual model has
+    translated words closest, and are kept in half precision.
+    """
+
+    def __init__(self, source: str, device: str, inner: bool = False) -> None:
         try:
             from sentence_transformers import SentenceTransformer
             from transformers.utils.logging import disable_progress_bar
@@ -37,6 +41,10 @@ class TorchEncoder:
         except Exception as error:  # It passes on whatever torch, json or the hub raise.
             cause = str(error).strip().partition("\n")[0]
             raise ModelError(f"cannot load the encoder {source!r}: {cause}") from error
+        self._precision = np.float16 if inner else np.float32
+        if inner and (transformer := self._model.transformers_model):
+            transformer.config.output_hidden_states = True
+            self._model[-1].register_forward_hook(_take_the_middle)
         self._lock, self._batch = threading.Lock(), BATCH.get(device, BATCH["other"])
         self._prompt = self._model.prompts.get(self._model.default_prompt_name) or ""
         self._spelling = lru_cache(maxsize=1 << 17)(
@@ -49,17 +57,21 @@ class TorchEncoder:
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
         """Batches follow from the set of texts, since padding changes the last bits."""
-        texts = list(map(model_text, batch.sentences))
-        distinct = sorted(set(texts))
-        with self._lock, one_torch_thread():
-            kind = None if words else "sentence_embedding"
-            options = {"batch_size": self._batch, "output_value": kind, "show_progress_bar": False}
-            found = dict(zip(distinct, self._model.encode(distinct, **options), strict=True))
-            if not words:
-                return Encoded(unit_rows(np.array([found[text] for text in texts], np.float32)))
-            outputs = [found[text] for text in texts]
-            vectors = np.array([own["sentence_embedding"].float().cpu().numpy() for own in outputs])
-            return Encoded(unit_rows(vectors), list(map(self._words, batch.sentences, outputs)))
+        texts, sentences = list(map(model_text, batch.sentences)), batch.sentences
+        places: dict[str, list[int]] = {text: [] for text in sorted(texts, key=_by_length)}
+        for index, text in enumerate(texts):
+            places[text].append(index)
+        vectors, of_words, distinct = {}, dict[int, Floats](), list(places)
+        for start in range(0, len(distinct), self._batch):
+            own = distinct[start : start + self._batch]
+            options = {"batch_size": self._batch, "output_value": None, "show_progress_bar": False}
+            with self._lock, one_torch_thread():
+                outputs = self._model.encode(own, **options)
+            for text, output in zip(own, outputs, strict=True):
+                vectors[text] = output["sentence_embedding"].float().cpu().numpy()
+                of_words |= {k: self._words(sentences[k], output) for k in places[text] if words}
+        pooled = unit_rows(np.array([vectors[text] for text in texts], np.float32))
+        return Encoded(pooled, [of_words[k] for k in range(len(texts))] if words else None)
 
     def _words(self, sentence: Sentence, output: Any) -> Floats:
         if "token_embeddings" not in output:
@@ -70,4 +82,14 @@ class TorchEncoder:
         kept = [k for k, piece in enumerate(pieces) if mask[k] and piece not in marks]
         kept = kept[len(tokenizer.tokenize(self._prompt.rstrip())) :]
         states = output["token_embeddings"].float().cpu().numpy()[kept]
-        return word_vectors(sentence, [self._spelling(pieces[k]) for k in kept], states)
+        spellings = [self._spelling(pieces[k]) for k in kept]
+        return word_vectors(sentence, spellings, states).astype(self._precision, copy=False)
+
+
+def _by_length(text: str) -> tuple[int, str]:
+    return len(text), text
+
+
+def _take_the_middle(_: Any, __: Any, features: dict[str, Any]) -> None:
+    if layers := features.pop("all_layer_embeddings", None):
+        features["token_embeddings"] = layers[len(layers) // 2]

@@ -1,12 +1,12 @@
-"""From what is found in a group's working order to the verdicts and fragments that are shown."""
+"""From what is found in a group's working order to the records that are shown."""
 
 from collections.abc import Mapping, Sequence
 
 from paraext.coref.wording import resolved
 from paraext.fragments.spans import Match
-from paraext.matching.order import DIGITS
+from paraext.matching.order import DIGITS, rounded
 from paraext.model.documents import name_order
-from paraext.model.results import Fragment, Relation, Span, Verdict, turned
+from paraext.model.results import Fragment, Passage, Relation, Runs, Segment, Span, Verdict, turned
 from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
 from paraext.text.wording import wording
 from paraext.words.links import Worded
@@ -42,6 +42,22 @@ def fragments(group: str, pairs: Sequence[Worded], matches: list[list[Match]]) -
     return sorted(
         found, key=lambda f: (_place((f.a.doc, f.a.sentence), (f.b.doc, f.b.sentence)), f.a.start)
     )
+
+
+def segments(group: str, origins: list[Origin], texts: list[str], runs: Runs) -> list[Segment]:
+    """`origins` and `texts` are those of the sentences that `runs` counts in."""
+
+    def passage(start: int, end: int) -> Passage:
+        doc, index = origins[start]
+        return Passage(doc, list(range(index, index + end - start)), " ".join(texts[start:end]))
+
+    found = {}
+    for (i, j, m, n), score in zip(runs.spans.tolist(), rounded(runs.scores).tolist(), strict=True):
+        a, b = sorted((passage(i, j), passage(m, n)), key=lambda own: name_order(own.doc))
+        found[_place((a.doc, a.sentences[0]), (b.doc, b.sentences[0]))] = Segment(
+            group, a, b, score
+        )
+    return [found[place] for place in sorted(found)]
 
 
 def _fragment(group: str, pair: Worded, match: Match) -> Fragment:

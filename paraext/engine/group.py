@@ -4,7 +4,6 @@ It has two halves, `link` and `cut`, because a word model may be trained on the 
 between them.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,7 +13,7 @@ import numpy as np
 from paraext.base.arrays import Floats, starts_of
 from paraext.engine import findings
 from paraext.engine.analysis import analysed, barren, worded
-from paraext.engine.limits import MOST_WORDS
+from paraext.engine.cautions import cautions
 from paraext.engine.plan import Matching, Plan
 from paraext.inputs.pairs import NamedPair
 from paraext.matching.order import present, working_order
@@ -22,10 +21,9 @@ from paraext.matching.similarity import Comparison
 from paraext.meaning.relating import of_sentences
 from paraext.model.batches import Batch
 from paraext.model.documents import Document, Group, name_order
-from paraext.model.results import NO_ALIGNMENT, Alignment, Notice, Result
+from paraext.model.results import NO_ALIGNMENT, Alignment, Notice, Result, Runs
 from paraext.model.sentences import Origin, Pair
-from paraext.text.language import ONLY_ENGLISH, is_foreign
-from paraext.text.tokens import tokenise
+from paraext.segments.links import links_of
 
 
 class Compared(NamedTuple):
@@ -34,6 +32,7 @@ class Compared(NamedTuple):
     documents: list[Document]
     batch: Batch
     compare: Comparison
+    inner: list[Floats] | None = None  # The word vectors that segments are cut by.
 
     @property
     def lengths(self) -> list[int]:
@@ -66,9 +65,14 @@ def link(plan: Plan, group: Group) -> Linked:
     # Where one encoder serves both, its pass over the sentences gives the word vectors too.
     words = bool(plan.words and plan.words.encoder is plan.matching.encoder)
     compared = compare(plan.matching, [documents[index] for index in order], words=words)
-    alignment = match(plan.matching, compared)
+    runs = segment(plan.matching, compared)
+    alignment = match(plan.matching, compared, runs)
     shown = present(alignment, order, [len(document.sentences) for document in documents])
-    result = Result(group.name, documents, [], skipped, shown, list(_cautions(plan, documents)))
+    segments = (
+        findings.segments(group.name, compared.origins, compared.batch.texts, runs) if runs else []
+    )
+    warnings = list(cautions(plan, documents))
+    result = Result(group.name, documents, [], skipped, shown, warnings, segments=segments)
     if not plan.words:
         return Linked(result, [], [])
 
@@ -114,27 +118,28 @@ def compare(matching: Matching, documents: list[Document], *, words: bool = Fals
     batch = Batch.of_documents(documents)
     given = [document.vectors for document in documents if document.vectors is not None]
     vectors = np.concatenate(given) if len(given) == len(documents) else None
+    inner = None
     if vectors is None and matching.encoder:
-        encoded = matching.encoder.loaded.encode(batch, words=words)
-        vectors = encoded.sentences
+        encoded = matching.encoder.loaded.encode(batch, words=words or matching.inner)
+        vectors, inner = encoded.sentences, encoded.words if matching.inner else None
         if words:
-            batch = Batch.of(encoded.attached(batch.sentences))
-    return Compared(documents, batch, matching.similarity(batch, vectors))
+            batch = Batch(batch.texts, iter(encoded.attached(batch.sentences)), batch.lengths)
+    return Compared(documents, batch, matching.similarity(batch, vectors), inner)
 
 
-def match(matching: Matching, compared: Compared) -> Alignment:
+def segment(matching: Matching, compared: Compared) -> Runs | None:
+    _, batch, compare, inner = compared
+    return matching.segmenter(batch, compare, inner) if matching.segmenter else None
+
+
+def match(matching: Matching, compared: Compared, runs: Runs | None = None) -> Alignment:
     """Without the links that order alone gave to a blank line or a row of stars."""
-    _, batch, compare = compared
-    rows, pairs, scores = matching.matcher(compare, compared.lengths, matching.min_score, batch)
+    (_, batch, compare, _), lowest = compared, matching.min_score
+    if matching.matcher:
+        rows, pairs, scores = matching.matcher(compare, batch.lengths, lowest, batch)
+    else:
+        runs = runs or segment(matching, compared)
+        assert runs
+        rows, pairs, scores = links_of(runs, batch.lengths, lowest)
     kept = batch.worded[pairs[:, 0]] & batch.worded[pairs[:, 1]]
     return Alignment(rows, pairs[kept], scores[kept])
-
-
-def _cautions(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
-    parts = plan.english_only(sentences=documents[0].vectors is None)
-    for document in documents:
-        if parts and is_foreign(document.sentences):
-            yield Notice(document.name, f"it {ONLY_ENGLISH.format(parts)}")
-        long = (text for text in document.sentences if len(text) > MOST_WORDS)
-        if plan.cutting and any(len(tokenise(text)) > MOST_WORDS for text in long):
-            yield Notice(document.name, f"sentences of over {MOST_WORDS} words give no fragments")

@@ -16,11 +16,12 @@ Location = str | os.PathLike[str]
 
 
 class Keywords(TypedDict, total=False):
-    preset: Literal["fast", "accurate", "paper"] | None
-    method: Literal["posterior", "msa", "cluster", "random"] | None
+    preset: Literal["fast", "accurate", "bitext", "paper"] | None
+    method: Literal["posterior", "segments", "msa", "cluster", "random"] | None
     similarity: Literal["static", "hybrid", "vec", "lexical", "bleu"] | OfTwoLists | None
     min_score: float | None
     gap: float | None
+    segments: bool | None
     encoder: Location | Callable[[list[str]], ArrayLike] | None
     device: str | None
     aligner: Literal["vec", "static", "hmm"] | Callable[[list[Pair]], list[WordLinks]] | None

@@ -15,7 +15,7 @@ from paraext.meaning import Judge
 from paraext.meaning.verdicts import Panel
 from paraext.model.batches import Batch
 from paraext.model.documents import Document
-from paraext.model.results import Alignment
+from paraext.model.results import Alignment, Runs
 from paraext.model.sentences import Pair, Sentence
 from paraext.model.trees import Parse
 from paraext.words.hmm import WordModel
@@ -34,6 +34,12 @@ class Matcher(Protocol):
         """`lengths` are those of the documents, whose sentences lie end to end."""
 
 
+class Segmenter(Protocol):
+    def __call__(
+        self, batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, /
+    ) -> Runs: ...
+
+
 class Parser(Protocol):
     def __call__(self, sentences: Sequence[Sentence], /) -> list[Parse]: ...
 
@@ -45,13 +51,20 @@ class Aligner(Protocol):
 
 @dataclass(frozen=True)
 class Matching:
-    """From documents to links."""
+    """From documents to links and segments. Without a `matcher`, links follow from segments.
+
+    `inner` says that the encoder's word vectors are for the segments. `crosses_languages` is
+    false where documents in different languages are likely to be a mistake.
+    """
 
     encoder: Source[Encoder] | None
     similarity: Similarity
-    matcher: Matcher
+    matcher: Matcher | None
     min_score: float
     check_size: Callable[[list[Document]], None]
+    segmenter: Segmenter | None
+    inner: bool
+    crosses_languages: bool
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """From settings to a plan. This is the one place that reads the names of components."""
 
+import importlib.util
 import logging
 import os
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from paraext.base.errors import InputError
 from paraext.coref import rules
 from paraext.coref.replacements import Resolver
 from paraext.encoders import Encoder
-from paraext.encoders.choosing import load_encoder
+from paraext.encoders.choosing import load_encoder, load_multilingual
 from paraext.encoders.function import FunctionEncoder
 from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.encoders.static import StaticEncoder
@@ -27,6 +28,7 @@ from paraext.engine.plan import (
     Matching,
     Parser,
     Plan,
+    Segmenter,
     Similarity,
     Syntax,
     WordLinking,
@@ -63,6 +65,8 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
     notes: list[str] = []
     if "sentences" in stages:
         matching = _matching(settings, table if settings.similarity == "static" else encoder)
+        if settings.preset == "bitext":
+            notes.append(_bitext_note(settings, matching))
         record["min_score"] = matching.min_score
     if "words" in stages:
         # A caller's function gives no word vectors, so with one these come from the default.
@@ -75,7 +79,8 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
     if "meaning" in stages:
         record["judge"], judging = _judging(settings)
     if "fragments" in stages:
-        name, notes = _rule_name(settings, parsed)
+        name, more = _rule_name(settings, parsed)
+        notes += more
         rule, lowest = RULES[name], settings.min_fragment_score
         syntax = make_syntax(settings, parses=rule.parses, parsed=parsed)
         cutting = Cutting(rule, rule.min_score if lowest is None else lowest, syntax)
@@ -106,7 +111,7 @@ def _table(settings: Settings) -> Source[Encoder]:
 
 
 def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
-    kind, method = settings.similarity, settings.method
+    kind, method, bitext = settings.similarity, settings.method, settings.preset == "bitext"
     compare: Similarity
     of_texts: OfTexts | None = (
         partial(similarity.custom, function=kind) if callable(kind) else WITHOUT_VECTORS.get(kind)
@@ -118,10 +123,12 @@ def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
     else:
         alone = partial(similarity.vec, centring=similarity.CENTRING * (method == "posterior"))
         compare = {"static": similarity.static, "hybrid": similarity.hybrid}.get(kind, alone)
+        compare = similarity.across_languages if bitext and kind == "vec" else compare
 
     weights = "hybrid" if callable(kind) else WEIGHTS.get(kind, "hybrid")
     # Each method, and its default lowest score.
-    methods: dict[str, tuple[Matcher, float]] = {
+    methods: dict[str, tuple[Matcher | None, float]] = {
+        "segments": (None, 0.0),
         "posterior": (partial(posterior.posterior, model=weights), posterior.THRESHOLD),
         "msa": (
             partial(_without_text, partial(msa.msa, gap=settings.gap)),
@@ -133,7 +140,37 @@ def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
     matcher, default = methods[method]
     lowest = default if settings.min_score is None else settings.min_score
     check = partial(check_size, method=method)
-    return Matching(None if of_texts else encoder, compare, matcher, lowest, check)
+    named = not (of_texts or kind == "static" or callable(settings.encoder))
+    if inner := bitext and named:
+        source = settings.encoder
+        encoder = Lazy(load_multilingual, os.fspath(source), settings.device, files=(Path(source),))
+    own_means = callable(kind) or (not of_texts and settings.encoder != DEFAULT_ENCODER)
+    segmenting = _segmenter(settings), inner, bitext or own_means
+    return Matching(None if of_texts else encoder, compare, matcher, lowest, check, *segmenting)
+
+
+def _segmenter(settings: Settings) -> Segmenter | None:
+    if not settings.segments:
+        return None
+    from paraext.segments import grouping  # SciPy is slow to import.
+
+    if settings.preset != "bitext":
+        return grouping.of_retellings
+    by_words = settings.similarity in ("lexical", "bleu")
+    return grouping.by_lexicon if by_words else grouping.of_translations
+
+
+def _bitext_note(settings: Settings, matching: Matching) -> str:
+    if matching.inner:
+        note = f"the languages are compared by the encoder {os.fspath(settings.encoder)}"
+    elif settings.similarity in ("lexical", "bleu"):
+        note = "the languages are compared without a model: by lengths, names and a learnt lexicon"
+        if not importlib.util.find_spec("sentence_transformers"):
+            note += "; with paraext[torch], a multilingual encoder does better"
+    else:
+        note = "the languages are compared by the similarity or the vectors that were given"
+    log.info(note)
+    return note
 
 
 def _without_text(match: Callable[..., Alignment], *arguments: Any) -> Alignment:

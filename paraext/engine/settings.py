@@ -1,5 +1,6 @@
 """Every option of the pipeline, with its values and its help. The command line is built from it."""
 
+import importlib.util
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,15 +8,15 @@ from typing import Any
 from paraext.base.declared import Options, option
 from paraext.base.devices import CPU
 from paraext.base.errors import InputError
-from paraext.encoders.hub import DEFAULT_ENCODER
+from paraext.encoders.hub import DEFAULT_ENCODER, MULTILINGUAL
 from paraext.fragments.rules import RULES
 from paraext.words.hmm import SYMMETRISATIONS
 
 MODELS = "preset", "encoder", "device", "words"
 # The stages whose options each command takes.
 STAGES = {
-    "extract": (*MODELS, "sentences", "meaning", "fragments", "syntax"),
-    "align": (*MODELS, "sentences", "relations", "meaning"),
+    "extract": (*MODELS, "sentences", "segments", "meaning", "fragments", "syntax"),
+    "align": (*MODELS, "sentences", "segments", "relations", "meaning"),
     "words": MODELS,
     "relate": (*MODELS, "meaning"),
     "fragments": (*MODELS, "meaning", "fragments", "syntax"),
@@ -24,6 +25,7 @@ STAGES = {
 PRESETS = {
     "fast": {"similarity": "static", "aligner": "static", "coref": "none"},
     "accurate": {"judge": "cross"},
+    "bitext": {"method": "segments", "similarity": "vec", "aligner": "hmm", "fragments": "ngram"},
     "paper": {
         "method": "msa",
         "similarity": "vec",
@@ -39,6 +41,7 @@ class Settings(Options):
     preset: str | None = option(
         "preset",
         "fast: no transformer and no pronouns; accurate: cross-encoders judge meaning; "
+        "bitext: segments of documents in different languages; "
         "paper: msa + vec + hmm + vp + rules; other options override it",
         choices=" ".join(PRESETS),
     )
@@ -46,7 +49,7 @@ class Settings(Options):
         "sentences",
         "how sentences are matched; msa if --gap or bleu is given",
         "posterior",
-        choices="posterior msa cluster random",
+        choices="posterior segments msa cluster random",
     )
     similarity: Any = option(
         "sentences",
@@ -58,6 +61,9 @@ class Settings(Options):
         "sentences", "the lowest score of a link (default: 0.45 for posterior)", kind=float
     )
     gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
+    segments: bool = option(
+        "segments", "also cut each two documents into matching runs of sentences", False, kind=bool
+    )
     encoder: Any = option("encoder", "a transformer's hub name or folder", DEFAULT_ENCODER)
     device: str = option("device", "where torch models run, such as cuda", CPU)
     aligner: Any = option(
@@ -111,18 +117,25 @@ class Settings(Options):
         return tuple(stage for stage in STAGES[command] if stage not in idle)
 
     def __post_init__(self) -> None:
-        implied = {"similarity": "hybrid"} if self.encoder is not None else {}
+        implied: dict[str, str] = {"similarity": "hybrid"} if self.encoder is not None else {}
         implied |= PRESETS.get(str(self.preset), {})
-        if self.gap or self.similarity == "bleu":
+        if self.preset == "bitext" and self.encoder is None:
+            has_torch = importlib.util.find_spec("sentence_transformers")
+            implied |= {"encoder": MULTILINGUAL} if has_torch else {"similarity": "lexical"}
+        if self.gap or (self.similarity == "bleu" and self.preset != "bitext"):
             implied["method"] = "msa"
         if self.train or self.word_model:
             implied["aligner"] = "hmm"
+        if self.preset == "bitext" or self.method == "segments":
+            object.__setattr__(self, "segments", True)
         self._complete(implied)
+        if self.segments and self.method == "random":
+            raise InputError("the random method compares no sentences, so it gives no segments")
         if self.gap and self.method != "msa":
             raise InputError("gap is for the msa method")
         if self.train and self.word_model:
             raise InputError("give either files to train on or a word model, not both")
         if (self.train or self.word_model) and self.aligner != "hmm":
             raise InputError("files to train on and word models are for the hmm aligner")
-        if self.method == "posterior" and not 0 <= (self.min_score or 0) <= 1:
+        if self.method in ("posterior", "segments") and not 0 <= (self.min_score or 0) <= 1:
             raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}")

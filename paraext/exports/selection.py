@@ -15,12 +15,19 @@ class Selection(NamedTuple):
     relations: Collection[str] | None = None
 
     def of(self, run: Run, kind: str) -> Iterator[Record]:
+        for key in self.lowest.keys() - {"score"}:
+            if not 0 <= self.lowest[key] <= 1:
+                raise InputError(f"{key} is from 0 to 1, so --min-{key} {self.lowest[key]} is not")
         first = next(run.records(kind), None)
         for key in *self.lowest, *["relation"] * bool(self.relations):
             if first and key not in first:
                 advice = "`extract` and `align --relations` judge links"
                 if kind != "links":
-                    advice = "use --min-score" if key == "meaning" else "`extract` again"
+                    advice = (
+                        "use --min-score"
+                        if key == "meaning" or kind == "segments"
+                        else "`extract` again"
+                    )
                 raise InputError(f"the {kind} of {run.folder} have no {key}; {advice}")
         return filter(self._keeps, run.records(kind))
 

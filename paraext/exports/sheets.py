@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import starmap
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from paraext.files.reading import Record
 from paraext.files.tables import write_table
@@ -27,8 +27,15 @@ class Phrases(NamedTuple):
 def write_pairs(
     file: IO[str], kind: str, records: Iterable[Record], separator: str, *, verdicts: bool
 ) -> None:
-    rows = (row_of(kind, own, verdicts=verdicts) for own in records)
+    rows = (list(map(_cell, row_of(kind, own, verdicts=verdicts))) for own in records)
     write_table(file, columns_of(kind, verdicts=verdicts), rows, separator=separator)
+
+
+def _cell(value: Any) -> Any:
+    """A segment's indices have spaces between them: "3-4" would become a date."""
+    if not isinstance(value, list):
+        return value
+    return value[0] if len(value) == 1 else " ".join(map(str, value))
 
 
 def distinct_phrases(fragments: Iterable[Record]) -> Iterator[Phrases]:

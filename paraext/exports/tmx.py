@@ -1,37 +1,66 @@
 """Translation Memory eXchange 1.4."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import IO
 from xml.sax.saxutils import escape, quoteattr
 
 from paraext import __version__
+from paraext.exports.languages import Languages
+from paraext.exports.rows import rows_of, text_of
 from paraext.files.reading import Record
+from paraext.runs.reader import Run
 
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+SEGMENT_TYPES = {"links": "sentence", "fragments": "phrase", "segments": "block"}
+# What a unit says of itself, and its variants with their languages.
+Unit = tuple[Record, list[tuple[str, Record]]]
 
 
-def write_tmx(
-    file: IO[str], kind: str, records: Iterable[Record], languages: Sequence[str]
-) -> None:
+def write_tmx(file: IO[str], kind: str, units: Iterable[Unit], source: str) -> None:
     file.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
         f'<header creationtool="paraext" creationtoolversion="{__version__}" o-tmf="paraext" '
-        f'segtype="{"sentence" if kind == "links" else "phrase"}" datatype="plaintext" '
-        f'adminlang="en" srclang={quoteattr(languages[0])}/>\n<body>\n'
+        f'segtype="{SEGMENT_TYPES[kind]}" datatype="plaintext" '
+        f'adminlang="en" srclang={quoteattr(source)}/>\n<body>\n'
     )
-    for record in records:
+    for record, variants in units:
         file.write(f"<tu>{_properties(record, 'group', 'score', 'label')}\n")
-        for side, language in zip((record["a"], record["b"]), languages, strict=True):
-            about, text = _properties(side, "doc", "sentence"), _text(side["text"])
+        for language, side in variants:
+            about, text = _properties(side, "doc", "sentence", "sentences"), _text(side["text"])
             file.write(f"  <tuv xml:lang={quoteattr(language)}>{about}<seg>{text}</seg></tuv>\n")
         file.write("</tu>\n")
     file.write("</body>\n</tmx>\n")
 
 
+def segment_units(run: Run, languages: Languages, lowest: float) -> Iterator[Unit]:
+    """A group of three or more languages has a unit for each row, with its weakest score."""
+    for result in run:
+        if not result.segments or not languages.are_many(result.group):
+            records = (asdict(own) for own in result.segments if own.score >= lowest)
+            yield from languages.variants(records)
+            continue
+        scores: dict[tuple[str, int], float] = {}
+        for own in result.segments:
+            for place in ((side.doc, side.sentences[0]) for side in (own.a, own.b)):
+                scores[place] = min(own.score, scores.get(place, 1))
+        names = [document.name for document in result.documents]
+        for row in (own for own in rows_of(result) if len(own) > 1):
+            score = min(scores.get((names[doc], k), 1) for doc, own in row.items() for k in own)
+            sides: list[Record] = [
+                {"doc": names[doc], "sentences": row[doc], "text": text_of(result, doc, row)}
+                for doc in sorted(row)
+            ]
+            variants = [(languages.of(result.group, side["doc"]), side) for side in sides]
+            if score >= lowest:
+                yield {"group": result.group, "score": score}, variants
+
+
 def _properties(record: Record, *keys: str) -> str:
-    given = (key for key in keys if key in record)
-    return "".join(f'<prop type="x-{key}">{_text(str(record[key]))}</prop>' for key in given)
+    given = ((key, record[key]) for key in keys if key in record)
+    shown = ((k, " ".join(map(str, v)) if isinstance(v, list) else str(v)) for k, v in given)
+    return "".join(f'<prop type="x-{key}">{_text(value)}</prop>' for key, value in shown)
 
 
 def _text(text: str) -> str:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError, printable
 from paraext.files.reading import STDIN, Record, located, place, read_records, read_text
 from paraext.files.tables import column_name, read_table
 from paraext.inputs.conllu import read_conllu
-from paraext.inputs.folders import documents_in, format_of, unzipped
+from paraext.inputs.folders import FORMATS, documents_in, format_of, unzipped
 from paraext.inputs.markdown import split_markdown
 from paraext.model.documents import (
     DEFAULT_GROUP,
@@ -19,8 +19,10 @@ from paraext.model.documents import (
     checked_text,
     make_document,
     split_document,
+    splitter,
 )
-from paraext.text.splitting import split_lines, split_sentences
+from paraext.text.language import checked_code
+from paraext.text.splitting import split_lines
 from paraext.text.tokens import composed
 
 OFFICE = ".doc", ".docx", ".odt", ".rtf", ".pdf", ".xls", ".xlsx", ".ods"
@@ -44,9 +46,26 @@ class Reader(Options):
     doc_column: str = option("input", "the column or key of document names", "doc")
     text_column: str = option("input", "the column or key of text", "text")
     encoding: str = option("input", "the input's encoding", "utf-8")
+    language: str | None = option(
+        "input", "of documents with no language key or column, such as de (default: detected)"
+    )
 
     def __post_init__(self) -> None:
         self._complete({})
+        self._language(None)
+
+    def only_document(self, path: Path) -> Document:
+        """A file of any other kind than those that are known is plain text."""
+        known = self.input_format or unzipped(path).suffix.lower() in (*FORMATS, ".jsonl")
+        reader = self if known else replace(self, input_format="text")
+        first, *others = islice(reader.read(path), 2)
+        if others:
+            raise InputError(f"{others[0].where}: a second document, where one is expected")
+        return first.document
+
+    def _language(self, given: object) -> str | None:
+        code = self.language if given is None or not str(given).strip() else given
+        return None if code is None else checked_code(code)
 
     def read(self, path: Path) -> Iterator[Entry]:
         entries: Iterator[Entry]
@@ -76,17 +95,27 @@ class Reader(Options):
         if kind == "conllu":
             for index, (where, given, document) in enumerate(read_conllu(path, self.encoding)):
                 unnamed = f"{name}-{index + 1}" if index else name
-                yield Entry(where, group, replace(document, name=given or unnamed))
+                yield Entry(
+                    where,
+                    group,
+                    replace(document, name=given or unnamed, language=self._language(None)),
+                )
         else:
             text = read_text(path, self.encoding)
             with located(place(path)):
                 document = self._document(name, text, markdown=kind == "markdown")
             yield Entry(place(path), group, document)
 
-    def _document(self, name: str, text: str, *, markdown: bool = False) -> Document:
-        split = split_lines if self.lines else split_sentences
+    def _document(
+        self, name: str, text: str | list[Any], given: object = None, *, markdown: bool = False
+    ) -> Document:
+        language = self._language(given)
+        if isinstance(text, list):
+            document = make_document(name, text)
+            return replace(document, language=language) if language else document
+        split = split_lines if self.lines else splitter(text, language)
         offsets = split_markdown(text, split) if markdown else split(checked_text(text))
-        return split_document(name, text, offsets)
+        return replace(split_document(name, text, offsets), language=language)
 
     def _records(self, path: Path) -> Iterator[Entry]:
         group_key, text_key = (self.group_column or "group").lower(), self.text_column.lower()
@@ -99,13 +128,12 @@ class Reader(Options):
                 if record.get("sentences") is not None:
                     if not isinstance(record["sentences"], list):
                         raise InputError('"sentences" must be a list; raw text goes under "text"')
-                    yield Entry(where, group, make_document(name, record["sentences"]))
-                elif isinstance(record.get(text_key), str):
-                    yield Entry(where, group, self._document(name, record[text_key]))
-                else:
+                    content: Any = record["sentences"]
+                elif not isinstance(content := record.get(text_key), str):
                     raise InputError(
                         f'a document needs "sentences" (a list) or "{text_key}" (a string)'
                     )
+                yield Entry(where, group, self._document(name, content, record.get("language")))
 
     def _rows(self, path: Path) -> Iterator[Entry]:
         """With `lines`, the rows of a document that follow each other are its sentences."""
@@ -116,7 +144,12 @@ class Reader(Options):
         aliases = {"document": doc} if "document" not in required and doc == "doc" else {}
         advice = "name other columns with --group-column, --doc-column and --text-column"
         rows = read_table(
-            path, required, [group], encoding=self.encoding, aliases=aliases, advice=advice
+            path,
+            required,
+            [group, "language"],
+            encoding=self.encoding,
+            aliases=aliases,
+            advice=advice,
         )
 
         def names(placed: tuple[str, dict[str, str]]) -> tuple[str, ...]:
@@ -128,12 +161,12 @@ class Reader(Options):
             return *own, "" if self.lines else where
 
         for (group_name, name, _), run in groupby(rows, names):
-            places, cells = zip(*((where, row[text]) for where, row in run), strict=True)
-            if len(cells) > 1:
-                document = make_document(name, [cell.strip() for cell in cells if cell.strip()])
-            else:
-                document = self._document(name, cells[0])
-            yield Entry(places[0], group_name, document)
+            (where, first), *rest = run
+            cells = (row[text].strip() for row in (first, *(row for _, row in rest)))
+            content = list(filter(None, cells)) if rest else first[text]
+            with located(where):
+                document = self._document(name, content, first.get("language"))
+            yield Entry(where, group_name, document)
 
 
 def name_in(record: Record, key: str) -> str:

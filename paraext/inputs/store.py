@@ -96,6 +96,7 @@ class ReaderKeywords(TypedDict, total=False):
     doc_column: str | None
     text_column: str | None
     encoding: str | None
+    language: str | None
 
 
 def read_corpus(*paths: str | os.PathLike[str], **options: Unpack[ReaderKeywords]) -> Corpus:

@@ -18,7 +18,7 @@ from paraext.model.batches import Batch
 from paraext.text.chunks import numbered
 from paraext.text.tokens import STOP_WORDS, is_word, stem, tokenise
 
-CENTRING = 0.8
+CENTRING, OF_A_LANGUAGE = 0.8, 0.7
 FEW = 5  # Sentences in a group.
 SHORTEST_RUN, MANY = 3, 10  # Copies of a line, in a row or anywhere, that `in_step` pairs off.
 STOP_WEIGHT = 0.6
@@ -43,6 +43,15 @@ def vec(batch: Batch, given: Floats | None, *, centring: float = 0) -> Compariso
         vectors[blank] = 0
         vectors = unit_rows(vectors)
     return lambda rows, columns: vectors[rows] @ vectors[columns].T
+
+
+def across_languages(batch: Batch, given: Floats | None) -> Comparison:
+    """The cosine, less most of what each document has in common, which is mostly its language."""
+    assert given is not None
+    vectors = unit_rows(np.asarray(given, np.float32))
+    for own in np.split(vectors, starts_of(batch.lengths)[1:-1]):
+        own -= OF_A_LANGUAGE * own.sum(0) / np.float32(len(own) + FEW)
+    return vec(batch, vectors)
 
 
 def lexical(batch: Batch) -> Comparison:

@@ -12,19 +12,23 @@ from paraext.text.chunks import Ragged, numbered
 
 
 class Batch:
-    """A `Sentence` is made only if a stage asks for it, which matching alone need not."""
+    """A `Sentence` is made only if a stage asks for it, which matching alone need not.
 
-    def __init__(self, texts: list[str], sentences: Iterator[Sentence]) -> None:
-        self.texts, self._unmade = texts, sentences
+    `lengths` are those of the documents that lie end to end in it.
+    """
+
+    def __init__(self, texts: list[str], sentences: Iterator[Sentence], lengths: list[int]) -> None:
+        self.texts, self._unmade, self.lengths = texts, sentences, lengths
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "Batch":
-        return cls([sentence.text for sentence in sentences], iter(sentences))
+        return cls([sentence.text for sentence in sentences], iter(sentences), [len(sentences)])
 
     @classmethod
     def of_documents(cls, documents: list[Document]) -> "Batch":
         texts = [text for document in documents for text in document.sentences]
-        return cls(texts, (own for document in documents for own in sentences_of(document)))
+        sentences = (own for document in documents for own in sentences_of(document))
+        return cls(texts, sentences, [len(document.sentences) for document in documents])
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -4,8 +4,12 @@ from html import escape
 
 
 def one_line(text: str) -> str:
+    return printable_text(" ".join(text.split()))
+
+
+def printable_text(text: str) -> str:
     """Without the line breaks and control characters that a terminal would act on."""
-    return "".join(c if c.isprintable() else "\ufffd" for c in " ".join(text.split()))
+    return "".join(c if c.isprintable() else "\ufffd" for c in text)
 
 
 def pair_text(score: float, a: str, b: str) -> str:

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, repeat
 from typing import Any
 
@@ -17,6 +17,7 @@ from paraext.base.errors import InputError
 from paraext.files.reading import located
 from paraext.model.sentences import Sentence
 from paraext.model.trees import Parse
+from paraext.text.language import LONGEST, language_of, primary
 from paraext.text.splitting import split_sentences
 
 DEFAULT_GROUP = "default"
@@ -30,7 +31,8 @@ Vectors = Sequence[ArrayLike] | Mapping[str, ArrayLike]
 class Document:
     """A named list of sentences. `offsets` are their spans in the text they were split from.
 
-    `vectors`, if the caller gave them, is an array with a row for each sentence.
+    `vectors`, if the caller gave them, is an array with a row for each sentence. `language`
+    is a code that was given, and never one that was detected.
     """
 
     name: str
@@ -39,6 +41,7 @@ class Document:
     tokens: dict[int, list[str]] = field(default_factory=dict, repr=False)
     parses: list[Parse] | None = field(default=None, repr=False, compare=False)
     vectors: Any = field(default=None, repr=False, compare=False)
+    language: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Group:
 def make_document(name: str, content: Any) -> Document:
     """From raw text, or from a list of sentences that are each a text or a list of tokens."""
     if isinstance(content, str):
-        return split_document(name, content, split_sentences(checked_text(content)))
+        return split_document(name, content, splitter(content, None)(checked_text(content)))
     if not isinstance(content, list | tuple):
         advice = "; `read_corpus` reads files" * isinstance(content, os.PathLike)
         kind = type(content).__name__
@@ -70,6 +73,18 @@ def make_document(name: str, content: Any) -> Document:
             texts[index], tokens[index] = " ".join(sentence), list(sentence)
         checked_text(texts[index])
     return Document(name, texts, None, tokens)
+
+
+def splitter(text: str, language: str | None) -> Callable[[str], list[tuple[int, int]]]:
+    """By the rules of the text's language."""
+    code = language or language_of([checked_text(text[:LONGEST])]) or "en"
+    return partial(split_sentences, language=primary(code))
+
+
+def language_in(document: Document) -> str | None:
+    """Without its region, and detected unless it was given."""
+    code = document.language or language_of(document.sentences)
+    return code and primary(code)
 
 
 def split_document(name: str, text: str, offsets: list[tuple[int, int]]) -> Document:

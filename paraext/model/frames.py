@@ -1,4 +1,4 @@
-"""Links and fragments as flat rows, for sheets and data frames."""
+"""Links, fragments and segments as flat rows, for sheets and data frames."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -11,20 +11,25 @@ if TYPE_CHECKING:
 SIDE = {
     "links": ["doc", "sentence", "text"],
     "fragments": ["doc", "sentence", "start", "end", "text", "resolved"],
+    "segments": ["doc", "sentences", "text"],
 }
-LAST = {"links": ["score"], "fragments": ["score", "label"]}
+LAST = {"links": ["score"], "fragments": ["score", "label"], "segments": ["score"]}
 # What the meaning check adds, where it ran.
 VERDICT = {"links": ["meaning", "relation", "wording"], "fragments": ["relation", "wording"]}
 
 
 def columns_of(kind: str, *, verdicts: bool) -> list[str]:
     sides = (f"{key}_{side}" for side in "ab" for key in SIDE[kind])
-    return ["group", *sides, *LAST[kind], *VERDICT[kind] * verdicts]
+    return ["group", *sides, *LAST[kind], *VERDICT.get(kind, []) * verdicts]
 
 
 def row_of(kind: str, record: Mapping[str, Any], *, verdicts: bool) -> list[Any]:
     sides = (record[side][key] for side in "ab" for key in SIDE[kind])
-    return [record["group"], *sides, *map(record.get, LAST[kind] + VERDICT[kind] * verdicts)]
+    return [
+        record["group"],
+        *sides,
+        *map(record.get, LAST[kind] + VERDICT.get(kind, []) * verdicts),
+    ]
 
 
 def checked_kind(kind: str) -> str:

@@ -17,7 +17,7 @@ from paraext.model.frames import checked_kind, frame
 if TYPE_CHECKING:
     import pandas
 
-Kind = Literal["links", "fragments"]
+Kind = Literal["links", "fragments", "segments"]
 Relation = Literal["equivalent", "narrower", "broader", "other"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 SHOWN, SHOWN_ROWS, SHOWN_DOCUMENTS = 10, 50, 10
@@ -76,6 +76,28 @@ class Fragment:
         return pair_text(self.score, self.a.text, self.b.text)
 
 
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Sentences that follow each other. `text` has them joined by spaces."""
+
+    doc: str
+    sentences: list[int]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """Two passages that match. `score` is the chance that they do, and end just where they do."""
+
+    group: str
+    a: Passage
+    b: Passage
+    score: float
+
+    def __str__(self) -> str:
+        return pair_text(self.score, self.a.text, self.b.text)
+
+
 class Verdict(NamedTuple):
     """`meaning` is the chance that one side says what the other says, or part of it.
 
@@ -120,6 +142,13 @@ class Alignment(NamedTuple):
     scores: Floats
 
 
+class Runs(NamedTuple):
+    """Over the same sentences: each segment's two starts and ends, and its score."""
+
+    spans: Ints
+    scores: Floats
+
+
 NO_ALIGNMENT = Alignment(np.empty((0, 0), np.int64), np.empty((0, 2), np.int64), np.empty(0))
 
 
@@ -137,6 +166,7 @@ class Result:
     alignment: Alignment = field(repr=False)
     warnings: list[Notice] = field(default_factory=list)
     verdicts: list[Verdict] | None = field(default=None, repr=False)
+    segments: list[Segment] = field(default_factory=list)
 
     @cached_property
     def table(self) -> list[dict[str, int]]:
@@ -160,13 +190,13 @@ class Result:
         return [Link(self.group, places[a], places[b], p, *own) for (a, b), p, own in links]
 
     def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
-        """A row for each link or fragment, with all the columns of the CSV export."""
+        """A row for each link, fragment or segment, with all the columns of the CSV export."""
         pairs = getattr(self, checked_kind(kind))
         return frame(kind, map(asdict, pairs))
 
     def __eq__(self, other: object) -> bool:
         parts = attrgetter(
-            "group", "documents", "table", "links", "fragments", "skipped", "warnings"
+            "group", "documents", "table", "links", "fragments", "segments", "skipped", "warnings"
         )
         return isinstance(other, Result) and parts(self) == parts(other)
 
@@ -176,7 +206,11 @@ class Result:
     def __str__(self) -> str:
         lines = [repr(self).strip("<>")]
         lines += [f"Skipped {doc or self.group!r}: {reason}" for doc, reason in self.skipped]
-        for name, pairs in ("Links", self.links), ("Fragments", self.fragments):
+        for name, pairs in (
+            ("Links", self.links),
+            ("Fragments", self.fragments),
+            ("Segments", self.segments),
+        ):
             if pairs:
                 lines += ["", f"{name}:", *map(str, pairs[:SHOWN])]
             if len(pairs) > SHOWN:
@@ -201,5 +235,7 @@ class Result:
     def __repr__(self) -> str:
         return (
             f"<Result {self.group!r}: {len(self.documents)} documents, "
-            f"{len(self.alignment.pairs)} links, {len(self.fragments)} fragments>"
+            f"{len(self.alignment.pairs)} links, {len(self.fragments)} fragments"
+            + f", {len(self.segments)} segments" * bool(self.segments)
+            + ">"
         )

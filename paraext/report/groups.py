@@ -3,18 +3,23 @@
 import heapq
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.frames import VERDICT
+from paraext.revisions.changes import Change, diff, pieces
+from paraext.revisions.matching import plain
 from paraext.runs.reader import Run
 
 LONGEST_RESOLVED = 300  # Characters.
+VERSIONS = 0.2  # Two documents that share more of their sentences are versions of one text.
 Place = tuple[str, int]
 Link = tuple[Any, ...]
 Fragment = tuple[Any, ...]
+Segment = tuple[int, int, int, int, float]
 
 
 class Budget(NamedTuple):
@@ -25,6 +30,7 @@ class Budget(NamedTuple):
     characters: int = 30_000_000
     links: int = 500_000
     fragments: int = 100_000
+    segments: int = 300_000
 
 
 class Group(NamedTuple):
@@ -33,7 +39,8 @@ class Group(NamedTuple):
     A document has its `name`, its `texts`, and each text's table row in `rows`. A link has two
     positions in the documents laid end to end, and a score. A fragment has its link's index, its
     score and label, and for each side the start, the end and, if it differs, the resolved text.
-    After those, each has its VERDICT keys, if it was judged.
+    After those, each has its VERDICT keys, if it was judged. A segment has each side's first
+    position and size, and a score. `changes` are there if two documents are versions of one text.
     """
 
     name: str
@@ -41,10 +48,13 @@ class Group(NamedTuple):
     links: list[Link]
     fragments: list[Fragment]
     totals: Counter[str]
+    segments: list[Segment]
+    changes: list[tuple[Any, ...]]
 
     def size(self) -> Budget:
         texts = [text for document in self.documents for text in document["texts"]]
-        return Budget(1, len(texts), sum(map(len, texts)), len(self.links), len(self.fragments))
+        counts = map(len, (self.links, self.fragments, self.segments))
+        return Budget(1, len(texts), sum(map(len, texts)), *counts)
 
 
 def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Group]:
@@ -57,8 +67,9 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         if names and name not in missing:
             continue
         totals: Counter[str] = Counter()
-        table, links, fragments = counted = [
-            _counted(records[kind], kind, totals) for kind in ("table", "links", "fragments")
+        table, links, fragments, segments = counted = [
+            _counted(records[kind], kind, totals)
+            for kind in ("table", "links", "fragments", "segments")
         ]
         sentences = records["sentences"]
         rows = _first_rows(table, budget.sentences)
@@ -67,19 +78,20 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         positions = {place: position for position, place in enumerate(places)}
         best = _best_links(links, positions, budget.links)
         spans = _best_fragments(fragments, positions, best, budget.fragments)
+        runs = list(islice(_segments(segments, positions), budget.segments))
         if not totals["sentences"]:
             continue
         missing.discard(name)
         for rest in counted:
             deque(rest, maxlen=0)
-        group = Group(name, documents, best, spans, totals)
+        group = Group(name, documents, best, spans, totals, runs, _changes(documents, totals))
         size = group.size()
         if size.sentences:
             yield group
         whole = all(getattr(size, kind) == totals[kind] for kind in totals.keys() - {"table"})
         budget = Budget(*(left - used for left, used in zip(budget, size, strict=True)))
         if not whole or not budget.groups:
-            budget = Budget(0, 0, 0, 0, 0)  # Read on only to check the remaining names.
+            budget = Budget(0, 0, 0, 0, 0, 0)  # Read on only to check the remaining names.
         if not missing and (names or not budget.groups):
             return
     if missing:
@@ -174,6 +186,39 @@ def _best_fragments(
         if (a, b) in indices
     )
     return heapq.nlargest(limit, fragments, key=itemgetter(1))
+
+
+def _segments(records: Iterable[Record], positions: dict[Place, int]) -> Iterator[Segment]:
+    for record in records:
+        a, b = (
+            [positions.get((s["doc"], k), -1) for k in s["sentences"]]
+            for s in (record["a"], record["b"])
+        )
+        if min(a + b) >= 0:
+            yield a[0], len(a), b[0], len(b), record["score"]
+
+
+def _changes(documents: list[Record], totals: Counter[str]) -> list[tuple[Any, ...]]:
+    texts = [document["texts"] for document in documents]
+    if len(texts) != 2 or sum(map(len, texts)) < totals["sentences"]:
+        return []
+    shared = len(set(map(plain, texts[0])) & set(map(plain, texts[1])))
+    return shown(diff(*texts)) if shared > VERSIONS * min(map(len, texts)) else []
+
+
+def shown(changes: list[Change]) -> list[tuple[Any, ...]]:
+    """Each one's kind, indices and `pieces`, of which one that is the same stands once."""
+    return [
+        (
+            own.kind,
+            own.old,
+            own.new,
+            [own.new_text]
+            if own.kind == "kept"
+            else [a if a == b else (a, b) for a, b in pieces(own)],
+        )
+        for own in changes
+    ]
 
 
 def _verdict(kind: str, record: Record) -> list[Any]:

@@ -28,7 +28,31 @@ function showGroup(number) {
   describeGroup(run, view.group);
   countLinks(run, view);
   listDocuments(view.group);
+  listViews(view.group);
   search();
+}
+
+function listViews({ documents, changes }) {
+  const names = ["Table", run.hasSegments && "Segments", changes.length && "Changes"].filter(Boolean);
+  const chosen = byId("view").value || (run.method === "segments" ? "Segments" : "Table");
+  byId("view").replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
+  byId("views").hidden = names.length < 2;
+  byId("sides-pair").querySelectorAll("select").forEach((select, k) => {
+    select.replaceChildren(...documents.map(({ name }) => new Option(name)));
+    select.selectedIndex = Math.min(k, documents.length - 1);
+  });
+  showView();
+}
+
+function showView() {
+  const { group } = view;
+  const chosen = byId("view").value;
+  const pair = [...byId("sides-pair").querySelectorAll("select")].map((own) => own.selectedIndex);
+  const names = (columns) => columns.map((column) => group.documents[column].name);
+  document.querySelector("main").hidden = byId("score").disabled = chosen !== "Table";
+  byId("sides").hidden = true;
+  if (chosen === "Segments") showSides("segments", names(pair), segmentRows(group, ...pair));
+  if (chosen === "Changes") showSides("changes", names([0, 1]), changeRows(group.changes));
 }
 
 function findMatches() {
@@ -42,6 +66,8 @@ function findMatches() {
 
 function search() {
   findMatches();
+  sides.pattern = view.pattern;
+  if (!byId("sides").hidden) turnSides(0);
   turnColumns(view.matches?.[0]?.column ?? view.firstColumn);
 }
 
@@ -109,6 +135,8 @@ function connectControls() {
   byId("group-back").onclick = () => showGroup(view.group.number - 1);
   byId("group-on").onclick = () => showGroup(view.group.number + 1);
 
+  byId("view").onchange = byId("sides-pair").onchange = showView;
+
   byId("search").oninput = search;
   byId("search").onkeydown = ({ key, shiftKey, isComposing }) => {
     if (key === "Enter" && !isComposing) selectMatch(shiftKey ? -1 : 1);
@@ -173,8 +201,14 @@ function connectPlot() {
   };
 }
 
-describeRun(run);
-if (run.groups.length) {
+connectSides();
+if (run.changes) {
+  byId("summary").textContent = run.names.join(" → ");
+  showSides("changes", run.names, changeRows(run.changes));
+} else {
+  describeRun(run);
+}
+if (run.groups?.length) {
   byId("controls").hidden = document.querySelector("main").hidden = false;
   connectControls();
   connectTable();

@@ -1,7 +1,7 @@
 // What the run holds, and what the run or this page left out.
 
-function kindsOf({ hasFragments }) {
-  return ["sentence", "link", ...(hasFragments ? ["fragment"] : [])];
+function kindsOf({ hasFragments, hasSegments }) {
+  return ["sentence", "link", hasFragments && "fragment", hasSegments && "segment"].filter(Boolean);
 }
 
 const joined = (parts) => new Intl.ListFormat("en").format(parts);

@@ -13,14 +13,24 @@ from string import Template
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.files.writing import check_spares, replacing
-from paraext.report.groups import Budget, read_groups
+from paraext.report.groups import Budget, read_groups, shown
+from paraext.revisions.changes import Change
 from paraext.runs.derived import REPORT, is_report
 from paraext.runs.manifest import MANIFEST, files_of
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")
-SCRIPTS = "group.js", "text.js", "table.js", "details.js", "plot.js", "notices.js", "main.js"
-COUNTED = "groups", "sentences", "links", "fragments"
+SCRIPTS = (
+    "group.js",
+    "text.js",
+    "table.js",
+    "details.js",
+    "plot.js",
+    "notices.js",
+    "sides.js",
+    "main.js",
+)
+COUNTED = "groups", "sentences", "links", "fragments", "segments"
 BUDGET = Budget()
 MOST_PROBLEMS = 200
 
@@ -41,6 +51,16 @@ def write_report(
         except (LookupError, TypeError, ValueError) as error:
             raise InputError(f"{run.folder} is damaged: {type(error).__name__} {error}") from None
         file.write(tail)
+    return path
+
+
+def write_changes(path: Path, names: list[str], changes: list[Change]) -> Path:
+    """A page with only the changes between two versions."""
+    head, tail = _frame()
+    with replacing(path, is_report) as draft:
+        draft.write_bytes(
+            head + _block("index", {"names": names, "changes": shown(changes)}) + tail
+        )
     return path
 
 
@@ -67,24 +87,24 @@ def _hash(source: str) -> str:
 
 def _blocks(run: Run, names: Collection[str], budget: Budget) -> Iterator[bytes]:
     included: list[str] = []
-    shown: Counter[str] = Counter()
+    held: Counter[str] = Counter()
     extremes: list[float] = []
     cut = False
     for group in read_groups(run, names, budget):
         yield _block(f"group-{len(included)}", group._asdict())
         included.append(group.name)
         size = group.size()._asdict()
-        shown.update(size)
+        held.update(size)
         cut = any(size[kind] < group.totals[kind] for kind in COUNTED)
         extremes += [link[2] for link in group.links[:1] + group.links[-1:]]
     counts = run.manifest["counts"]
     over_budget = cut or (
-        len(included) < len(set(names)) if names else shown["sentences"] < counts["sentences"]
+        len(included) < len(set(names)) if names else held["sentences"] < counts["sentences"]
     )
     if over_budget:
         log.warning(
             "the page is full at %s of the run's %s sentences; choose groups with --group",
-            f"{shown['sentences']:,}",
+            f"{held['sentences']:,}",
             f"{counts['sentences']:,}",
         )
     problems = [
@@ -98,8 +118,9 @@ def _blocks(run: Run, names: Collection[str], budget: Budget) -> Iterator[bytes]
         "method": settings["method"],
         "similarity": settings["similarity"],
         "hasFragments": run.has_fragments,
-        "counts": {kind: counts[kind] for kind in COUNTED},
-        "shown": {kind: shown[kind] for kind in COUNTED},
+        "hasSegments": run.has_segments,
+        "counts": {kind: counts.get(kind, 0) for kind in COUNTED},
+        "shown": {kind: held[kind] for kind in COUNTED},
         "chosen": bool(names),
         "overBudget": over_budget,
         "budget": budget._asdict(),

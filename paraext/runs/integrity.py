@@ -58,7 +58,7 @@ def verify(folder: Path, manifest: Record) -> None:
     if WORD_MODEL in sums and checksum_of(folder / WORD_MODEL) != sums[WORD_MODEL]:
         raise damaged(folder / WORD_MODEL, CHANGED)
     for kind in kinds_of(manifest):
-        path, count = folder / FILES[kind], manifest["counts"][COUNTED[kind]]
+        path, count = folder / FILES[kind], manifest["counts"].get(COUNTED[kind], 0)
         if checksum_of(path) != sums.get(path.name):
             _examine(path, kind, count, sums.get(path.name))
 
@@ -84,7 +84,8 @@ def _examine(path: Path, kind: str, count: int, expected: str | None) -> None:
 def _of_pair(record: Record) -> tuple[Any, ...]:
     a, b = record["a"], record["b"]
     names = name_order(a["doc"]), name_order(b["doc"])
-    return *names, a["sentence"], b["sentence"], a.get("start", 0)
+    indices = (side.get("sentence", side.get("sentences")) for side in (a, b))
+    return *names, *indices, a.get("start", 0)
 
 
 # The order of each file's lines within a group.
@@ -93,4 +94,5 @@ ORDER: dict[str, Callable[[Record], tuple[Any, ...]]] = {
     "table": lambda record: (record["row"],),
     "links": _of_pair,
     "fragments": _of_pair,
+    "segments": _of_pair,
 }

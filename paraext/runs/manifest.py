@@ -13,7 +13,7 @@ from paraext.runs.records import FILES
 FORMAT_VERSION = 2
 MANIFEST, WORD_MODEL = "run.json", "words.npz"
 # The name of each file's count of lines.
-COUNTED = {"sentences": "sentences", "table": "rows", "links": "links", "fragments": "fragments"}
+COUNTED = {kind: kind for kind in FILES} | {"table": "rows"}
 
 
 class _Version(TypedDict):
@@ -35,6 +35,7 @@ class Counts(TypedDict):
     rows: int
     links: int
     fragments: int
+    segments: NotRequired[int]
 
 
 class Remark(TypedDict):
@@ -69,7 +70,8 @@ def read_manifest(path: Path, shape: type = Manifest) -> Record:
 
 
 def kinds_of(job: Record) -> list[str]:
-    return [kind for kind in FILES if kind != "fragments" or job["command"] == "extract"]
+    made = {"fragments": job["command"] == "extract", "segments": job["settings"].get("segments")}
+    return [kind for kind in FILES if made.get(kind, True)]
 
 
 def files_of(job: Record) -> list[str]:

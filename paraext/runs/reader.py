@@ -61,17 +61,22 @@ class Run:
         return f"<Run {str(self.folder)!r}: {sizes}>"
 
     def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
-        """A row for each link or fragment of all groups, as `Result.to_pandas` has them."""
+        """The rows of `Result.to_pandas`, for all groups."""
         return frame(kind, self._records(checked_kind(kind)))
 
     @property
     def has_fragments(self) -> bool:
         return "fragments" in self._kinds
 
+    @property
+    def has_segments(self) -> bool:
+        return "segments" in self._kinds
+
     def records(self, kind: str) -> Iterator[Record]:
-        """The "sentences", "table", "links" or "fragments", with each group's lines together."""
+        """The "sentences", "table", "links", "fragments" or "segments", a group at a time."""
         if kind not in self._kinds:
-            raise InputError(f"{self.folder} has no {kind}; `paraext extract` makes them")
+            maker = "align --segments" if kind == "segments" else "extract"
+            raise InputError(f"{self.folder} has no {kind}; `paraext {maker}` makes them")
         return self._records(kind)
 
     def by_group(self) -> Iterator[tuple[str, GroupRecords]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
 import msgspec
 import numpy as np
@@ -23,6 +23,7 @@ from paraext.model.results import (
     Notice,
     Relation,
     Result,
+    Segment,
     Verdict,
 )
 from paraext.model.sentences import Sentence
@@ -40,6 +41,7 @@ class SentenceRecord(PlaceRecord):
     start: NotRequired[int]
     end: NotRequired[int]
     tokens: NotRequired[list[str]]
+    language: NotRequired[str]
 
 
 class RowRecord(TypedDict):
@@ -75,11 +77,25 @@ class FragmentRecord(TypedDict):
     wording: NotRequired[float]
 
 
+class PassageRecord(TypedDict):
+    doc: str
+    sentences: Annotated[list[int], msgspec.Meta(min_length=1)]
+    text: str
+
+
+class SegmentRecord(TypedDict):
+    group: str
+    a: PassageRecord
+    b: PassageRecord
+    score: float
+
+
 DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     "sentences": msgspec.json.Decoder(SentenceRecord),
     "table": msgspec.json.Decoder(RowRecord),
     "links": msgspec.json.Decoder(LinkRecord),
     "fragments": msgspec.json.Decoder(FragmentRecord),
+    "segments": msgspec.json.Decoder(SegmentRecord),
 }
 FILES = {kind: f"{kind}.jsonl" for kind in DECODERS}
 
@@ -150,9 +166,10 @@ def serialise(result: Result) -> Output:
         "table": [_table(opening, [document.name for document in documents], rows)],
         "links": Joined(shared, links),
         "fragments": [json_lines(map(_without_gaps, result.fragments))],
+        "segments": [json_lines(result.segments)],
     }
     counts = Counter(groups=1, documents=len(documents), sentences=size, rows=len(rows))
-    counts.update(links=len(pairs), fragments=len(result.fragments))
+    counts.update(links=len(pairs), fragments=len(result.fragments), segments=len(result.segments))
     skipped, warnings = (
         [{"group": result.group, **notice._asdict()} for notice in notices]
         for notices in (result.skipped, result.warnings)
@@ -179,9 +196,10 @@ def _link_ends(scores: Floats, verdicts: list[Verdict] | None) -> tuple[list[byt
 
 
 def _sentence_ends(document: Document) -> list[bytes]:
-    ends = [b"}\n"] * len(document.sentences)
+    end = b', "language": %b}\n' % encode(document.language) if document.language else b"}\n"
+    ends = [end] * len(document.sentences)
     for index, tokens in document.tokens.items():
-        ends[index] = b', "tokens": %b}\n' % _spaced(tokens)
+        ends[index] = b', "tokens": %b' % _spaced(tokens) + end
     for index, span in enumerate(document.offsets or ()):
         ends[index] = b', "start": %d, "end": %d' % span + ends[index]
     return ends
@@ -222,7 +240,10 @@ def deserialise(
         table = np.array(rows, np.int64).reshape(len(rows), len(documents))
         alignment = Alignment(table, np.array(pairs, np.int64).reshape(-1, 2), np.array(scores))
     fragments = [msgspec.convert(record, Fragment) for record in records["fragments"]]
-    return Result(group, documents, fragments, skipped, alignment, warnings, verdicts or None)
+    segments = [msgspec.convert(record, Segment) for record in records["segments"]]
+    return Result(
+        group, documents, fragments, skipped, alignment, warnings, verdicts or None, segments
+    )
 
 
 def _documents(sentences: Iterable[Record]) -> Iterator[Document]:
@@ -230,7 +251,8 @@ def _documents(sentences: Iterable[Record]) -> Iterator[Document]:
         own = list(run)
         offsets = [(one["start"], one["end"]) for one in own] if "start" in own[0] else None
         tokens = {one["sentence"]: one["tokens"] for one in own if "tokens" in one}
-        yield Document(name, [one["text"] for one in own], offsets, tokens)
+        texts = [one["text"] for one in own]
+        yield Document(name, texts, offsets, tokens, language=own[0].get("language"))
 
 
 def replacement_record(

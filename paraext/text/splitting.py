@@ -18,12 +18,12 @@ CLOSERS = re.compile("([\"']{0,20})[ \"']{0,200}(.?)")
 WINDOW, AHEAD = 12_000, 2_000
 
 
-def split_sentences(text: str) -> list[tuple[int, int]]:
+def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
     """A blank line always ends a sentence, and a single line break never does."""
     spans = []
     for paragraph in PARAGRAPH.finditer(text):
         plain, start = paragraph[0].translate(PLAIN), 0
-        for end in _ends(plain):
+        for end in _ends(plain, language):
             if sentence := plain[start:end].strip():
                 first = paragraph.start() + plain.index(sentence, start)
                 spans.append((first, first + len(sentence)))
@@ -36,12 +36,12 @@ def split_lines(text: str) -> list[tuple[int, int]]:
     return [line.span() for line in LINE.finditer(text)]
 
 
-def _ends(plain: str) -> Iterator[int]:
+def _ends(plain: str, language: str) -> Iterator[int]:
     start = 0
-    for end in _boundaries(plain):
+    for end in _boundaries(plain, language):
         if end - start > LONG:
             # sentencex keeps a quotation whole, however many sentences it has.
-            for inner in _boundaries(plain[start:end].translate(UNQUOTED))[:-1]:
+            for inner in _boundaries(plain[start:end].translate(UNQUOTED), language)[:-1]:
                 closers = CLOSERS.match(plain, start + inner, end)
                 if closers and closers[2].isupper():
                     yield closers.end(1)
@@ -49,21 +49,21 @@ def _ends(plain: str) -> Iterator[int]:
     yield len(plain)
 
 
-def _boundaries(plain: str) -> list[int]:
+def _boundaries(plain: str, language: str) -> list[int]:
     found, start, seen = list[int](), 0, 0
     while len(plain) - start > WINDOW:
         window = plain[start : start + WINDOW]
         if window.count('"') % 2 and window.rindex('"') > WINDOW - AHEAD // 2:
             window = window[: window.rindex('"')]  # Half a quotation upsets the pairing of all.
-        sure = [start + end for end in _in_window(window) if seen < end <= WINDOW - AHEAD]
+        sure = [start + end for end in _in_window(window, language) if seen < end <= WINDOW - AHEAD]
         found += sure
         # Without a boundary, the next window starts within a word, and overlaps this one.
         start, seen = (sure[-1], 0) if sure else (start + WINDOW - 2 * AHEAD, AHEAD)
-    return found + [start + end for end in _in_window(plain[start:]) if end > seen]
+    return found + [start + end for end in _in_window(plain[start:], language) if end > seen]
 
 
-def _in_window(plain: str) -> list[int]:
+def _in_window(plain: str, language: str) -> list[int]:
     return [
         piece["start_index"] + len(piece["text"].rstrip())
-        for piece in sentencex.get_sentence_boundaries("en", plain)
+        for piece in sentencex.get_sentence_boundaries(language, plain)
     ]

@@ -1,0 +1,92 @@
+"""Segments: their quality with the saved weights, and their speed beside Vecalign's.
+
+The saved weights were fitted on textberg and mac; bench/fit_segments.py has the unseen figures.
+"""
+
+import pytest
+from nltk.translate.gale_church import align_blocks
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+import paraext
+from bench import corpora, processes
+from bench.data import records
+from bench.segment_data import errors_left, gold_pairs, strict, with_gaps
+
+SETS = "textberg", "mac"
+SMALL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LEXICAL = {"preset": "bitext", "similarity": "lexical"}
+
+
+def found(golds, **options):
+    results = paraext.Pipeline(**options).align_groups(enumerate(own.texts for own in golds))
+    return [
+        {(tuple(own.a.sentences), tuple(own.b.sentences)): own.score for own in result.segments}
+        for result in results
+    ]
+
+
+def gale_church(gold):
+    """With its own constants, and the ratio of the two documents' lengths."""
+    a, b = ([len(text) for text in own] for own in gold.texts)
+    links = align_blocks([size * sum(b) / sum(a) for size in a], b)
+    ends = [[i for i, _ in links], [len(a) + j for _, j in links]]
+    parts = connected_components(coo_array(([1] * len(links), ends), [len(a + b)] * 2))[1]
+    sides = parts[: len(a)], parts[len(a) :]
+    segments = (tuple(tuple((own == k).nonzero()[0]) for own in sides) for k in set(parts))
+    return set(filter(all, segments))
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_with_the_encoder(data, figure, name):
+    segments = found(golds := gold_pairs(data, name), preset="bitext")
+    figure(f"{name}, strict F1", strict(golds, segments), least=0.93)
+    figure(f"{name}, errors without the lowest tenth", errors_left(golds, segments), most=0.5)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_without_a_model(data, figure, name):
+    golds = gold_pairs(data, name)
+    ours, theirs = (
+        strict(golds, own) for own in (found(golds, **LEXICAL), map(gale_church, golds))
+    )
+    figure(f"{name}, no model, strict F1", ours, least=0.8 * (name == "textberg"))
+    figure(f"{name}, no model, above Gale–Church", ours - theirs, least=0.08)
+
+
+def test_a_preface_and_a_missing_part(data, figure):
+    mac = gold_pairs(data, "mac")
+    golds = [with_gaps(own, mac[k - 1], k % 2) for k, own in enumerate(mac)]
+    loss = strict(mac, found(mac, **LEXICAL)) - strict(golds, found(golds, **LEXICAL))
+    figure("mac, no model, F1 lost to a preface and a gap", loss, most=0.01)
+
+
+def test_translations_into_one_language(data, figure):
+    golds = gold_pairs(data, "bible")[200:]
+    segments = zip(golds, found(golds, segments=True), strict=True)
+    same = [gold.same_events(segment) for gold, own in segments for segment in own]
+    figure("bible, segments that join the same verses", sum(same) / len(same), least=0.97)
+
+
+def test_a_book_without_a_model(data, tmp_path, figure):
+    books = [{"doc": own, "sentences": corpora.lines(data, f"nt.{own}")} for own in ("en", "de")]
+    options = "-o", "run", "--preset", "bitext", "--similarity", "lexical"
+    path = corpora.write(tmp_path / "books.jsonl", books)
+    (taken,) = processes.best(3, lambda: processes.paraext("align", path, *options))
+    size = sum(len(own["sentences"]) for own in books)
+    figure("a book with no model, sentences a second", size / taken.seconds, least=5000)
+
+
+def test_beside_vecalign(data, tmp_path, figure, note):
+    """With the small encoder, since Vecalign takes a quarter of an hour with the default."""
+    path, golds = data / "sentences/textberg.jsonl", gold_pairs(data, "textberg")
+    options = "-o", tmp_path / "run", "--preset", "bitext", "--encoder", SMALL
+    ours = processes.paraext("align", path, *options)
+    theirs = processes.python("-m", "bench.vecalign", path, SMALL, tmp_path / "theirs.jsonl")
+    f1 = [
+        strict(golds, [{tuple(tuple(r[s]["sentences"]) for s in "ab") for r in records(own)}])
+        for own in (tmp_path / "run/segments.jsonl", tmp_path / "theirs.jsonl")
+    ]
+    note(f"textberg with {SMALL}: {ours}, F1 {f1[0]:.3f}; sentweave: {theirs}, F1 {f1[1]:.3f}")
+    figure("segments, times sentweave", theirs.seconds / ours.seconds, least=3)
+    figure("strict F1 above sentweave's", f1[0] - f1[1], least=0)

@@ -1,0 +1,1 @@
+"""Two documents cut into matching runs of sentences."""

@@ -1,0 +1,17 @@
+"""The links and the table that segments imply."""
+
+from itertools import product
+
+import numpy as np
+
+from paraext.matching.posterior import table
+from paraext.model.results import Alignment, Runs
+
+
+def links_of(runs: Runs, lengths: list[int], lowest: float = 0) -> Alignment:
+    """Each sentence of a segment is linked to each on its other side, with the segment's score."""
+    spans, scores = runs.spans[runs.scores >= lowest], runs.scores[runs.scores >= lowest]
+    linked = [product(range(i, j), range(m, n)) for i, j, m, n in spans.tolist()]
+    pairs = np.array([pair for own in linked for pair in own], np.int64).reshape(-1, 2)
+    scores = np.repeat(scores, (spans[:, 1::2] - spans[:, ::2]).prod(1))
+    return Alignment(table(pairs, scores, lengths), pairs, scores)
