@@ -110,7 +110,9 @@ def parts_of(data, kind):
     """By name. Those that are never fitted on end in "held out"."""
     if kind == "retelling":
         fables = [own.disjoint for own in gold_pairs(data, "fables")]
-        return {"fables": fables[::2], "fables, held out": fables[1::2]}
+        own = fables[::2]
+        apart = [g.spliced(1, 0, None, own[k - 1].texts[1]) for k, g in enumerate(own)]
+        return {"fables": own, "other fables": apart, "fables, held out": fables[1::2]}
     mac = gold_pairs(data, "mac")
     return {"textberg": gold_pairs(data, "textberg"), "mac-odd": mac[::2], "mac-even": mac[1::2]}
 
@@ -124,7 +126,9 @@ def gapped(golds):
 def report(data, kind, chosen, model):
     parts = parts_of(data, kind)
     fitted_on = chosen or [name for name in parts if not name.endswith("held out")]
-    parts |= {f"{name}, with gaps": gapped(parts[name]) for name in fitted_on}
+    parts |= {
+        f"{name}, with gaps": gapped(parts[name]) for name in fitted_on if name != "other fables"
+    }
     fitted_on = [*fitted_on, *(f"{name}, with gaps" for name in fitted_on)]
     golds = [gold for own in parts.values() for gold in own]
     owners = np.repeat(list(parts), list(map(len, parts.values())))
@@ -141,7 +145,8 @@ def report(data, kind, chosen, model):
     rows = (
         [name, name in fitted_on, strict(own, found), errors_left(own, found)]
         for name, own in parts.items()
-        if (found := [as_found(paths[k]) for k in np.flatnonzero(owners == name)])
+        if name != "other fables"
+        and (found := [as_found(paths[k]) for k in np.flatnonzero(owners == name)])
     )
     table(kind, ["set", "fitted on", "strict F1", "errors without the lowest tenth"], rows)
     return {f"segments, {kind}, first pass": weights[0], f"segments, {kind}": weights[1]}

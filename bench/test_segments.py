@@ -3,6 +3,8 @@
 The saved weights were fitted on textberg and mac; bench/fit_segments.py has the unseen figures.
 """
 
+import random
+
 import pytest
 from nltk.translate.gale_church import align_blocks
 from scipy.sparse import coo_array
@@ -11,7 +13,9 @@ from scipy.sparse.csgraph import connected_components
 import paraext
 from bench import corpora, processes
 from bench.data import records
+from bench.linked import stories as stories_of
 from bench.segment_data import errors_left, gold_pairs, strict, with_gaps
+from tests.edits import edited, rightly_named
 
 SETS = "textberg", "mac"
 SMALL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -90,3 +94,14 @@ def test_beside_vecalign(data, tmp_path, figure, note):
     note(f"textberg with {SMALL}: {ours}, F1 {f1[0]:.3f}; sentweave: {theirs}, F1 {f1[1]:.3f}")
     figure("segments, times sentweave", theirs.seconds / ours.seconds, least=3)
     figure("strict F1 above sentweave's", f1[0] - f1[1], least=0)
+
+
+def test_diff_on_seeded_edits(data, figure):
+    stories = [group.documents[0].sentences for group in stories_of(data, fitted=False)]
+    long = [[text for own in stories[k : k + 5] for text in own] for k in range(0, len(stories), 5)]
+    counts = [
+        rightly_named(old, *edited(random.Random(k), old, long[k - 1][:]))
+        for k, old in enumerate(long)
+    ]
+    right, total = map(sum, zip(*counts, strict=True))
+    figure(f"diff, the share of {total} changes that get their kind", right / total, least=0.95)

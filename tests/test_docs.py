@@ -29,6 +29,7 @@ def blocks(page, language):
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     """Plain commands run in this process, where the models are loaded already."""
     (tmp_path / "examples").symlink_to(EXAMPLES)
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for line in blocks(page, "sh").splitlines():

@@ -7,6 +7,7 @@ import json
 import logging
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -17,9 +18,10 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 import paraext
 from paraext.encoders import hub
 from paraext.encoders import onnx as onnx_encoder
-from paraext.encoders.choosing import load_encoder
+from paraext.encoders.choosing import load_encoder, load_multilingual
 from paraext.encoders.piece_table import load_table
 from paraext.encoders.pieces import word_vectors
+from paraext.engine.models import Lazy
 from paraext.engine.settings import Settings
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
@@ -290,3 +292,28 @@ def test_accurate_names_the_extra_that_it_needs(cli, jsonl, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     options = "--preset", "accurate", "--device", "cpu:0", "--aligner", "hmm"
     assert "paraext[torch]" in cli("relate", jsonl({"a": "A", "b": "B"}), *options, status=2).err
+
+
+def test_a_multilingual_encoder_cuts_segments_by_its_inner_word_vectors():
+    small = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    chinese = (
+        "船慢了下来，谁也看不见海岸。",
+        "厨师问：“我们在哪儿？”",
+        "船长没有回答。",
+        "他在听远处的钟声。",
+    )
+    english = [
+        "At noon a thick fog came up.",
+        "The ship slowed down.",
+        "Nobody could see the coast.",
+    ]
+    english += [
+        '"Where are we?" asked the cook.',
+        "The captain, listening to a far bell, was silent.",
+    ]
+    result = paraext.align([english, ["中午起了浓雾。", *chinese]], preset="bitext", encoder=small)
+    found = [(own.a.sentences, own.b.sentences) for own in result.segments]
+    assert found == [([0], [0]), ([1, 2], [1]), ([3], [2]), ([4], [3, 4])]
+    encoder = Lazy(load_multilingual, small, "cpu", files=(Path(small),)).loaded
+    a, b = encoder.encode(batch("the dog sleeps", "es schläft der Hund"), words=True).words
+    assert a.dtype == np.float16 and (a[1:] @ b.T).argmax(1).tolist() == [3, 1]

@@ -35,10 +35,6 @@ class Compared(NamedTuple):
     inner: list[Floats] | None = None  # The word vectors that segments are cut by.
 
     @property
-    def lengths(self) -> list[int]:
-        return [len(document.sentences) for document in self.documents]
-
-    @property
     def origins(self) -> list[Origin]:
         return [(d.name, index) for d in self.documents for index in range(len(d.sentences))]
 
@@ -79,7 +75,7 @@ def link(plan: Plan, group: Group) -> Linked:
     sentences, origins, links = compared.batch.sentences, compared.origins, alignment.pairs.tolist()
     pairs = [(sentences[a], sentences[b]) for a, b in links]
     if plan.cutting:
-        texts = [sentences[start:end] for start, end in pairwise(starts_of(compared.lengths))]
+        texts = [sentences[start:end] for start, end in pairwise(starts_of(compared.batch.lengths))]
         pairs = analysed(plan.cutting, texts, pairs)
     return Linked(result, pairs, [(origins[a], origins[b]) for a, b in links], alignment.scores)
 

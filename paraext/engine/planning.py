@@ -118,6 +118,8 @@ def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
     )
     if method == "random":
         of_texts = baselines.coin
+    elif bitext and method == "segments" and kind in WITHOUT_VECTORS:
+        of_texts = similarity.unread
     if of_texts:
         compare = partial(_without_vectors, of_texts)
     else:
@@ -156,14 +158,14 @@ def _segmenter(settings: Settings) -> Segmenter | None:
 
     if settings.preset != "bitext":
         return grouping.of_retellings
-    by_words = settings.similarity in ("lexical", "bleu")
+    by_words = settings.similarity in WITHOUT_VECTORS
     return grouping.by_lexicon if by_words else grouping.of_translations
 
 
 def _bitext_note(settings: Settings, matching: Matching) -> str:
     if matching.inner:
         note = f"the languages are compared by the encoder {os.fspath(settings.encoder)}"
-    elif settings.similarity in ("lexical", "bleu"):
+    elif settings.similarity in WITHOUT_VECTORS:
         note = "the languages are compared without a model: by lengths, names and a learnt lexicon"
         if not importlib.util.find_spec("sentence_transformers"):
             note += "; with paraext[torch], a multilingual encoder does better"

@@ -122,7 +122,7 @@ def _coarse_grid(groups: list[Held]) -> list[float]:
     """
     peaks = []
     for group in groups:
-        lengths = group.compared.lengths
+        lengths = group.compared.batch.lengths
         best = np.maximum.reduceat(group.matrix, starts_of(lengths)[:-1], axis=1)
         peaks.append(best[~np.repeat(np.eye(len(lengths), dtype=bool), lengths, 0)])
     grid: list[float] = np.quantile(np.concatenate(peaks), np.linspace(0, 1, COARSE_STEPS)).tolist()

@@ -63,6 +63,11 @@ def lexical(batch: Batch) -> Comparison:
     return partial(vectors.lifted_block, vectors.transposed())
 
 
+def unread(batch: Batch) -> Comparison:
+    """For a job that compares sentences by its own means."""
+    return lambda rows, columns: np.zeros((len(batch.texts[rows]), len(batch.texts[columns])), "f4")
+
+
 def mixed(batch: Batch, vectors: Floats | None, *, share: float, centring: float) -> Comparison:
     """This `share` of `vec`, and the rest `lexical`."""
     meaning, wording = vec(batch, vectors, centring=centring), lexical(batch)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Ints, starts_of
+from paraext.base.threads import spread
 from paraext.matching.similarity import Comparison
-from paraext.matching.windows import windows
+from paraext.matching.windows import Window, windows
 
 MARGIN = 6
-DOUBTED = 4  # Anchors on either side of a row, which may all be wrong.
+DOUBTED = 3  # Anchors on either side of a row, which may all be wrong.
 FAINT = 0.1  # The least similarity of an anchor.
 # Between far anchors, a band keeps near their line: within about so many cells, or so many a row.
 CELLS, WIDTH = 2_000_000, 200
@@ -33,15 +34,17 @@ class Band(NamedTuple):
 
 def anchors(compare: Comparison, a: slice, b: slice) -> Ints:
     """The longest chain of sentences that are each other's best, from corner to corner."""
-    found = []
-    for rows, columns, inner, _ in windows(compare, a, b):
+
+    def mutual(window: Window) -> Ints:
+        rows, columns, inner, _ = window
         block = compare(rows, columns)
         own, best = np.arange(len(block)), block.argmax(1)
         kept = (block.argmax(0)[best] == own) & (block[own, best] > FAINT)
         kept &= (inner.start <= own + rows.start) & (own + rows.start < inner.stop)
-        found += np.stack([own + rows.start - a.start, best + columns.start - b.start], 1)[
-            kept
-        ].tolist()
+        return np.stack([own + rows.start - a.start, best + columns.start - b.start], 1)[kept]
+
+    parts = list(windows(compare, a, b))
+    found = np.concatenate(list(spread(mutual, parts, worth=len(parts) > 1))).tolist()
     return np.array([[0, 0], *rising(found), [a.stop - a.start, b.stop - b.start]])
 
 

@@ -3,15 +3,17 @@
 It is a conditional random field, so each segment has a probability among all ways to cut.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from paraext import _segments
 from paraext.base.arrays import Floats, Ints
+from paraext.base.threads import spread
 from paraext.base.weights import Weights
 from paraext.matching.similarity import Comparison
 from paraext.segments.bands import Band
@@ -32,6 +34,7 @@ OF_A_MATCH = (
     "other quoting",
 )
 NO_COVER = np.empty((0, 0, 0))
+THREADED = 100_000  # Cells, from which threads are worth starting.
 ROWS = 48  # Of the band, that are scored at once.
 
 
@@ -85,7 +88,9 @@ class Lattice:
 
     def path(self, weights: Weights) -> Path:
         given = *self.band, self.steps, self.scores(weights), weights["skip again"]
-        chances, found = _segments.expect(*given)[1], _segments.best(*given)
+        kernels: list[Callable[..., Any]] = [_segments.expect, _segments.best]
+        large = self.band.offsets[-1] > THREADED
+        (_, chances, _), found = spread(lambda kernel: kernel(*given), kernels, worth=large)
         i, j, step, cell = found[found[:, 2] > 1].T
         spans = np.stack([i - STEPS[step, 0], i, j - STEPS[step, 1], j], 1)
         corners = np.vstack([[0, 0], found[:, :2]])
@@ -100,9 +105,13 @@ class Lattice:
         model = self.steps, priors.astype(np.float32), own, self.spread
         sides = self._table(0, weights), self._table(1, weights)
         scores = np.empty((offsets[-1], len(m)), np.float32)
-        for start, stop, rows, columns in self._blocks():
+
+        def fill(part: tuple[int, int, slice, slice]) -> None:
+            start, stop, rows, columns = part
             corner, block = (rows.start, columns.start), self._block(rows, columns, weights)
             _segments.score(first, offsets, start, stop, *model, *sides, *corner, *block, scores)
+
+        deque(spread(fill, self._blocks(), worth=len(scores) > THREADED), maxlen=0)
         return scores
 
     def _table(self, side: int, weights: Weights) -> Floats:

@@ -35,6 +35,8 @@ def terms_in(text: str) -> list[str]:
     >>> terms_in("Москва, 1956: Kongress"), terms_in("清扬")
     (['moscv', '1956', ':', 'congr'], ['清', '扬', '清扬', 'qingi'])
     """
+    if (bare := text.rstrip(",;.")).isalpha() and bare.isascii():
+        return [bare[:PREFIX].lower().translate(ALIKE)]
     found = []
     for piece in PIECE.finditer(text):
         if unspaced := piece[1]:

@@ -10,7 +10,7 @@ STEPS = np.array([(1, 0), (0, 1), (1, 1), (1, 2), (2, 1), (2, 2)])
 
 
 def band_of(rng, height, width):
-    """Rows that overlap, from corner to corner: as the kernel takes them, and each cell's number."""
+    """Overlapping rows from corner to corner, as the kernel takes them, and each cell's number."""
     line = np.append(np.sort(rng.integers(0, width + 1, height)), width)
     first = np.maximum.accumulate(np.maximum(np.append(0, line[:-1]) - rng.integers(2), 0))
     last = np.minimum(line + rng.integers(2), width)

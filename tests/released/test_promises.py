@@ -44,7 +44,8 @@ def test_run_folder_1_opens_whole_and_is_left_as_it_is(cli, tmp_path):
     assert [result.group for result in run] == ["ferry", "lone", "void", "words"]
     for output in map(serialise, run):
         lines = {kind: lines[kind] + b"".join(output.lines[kind]) for kind in lines}
-    assert lines == {kind: (folder / name).read_bytes() for kind, name in FILES.items()}
+    assert not lines.pop("segments")
+    assert lines == {kind: (folder / FILES[kind]).read_bytes() for kind in lines}
     assert cli("export", folder, "--format", "pharaoh").out.count("0-0") == 6
     cli("report", folder)
     assert contents(folder).items() > contents(STORED / "run-1").items()

@@ -8,8 +8,12 @@ from paraext.runs.reader import Run
 from tests.helpers import records
 from tests.report.browser import chromium
 from tests.report.runs import grid, result, write_run
+from tests.test_diff import NEW, OLD
+from tests.test_segments import FERRY, NO_MODEL
 
 SELECTED = '[aria-selected="true"] .text'
+CHOOSE = """right.selectedIndex = arguments[0];
+right.dispatchEvent(new Event('change', {bubbles: true}));"""
 STORY = result(
     "story",
     {
@@ -191,3 +195,34 @@ def test_the_page_fits_its_window(page, report, width):
     page.find("td").send_keys(" ")
     assert page.script("return document.documentElement.scrollWidth") <= width
     assert page.texts(SELECTED) == [long[:1000] + "…"] and page.texts(".source .text") == [long]
+
+
+def test_segments_stand_side_by_side_and_the_least_sure_can_come_first(page, cli, tmp_path):
+    cli("align", FERRY, "-o", tmp_path, *NO_MODEL)
+    page.open(write_report(Run(tmp_path)))
+    assert page.texts("#sides thead th") == ["Score", "english", "french"]
+    page.script("const [, right] = document.querySelectorAll('#sides-pair select');" + CHOOSE, 2)
+    assert page.texts("#sides tbody tr:nth-child(3) small") == ["2", "2–3"]
+    scores = page.texts("#sides tbody th")
+    page.find("#sides-order input").click()
+    assert page.texts("#sides tbody th") == sorted(scores) != scores
+    page.find("#search").send_keys("Nebel")
+    assert len(page.texts("#sides tbody tr")) == 1
+    page.script("const right = document.querySelector('#view');" + CHOOSE, 0)
+    assert page.text("#table") and not page.text("#sides")
+
+
+def test_changes_are_shown_for_two_files_and_in_a_run(page, cli, tmp_path):
+    for name, text in ("1.txt", OLD), ("2.txt", NEW.replace("heavy", "<b>heavy")):
+        (tmp_path / name).write_text(text)
+    paths = sorted(tmp_path.iterdir())
+    cli("diff", *paths, "--report", tmp_path / "diff.html")
+    cli("align", *paths, "-o", tmp_path / "run")
+    for path in tmp_path / "diff.html", write_report(Run(tmp_path / "run")):
+        page.open(path)
+        if path.name == "report.html":
+            page.script("const right = document.querySelector('#view');" + CHOOSE, 1)
+        page.find("#sides-order input").click()
+        kinds = ["moved", "inserted", "split", "edited", "merged", "deleted"]
+        assert page.texts("#sides tbody th") == kinds
+        assert page.texts("#sides tr:nth-child(4) :is(del, ins)") == [" thick", " <b>heavy"]

@@ -86,7 +86,7 @@ def test_groups_can_be_chosen(cli, three):
 @pytest.mark.parametrize("names", ["", "abc"])
 def test_each_budget_holds(three, caplog, budget, shown, names):
     _, index = embedded(write_report(Run(three), groups=list(names), budget=budget))
-    assert list(index["shown"].values()) == shown
+    assert list(index["shown"].values()) == [*shown, 0]
     assert index["overBudget"] and "--group" in caplog.text
 
 
