@@ -60,6 +60,8 @@ def test_wrapping_repeats_and_empty_texts():
     assert changed(["Yes."] * 300, ["Yes."] * 301) == [("inserted", [], [300])]
     assert changed("", "One. Two.") == [("inserted", [], [0]), ("inserted", [], [1])]
     assert paraext.diff("", "") == []
+    assert not changed("安娜去了柏林。", "安娜去了柏\n林。")
+    assert not changed(["He came on 3.", "May to us."], ["He came on 3. May to us."])
     assert changed("It is late. We go.", "It is late! We go.") == [("edited", [0], [0])]
 
 

@@ -154,10 +154,10 @@ def test_static_links_words_that_share_no_stem():
 
 
 def test_the_fast_preset_runs_no_transformer(monkeypatch):
-    expected = paraext.align([PLAIN, RETOLD]).links  # The table is made by now.
+    expected = list(map(str, paraext.align([PLAIN, RETOLD]).links))  # The table is made by now.
     monkeypatch.setattr(onnx_encoder.OnnxEncoder, "states", None)
     result = paraext.extract([PLAIN, RETOLD], preset="fast")
-    assert result.links == expected and result.fragments
+    assert list(map(str, result.links)) == expected and result.fragments
 
 
 def test_only_what_can_give_a_fragment_is_encoded_and_parsed(monkeypatch):

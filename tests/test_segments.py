@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 
 import paraext
-from paraext.files.tables import unguarded
 from paraext.segments import bands
 from tests.conftest import EXAMPLES
 from tests.helpers import contents, records
@@ -219,7 +218,7 @@ def test_sheets_of_segments(cli, three, tmp_path):
     rows = list(csv.DictReader(io.StringIO((tmp_path / "s").read_text()), delimiter="\t"))
     sure = [own for own in records(three / "segments.jsonl") if own["score"] >= 0.7]
     assert [row["text_b"] for row in rows] == [own["b"]["text"] for own in sure] != []
-    assert [list(map(int, unguarded(row["sentences_b"]).split())) for row in rows] == [
+    assert [list(range(int(row["first_b"]), int(row["last_b"]) + 1)) for row in rows] == [
         own["b"]["sentences"] for own in sure
     ]
 
@@ -233,3 +232,38 @@ def test_the_table_leaves_no_text_out(cli, three, example_run):
                 assert name == document.name
                 assert " ".join(filter(None, cells)) == " ".join(document.sentences)
             assert len(columns[0]) - 1 < len(result.table)
+
+
+def test_mixed_groups_give_the_pair_that_is_asked_for_or_say_why_not(cli, jsonl, tmp_path):
+    def run(*groups):
+        lines = (
+            {"group": group, "doc": k, "text": TEXTS[name]}
+            for group, names in enumerate(groups)
+            for k, name in enumerate(names.split())
+        )
+        cli("align", jsonl(*lines), "-o", tmp_path / "run", *NO_MODEL, "--overwrite")
+        return (
+            "export",
+            tmp_path / "run",
+            "--format",
+            "bitext",
+            "-o",
+            tmp_path / str(len(groups[0])),
+        )
+
+    mixed = cli(*run("english german", "french english"), "--languages", "en", "fr")
+    assert "1 of 2 groups are left out" in mixed.err
+    assert (tmp_path / "14.fr").read_text().startswith("Le ferry")
+    assert "no pair" in cli(*run("german german", "french french"), status=2).err
+
+
+def test_a_short_preface_is_not_swallowed():
+    preface = (
+        "Vorwort. Diese Ausgabe folgt der ersten Auflage. Wir danken dem Verlag für die Geduld. "
+    )
+    assert spans(bitext([TEXTS["english"], preface + TEXTS["german"]]))[0] == ([0], [3])
+
+
+def test_chinese_is_split_before_a_number():
+    first, _ = bitext(["他住在河边。1952年，河水上涨。", "He lived by the river."]).documents
+    assert first.sentences == ["他住在河边。", "1952年，河水上涨。"]

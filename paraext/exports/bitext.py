@@ -23,5 +23,7 @@ def write_bitext(prefix: Path, records: Iterable[Record], languages: Languages) 
                 if len({code for code, _ in variants}) == len(codes):
                     for file, (_, side) in zip((first, second), variants, strict=True):
                         file.write(f"{' '.join(side['text'].split())}\n".encode())
+        if not drafts[0].stat().st_size:
+            raise InputError(f"no pair to export joins {' and '.join(codes)}")
         publish(dict(zip(paths, drafts, strict=True)))
     return paths

@@ -1,5 +1,6 @@
 """The language of each side of an export: its document's, as far as that is known."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, groupby, islice
@@ -10,7 +11,9 @@ from paraext.files.reading import Record
 from paraext.runs.reader import Run
 from paraext.text.language import SAMPLE, checked_code, language_of, primary
 
+log = logging.getLogger("paraext")
 UNKNOWN = "en"
+ADVICE = 'give the documents a "language" and align them again'
 
 
 class Languages:
@@ -24,18 +27,31 @@ class Languages:
             code = first[0].get("language") or language_of([one["text"] for one in first])
             self._known.setdefault(group, {})[doc] = code
         groups = {name: own for name, own in self._known.items() if len(own) > 1}
-        for group, documents in groups.items() if self.asked else ():
-            if not any(self._fitted(*two) for two in combinations(_codes(documents), 2)):
-                have = ", ".join(f"{doc!r} is {code}" for doc, code in documents.items() if code)
-                raise InputError(
-                    f"--languages {' '.join(self.asked)} does not fit group {group!r}: {have}; "
-                    'if that is wrong, give the documents a "language" and align them again'
-                )
-        if not self.asked:
+        if self.asked:
+            self._check(groups)
+        else:
             for group, documents in groups.items():
                 self._known[group] |= _completed(run, group, documents)
         codes = (code or UNKNOWN for own in groups.values() for code in own.values())
         self.all = self.asked or list(dict.fromkeys(codes)) or [UNKNOWN]
+
+    def _check(self, groups: dict[str, dict[str, str | None]]) -> None:
+        flag = f"--languages {' '.join(self.asked)}"
+        unfit = [
+            group
+            for group, documents in groups.items()
+            if not any(self._fitted(*two) for two in combinations(_codes(documents), 2))
+        ]
+        if unfit:
+            have = ", ".join(f"{doc!r} is {code}" for doc, code in groups[unfit[0]].items() if code)
+            message = f"{flag} does not fit group {unfit[0]!r}: {have}"
+            if len(unfit) == len(groups):
+                raise InputError(f"{message}; if that is wrong, {ADVICE}")
+            log.warning("%s; %d of %d groups are left out", message, len(unfit), len(groups))
+        blind = next((own for own in groups.values() if not any(own.values())), None)
+        if blind and len(set(self.asked)) > 1:
+            taken = f"{next(iter(blind))!r}, the first by name, is taken for {self.asked[0]}"
+            log.warning("the languages cannot be told, so %s; if that is wrong, %s", taken, ADVICE)
 
     def of(self, group: str, doc: str) -> str:
         return self._known[group][doc] or UNKNOWN
@@ -78,7 +94,7 @@ def _completed(run: Run, group: str, documents: dict[str, str | None]) -> dict[s
     if unknown and run.manifest["settings"].get("preset") == "bitext":
         raise InputError(
             f"the language of {unknown[0]!r} in group {group!r} cannot be told; pass --languages, "
-            'or give the documents a "language" and align them again'
+            f"or {ADVICE}"
         )
     return dict.fromkeys(unknown, known.pop() if len(known) == 1 else None)
 

@@ -27,15 +27,20 @@ class Phrases(NamedTuple):
 def write_pairs(
     file: IO[str], kind: str, records: Iterable[Record], separator: str, *, verdicts: bool
 ) -> None:
-    rows = (list(map(_cell, row_of(kind, own, verdicts=verdicts))) for own in records)
-    write_table(file, columns_of(kind, verdicts=verdicts), rows, separator=separator)
+    """A segment's indices become its first and last, since a sheet would take "3-4" for a date."""
+    header = [own for name in columns_of(kind, verdicts=verdicts) for own in _names(name)]
+    rows = (row_of(kind, own, verdicts=verdicts) for own in records)
+    cells = ([cell for value in row for cell in _cells(value)] for row in rows)
+    write_table(file, header, cells, separator=separator)
 
 
-def _cell(value: Any) -> Any:
-    """A segment's indices have spaces between them: "3-4" would become a date."""
-    if not isinstance(value, list):
-        return value
-    return value[0] if len(value) == 1 else " ".join(map(str, value))
+def _names(column: str) -> list[str]:
+    side = column.removeprefix("sentences_")
+    return [column] if side == column else [f"first_{side}", f"last_{side}"]
+
+
+def _cells(value: Any) -> list[Any]:
+    return [value[0], value[-1]] if isinstance(value, list) else [value]
 
 
 def distinct_phrases(fragments: Iterable[Record]) -> Iterator[Phrases]:

@@ -8,6 +8,7 @@ from typing import Literal
 from paraext.model.documents import Document, Text, make_document
 from paraext.model.sentences import Sentence
 from paraext.revisions.matching import Match, matches, plain
+from paraext.text.tokens import composed
 
 Kind = Literal["kept", "edited", "split", "merged", "moved", "deleted", "inserted"]
 # Above so many words, the commonest are not matched on their own, which keeps time near linear.
@@ -53,9 +54,10 @@ def diff(old: Text | Document, new: Text | Document) -> list[Change]:
 
 
 def _kind(match: Match, old: str, new: str) -> Kind:
-    if len(match.old) != len(match.new):
-        return "split" if len(match.old) < len(match.new) else "merged"
-    return "kept" if plain(old) == plain(new) else "edited"
+    if plain(old) == plain(new):
+        return "kept"
+    more = len(match.new) - len(match.old)
+    return "split" if more > 0 else "merged" if more else "edited"
 
 
 def pieces(change: Change) -> Iterator[tuple[str, str]]:
@@ -64,7 +66,10 @@ def pieces(change: Change) -> Iterator[tuple[str, str]]:
     >>> list(pieces(Change("edited", [0], [0], "A red car.", "A car!")))
     [('A', 'A'), (' red', ''), (' car', ' car'), ('.', '!')]
     """
-    old, new = (_with_spaces(plain(text)) for text in (change.old_text, change.new_text))
+    old, new = (
+        _with_spaces(" ".join(composed(text).split()))
+        for text in (change.old_text, change.new_text)
+    )
     words = [[word.lstrip() for word in own] for own in (old, new)]
     matcher = SequenceMatcher(None, words[0], words[1], autojunk=len(new) > LONG)
     for tag, i, j, m, n in matcher.get_opcodes():

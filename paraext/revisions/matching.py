@@ -13,7 +13,7 @@ from paraext.matching.windows import windows
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.segments.bands import rising
-from paraext.text.tokens import composed, is_word
+from paraext.text.tokens import composed, is_word, tokenise
 
 RIVALS, LONGEST = 3, 5
 # The least share of words and pairs of words in common: for sentences that stand between the same
@@ -31,8 +31,8 @@ class Match(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """Wrapping a line anew is no change."""
-    return " ".join(composed(text).split())
+    """Its tokens, so that spacing or wrapping it anew is no change."""
+    return " ".join(tokenise(composed(text)))
 
 
 def matches(old: list[str], new: list[str]) -> tuple[list[Match], list[Match]]:

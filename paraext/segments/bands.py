@@ -41,7 +41,7 @@ def anchors(compare: Comparison, a: slice, b: slice) -> Ints:
         own, best = np.arange(len(block)), block.argmax(1)
         kept = (block.argmax(0)[best] == own) & (block[own, best] > FAINT)
         kept &= (inner.start <= own + rows.start) & (own + rows.start < inner.stop)
-        return np.stack([own + rows.start - a.start, best + columns.start - b.start], 1)[kept]
+        return np.stack([own[kept] + rows.start - a.start, best[kept] + columns.start - b.start], 1)
 
     parts = list(windows(compare, a, b))
     found = np.concatenate(list(spread(mutual, parts, worth=len(parts) > 1))).tolist()

@@ -35,6 +35,7 @@ OF_A_MATCH = (
 )
 NO_COVER = np.empty((0, 0, 0))
 THREADED = 100_000  # Cells, from which threads are worth starting.
+AT_AN_END = 0.6
 ROWS = 48  # Of the band, that are scored at once.
 
 
@@ -120,6 +121,8 @@ class Lattice:
         skips += weights["skip unended"] * (endings == UNENDED)
         for name, words in self.words.items():
             skips += weights[f"{name} missed"] * words.misses[side]
+        # Front and back matter are likelier than a gap within.
+        skips[[0, -1]] += AT_AN_END * weights.get("skip again", 0)
         rows = np.vstack([lengths.cumsum(), skips, endings % UNENDED, quoted, self._norms[side]])
         return np.pad(rows, [(0, 0), (1, 0)])
 

@@ -12,6 +12,7 @@ PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 # It also panics on some white space of several bytes.
 PLAIN = str.maketrans("“”‘’", "\"\"''") | {c: 32 for c in range(0x3001) if chr(c).isspace()}
 UNQUOTED = str.maketrans("\"'", "  ")
+WIDE_STOP = re.compile("[。！？](?=[0-9A-Za-z])")
 CLOSERS = re.compile("([\"']{0,20})[ \"']{0,200}(.?)")
 # The splitter's time is quadratic, so it reads a long paragraph by windows. It must see so far
 # ahead of a boundary, to find the end of a quotation.
@@ -63,7 +64,7 @@ def _boundaries(plain: str, language: str) -> list[int]:
 
 
 def _in_window(plain: str, language: str) -> list[int]:
-    return [
-        piece["start_index"] + len(piece["text"].rstrip())
-        for piece in sentencex.get_sentence_boundaries(language, plain)
-    ]
+    pieces = sentencex.get_sentence_boundaries(language, plain)
+    ends = [piece["start_index"] + len(piece["text"].rstrip()) for piece in pieces]
+    missed = () if plain.isascii() else (own.end() for own in WIDE_STOP.finditer(plain))
+    return sorted({*ends, *missed})

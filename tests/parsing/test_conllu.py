@@ -108,4 +108,4 @@ def test_extract_uses_the_given_trees(cli, tmp_path, layout, monkeypatch):
     cli("extract", corpus, "-o", run, "--method", "msa", "--fragments", "vp")
     (fragment,) = records(run / "fragments.jsonl")
     found = {fragment[side]["doc"]: fragment[side]["text"] for side in "ab"}
-    assert found == {"slept": "under a tree", "rested": "beneath an oak"}
+    assert found == {"slept": "under a tree", "rested": "under an oak"}

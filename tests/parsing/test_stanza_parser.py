@@ -91,7 +91,7 @@ def test_extract_with_stanza(cli, jsonl, parser, stanza_models, tmp_path):
     options = "--parser", "stanza", "--stanza-models", stanza_models, "--coref", "none"
     cli("extract", corpus, "-o", run, "--method", "msa", "--fragments", "vp", *options)
     found = [(f["a"]["text"], f["b"]["text"]) for f in records(run / "fragments.jsonl")]
-    assert found == [("beneath an oak", "under a tree")]
+    assert found == [("under an oak", "under a tree")]
     assert parser.revision in (run / "run.json").read_text()
 
 

@@ -40,9 +40,9 @@ def test_a_converted_tree_is_spacys(name, spacy_parser):
 @pytest.mark.parametrize(
     ("a", "b", "links", "expected"),
     [
-        ("slept", "rested", "1-1 2-2 3-3 5-5", {("under a tree", "beneath an oak")}),
-        ("place", "slept", "1-1 3-3 5-5", {("in the garden", "under a tree")}),
-        ("gerund", "slept", "1-2 2-3 5-5", {("by climbing the wall", "under a tree")}),
+        ("slept", "rested", "1-1 2-2 3-3 5-5", {("under a tree", "under an oak")}),
+        ("place", "indoors", "1-1 3-3 5-5", {("in the garden", "in a house")}),
+        ("gerund", "means", "1-1 2-2 5-4", {("by climbing the wall", "by a trick")}),
     ],
 )
 def test_vp_finds_the_same_fragments_in_both(a, b, links, expected, spacy_parser):

@@ -9,6 +9,9 @@ LEMMAS = {
     "is": "be",
     "was": "be",
     "slept": "sleep",
+    "indoors": "The/DT/2/det hare/NN/3/nsubj slept/VBD/0/root in/IN/6/case a/DT/6/det "
+    "house/NN/3/obl ././3/punct",
+    "means": "He/PRP/2/nsubj escaped/VBD/0/root by/IN/5/case a/DT/5/det trick/NN/2/obl ././2/punct",
     "won": "win",
     "gave": "give",
     "became": "become",
@@ -18,8 +21,11 @@ LEMMAS = {
 TREES = {
     "slept": "The/DT/2/det hare/NN/3/nsubj slept/VBD/0/root under/IN/6/case a/DT/6/det "
     "tree/NN/3/obl ././3/punct",
-    "rested": "The/DT/2/det hare/NN/3/nsubj rested/VBD/0/root beneath/IN/6/case an/DT/6/det "
+    "rested": "The/DT/2/det hare/NN/3/nsubj rested/VBD/0/root under/IN/6/case an/DT/6/det "
     "oak/NN/3/obl ././3/punct",
+    "indoors": "The/DT/2/det hare/NN/3/nsubj slept/VBD/0/root in/IN/6/case a/DT/6/det "
+    "house/NN/3/obl ././3/punct",
+    "means": "He/PRP/2/nsubj escaped/VBD/0/root by/IN/5/case a/DT/5/det trick/NN/2/obl ././2/punct",
     "won": "The/DT/2/det tortoise/NN/3/nsubj won/VBD/0/root the/DT/5/det race/NN/3/obj ././3/punct",
     "name": "Gregory/NNP/3/nsubj House/NNP/1/flat gave/VBD/0/root Wilson/NNP/3/iobj "
     "his/PRP$/6/nmod:poss cane/NN/3/obj ././3/punct",
