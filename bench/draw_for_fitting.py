@@ -19,6 +19,7 @@ from paraext.fragments.candidates import candidates
 from paraext.fragments.phrase import phrase, questions
 from paraext.fragments.vetoes import vetoed
 from paraext.meaning import Question
+from paraext.meaning.relating import whole
 
 PLACE = "doc", "sentence", "start", "end"
 HEADER = ["group", *(f"{key}_{side}" for side in "ab" for key in PLACE), "label"]
@@ -29,10 +30,6 @@ def key_of(group, pair, question):
     """A row of a labels file, without its label."""
     (a, b), (_, x, _, y) = pair.origins, question
     return tuple(map(str, [group, *a, *pair.a.offsets(*x), *b, *pair.b.offsets(*y)]))
-
-
-def whole(pair):
-    return Question(pair.a, (0, len(pair.a.words)), pair.b, (0, len(pair.b.words)))
 
 
 def link_groups(data):

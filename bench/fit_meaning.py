@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 
 from bench import linked
 from bench.data import records
-from bench.draw_for_fitting import LOWEST_LINK, key_of, link_groups, whole
+from bench.draw_for_fitting import LOWEST_LINK, key_of, link_groups
 from bench.fitting import joined, matrix, regress
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
@@ -147,7 +147,9 @@ def some_links(data, options):
     labels, gold = labels_in("links"), gold_links(data / "sentences/fables.jsonl")
     fables, found = {group for group, _ in gold}, []
     for group, pairs, scores in linked.of_groups(plan, link_groups(data)):
-        classes = np.array([labels.get(key_of(group, own, whole(own)), -1) for own in pairs])
+        classes = np.array(
+            [labels.get(key_of(group, own, relating.whole(own)), -1) for own in pairs]
+        )
         truth = [(group, frozenset(own.origins)) in gold for own in pairs]
         found.append((pairs, scores, classes, truth if group in fables else None))
     return found

@@ -18,7 +18,6 @@ import numpy as np
 
 from bench import linked
 from bench.data import records
-from bench.draw_for_fitting import whole
 from paraext import read_corpus
 from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.encoders.static import StaticEncoder
@@ -28,6 +27,7 @@ from paraext.fragments.phrase import questions
 from paraext.fragments.vetoes import trivial
 from paraext.meaning import Question
 from paraext.meaning.cross import said
+from paraext.meaning.relating import whole
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.parsing.spacy_parser import SpacyParser

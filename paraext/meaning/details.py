@@ -15,11 +15,11 @@ LONGEST, AROUND = 2, 2  # Words that stand in the place of others, and the same 
 DIRECTIONS = {"to", "from"}
 
 
-def agreement(judge: Judge | None, asked: Sequence[Question]) -> Floats:
+def agreement(judges: Sequence[Judge], asked: Sequence[Question]) -> Floats:
     """For each pair, the chance that no detail contradicts."""
     chances = np.array([not _conflict(own) for own in asked], float)
     places = [(k, own) for k, question in enumerate(asked) for own in _replacements(question)]
-    if judge and places:
+    for judge in judges if places else ():
         owners, questions = zip(*places, strict=True)
         np.minimum.at(chances, list(owners), uncontradicted(judge_features(judge(questions))))
     return chances

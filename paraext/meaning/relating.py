@@ -47,29 +47,28 @@ def of_sentences(panel: Panel, pairs: Sequence[Worded], scores: Floats | None = 
     chances = chances_of(model("sentences", panel.name), features)
     short = np.array([max(len(own.a.words), len(own.b.words)) <= SHORT for own in pairs])
     short &= bool(panel.judges)
-    as_spans = np.where(short[:, None], chances_of(model("spans", panel.name), features), chances)
-    meaning = meaning_of(chances)
-    if scores is None:
-        meaning = meaning_of(as_spans)
-    else:
-        weights, evidence = model("links", panel.name), link_features(pairs, chances, scores)
-        # Where nearly all words link, a link is sure whatever its sentences say.
-        most = np.where(features["parallel"] > PARALLEL, meaning, 1)
-        meaning = np.minimum(sigmoid(odds_of(weights, evidence)[:, 0]), most)
-    relations = relations_of(as_spans)
+    by_size = np.where(short[:, None], chances_of(model("spans", panel.name), features), chances)
+    relations, agreed = relations_of(by_size), np.ones(len(pairs))
     same = [k for k, own in enumerate(relations) if own == "equivalent"]
-    asked = [
-        Question(a, (0, len(a.words)), b, (0, len(b.words)))
-        for a, b, *_ in map(pairs.__getitem__, same)
-    ]
-    meaning[same] = np.minimum(meaning[same], agreement(next(iter(panel.judges[-1:]), None), asked))
-    found = zip(relations, meaning.tolist(), strict=True)
-    return [(relation if own >= 0.5 else "other", own) for relation, own in found]
+    agreed[same] = agreement(panel.judges[-1:], [whole(pairs[k]) for k in same])
+    if scores is None:
+        meaning = np.minimum(meaning_of(by_size), agreed)
+    else:
+        odds = odds_of(model("links", panel.name), link_features(pairs, chances, scores))
+        # Where nearly all words link, a link is sure whatever its sentences say.
+        most = np.where(features["parallel"] > PARALLEL, meaning_of(chances), 1)
+        meaning = np.minimum(sigmoid(odds[:, 0]), most)
+    found = zip(relations, meaning.tolist(), np.minimum(meaning, agreed) >= 0.5, strict=True)
+    return [(relation if holds else "other", own) for relation, own, holds in found]
+
+
+def whole(pair: Worded) -> Question:
+    return Question(pair.a, (0, len(pair.a.words)), pair.b, (0, len(pair.b.words)))
 
 
 def sentence_features(panel: Panel, pairs: Sequence[Worded]) -> Features:
-    whole = [np.array([[0, len(pair.a.words), 0, len(pair.b.words)]]) for pair in pairs]
-    return span_features(panel, pairs, whole)
+    spans = [np.array([[0, len(pair.a.words), 0, len(pair.b.words)]]) for pair in pairs]
+    return span_features(panel, pairs, spans)
 
 
 def link_features(pairs: Sequence[Worded], chances: Floats, scores: Floats) -> Features:

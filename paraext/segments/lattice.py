@@ -35,7 +35,7 @@ OF_A_MATCH = (
 )
 NO_COVER = np.empty((0, 0, 0))
 THREADED = 100_000  # Cells, from which threads are worth starting.
-AT_AN_END = 0.6
+AT_AN_END = 0.3
 ROWS = 48  # Of the band, that are scored at once.
 
 
