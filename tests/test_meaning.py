@@ -272,3 +272,15 @@ def test_two_people_in_one_sentence_are_no_aliases(monkeypatch):
 def test_the_head_refuses_vectors_that_it_was_not_taught_on():
     with pytest.raises(paraext.InputError, match="default encoder"):
         paraext.relate([SAME], judge="head", aligner="hmm")
+
+
+def test_a_pivot_table_is_judged_on_request(cli, example_run, tmp_path):
+    cli("pivot", "build", "--run", example_run, "-o", tmp_path / "t.db")
+    plain, judged = (
+        [line.rpartition(" ||| ") for line in cli(*command).out.splitlines()]
+        for more in ([], ["--relations"])
+        for command in [("pivot", "export", tmp_path / "t.db", *more)]
+    )
+    assert [own[0] for own in plain] == [own[0] for own in judged]
+    forth = [own[0].split(" ||| ") for own in judged if own[2] == "ForwardEntailment"]
+    assert sum(len(a) - len(b) for _, a, b, *_ in forth) > 0

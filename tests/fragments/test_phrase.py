@@ -55,6 +55,7 @@ def test_a_reworded_phrase_is_found_once_and_scored(found):
         ("thinks the plan possible", "thinks the plan impossible", False),
         ("purchased a young horse", "bought five young horses", False),
         ("purchased 3 cows and 5 pigs", "bought 5 cows and 3 pigs", False),
+        ("measured -5 degrees", "recorded 5 degrees", False),
         ("refused the offer", "rejected the offer", True),
         ("refused to sign the letter", "decided to sign the letter", False),
         ("released Tom from prison", "freed Mary from prison", False),
