@@ -107,6 +107,7 @@ def test_empty_and_overlong_sides_are_not_guessed_at():
         ("caught a rare kind of fish", "landed a common kind of fish", "rare common", False),
         ("took the cat to the vet", "brought the dog to the vet", "cat dog", False),
         ("made a valuable gift", "gave an invaluable gift", "valuable invaluable", True),
+        ("hired three thousand two hundred men", "employed 3,200 men", "hired employed", True),
         ("repaired the old automobile", "fixed the old car", "automobile car", True),
     ],
 )

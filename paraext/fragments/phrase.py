@@ -13,7 +13,7 @@ from paraext.base.arrays import Floats, Ints
 from paraext.fragments.candidates import Candidates, candidates
 from paraext.fragments.constituents import KINDS, LABELS
 from paraext.fragments.spans import Match
-from paraext.fragments.vetoes import vetoed
+from paraext.fragments.vetoes import renumbered, vetoed
 from paraext.meaning import Question
 from paraext.meaning.verdicts import (
     Panel,
@@ -77,7 +77,8 @@ def best(
     So where two sentences retell a long one, each of its clauses goes to one of them.
     """
     worth = chances @ WORTH - (found.spans @ [-1, 1, -1, 1]) * FOR_A_WORD
-    order = np.lexsort((-worth, score_of(chances) < THRESHOLD))
+    last = np.array([renumbered(*own) for own in questions(pairs, found)], bool)
+    order = np.lexsort((-worth, last, score_of(chances) < THRESHOLD))
     order = order[containment_of(chances)[order] >= HOPELESS]
     # For each sentence and other document, the words in at least one pair, two pairs, and so on.
     taken: dict[Hashable, list[int]] = defaultdict(lambda: [0] * depth)

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 from functools import partial
-from itertools import permutations, product
+from itertools import filterfalse, permutations, product
 
 from paraext.fragments.spans import subsumed, whole, words_in
 from paraext.model.sentences import Sentence, WordSpan
@@ -97,6 +97,14 @@ def miscounted(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     left, right = _counts(a, x), _counts(b, y)
     differ = any(left[noun] != right[noun] for noun in left.keys() & right.keys())
     return differ or bool(own - other and other - own) or _signs(a, x) != _signs(b, y)
+
+
+def renumbered(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
+    """Whether the pair only writes a number in another way. It is a last resort, and no veto."""
+    left, right = a.forms[slice(*x)], b.forms[slice(*y)]
+    if not any(map(is_numeral, left)):
+        return False
+    return list(filterfalse(is_numeral, left)) == list(filterfalse(is_numeral, right))
 
 
 def _signs(sentence: Sentence, span: WordSpan) -> int:
