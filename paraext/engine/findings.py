@@ -63,10 +63,11 @@ def segments(group: str, origins: list[Origin], texts: list[str], runs: Runs) ->
 def _fragment(group: str, pair: Worded, match: Match) -> Fragment:
     a, b = map(_span, pair.origins, (pair.a, pair.b), (match.a, match.b))
     differ = wording(pair.a.words[slice(*match.a)], pair.b.words[slice(*match.b)])
-    own = _as_shown(Verdict(None, match.relation, round(differ, DIGITS)), pair.origins)
+    relation: Relation | None = match.relation
     if _by_name(pair.origins) != pair.origins:
-        a, b = b, a
-    return Fragment(group, a, b, round(match.score, DIGITS), match.label, own.relation, own.wording)
+        a, b, relation = b, a, turned(relation)
+    score = round(match.score, DIGITS)
+    return Fragment(group, a, b, score, match.label, relation, round(differ, DIGITS))
 
 
 def _span(origin: Origin, sentence: Sentence, words: WordSpan) -> Span:

@@ -21,16 +21,15 @@ class Selection(NamedTuple):
         first = next(run.records(kind), None)
         for key in *self.lowest, *["relation"] * bool(self.relations):
             if first and key not in first:
-                advice = "`extract` and `align --relations` judge links"
-                if kind != "links":
-                    advice = (
-                        "use --min-score"
-                        if key == "meaning" or kind == "segments"
-                        else "`extract` again"
-                    )
-                raise InputError(f"the {kind} of {run.folder} have no {key}; {advice}")
+                raise InputError(f"the {kind} of {run.folder} have no {key}; {_advice(kind, key)}")
         return filter(self._keeps, run.records(kind))
 
     def _keeps(self, record: Record) -> bool:
         enough = all((record[key] or 0) >= least for key, least in self.lowest.items())
         return enough and (not self.relations or record["relation"] in self.relations)
+
+
+def _advice(kind: str, key: str) -> str:
+    if kind == "links":
+        return "`extract` and `align --relations` judge links"
+    return "use --min-score" if key == "meaning" or kind == "segments" else "`extract` again"

@@ -12,7 +12,6 @@ from paraext.text.numbers import is_numeral, numbers
 from paraext.text.tokens import NEGATIONS, is_word, stem
 from paraext.text.wording import spelt
 
-LEXICAL = frozenset(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"])
 EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
 NEGATING_VERBS = frozenset(["refuse", "fail", "decline"])  # Before an infinitive.
 MINUS = re.compile(r"(?<![^\s(])[-−][0-9]")

@@ -28,12 +28,10 @@ class CrossEncoders:
 
     name = "cross"
 
-    def __init__(
-        self, device: str = CPU, entailment: str = ENTAILMENT, similarity: str = SIMILARITY
-    ) -> None:
-        self._models = [_loaded(name, device) for name in (entailment, similarity)]
+    def __init__(self, device: str = CPU) -> None:
+        self._models = [_loaded(name, device) for name in (ENTAILMENT, SIMILARITY)]
         self._lock, self._batch = threading.Lock(), 16 if device == CPU else 512
-        self.revision = " ".join(f"{n}@{REVISIONS.get(n)}" for n in (entailment, similarity))
+        self.revision = " ".join(f"{name}@{own}" for name, own in REVISIONS.items())
 
     def __call__(self, questions: Sequence[Question]) -> Floats:
         return self.of_texts([(said(a, x), said(b, y)) for a, x, b, y in questions])
@@ -88,7 +86,7 @@ def _loaded(name: str, device: str) -> Any:
     checked_device(device)
     disable_progress_bar()
     try:
-        return CrossEncoder(name, device=device, revision=REVISIONS.get(name))
+        return CrossEncoder(name, device=device, revision=REVISIONS[name])
     except Exception as error:  # It passes on whatever torch, json or the hub raise.
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(f"cannot load the cross-encoder {name!r}: {cause}") from error

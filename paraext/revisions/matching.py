@@ -109,7 +109,8 @@ class _Leftovers:
             new = [k for k in range(before.new.stop, after.new.start) if k not in gone[1]]
             if len(old) == len(new) == 1:
                 own = self._match(range(old[0], old[0] + 1), range(new[0], new[0] + 1))
-                yield from [own] * (own.likeness >= ALONE)
+                if own.likeness >= ALONE:
+                    yield own
 
     def _rivals(self) -> Iterator[tuple[int, int]]:
         """Each sentence with the few that are most like it."""
