@@ -16,6 +16,7 @@ from paraext.base.process import own_process
 # Each command's module, which is imported only when it is needed.
 MODULES = {
     **dict.fromkeys(["extract", "align", "resolve"], "corpus"),
+    "split": "split",
     "diff": "diff",
     "report": "report",
     "export": "export",

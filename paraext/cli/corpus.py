@@ -10,6 +10,7 @@ from paraext.base.threads import allowing
 from paraext.cli.options import (
     Commands,
     add_command,
+    add_inputs,
     add_options,
     add_workers,
     options_of,
@@ -38,13 +39,7 @@ log = logging.getLogger("paraext")
 def register(commands: Commands) -> None:
     for name, run in ("extract", extract), ("align", align), ("resolve", resolve):
         parser = add_command(commands, name, run)
-        parser.add_argument(
-            "inputs",
-            nargs="+",
-            type=Path,
-            metavar="INPUT",
-            help="a folder, a .txt, .md, .csv, .tsv, .jsonl or .conllu file, or -",
-        )
+        add_inputs(parser)
         if run is not resolve:
             parser.add_argument(
                 "-o", "--output", required=True, type=Path, metavar="RUN", help="a folder"

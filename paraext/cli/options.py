@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, TypeVar
 
 from paraext.base.declared import Options
@@ -47,6 +48,13 @@ def options_of(arguments: argparse.Namespace, kind: type[Options]) -> dict[str, 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:
     return Settings(**options_of(arguments, Settings))
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    kinds = "text, Markdown, a web page, a book, subtitles, a table, JSON Lines or CoNLL-U"
+    parser.add_argument(
+        "inputs", nargs="+", type=Path, metavar="INPUT", help=f"a folder, -, or a file of {kinds}"
+    )
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:

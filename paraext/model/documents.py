@@ -32,7 +32,8 @@ class Document:
     """A named list of sentences. `offsets` are their spans in the text they were split from.
 
     `vectors`, if the caller gave them, is an array with a row for each sentence. `language`
-    is a code that was given, and never one that was detected.
+    is a code that was given, and never one that was detected. `times` are those of subtitles:
+    when each sentence starts and ends, in seconds.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Document:
     parses: list[Parse] | None = field(default=None, repr=False, compare=False)
     vectors: Any = field(default=None, repr=False, compare=False)
     language: str | None = field(default=None, repr=False)
+    times: list[tuple[float, float]] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

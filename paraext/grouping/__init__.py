@@ -1,0 +1,1 @@
+"""From one pile of documents to groups."""
