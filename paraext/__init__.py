@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from paraext import core, pivot
     from paraext.base.errors import InputError, ModelError, ParaextError
     from paraext.inputs import read_corpus
+    from paraext.inputs.objects import split
     from paraext.model.results import Fragment, Link, Result
     from paraext.pipeline import Pipeline, align, extract, relate
     from paraext.revisions.changes import diff
@@ -27,6 +28,7 @@ else:
                 "base.errors",
                 "model.results",
                 "inputs",
+                "inputs.objects",
                 "revisions.changes",
                 "runs.reader",
                 "pipeline",
@@ -55,4 +57,5 @@ __all__ = [
     "pivot",
     "read_corpus",
     "relate",
+    "split",
 ]

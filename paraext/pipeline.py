@@ -9,16 +9,17 @@ from typing import Any, Unpack, cast
 from paraext.engine import group
 from paraext.engine import pairs as given_pairs
 from paraext.engine.flow import link_train_cut
-from paraext.engine.keywords import Keywords
+from paraext.engine.keywords import Keywords, Location
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.engine.workers import Workers, usable_cores
+from paraext.inputs.objects import group_of, groups_of
 from paraext.inputs.pairs import make_pairs
-from paraext.model.documents import DEFAULT_GROUP, Documents, Group, Vectors, make_group
+from paraext.model.documents import Documents, Group, Table, Vectors
 from paraext.model.results import Related, Result
 
-Groups = Mapping[str, Documents] | Iterable[Group | tuple[str, Documents]]
+Groups = Mapping[str, Documents] | Iterable[Group | tuple[str, Documents]] | Location | Table
 Pairs = Iterable[Sequence[str | Sequence[str]] | Mapping[str, Any]]
 
 
@@ -40,14 +41,14 @@ class Pipeline:
 
     def align(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
         """The table and links of one group."""
-        return next(self.align_groups([make_group(DEFAULT_GROUP, documents, vectors)]))
+        return next(self.align_groups([group_of(documents, vectors=vectors)]))
 
     def extract(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
         """The table, links and fragments of one group."""
-        return next(self.extract_groups([make_group(DEFAULT_GROUP, documents, vectors)]))
+        return next(self.extract_groups([group_of(documents, vectors=vectors)]))
 
     def align_groups(self, groups: Groups, *, executor: Executor | None = None) -> Iterator[Result]:
-        """`align` for each group: a dict by name, (name, documents) pairs, or `read_corpus`.
+        """`align` for each group: a dict by name, (name, documents) pairs, a table or a path.
 
         An `executor` gets a task for each group, at most 64 at a time. Results come in order.
         """
@@ -75,16 +76,16 @@ class Pipeline:
         return self._plans[key]
 
     def _stream(self, groups: Groups, executor: Executor | None, command: str) -> Iterator[Result]:
-        named = groups.items() if isinstance(groups, Mapping) else groups
-        made = (g if isinstance(g, Group) else make_group(str(g[0]), g[1]) for g in named)
         workers = Workers(executor, threads=1 if executor else usable_cores())
-        for vectors, run in groupby(made, _has_vectors):
-            plan = self._plan(command, getattr(groups, "parsed", False), vectors)
-            yield from _results(plan, run, workers)
+        for brought, run in groupby(groups_of(groups), _brought):
+            yield from _results(self._plan(command, *brought), run, workers)
 
 
-def _has_vectors(group: Group) -> bool:
-    return bool(group.documents) and all(own.vectors is not None for own in group.documents)
+def _brought(group: Group) -> tuple[bool, bool]:
+    """Whether all its documents have parses, and whether they have vectors."""
+    own = group.documents
+    vectors = bool(own) and all(one.vectors is not None for one in own)
+    return bool(own) and all(one.parses is not None for one in own), vectors
 
 
 def _results(plan: Plan, groups: Iterable[Group], workers: Workers) -> Iterator[Result]:

@@ -27,12 +27,22 @@ def print_summary(folder: Path, manifest: Record) -> None:
     print(f"{', '.join(totals[:3])}: {' and '.join(totals[3:])} in {folder}")
     if manifest["failed"]:
         print(f"{_count(len(manifest['failed']), 'groups')} failed; the same command tries again.")
+    if "fragments" in kinds and counts["links"] and not counts["fragments"]:
+        print(f"paraext: no fragments: {_why_no_fragments(folder, manifest)}", file=sys.stderr)
     for kind in kinds[1:] if manifest["settings"]["method"] == "segments" else kinds:
         records = (record for _, record in islice(read_records(folder / FILES[kind]), CONSIDERED))
         if best := heapq.nlargest(SHOWN, records, key=_interest):
             print(f"\nSome {kind}:")
         for record in best:
             print(pair_text(record["score"], record["a"]["text"], record["b"]["text"]))
+
+
+def _why_no_fragments(folder: Path, manifest: Record) -> str:
+    links = islice(read_records(folder / FILES["links"]), CONSIDERED)
+    if all(link.get("wording") == 0 for _, link in links):
+        return "the linked sentences have the same words, so nothing in them is a paraphrase"
+    lowest = manifest["settings"]["min_fragment_score"]
+    return f"no reworded phrase inside a link scored {lowest:g}; try a lower --min-fragment-score"
 
 
 def _count(number: int, plural: str) -> str:

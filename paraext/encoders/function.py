@@ -15,4 +15,4 @@ class FunctionEncoder:
     function: Callable[[list[str]], ArrayLike]
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
-        return Encoded(checked_vectors(self.function(list(batch.texts)), len(batch)))
+        return Encoded(checked_vectors(self.function(list(batch.printed)), len(batch)))

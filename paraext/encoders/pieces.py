@@ -38,7 +38,7 @@ class Tokenizer:
 
 def model_text(sentence: Sentence) -> str:
     """As the model met text in training: "don't", even where the tokens are "do" and "n't"."""
-    text = plain(sentence.text)
+    text = plain(sentence.cleaned)
     if sentence.tokens is not None:
         text = text.replace(" n't", "n't").replace(" N'T", "N'T")
     return " ".join(text.split())

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Plan
-from paraext.model.documents import Document, language_in
+from paraext.model.documents import Document
 from paraext.model.results import Notice
 from paraext.text.language import ONLY_ENGLISH
 from paraext.text.tokens import tokenise
 
+UNPUNCTUATED = "text without punctuation was cut into pieces by a guess; `paraext split` shows them"
+
 
 def cautions(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
     assert plan.matching
-    encoded, languages = documents[0].vectors is None, list(map(language_in, documents))
+    encoded, languages = documents[0].vectors is None, [own.spoken for own in documents]
     known = sorted(set(filter(None, languages)))
     if len(known) > 1 and encoded and not plan.matching.crosses_languages:
         said = f"its documents are in different languages ({', '.join(known)})"
@@ -21,6 +23,8 @@ def cautions(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
     for document, language in zip(documents, languages, strict=True):
         if parts and language not in ("en", None):
             yield Notice(document.name, f"it {ONLY_ENGLISH.format(parts)}")
+        if document.unpunctuated:
+            yield Notice(document.name, UNPUNCTUATED)
         long = (text for text in document.sentences if len(text) > MOST_WORDS)
         if plan.cutting and any(len(tokenise(text)) > MOST_WORDS for text in long):
             yield Notice(document.name, f"sentences of over {MOST_WORDS} words give no fragments")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats, starts_of
-from paraext.engine import findings
+from paraext.engine import emptiness, findings
 from paraext.engine.analysis import analysed, barren, worded
 from paraext.engine.cautions import cautions
 from paraext.engine.plan import Matching, Plan
@@ -64,10 +64,11 @@ def link(plan: Plan, group: Group) -> Linked:
     runs = segment(plan.matching, compared)
     alignment = match(plan.matching, compared, runs)
     shown = present(alignment, order, [len(document.sentences) for document in documents])
-    segments = (
-        findings.segments(group.name, compared.origins, compared.batch.texts, runs) if runs else []
-    )
+    texts = compared.batch.printed
+    segments = findings.segments(group.name, compared.origins, texts, runs) if runs else []
     warnings = list(cautions(plan, documents))
+    if not (len(alignment.pairs) or segments):
+        warnings.append(_why_empty(plan.matching, compared, runs))
     result = Result(group.name, documents, [], skipped, shown, warnings, segments=segments)
     if not plan.words:
         return Linked(result, [], [])
@@ -96,6 +97,13 @@ def cut(plan: Plan, linked: Linked) -> Result:
     return result
 
 
+def _why_empty(matching: Matching, compared: Compared, runs: Runs | None) -> Notice:
+    scores = match(replace(matching, min_score=0.0), compared, runs).scores
+    best, documents = float(scores.max()) if len(scores) else None, compared.documents
+    crosses = matching.crosses_languages or documents[0].vectors is not None
+    return Notice(None, emptiness.explained(documents, best, matching.min_score, crosses))
+
+
 def usable(group: Group) -> tuple[list[Document], list[Notice]]:
     """The documents that have text, in the order of their names, and what is left out."""
     documents, skipped = [], []
@@ -105,7 +113,7 @@ def usable(group: Group) -> tuple[list[Document], list[Notice]]:
         else:
             skipped.append(Notice(document.name, "the document is empty"))
     if len(documents) < 2:
-        skipped.append(Notice(None, "the group has fewer than two documents with text"))
+        skipped.append(Notice(None, emptiness.ALONE))
     return documents, skipped
 
 
@@ -119,7 +127,7 @@ def compare(matching: Matching, documents: list[Document], *, words: bool = Fals
         encoded = matching.encoder.loaded.encode(batch, words=words or matching.inner)
         vectors, inner = encoded.sentences, encoded.words if matching.inner else None
         if words:
-            batch = Batch(batch.texts, iter(encoded.attached(batch.sentences)), batch.lengths)
+            batch = batch.with_sentences(encoded.attached(batch.sentences))
     return Compared(documents, batch, matching.similarity(batch, vectors), inner)
 
 

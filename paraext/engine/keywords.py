@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Literal, TypedDict
+from typing import Literal, Protocol, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -13,6 +13,11 @@ from paraext.model.sentences import Pair
 from paraext.words.links import WordLinks
 
 Location = str | os.PathLike[str]
+
+
+class SpacyPipeline(Protocol):
+    @property
+    def pipe_names(self) -> list[str]: ...
 
 
 class Keywords(TypedDict, total=False):
@@ -32,7 +37,7 @@ class Keywords(TypedDict, total=False):
     judge: Literal["head", "cross", "links"] | None
     fragments: Literal["phrase", "vp", "chunk", "lcs", "ngram"] | None
     min_fragment_score: float | None
-    parser: Literal["spacy", "stanza"] | Parser | None
+    parser: Literal["spacy", "stanza"] | Parser | SpacyPipeline | None
     coref: Literal["rules", "stanza", "none"] | Resolver | None
     stanza_models: Location | None
     encoding: str | None

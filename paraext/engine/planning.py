@@ -44,6 +44,7 @@ from paraext.model.batches import Batch
 from paraext.model.results import Alignment
 from paraext.model.sentences import Pair
 from paraext.parsing import spacy_parser
+from paraext.parsing.spacy_docs import OwnPipeline
 from paraext.text.tokens import tokenise
 from paraext.words import training, vec
 from paraext.words.bitext import parallel_lines
@@ -248,6 +249,8 @@ def make_syntax(settings: Settings, *, parses: bool = True, parsed: bool = False
     parser: Source[Parser] = Lazy(spacy_parser.SpacyParser)
     if settings.parser == "stanza":
         parser = Lazy(_stanza_parser, folder, settings.device, files=files)
+    elif hasattr(settings.parser, "pipe_names"):
+        parser = Given(OwnPipeline(settings.parser))
     elif callable(settings.parser):
         parser = Given(settings.parser)
     coref = settings.coref or ("rules" if parses else "none")

@@ -5,6 +5,7 @@ import numpy as np
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.model.documents import Document
 from paraext.model.results import Alignment
+from paraext.text.artefacts import cleaned
 from paraext.text.tokens import plain
 
 DIGITS = 4
@@ -13,7 +14,7 @@ DIGITS = 4
 def working_order(documents: list[Document]) -> list[int]:
     def key(index: int) -> tuple[int, list[str], list[str]]:
         sentences = documents[index].sentences
-        return len(sentences), plain(" ".join(sentences[:3])).split(), sentences
+        return len(sentences), plain(" ".join(map(cleaned, sentences[:3]))).split(), sentences
 
     return sorted(range(len(documents)), key=key)
 

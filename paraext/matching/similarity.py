@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import groupby, pairwise
 from typing import Protocol
 
@@ -16,13 +16,13 @@ from paraext.base.memo import Memo
 from paraext.matching.sparse import SparseRows
 from paraext.model.batches import Batch
 from paraext.text.chunks import numbered
-from paraext.text.tokens import STOP_WORDS, is_word, stem, tokenise
+from paraext.text.stems import stemmer, stop_words
+from paraext.text.tokens import is_word, tokenise
 
 CENTRING, OF_A_LANGUAGE = 0.8, 0.7
 FEW = 5  # Sentences in a group.
 SHORTEST_RUN, MANY = 3, 10  # Copies of a line, in a row or anywhere, that `in_step` pairs off.
 STOP_WEIGHT = 0.6
-STOP_STEMS = frozenset(stem(word).encode() for word in STOP_WORDS)
 
 OfTwoLists = Callable[[list[str], list[str]], ArrayLike]
 
@@ -94,21 +94,27 @@ def static(batch: Batch, vectors: Floats | None) -> Comparison:
 def term_weights(batch: Batch) -> SparseRows:
     """A unit row for each sentence, with a column for each stem."""
     said, chunks = batch.chunks
-    of_chunks, stems = numbered(map(_STEMS.__getitem__, chunks))
+    known, stop_stems = _stems_in(batch.language)
+    of_chunks, stems = numbered(map(known.__getitem__, chunks))
     columns, starts = said.through(of_chunks, len(stems))
     rarity = np.log((len(batch) + 5) / (np.bincount(columns, minlength=len(stems)) + 0.5))
-    stop = np.fromiter(map(STOP_STEMS.__contains__, stems), bool, len(stems))
+    stop = np.fromiter(map(stop_stems.__contains__, stems), bool, len(stems))
     weights = np.sqrt(rarity) * np.where(stop, STOP_WEIGHT, 1)
     return SparseRows(starts, columns, _sparse.unit_values(starts, columns, weights), len(stems))
 
 
-def _stems(chunk: bytes) -> bytes:
-    if (bare := chunk.rstrip(b",;:!?")) != chunk and bare.isalpha():
-        return _STEMS[bare]
-    return " ".join([stem(token) for token in tokenise(chunk.decode()) if is_word(token)]).encode()
+@cache
+def _stems_in(language: str) -> tuple[Memo[bytes, bytes], frozenset[bytes]]:
+    """The stems of each chunk between spaces, and those of the stop words."""
+    stem = stemmer(language)
 
+    def stems(chunk: bytes) -> bytes:
+        if (bare := chunk.rstrip(b",;:!?")) != chunk and bare.isalpha():
+            return known[bare]
+        return " ".join([stem(own) for own in tokenise(chunk.decode()) if is_word(own)]).encode()
 
-_STEMS: Memo[bytes, bytes] = Memo(_stems)
+    known: Memo[bytes, bytes] = Memo(stems)
+    return known, frozenset(stem(word).encode() for word in stop_words(language))
 
 
 def in_step(compare: Comparison, batch: Batch, lengths: list[int]) -> Comparison:
@@ -152,7 +158,7 @@ def _copies(texts: list[str]) -> Iterator[tuple[int, int, int, int]]:
 
 def custom(batch: Batch, function: OfTwoLists) -> Comparison:
     """A caller's own function of two lists of texts."""
-    texts = batch.texts
+    texts = batch.printed
 
     def compare(rows: slice, columns: slice) -> Floats:
         block = np.asarray(function(texts[rows], texts[columns]), np.float32)

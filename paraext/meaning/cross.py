@@ -11,6 +11,7 @@ from paraext.base.devices import CPU, checked_device, one_torch_thread
 from paraext.base.errors import ModelError
 from paraext.meaning import EVIDENCE, Question
 from paraext.model.sentences import Sentence, WordSpan
+from paraext.text.artefacts import cleaned
 from paraext.text.tokens import plain
 
 ENTAILMENT = "cross-encoder/nli-deberta-v3-xsmall"
@@ -72,7 +73,7 @@ def said(sentence: Sentence, span: WordSpan) -> str:
         parts += [sentence.text[first : sentence.spans[word][0]], sentence.forms[word].title()]
         parts += ["'s"] * owns
         first = sentence.spans[word][1]
-    return " ".join(plain("".join(parts) + sentence.text[first:last]).split())
+    return " ".join(plain(cleaned("".join(parts) + sentence.text[first:last])).split())
 
 
 def _loaded(name: str, device: str) -> Any:

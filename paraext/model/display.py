@@ -4,7 +4,7 @@ from html import escape
 
 
 def one_line(text: str) -> str:
-    return printable_text(" ".join(text.split()))
+    return printable_text(" ".join(text.replace("\xad", "").split()))
 
 
 def printable_text(text: str) -> str:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
-from itertools import count, repeat
-from typing import Any
+from functools import cached_property, lru_cache, partial
+from itertools import count, pairwise, repeat
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,9 +21,27 @@ from paraext.text.language import LONGEST, language_of, primary
 from paraext.text.splitting import split_sentences
 
 DEFAULT_GROUP = "default"
+MOST_POWER = 16
 
-Text = str | Sequence[str | Sequence[str]]
-Documents = Sequence["Text | Document"] | Mapping[str, Text]
+
+class Table(Protocol):
+    """A pandas DataFrame or a Hugging Face Dataset."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+class Annotated(Protocol):
+    """A spaCy Doc."""
+
+    @property
+    def sents(self) -> Iterable[Any]: ...
+
+
+Text = str | Sequence[str | Sequence[str]] | os.PathLike[str] | Annotated
+Documents = (
+    Iterable["Text | Document | Mapping[str, Any]"] | Mapping[str, Text] | os.PathLike[str] | Table
+)
 Vectors = Sequence[ArrayLike] | Mapping[str, ArrayLike]
 
 
@@ -33,7 +51,8 @@ class Document:
 
     `vectors`, if the caller gave them, is an array with a row for each sentence. `language`
     is a code that was given, and never one that was detected. `times` are those of subtitles:
-    when each sentence starts and ends, in seconds.
+    when each sentence starts and ends, in seconds. `unpunctuated` says that some sentences were
+    cut where the text has no stop.
     """
 
     name: str
@@ -44,6 +63,13 @@ class Document:
     vectors: Any = field(default=None, repr=False, compare=False)
     language: str | None = field(default=None, repr=False)
     times: list[tuple[float, float]] | None = field(default=None, repr=False)
+    unpunctuated: bool = field(default=False, repr=False, compare=False)
+
+    @cached_property
+    def spoken(self) -> str | None:
+        """Its language without the region, detected unless it was given."""
+        code = self.language or language_of(self.sentences)
+        return code and primary(code)
 
 
 @dataclass(frozen=True)
@@ -54,18 +80,17 @@ class Group:
     documents: list[Document]
 
 
-def make_document(name: str, content: Any) -> Document:
+def make_document(name: str, content: Any, language: str | None = None) -> Document:
     """From raw text, or from a list of sentences that are each a text or a list of tokens."""
     if isinstance(content, str):
-        return split_document(name, content, splitter(content, None)(checked_text(content)))
+        offsets = splitter(content, language)(checked_text(content))
+        return replace(split_document(name, content, offsets), language=language)
     if not isinstance(content, list | tuple):
-        advice = "; `read_corpus` reads files" * isinstance(content, os.PathLike)
-        kind = type(content).__name__
-        raise InputError(f"expected a text or a list of sentences, not {kind}{advice}")
+        raise InputError(f"expected a text or a list of sentences, not {type(content).__name__}")
     texts, tokens = list(content), {}
     with suppress(TypeError):  # Unless some are lists of tokens.
         checked_text("".join(texts))
-        return Document(name, texts)
+        return Document(name, texts, language=language)
     for index, sentence in enumerate(content):
         if not isinstance(sentence, str):
             if not isinstance(sentence, list | tuple) or not all(
@@ -74,7 +99,7 @@ def make_document(name: str, content: Any) -> Document:
                 raise InputError(f"{sentence!r:.60} is neither a text nor a list of tokens")
             texts[index], tokens[index] = " ".join(sentence), list(sentence)
         checked_text(texts[index])
-    return Document(name, texts, None, tokens)
+    return Document(name, texts, None, tokens, language=language)
 
 
 def splitter(text: str, language: str | None) -> Callable[[str], list[tuple[int, int]]]:
@@ -83,14 +108,19 @@ def splitter(text: str, language: str | None) -> Callable[[str], list[tuple[int,
     return partial(split_sentences, language=primary(code))
 
 
-def language_in(document: Document) -> str | None:
-    """Without its region, and detected unless it was given."""
-    code = document.language or language_of(document.sentences)
-    return code and primary(code)
+def shared_language(documents: list[Document]) -> str:
+    """English, unless most of the documents are in one other language and none in a third."""
+    known = [own.spoken for own in documents if own.spoken]
+    return known[0] if len(set(known)) == 1 and 2 * len(known) >= len(documents) else "en"
 
 
 def split_document(name: str, text: str, offsets: list[tuple[int, int]]) -> Document:
-    return Document(name, [text[start:end] for start, end in offsets], offsets)
+    unpunctuated = any(
+        text[end - 1].isalnum() and text[end:start] in ("", " ")
+        for (_, end), (start, _) in pairwise(offsets)
+    )
+    sentences = [text[start:end] for start, end in offsets]
+    return Document(name, sentences, offsets, unpunctuated=unpunctuated)
 
 
 def make_group(name: str, documents: Documents | Group, vectors: Vectors | None = None) -> Group:
@@ -129,7 +159,8 @@ def _named(items: Any, what: str) -> list[tuple[str, Any]]:
 
 def checked_vectors(vectors: Any, sentences: int) -> Floats:
     try:
-        array = np.asarray(vectors, np.float32)
+        array = np.asarray(vectors)
+        array = array if array.dtype == np.float32 else array.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"vectors must be an array of numbers: {error}") from None
     if sentences or array.size:
@@ -137,12 +168,16 @@ def checked_vectors(vectors: Any, sentences: int) -> Floats:
             raise InputError(f"vectors of shape {array.shape} do not fit {sentences} sentences")
         if not np.isfinite(array).all():
             raise InputError("vectors must not hold NaN or infinity")
-    return array
+        # Only a row's direction counts, and a power of two scales it exactly.
+        _, powers = np.frexp(np.abs(array).max(1, keepdims=True))
+        if (extreme := np.abs(powers) > MOST_POWER).any():
+            array = np.ldexp(array, -powers * extreme)
+    return array.astype(np.float32, copy=False)
 
 
-def sentences_of(document: Document) -> list[Sentence]:
-    tokens = map(document.tokens.get, count())
-    return list(map(Sentence, document.sentences, tokens, document.parses or repeat(None)))
+def sentences_of(document: Document, language: str = "en") -> list[Sentence]:
+    tokens, make = map(document.tokens.get, count()), partial(Sentence, language=language)
+    return list(map(make, document.sentences, tokens, document.parses or repeat(None)))
 
 
 def checked_text(text: str) -> str:

@@ -206,6 +206,7 @@ class Result:
     def __str__(self) -> str:
         lines = [repr(self).strip("<>")]
         lines += [f"Skipped {doc or self.group!r}: {reason}" for doc, reason in self.skipped]
+        lines += [f"Warning for {doc or self.group!r}: {reason}" for doc, reason in self.warnings]
         for name, pairs in (
             ("Links", self.links),
             ("Fragments", self.fragments),
@@ -224,6 +225,7 @@ class Result:
             for row in self.table[:SHOWN_ROWS]
         ]
         caption = f"{repr(self).strip('<>')}. {len(rows)} of {len(self.table):,} rows."
+        caption += "".join(f" Note: {own.reason}." for own in self.warnings if not own.doc)
         page = html_table(caption, [document.name for document in documents], rows)
         if fragments := self.fragments[:SHOWN_ROWS]:
             rows = [[f"{f.score:.2f}", f.label, f.a.text, f.b.text] for f in fragments]

@@ -6,14 +6,17 @@ from functools import cached_property
 
 from paraext.base.arrays import Floats
 from paraext.model.trees import Parse
-from paraext.text.tokens import fold, is_content, stem, tokenise
+from paraext.text.artefacts import cleaned, printed_spans
+from paraext.text.stems import content_test, stemmer
+from paraext.text.tokens import fold, spans_of, stem, tokenise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sentence:
     """`text` is the user's own. It is tokenised when first needed, unless `tokens` are given.
 
-    `replaced` has the name that each replaced pronoun reads as.
+    `replaced` has the name that each replaced pronoun reads as. `language` is that of its stems
+    and stop words.
     """
 
     text: str
@@ -21,6 +24,7 @@ class Sentence:
     known_parse: Parse | None = None
     word_vectors: Floats | None = None
     replaced: Mapping[int, str] = field(default_factory=dict)
+    language: str = "en"
 
     @property
     def parse(self) -> Parse:
@@ -46,15 +50,17 @@ class Sentence:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Each word's offsets in `text`."""
-        spans, end = [], 0
-        for token in self.words:
-            start = self.text.index(token, end)
-            spans.append((start, end := start + len(token)))
-        return spans
+        spans = spans_of(self.words, self.cleaned)
+        return spans if self.cleaned == self.text else printed_spans(spans, self.text)
+
+    @cached_property
+    def cleaned(self) -> str:
+        """Without print artefacts. Tokens that were given stay as they are."""
+        return cleaned(self.text) if self.tokens is None else self.text
 
     @cached_property
     def words(self) -> list[str]:
-        return tokenise(self.text) if self.tokens is None else list(self.tokens)
+        return tokenise(self.cleaned) if self.tokens is None else list(self.tokens)
 
     @cached_property
     def forms(self) -> list[str]:
@@ -62,12 +68,12 @@ class Sentence:
 
     @cached_property
     def stems(self) -> list[str]:
-        return list(map(stem, self.forms))
+        return list(map(stemmer(self.language), self.forms))
 
     @cached_property
     def content(self) -> list[bool]:
         """Whether each word is neither a stop word nor punctuation."""
-        return list(map(is_content, self.forms))
+        return list(map(content_test(self.language), self.forms))
 
     @cached_property
     def spaced(self) -> list[bool]:

@@ -73,28 +73,34 @@ class SpacyParser:
 
     def _parsed(self, sentences: Sequence[Sentence]) -> list[Parse]:
         with self._lock, self._zone():
-            docs = list(self._nlp.pipe(map(self._doc, sentences), batch_size=32, disable=LOOK_UPS))
-            return list(map(_converted, docs, self._look_ups(docs)))
+            made = (doc_of(self._nlp.vocab, own) for own in sentences)
+            docs = list(self._nlp.pipe(made, batch_size=32, disable=LOOK_UPS))
+            return list(map(converted, map(_heads, docs), self._look_ups(docs)))
 
     def _zone(self) -> Any:
         """A memory zone keeps the vocabulary from growing with the corpus, once it is large."""
         return self._nlp.memory_zone() if len(self._nlp.vocab) > KEPT_WORDS else nullcontext()
 
-    def _doc(self, sentence: Sentence) -> Any:
-        from spacy.tokens import Doc
 
-        words = [plain(word) or "_" for word in sentence.words]
-        doc = Doc(self._nlp.vocab, words, [*sentence.spaced, False][1:])
-        for index, (word, form) in enumerate(zip(words, sentence.forms, strict=True)):
-            if form and form != word.lower():
-                doc[index].norm_ = form
-        return doc
+def doc_of(vocab: Any, sentence: Sentence) -> Any:
+    from spacy.tokens import Doc
+
+    words = [plain(word) or "_" for word in sentence.words]
+    doc = Doc(vocab, words, [*sentence.spaced, False][1:])
+    for index, (word, form) in enumerate(zip(words, sentence.forms, strict=True)):
+        if form and form != word.lower():
+            doc[index].norm_ = form
+    return doc
 
 
-def _converted(doc: Any, looked: list[Looked]) -> Parse:
-    pos, named, tags, lemmas = ([own[column] for own in looked] for column in range(4))
+def _heads(doc: Any) -> list[int]:
     steps = doc.to_array("HEAD").astype("int64").tolist()
-    heads = [word + step if step else -1 for word, step in enumerate(steps)]
+    return [word + step if step else -1 for word, step in enumerate(steps)]
+
+
+def converted(heads: list[int], looked: list[Looked]) -> Parse:
+    """From the relations of spaCy's English models."""
+    pos, named, tags, lemmas = ([own[column] for own in looked] for column in range(4))
     relations = [RENAMED.get(name, name) for name in named]
     chained = list(heads)
     for word, relation in enumerate(relations):

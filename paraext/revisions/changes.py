@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from paraext.model.documents import Document, Text, make_document
-from paraext.model.sentences import Sentence
 from paraext.revisions.matching import Match, matches, plain
-from paraext.text.tokens import composed
+from paraext.text.tokens import composed, spans_of, tokenise
 
 Kind = Literal["kept", "edited", "split", "merged", "moved", "deleted", "inserted"]
 # Above so many words, the commonest are not matched on their own, which keeps time near linear.
@@ -78,5 +77,5 @@ def pieces(change: Change) -> Iterator[tuple[str, str]]:
 
 def _with_spaces(text: str) -> list[str]:
     """Its words, each with the space before it."""
-    ends = [end for _, end in Sentence(text).spans]
+    ends = [end for _, end in spans_of(tokenise(text), text)]
     return [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]

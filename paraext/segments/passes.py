@@ -52,7 +52,7 @@ class Texts:
     @cached_property
     def marks(self) -> Ints:
         starts = starts_of(self.batch.lengths).tolist()
-        return np.hstack([marks(self.batch.texts[start:end]) for start, end in pairwise(starts)])
+        return np.hstack([marks(self.batch.printed[start:end]) for start, end in pairwise(starts)])
 
 
 def segments(texts: Texts, a: slice, b: slice, kind: str) -> Path:

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
+from paraext.text import speech, stops
+from paraext.text.layout import LINE, breaks
+
 LONG = 200
-LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 # The splitter sees a copy of the same length, without line wraps or curly quotes.
 # It also panics on some white space of several bytes.
-PLAIN = str.maketrans("“”‘’", "\"\"''") | {c: 32 for c in range(0x3001) if chr(c).isspace()}
+CURLY = tuple(zip("“”‘’", "\"\"''", strict=True))
+OTHER_SPACE = re.compile(r"[^\S ]")
 UNQUOTED = str.maketrans("\"'", "  ")
-WIDE_STOP = re.compile("[。！？](?=[0-9A-Za-z])")
 CLOSERS = re.compile("([\"']{0,20})[ \"']{0,200}(.?)")
 # The splitter's time is quadratic, so it reads a long paragraph by windows. It must see so far
 # ahead of a boundary, to find the end of a quotation.
@@ -20,16 +23,35 @@ WINDOW, AHEAD = 12_000, 2_000
 
 
 def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
-    """A blank line always ends a sentence, and a single line break never does."""
+    """A blank line always ends a sentence, and a hard wrap never does."""
     spans = []
-    for paragraph in PARAGRAPH.finditer(text):
-        plain, start = paragraph[0].translate(PLAIN), 0
+    for offset, block in _blocks(text):
+        plain, start = _plain(block), 0
         for end in _ends(plain, language):
             if sentence := plain[start:end].strip():
-                first = paragraph.start() + plain.index(sentence, start)
-                spans.append((first, first + len(sentence)))
+                first = plain.index(sentence, start)
+                last = first + len(sentence)
+                if last - first < speech.FEWEST_CHARACTERS:
+                    spans.append((offset + first, offset + last))
+                else:
+                    spans += speech.pieces(block[first:last], offset + first)
             start = end
     return spans
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    for found in PARAGRAPH.finditer(text):
+        paragraph = found[0]
+        edges = breaks(paragraph) if "\n" in paragraph else ()
+        for start, end in pairwise([0, *edges, len(paragraph)]):
+            yield found.start() + start, paragraph[start:end]
+
+
+def _plain(text: str) -> str:
+    if not text.isascii():
+        for curly, straight in CURLY:
+            text = text.replace(curly, straight)
+    return text if text.isprintable() else OTHER_SPACE.sub(" ", text)
 
 
 def split_lines(text: str) -> list[tuple[int, int]]:
@@ -38,6 +60,14 @@ def split_lines(text: str) -> list[tuple[int, int]]:
 
 
 def _ends(plain: str, language: str) -> Iterator[int]:
+    seen = stops.without_strays(plain)
+    known = set(_with_long_quotations(seen, language))
+    known.update(list(stops.missed(seen, known, language)))
+    yield from stops.true_ends(plain, sorted(known), language)
+    yield len(plain)
+
+
+def _with_long_quotations(plain: str, language: str) -> Iterator[int]:
     start = 0
     for end in _boundaries(plain, language):
         if end - start > LONG:
@@ -47,7 +77,6 @@ def _ends(plain: str, language: str) -> Iterator[int]:
                 if closers and closers[2].isupper():
                     yield closers.end(1)
         yield (start := end)
-    yield len(plain)
 
 
 def _boundaries(plain: str, language: str) -> list[int]:
@@ -65,6 +94,4 @@ def _boundaries(plain: str, language: str) -> list[int]:
 
 def _in_window(plain: str, language: str) -> list[int]:
     pieces = sentencex.get_sentence_boundaries(language, plain)
-    ends = [piece["start_index"] + len(piece["text"].rstrip()) for piece in pieces]
-    missed = () if plain.isascii() else (own.end() for own in WIDE_STOP.finditer(plain))
-    return sorted({*ends, *missed})
+    return sorted({piece["start_index"] + len(piece["text"].rstrip()) for piece in pieces})

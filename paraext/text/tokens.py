@@ -60,6 +60,14 @@ def _split(chunk: str) -> tuple[str, ...]:
     return tuple(TOKEN.findall(chunk))
 
 
+def spans_of(words: list[str], text: str) -> list[tuple[int, int]]:
+    spans, end = [], 0
+    for word in words:
+        start = text.index(word, end)
+        spans.append((start, end := start + len(word)))
+    return spans
+
+
 def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
