@@ -21,9 +21,9 @@ ONLY_ENGLISH = "does not look like English, and these know English only: {}"
 
 def language_of(sentences: Sequence[str]) -> str | None:
     """The code of the language that the text opens in, if that can be told."""
-    sample = " ".join(sentences[:SAMPLE])[:LONGEST]
+    sample = " ".join(sentences[:SAMPLE])[:LONGEST].replace("\n", " ")
     # The detector refuses control characters and unassigned ones.
-    text = UNREADABLE.sub(" ", sample)
+    text = sample if sample.isprintable() else UNREADABLE.sub(" ", sample)
     reliable, _, ((_, code, *_), *_) = pycld2.detect(
         text, isPlainText=True, bestEffort=len(text) >= ENOUGH
     )

@@ -7,8 +7,7 @@ import regex
 
 from paraext.text.tokens import UNSPACED
 
-FEWEST = 36  # Words without a stop, from which a text is cut.
-FEWEST_CHARACTERS = 2 * FEWEST
+FEWEST, FEWEST_WITH_MARKS = 36, 100  # Words in one sentence, from which it is cut.
 WORDS_TO_A_MARK = 30  # With more commas than this allows, a long sentence is meant to be one.
 SHORTEST, USUAL, LONGEST = 4, 12, 24
 MISFIT = 0.02  # The cost of a piece's length, by the square of its distance from the usual one.
@@ -50,14 +49,21 @@ def pieces(text: str, offset: int) -> list[tuple[int, int]]:
     return [(offset + words[i].start(), offset + words[j - 1].end()) for i, j in edges]
 
 
+def may_be_cut(text: str) -> bool:
+    """A quick test, which settles most sentences. Their white space must be spaces."""
+    if text.count(" ") + 1 >= FEWEST:
+        return True
+    return (
+        not text.isascii() and len(text) >= 2 * FEWEST and bool(UNSPACED_LETTER.search(text, 0, 9))
+    )
+
+
 def _unpunctuated(text: str) -> list[re.Match[str]]:
     """The words, if they are too many for their marks."""
-    # A closing stop shows that the writer does use them.
-    least = FEWEST * (1 + text.rstrip("\"'”’)").endswith((".", "!", "?", "。")))
-    if len(text.split()) < least and (text.isascii() or not UNSPACED_LETTER.search(text, 0, 20)):
-        return []
-    words = list(WORD.finditer(text))
-    return words if len(words) >= max(least, len(MARK.findall(text)) * WORDS_TO_A_MARK) else []
+    marks = len(MARK.findall(text))
+    least = max(FEWEST_WITH_MARKS, marks * WORDS_TO_A_MARK) if marks else FEWEST
+    words = list(WORD.finditer(text)) if len(text) >= 2 * least else []
+    return words if len(words) >= least else []
 
 
 def _gain(forms: list[str], gap: str) -> float:

@@ -31,10 +31,10 @@ def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
             if sentence := plain[start:end].strip():
                 first = plain.index(sentence, start)
                 last = first + len(sentence)
-                if last - first < speech.FEWEST_CHARACTERS:
-                    spans.append((offset + first, offset + last))
-                else:
+                if speech.may_be_cut(sentence):
                     spans += speech.pieces(block[first:last], offset + first)
+                else:
+                    spans.append((offset + first, offset + last))
             start = end
     return spans
 

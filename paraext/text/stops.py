@@ -35,6 +35,10 @@ NUMERAL = re.compile(r"\d|(?:[IVXLC]+|[A-H])\b(?! [a-z']{2})|[ivxlc]+\b")
 VERSE = re.compile(r"\d+[:.]\d")
 LIST_NUMBER = re.compile(r"(?:\s*\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[IVX]{1,4}|[ivx]{1,4})|.*: 1)\.")
 SPEECH_TAG = re.compile('[^。！？："「没沒不]{0,12}[问問说說道叫喊答嚷想][着著]?[。，]|と|って')
+GOES_ON = re.compile(
+    r"(?:and|but|or|as|at|to|in|with|from|when|while|until|which"
+    r"|(?:s?he |they )?(?:said|cried|asked|thought|wondered|shouted|called|exclaimed))\b"
+)
 TRAILING = re.compile(rf"(?:[\"')\]»]|{FOOTNOTE})+(?=\s|$)")
 INITIAL = re.compile(r"(?<=[A-Z]\.)-?[A-Z]\.")
 # Most ends: after a word that is too long for an abbreviation, and before a capital.
@@ -46,7 +50,7 @@ EMOTICON = re.compile(r"(?<=[:;=])[()]|(?<=[:;]-)[()]")
 ELLIPSIS = r"…(?<=\w.)…*(?= +[\"']?(?!I\b)[A-ZÀ-ÞА-ЯΑ-Ω])|……(?<=(\w)\w\w..)(?=[一-鿿])(?!\1)"
 UNSEEN_END = re.compile(rf"[。！？](?=[0-9A-Za-z])|{ELLIPSIS}")
 FULL_STOP = re.compile(
-    rf"\.(?:(?<=\w.)(?:{FOOTNOTE}+|(?<=[a-z]{{4}}.)\d{{1,3}})|(?<=[a-z]{{2}}.)|(?<=[a-z] I.))"
+    rf"\.(?:(?<=\w.)(?:{FOOTNOTE}+|(?<=[a-z]{{4}}.)\d{{1,3}})|(?<=[a-z]{{2}}.)|(?<=[a-z] I.)|(?<=\w{4}.)[])])"
     r"(?= +[\"']?[A-ZÀ-ÞА-ЯΑ-Ω])"
 )
 PICTURES = regex.compile(
@@ -160,7 +164,11 @@ def _goes_on(text: str, start: int, end: int, language: str) -> bool:
         led = language == "de" and DETERMINER.search(text[: end - len(word) - 1][-AROUND:])
         return language in ORDINALS and len(word) < 4 and bool(led or rest[0].islower())
     lower = word.lower()
-    if word in TITLES.get(language, ()) or (word.istitle() and lower in BEFORE_NAMES):
+    if (
+        word in TITLES.get(language, ())
+        or (word.istitle() and lower in BEFORE_NAMES)
+        or word == "P.S"
+    ):
         return rest.split()[0].lower() not in STOP_WORDS or language != "en"
     if rest[0].islower() and not word.islower() and ("." in word or "-" in word):
         return True
@@ -171,4 +179,7 @@ def _goes_on(text: str, start: int, end: int, language: str) -> bool:
 
 def _is_cry(text: str, rest: str) -> bool:
     """Before a small letter, in the writing of one who does start sentences with a capital."""
-    return text.lstrip(" \"'")[:1].isupper() and not rest.startswith(("http", "www."))
+    words = text.lstrip(" \"'").split()
+    if not (words and words[0][0].isupper()) or words[-1][-2:] in ("!!", "??"):
+        return False
+    return len(words) < 3 or words[-1].istitle() or bool(GOES_ON.match(rest))
