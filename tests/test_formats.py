@@ -188,10 +188,10 @@ def test_a_merged_cell_is_refused(tmp_path):
 
 
 def test_a_folder_says_what_it_leaves_out(tmp_path, caplog):
-    for name in "a.txt", "README.md", ".DS_Store", "Thumbs.db", "b.docx":
+    for name in "a.txt", "README.md", ".DS_Store", "Thumbs.db", "b.odt":
         (tmp_path / name).write_text("Hello.")
     assert outline(tmp_path)[0][1] == {"a": ["Hello."]}
-    assert caplog.messages[0].endswith("b.docx")
+    assert caplog.messages[0].endswith("b.odt")
     (tmp_path / "loop").symlink_to(tmp_path)
     with pytest.raises(InputError, match="a folder that holds it"):
         read_corpus(tmp_path)

@@ -9,8 +9,7 @@ from paraext.base.errors import InputError
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.labelled import SheetGold
 from paraext.evaluation.measures import ROUNDS, Scores, resampling_test, share
-from paraext.files.reading import Record
-from paraext.inputs.folders import unzipped
+from paraext.files.reading import Record, unzipped
 from paraext.runs.reader import Run
 
 Location = str | os.PathLike[str]

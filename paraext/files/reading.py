@@ -4,9 +4,10 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -21,24 +22,32 @@ Record = dict[str, Any]
 MOST_CHARACTERS = 100_000_000  # Of a line, and of a file that is one document.
 # Text packs to a third or a tenth. Past its first bytes, a file may unpack to this many times.
 FREE_BYTES, MOST_PACKING = 32 << 20, 200
+BINARY: dict[str | tuple[str, ...], str] = {
+    "%PDF-": "PDF, which needs the extension .pdf",
+    "PK\3\4": "an archive; DOCX, EPUB and XLSX need their own extensions",
+    "PAR1": "Parquet, which needs the extension .parquet",
+    "\x1f\udc8b": "gzipped, which needs the extension .gz",
+    ("\udc89PNG", "\udcff\udcd8\udcff"): "a picture",
+}
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """The lines of a file, a .gz file or "-", each with its line end as "\\n"."""
-    advice = f"not {encoding} text; name the file's encoding with --encoding"
+    opening = ""
     try:
-        with _open(path) as raw:
+        with open_bytes(path) as raw:
             text = io.TextIOWrapper(raw, encoding, "surrogateescape")
             for number, line in enumerate(iter(partial(text.readline, MOST_CHARACTERS), ""), 1):
+                opening = line[:8] if number == 1 else opening
                 if len(line) == MOST_CHARACTERS:
-                    raise _too_long(place(path, number), "line")
+                    raise too_long(place(path, number), "line")
                 if "\0" in line or not (line.isascii() or _decoded(line)):
-                    raise InputError(f"{place(path, number)}: {advice}")
+                    raise InputError(f"{place(path, number)}: {not_text(encoding, opening)}")
                 if number == 1 and line.startswith("ï»¿"):
                     raise InputError(f"{place(path)}: this is UTF-8; leave out --encoding")
                 yield line.lstrip("\ufeff")
     except UnicodeError:
-        raise InputError(f"{place(path)}: {advice}") from None
+        raise InputError(f"{place(path)}: {not_text(encoding)}") from None
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known encoding") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -50,11 +59,23 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     for line in read_lines(path, encoding):
         text.write(line)
         if text.tell() >= MOST_CHARACTERS:
-            raise _too_long(place(path), "document")
+            raise too_long(place(path), "document")
     return text.getvalue()
 
 
-def _too_long(where: str, what: str) -> InputError:
+def not_text(encoding: str, opening: str = "") -> str:
+    """What to do about a file that opens like this."""
+    for mark, what in BINARY.items():
+        if opening.startswith(mark):
+            return f"not text, but {what}"
+    return f"not {encoding} text; name the file's encoding with --encoding"
+
+
+def unzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def too_long(where: str, what: str) -> InputError:
     return InputError(f"{where}: a {what} must have fewer than {MOST_CHARACTERS:,} characters")
 
 
@@ -67,7 +88,7 @@ def _decoded(line: str) -> bool:
     return True
 
 
-def _open(path: Path) -> IO[bytes]:
+def open_bytes(path: Path) -> IO[bytes]:
     if path == STDIN:
         return open(sys.stdin.fileno(), "rb", closefd=False)
     if path.suffix.lower() != ".gz":
@@ -88,8 +109,13 @@ def _check_packing(path: Path) -> None:
                 )
 
 
-def read_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[str, Record]]:
-    """Each object of a JSON Lines file, with its place and its keys in lower case."""
+def read_records(
+    path: Path, encoding: str = "utf-8", advice: Callable[[str], str] | None = None
+) -> Iterator[tuple[str, Record]]:
+    """Each object of a JSON Lines file, with its place and its keys in lower case.
+
+    `advice` says what to do about a first line that is in another format.
+    """
     for number, line in enumerate(read_lines(path, encoding), 1):
         if not line.strip():
             continue
@@ -98,15 +124,19 @@ def read_records(path: Path, encoding: str = "utf-8") -> Iterator[tuple[str, Rec
             record = _parsed(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)
-            advice = (
-                "" if line.lstrip().startswith("{") else "; for another format, see --input-format"
-            )
-            raise InputError(
-                f"{where}: expected one JSON object a line ({cause}){advice}"
-            ) from None
+            hint = _hint(line, advice)
+            raise InputError(f"{where}: expected one JSON object a line ({cause}){hint}") from None
         if not isinstance(record, dict):
-            raise InputError(f"{where}: expected one JSON object a line, not {line.strip():.40}")
+            found = f"{line.strip():.40}{_hint(line, advice)}"
+            raise InputError(f"{where}: expected one JSON object a line, not {found}")
+        advice = None
         yield where, {key.strip().lower(): value for key, value in record.items()} | record
+
+
+def _hint(line: str, advice: Callable[[str], str] | None) -> str:
+    if re.match(r"\s*(?:\[\s*(?:\{|$)|\{\s*$)", line):
+        return "; for JSON in a list or over several lines, write each object on a line of its own"
+    return f"; {advice(line)}" if advice and not line.lstrip().startswith("{") else ""
 
 
 def _parsed(line: str) -> Any:

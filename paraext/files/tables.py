@@ -1,22 +1,23 @@
-"""CSV and TSV: reading what people and spreadsheets save, and writing what a spreadsheet opens."""
+"""Tables: reading what people and spreadsheets save, and writing what a spreadsheet opens."""
 
 import csv
 import io
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, product
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.files.reading import place, read_lines
+from paraext.files.grids import GRIDS, Grid
+from paraext.files.reading import place, read_lines, unzipped
 
 log = logging.getLogger("paraext")
 Row = dict[str, str]
 Cell = str | int | float | None
 
-SEPARATORS = ",;\t"
+SEPARATORS, OTHER_SEPARATORS = ",;\t", "|"
 TITLE_LINES = 50
 LONGEST_CELL = 2**31 - 1
 
@@ -30,6 +31,15 @@ VALUE = re.compile(
 )
 
 
+class Header(NamedTuple):
+    where: str
+    cells: list[str]
+    names: list[str]
+
+
+Table = tuple[Header, Iterator[tuple[str, list[str]]]]
+
+
 def read_table(
     path: Path,
     required: Sequence[str],
@@ -37,60 +47,111 @@ def read_table(
     *,
     encoding: str = "utf-8",
     aliases: Mapping[str, str] | None = None,
-    advice: str = "",
+    kind: str | None = None,
+    advice: Callable[[list[str]], str] = lambda missing: "",
+    unread: Callable[[list[str], list[str]], None] = lambda absent, others: None,
 ) -> Iterator[tuple[str, Row]]:
     """Each row that is not blank, with the place where it starts and its cells' exact text.
 
-    The header is the first line that has the required columns, and sets the separator. Name
-    columns in lower case with underscores: "Doc A" is "doc_a". An optional column that the file
-    lacks is absent from the rows, and cells missing at the end of a row are empty.
+    The file is CSV or TSV, unless its extension or `kind` is one of GRIDS. The header is the first
+    line that has the required columns, and sets the separator. Name columns in lower case with
+    underscores: "Doc A" is "doc_a". An optional column that the file lacks is absent from the
+    rows, and cells missing at the end of a row are empty. `advice` adds to the error about missing
+    columns, and `unread` is told the optional ones that are absent, and the file's other ones.
     """
+    wanted, columns_of = [*required, *optional], _Columns(required, aliases or {}, advice)
+    if grids := GRIDS.get(kind or unzipped(path).suffix.lower()[1:]):
+        tables = _sheets(path, grids(path, lambda own: column_name(own) in wanted), columns_of)
+    else:
+        tables = iter([_separated(path, encoding, columns_of)])
+    for (top, spelt, header), rows in tables:
+        columns = {name: header.index(name) for name in wanted if name in header}
+        absent = [name for name in optional if name not in columns]
+        unread(absent, [name for name in header if name and name not in columns])
+        for name in columns:
+            if header.count(name) > 1:
+                raise InputError(f"{top}: there are two columns named {name!r}")
+        spelt = list(map(column_name, spelt))
+        for where, cells in rows:
+            cells += [""] * (len(header) - len(cells))
+            repeated_header = all(column_name(cells[k]) == spelt[k] for k in columns.values())
+            if any(cell.strip() for cell in cells) and not repeated_header:
+                yield where, {name: cells[index] for name, index in columns.items()}
+
+
+class _Columns(NamedTuple):
+    required: Sequence[str]
+    aliases: Mapping[str, str]
+    advice: Callable[[list[str]], str]
+
+    def header(self, where: str, cells: list[str]) -> Header:
+        return Header(where, cells, _names(cells, self.aliases))
+
+    def missing(self, header: Header) -> list[str]:
+        return [name for name in self.required if name not in header.names]
+
+    def best(self, headers: list[Header]) -> int:
+        return min(range(len(headers)), key=lambda index: len(self.missing(headers[index])))
+
+    def check(self, path: Path, header: Header, separated: str = "") -> None:
+        if not (missing := self.missing(header)):
+            return
+        advice = (own := self.advice(missing)) and f"; {own}"
+        if len(missing) < len(self.required):
+            raise InputError(f"{header.where}: the header lacks {', '.join(missing)}{advice}")
+        expected = f"expected the columns {', '.join(self.required)}"
+        raise InputError(f"{place(path)}: no header; {expected}{separated}{advice}")
+
+
+def _separated(path: Path, encoding: str, columns: _Columns) -> Table:
     csv.field_size_limit(LONGEST_CELL)
     lines = read_lines(path, encoding)
-    top = list(islice(lines, TITLE_LINES))
-    start, separator, header = _find_header(path, top, required, aliases or {}, advice)
-    columns = {name: header.index(name) for name in (*required, *optional) if name in header}
-    unread = [name for name in header if name and name not in columns]
-    if advice and unread and not set(optional) <= set(header):
-        message = "%s has no column %s, and %s is not read; %s"
-        log.warning(message, place(path), " or ".join(optional), " or ".join(unread), advice)
-    spelt = _names(_cells(top[start - 1], separator), {})
-    for name in columns:
-        if header.count(name) > 1:
-            raise InputError(f"{place(path, start)}: there are two columns named {name!r}")
-    for where, cells in _rows(path, chain(top[start:], lines), top[start - 1], separator, start):
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise InputError(
-                f"{where}: the row has {len(cells)} cells but the header has {len(header)}; "
-                f"put double quotes around text that holds {separator!r}"
-            )
-        cells += [""] * (len(header) - len(cells))
-        row = {name: cells[index] for name, index in columns.items()}
-        repeated_header = all(column_name(cells[k]) == spelt[k] for k in columns.values())
-        if any(cell.strip() for cell in cells) and not repeated_header:
-            yield where, row
-
-
-def _find_header(
-    path: Path, top: list[str], required: Sequence[str], aliases: Mapping[str, str], advice: str
-) -> tuple[int, str, list[str]]:
-    """Its line number, separator and column names."""
-    candidates = [
-        (number, separator, _names(_cells(line, separator), aliases))
-        for number, line in enumerate(top, 1)
-        for separator in SEPARATORS
-    ]
-    best = max(candidates, key=lambda c: len(set(required) & set(c[2])), default=(0, ",", []))
-    missing = [name for name in required if name not in best[2]]
-    advice = advice and f"; {advice}"
-    if len(missing) == len(required):
+    top = list(islice(lines, TITLE_LINES)) or [""]
+    tried = list(product(range(1, len(top) + 1), SEPARATORS + OTHER_SEPARATORS))
+    headers = [columns.header(place(path, n), _cells(top[n - 1], own)) for n, own in tried]
+    (start, separator), header = tried[best := columns.best(headers)], headers[best]
+    if separator in OTHER_SEPARATORS and not columns.missing(header):
         raise InputError(
-            f"{place(path)}: no header; expected the columns {', '.join(required)}, "
-            f"separated by commas, semicolons or tabs{advice}"
+            f"{header.where}: columns are separated by commas, semicolons or tabs, "
+            f"not by {separator!r}"
         )
-    if missing:
-        raise InputError(f"{place(path, best[0])}: the header lacks {', '.join(missing)}{advice}")
-    return best
+    columns.check(path, header, ", separated by commas, semicolons or tabs")
+
+    def fitting() -> Iterator[tuple[str, list[str]]]:
+        size = len(header.cells)
+        for where, cells in _rows(
+            path, chain(top[start:], lines), top[start - 1], separator, start
+        ):
+            if any(cell.strip() for cell in cells[size:]):
+                raise InputError(
+                    f"{where}: the row has {len(cells)} cells but the header has {size}; "
+                    f"put double quotes around text that holds {separator!r}"
+                )
+            yield where, cells
+
+    return header, fitting()
+
+
+def _sheets(path: Path, grids: Iterator[Grid], columns: _Columns) -> Iterator[Table]:
+    """Every sheet that has the header."""
+    others, found = [columns.header(place(path), [])], False
+    for name, grid in grids:
+        rows = ((f"{name}:{number}", cells) for number, cells in enumerate(grid, 1))
+        top = list(islice(rows, TITLE_LINES))
+        if not any(any(cells) for _, cells in top):
+            continue
+        headers = [columns.header(*row) for row in top]
+        header = headers[best := columns.best(headers)]
+        if columns.missing(header):
+            others.append(header)
+        else:
+            found = True
+            yield header, chain(top[best + 1 :], rows)
+    if not found:
+        columns.check(path, others[columns.best(others)])
+    for header in others[1:]:
+        sheet, missing = header.where.rpartition(":")[0], ", ".join(columns.missing(header))
+        log.warning("%s is not read, as it has no column %s", sheet, missing)
 
 
 def _names(cells: list[str], aliases: Mapping[str, str]) -> list[str]:

@@ -5,41 +5,41 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from paraext.base.errors import InputError
+from paraext.inputs.formats import FORMATS, IN_FOLDERS, named_format
 
 log = logging.getLogger("paraext")
 
-FORMATS = {
-    ".txt": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".conllu": "conllu",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".tab": "csv",
-}
 HIDDEN = ".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini"
 ABOUT_THE_FOLDER = "readme", "license", "licence"
-
-
-def unzipped(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
-def format_of(path: Path) -> str:
-    return FORMATS.get(unzipped(path).suffix.lower(), "jsonl")
+REPORT_TITLE = b"<title>paraext report</title>"
 
 
 def documents_in(folder: Path) -> Iterator[tuple[Path, str]]:
     """A folder's own files are one group, and each folder inside it is another."""
     ignored = []
     for path, group in _files(folder, "", [folder.resolve()]):
-        if format_of(path) in ("text", "markdown", "conllu"):
-            yield path, group or folder.resolve().name
-        else:
+        if named_format(path) not in IN_FOLDERS:
             ignored.append(path)
+        elif not _is_report(path):
+            yield path, group or folder.resolve().name
     if ignored:
-        message = "only .txt, .md and .conllu files are read from a folder, so not %s%s"
-        log.warning(message, ignored[0], f" and {len(ignored) - 1} more" * (len(ignored) > 1))
+        kinds = ", ".join(FORMATS[name].extensions.split()[0] for name in IN_FOLDERS)
+        more = f" and {len(ignored) - 1} more" * (len(ignored) > 1)
+        log.warning("only %s files are read from a folder, so not %s%s", kinds, ignored[0], more)
+
+
+def _is_report(path: Path) -> bool:
+    if named_format(path) != "html":
+        return False
+    with path.open("rb") as file:
+        return REPORT_TITLE in file.read(2048)
+
+
+def _is_part_of_page(folder: Path) -> bool:
+    """A browser saves the pictures and frames of page.html in page_files."""
+    page = folder.name.removesuffix("_files")
+    beside = (folder.with_name(page + end) for end in (".html", ".htm"))
+    return page != folder.name and any(map(Path.is_file, beside))
 
 
 def _files(folder: Path, group: str, above: list[Path]) -> Iterator[tuple[Path, str]]:
@@ -50,5 +50,5 @@ def _files(folder: Path, group: str, above: list[Path]) -> Iterator[tuple[Path, 
             yield path, group
         elif path.resolve() in above:
             raise InputError(f"{path} is a link to a folder that holds it")
-        else:
+        elif not _is_part_of_page(path):
             yield from _files(path, f"{group}/{path.name}".lstrip("/"), [*above, path.resolve()])

@@ -1,10 +1,12 @@
 """The sentences of a Markdown document's paragraphs, as offsets into its source."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 from paraext.base.errors import InputError
+from paraext.inputs.prose import Prose, Splitter, read_plain
 
 FRONT_MATTER = re.compile(r"\A---\n(?:\w+:.*\n)(?:.*\n)*?---(?=\n)")
 MARKS = "*_`"
@@ -12,7 +14,10 @@ UNMARKED = str.maketrans(MARKS, " " * len(MARKS))
 UNSEEN = re.compile(r"(?m)^[ >]*>|!\[[^][\n]*\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>")
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 DEEPEST = 204  # In the parser's levels, of which a list takes two.
-Splitter = Callable[[str], list[tuple[int, int]]]
+
+
+def read_markdown(path: Path, encoding: str) -> Prose:
+    return read_plain(path, encoding)._replace(cut=split_markdown)
 
 
 def split_markdown(text: str, split: Splitter) -> list[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Reading sentence pairs, for the commands that start below the sentence."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,8 @@ from paraext.files.reading import Record, located, read_records
 from paraext.inputs.sources import name_in
 from paraext.model.documents import make_document, sentences_of
 from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
+
+SEPARATOR = re.compile(r"\|+|\t")
 
 
 class NamedPair(NamedTuple):
@@ -23,10 +26,16 @@ class NamedPair(NamedTuple):
 
 def read_pairs(path: Path, encoding: str, *, spans: bool = False) -> Iterator[NamedPair]:
     """A link keeps its group and places. Without `spans`, that key is not read."""
-    for index, (where, record) in enumerate(read_records(path, encoding)):
+    for index, (where, record) in enumerate(read_records(path, encoding, _advice)):
         with located(where):
             pair = _pair(record, index, spans)
         yield pair
+
+
+def _advice(line: str) -> str:
+    found = SEPARATOR.search(line.strip())
+    other = f", not with {found[0]!r} between the sides" if found else ""
+    return f'write a pair as {{"a": "One sentence.", "b": "Another."}}{other}'
 
 
 def make_pairs(pairs: Iterable[Any]) -> Iterator[NamedPair]:

@@ -4,10 +4,10 @@ import hashlib
 import os
 import sqlite3
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypedDict, Unpack, cast
+from typing import Any, NamedTuple, TypedDict, Unpack, cast
 
 import msgspec
 
@@ -31,7 +31,7 @@ class Packed(NamedTuple):
 class Corpus:
     """Groups in the order of their names, however their documents were spread over the input."""
 
-    def __init__(self, paths: list[Path], reader: Reader) -> None:
+    def __init__(self, entries: Iterable[Entry]) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._database.close)
         self._database.execute(
@@ -40,16 +40,15 @@ class Corpus:
         self.parsed = True  # Whether every document brings its parses.
         self._digest = 0
         try:
-            for path in paths:
-                for entry in reader.read(path):
-                    self._add(entry)
+            for entry in entries:
+                self._add(entry)
         except sqlite3.OperationalError as error:
             raise OSError(
                 f"cannot keep the corpus in the folder that TMPDIR names: {error}"
             ) from None
 
     def _add(self, entry: Entry) -> None:
-        where, group, document = entry
+        where, group, document, if_twice = entry
         self.parsed &= document.parses is not None
         key = name_order(group), document.name
         content = msgspec.msgpack.encode(document)
@@ -64,7 +63,7 @@ class Corpus:
             (first,) = self._database.execute(query, key).fetchone()
             raise InputError(
                 f"{where}: group {group!r} already has a document {document.name!r}, from {first}"
-                " (in a table with a row for each sentence, pass --lines)"
+                f"; {if_twice}"
             ) from None
 
     @property
@@ -90,7 +89,7 @@ class Corpus:
 class ReaderKeywords(TypedDict, total=False):
     """The options of `Reader`, for editors and type checkers."""
 
-    input_format: Literal["jsonl", "csv", "text", "markdown", "conllu"] | None
+    input_format: str | None
     lines: bool | None
     group_column: str | None
     doc_column: str | None
@@ -106,4 +105,4 @@ def read_corpus(*paths: str | os.PathLike[str], **options: Unpack[ReaderKeywords
     for folder in filter(Path.is_dir, given):
         if (other := folders.setdefault(folder.resolve().name, folder)) is not folder:
             raise InputError(f"{other} and {folder} would be one group; name a folder above both")
-    return Corpus(given, Reader(**cast(dict[str, Any], options)))
+    return Corpus(Reader(**cast(dict[str, Any], options)).read(*given))

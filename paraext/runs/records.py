@@ -42,6 +42,7 @@ class SentenceRecord(PlaceRecord):
     end: NotRequired[int]
     tokens: NotRequired[list[str]]
     language: NotRequired[str]
+    time: NotRequired[tuple[float, float]]
 
 
 class RowRecord(TypedDict):
@@ -200,6 +201,8 @@ def _sentence_ends(document: Document) -> list[bytes]:
     ends = [end] * len(document.sentences)
     for index, tokens in document.tokens.items():
         ends[index] = b', "tokens": %b' % _spaced(tokens) + end
+    for index, time in enumerate(document.times or ()):
+        ends[index] = b', "time": %b' % _spaced(time) + ends[index]
     for index, span in enumerate(document.offsets or ()):
         ends[index] = b', "start": %d, "end": %d' % span + ends[index]
     return ends
@@ -252,7 +255,8 @@ def _documents(sentences: Iterable[Record]) -> Iterator[Document]:
         offsets = [(one["start"], one["end"]) for one in own] if "start" in own[0] else None
         tokens = {one["sentence"]: one["tokens"] for one in own if "tokens" in one}
         texts = [one["text"] for one in own]
-        yield Document(name, texts, offsets, tokens, language=own[0].get("language"))
+        times = [one["time"] for one in own] if "time" in own[0] else None
+        yield Document(name, texts, offsets, tokens, language=own[0].get("language"), times=times)
 
 
 def replacement_record(

@@ -1,0 +1,76 @@
+"""Files that a library opens: within the size limits, and with errors that name the file."""
+
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from paraext.base.errors import InputError, ModelError, ParaextError
+from paraext.files.reading import FREE_BYTES, MOST_PACKING, STDIN, open_bytes, place, unzipped
+
+# Office keeps an encrypted file in the container of its formats from before 2007.
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+@contextmanager
+def opened(path: Path, kind: str) -> Iterator[Path]:
+    """A plain file, which for a pipe or a .gz file is a copy. What fails within is `blamed`."""
+    with blamed(path, kind):
+        if path != STDIN and path.is_file() and unzipped(path) == path:
+            yield path
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            with open_bytes(path) as given, (copy := Path(folder, "input")).open("wb") as file:
+                shutil.copyfileobj(given, file)
+            yield copy
+
+
+@contextmanager
+def blamed(path: Path, kind: str) -> Iterator[None]:
+    """Turn a library's failure into an error that names the file."""
+    try:
+        yield
+    except ImportError as error:
+        raise ModelError(
+            f"{place(path)}: reading {kind} needs {error.name}: pip install 'paraext[formats]'"
+        ) from None
+    except (ParaextError, MemoryError):
+        raise
+    except Exception as error:  # Parsers raise all kinds of errors on damaged bytes.
+        if isinstance(error, FileNotFoundError | PermissionError):
+            raise InputError(f"{place(path)}: {error.strerror}") from None
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{place(path)} is damaged, or is not {kind} ({cause:.100})") from None
+
+
+@contextmanager
+def zipped(path: Path, kind: str) -> Iterator[Path]:
+    """As `opened`, for a ZIP archive, all of whose members are checked first."""
+    with opened(path, kind) as file:
+        with file.open("rb") as raw:
+            if raw.read(len(OLD_OFFICE)) == OLD_OFFICE:
+                raise encrypted(path, f", or in an Office format older than {kind}")
+        with zipfile.ZipFile(file) as archive:
+            check_unpacked(path, file, sum(own.file_size for own in archive.infolist()))
+            for member in archive.infolist():
+                if member.flag_bits & 1:
+                    raise encrypted(path)
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise ValueError(f"{member.filename!r} is packed by another method")
+                with archive.open(member) as content:  # Its checksum shows a size that lies.
+                    while content.read(1 << 20):
+                        pass
+        yield file
+
+
+def check_unpacked(path: Path, file: Path, size: int) -> None:
+    if size > FREE_BYTES and size > MOST_PACKING * file.stat().st_size:
+        raise InputError(
+            f"{place(path)} unpacks to over {MOST_PACKING} times its size, which no text does"
+        )
+
+
+def encrypted(path: Path, otherwise: str = "") -> InputError:
+    return InputError(f"{place(path)} is encrypted{otherwise}; save a copy without a password")

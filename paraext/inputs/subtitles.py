@@ -1,0 +1,111 @@
+"""SRT and WebVTT: what is said, as running text that knows its times."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from paraext.base.errors import InputError
+from paraext.files.reading import place, read_text
+from paraext.inputs.prose import Prose, Spans
+
+STAMP = r"(?:\d+:)?\d+:\d+[.,]\d+"
+TIMING = re.compile(rf"\s*{STAMP}\s*-->\s*{STAMP}")
+BROKEN_TIMING = re.compile(r"\s*\d+:[\d:.,]*+\s*-+>|.*-->\s*\d+:\d")
+# pysubs2 would take these for text, or for the times of a cue.
+WORD_TIME = re.compile(rf"<{STAMP}>")
+VTT_EXTRAS = re.compile(
+    rf"(?m)(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b(?:.+\n|(?<=[EN])\n)+|(?!.*-->).+\n(?={STAMP} *-->))"
+)
+VOICE = re.compile(r"<v[ .]([^<>]*)>")
+TAG = re.compile(r"</?\s*[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
+SOUND = re.compile(r"\[[^][]*\]|\([^a-z\d()]*[A-Z]\)|(?m:^[- ]*\([^().!?]*\)(?= *$| [A-Z]))|[♪♫]")
+TURN = re.compile(r"(?:[-–—]+(?!\d)|>>+)\s*|(?=[A-Z][A-Z .]{1,30}:)")
+DOTS = "...", "…"
+PAUSE = 2.0  # Seconds, after which a capital starts a new sentence.
+
+
+class _Cue(NamedTuple):
+    start: float
+    end: float
+    voice: str
+    lines: list[str]
+
+
+def read_subtitles(path: Path, encoding: str) -> Prose:
+    parts: list[str] = []
+    said: list[_Cue] = []
+    spans: Spans = []
+    size = 0
+    for cue in _unrolled(sorted(_cues(path, encoding), key=lambda own: own.start)):
+        for index, line in enumerate(cue.lines):
+            turn = TURN.match(line)
+            if not (line := line[turn.end() :] if turn else line):
+                continue
+            rest = line.lstrip(".… ")
+            if parts and parts[-1].endswith(DOTS) and rest != line and rest[:1].islower():
+                # Dots on both sides of a cut only say that it is one.
+                size -= len(parts[-1]) - len(kept := parts[-1].rstrip(".… "))
+                parts[-1], line, spans[-1] = kept, rest, (spans[-1][0], size)
+            if parts:
+                last = said[-1]
+                paused = not index and cue.start - last.end >= PAUSE
+                fresh = cue.voice != last.voice or ((turn or paused) and not line[0].islower())
+                parts.append("\n\n" if fresh else " ")
+                size += len(parts[-1])
+            parts.append(line)
+            if not said or said[-1] is not cue or turn:
+                said.append(cue)
+                spans.append((size, size))
+            spans[-1] = spans[-1][0], (size := size + len(line))
+    starts = [start for start, _ in spans]
+
+    def time(start: int, end: int) -> tuple[float, float]:
+        own = said[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
+        return own[0].start, max(cue.end for cue in own)
+
+    return Prose("".join(parts), lines=spans, time=time)
+
+
+def _cues(path: Path, encoding: str) -> Iterator[_Cue]:
+    from pysubs2 import SSAFile
+
+    text = read_text(path, encoding)
+    timings = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if TIMING.match(line):
+            timings += 1
+        elif BROKEN_TIMING.match(line):
+            raise InputError(
+                f"{place(path, number)}: expected times such as 00:01:02,500 --> 00:01:04,000"
+            )
+    text = re.sub(r"\n{3,}", "\n\n", WORD_TIME.sub("", text))
+    if vtt := text.lstrip().startswith("WEBVTT"):
+        text = VTT_EXTRAS.sub("", text + "\n")
+    events = SSAFile.from_string(text, "vtt" if vtt else "srt", keep_html_tags=True)
+    if len(events) != timings or (not timings and not vtt and text.strip()):
+        raise InputError(
+            f"{place(path)} is damaged, or is not SRT or WebVTT: cues lack their times"
+        )
+    for event in events:
+        voice = VOICE.search(event.text)
+        plain = html.unescape(TAG.sub("", event.text)).replace(r"\N", "\n").replace(r"\h", " ")
+        lines = [" ".join(line.split()) for line in SOUND.sub(" ", plain).split("\n")]
+        start, end = event.start / 1000, max(event.start, event.end) / 1000
+        yield _Cue(start, end, voice[1] if voice else "", list(filter(None, lines)))
+
+
+def _unrolled(cues: list[_Cue]) -> list[_Cue]:
+    """Automatic captions scroll, so that a cue opens with the last lines of the one before it."""
+    shared = [_shared(before.lines, cue.lines) for before, cue in pairwise(cues)]
+    scrolled = [n > 0 for n, cue in zip([0, *shared], cues, strict=False) if len(cue.lines) > 1]
+    if 3 * sum(scrolled) <= len(scrolled):
+        return cues
+    return [cue._replace(lines=cue.lines[n:]) for n, cue in zip([0, *shared], cues, strict=True)]
+
+
+def _shared(before: list[str], lines: list[str]) -> int:
+    return next((count for count in (3, 2, 1) if before[-count:] == lines[:count]), 0)

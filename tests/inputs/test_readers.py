@@ -1,0 +1,190 @@
+"""What is particular to subtitles, pages and sheets, and the advice on bad input."""
+
+import datetime
+
+import pytest
+
+from paraext import InputError, read_corpus
+from paraext.files.tables import read_table
+from paraext.inputs.layout import Line, paragraphs_of
+from tests.test_corpus import outline
+
+
+@pytest.fixture
+def read(tmp_path):
+    def document(name, content, **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return next(iter(read_corpus(tmp_path / name, **options))).documents[0]
+
+    return document
+
+
+def srt(*cues):
+    return "".join(
+        f"{k + 1}\n00:00:{k:02},000 --> 00:00:{k + 1:02},000\n{cue}\n\n"
+        for k, cue in enumerate(cues)
+    )
+
+
+def test_subtitles_give_what_is_said(read):
+    text = srt(
+        "[wind howling]",
+        '{\\an8}<font color="red">We sail</font>\nat <i>dawn</i>...',
+        "...if the fog lifts.",
+        "- (SIGHS) Will it\n- It may (or may not).",
+        "(door slams)",
+        "Run!",
+        "Run!",
+    )
+    found = read("a.srt", text)
+    said = ["We sail at dawn if the fog lifts.", "Will it", "It may (or may not).", "Run!", "Run!"]
+    assert found.sentences == said
+    assert found.times == [(1, 3), (3, 4), (3, 4), (5, 6), (6, 7)]
+    assert read("a.srt", text, lines=True).sentences[:2] == ["We sail at dawn", "if the fog lifts."]
+
+
+def test_webvtt_has_notes_names_and_voices(read):
+    found = read(
+        "a.vtt",
+        "WEBVTT\n\nSTYLE\n::cue { color: red }\n\nfirst\n00:01.000 --> 00:02.000 line:0\n"
+        "<v Ann>Fish &amp; chips\n\nNOTE\nCheck this.\n\nNOTE And this.\n\n"
+        "second cue\n01:00:02.000 --> 01:00:03.500\n<v Bo>for two.\n\nNOTE The end",
+    )
+    assert found.sentences == ["Fish & chips", "for two."]
+    assert found.times == [(1, 2), (3602, 3603.5)]
+
+
+def test_rolling_captions_say_each_line_once(read):
+    cues = [
+        " \nthe<00:00:00.200><c> boat</c><00:00:00.400><c> left</c>",
+        "the boat left\n ",
+        "the boat left\nat<00:00:02.300><c> noon</c>",
+        "at noon\n ",
+        "at noon\nin the rain",
+    ]
+    found = read("a.vtt", "WEBVTT\nKind: captions\n\n" + srt(*cues).replace(",", "."), lines=True)
+    assert found.sentences == ["the boat left", "at noon", "in the rain"]
+    assert found.times == [(0, 1), (2, 3), (4, 5)]
+
+
+STORY = "<p>The ferry <a href=/f>left</a>\n late.<sup><a href=#n>1</a></sup></p><p>No.</p>"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        STORY,
+        "<BODY>The ferry left late.<BR><BR>No.<!-- Not this. --><SCRIPT>go('Now.')</SCRIPT>",
+        f"<header><h1><a href=/>Site</a></h1>News daily</header><nav>Home</nav><main>{STORY}</main>"
+        "<footer>All rights kept.</footer>",
+        f"<div class=content-sidebar><article>{STORY}<div class=share-bar>Share it.</div></article>"
+        "<div id=comments><p>I read this twice, and then told all of my friends.</p></div></div>",
+        f"<ul><li><a href=/>Home</a> | <a href=/a>About</a></ul><div class=menu>Log in</div>"
+        f"<table><tr><td>{STORY}</table><p hidden>Wait.</p>",
+        f'<html><head><title/><script src="a.js"/></head><body>{STORY}</body></html>',
+    ],
+)
+def test_a_page_gives_its_article(read, page):
+    assert read("a.html", page).sentences == ["The ferry left late.", "No."]
+
+
+def test_a_plain_page_loses_nothing(read):
+    page = (
+        "<h1>Menu</h1><section id=the-menu><p>Yes.<p>Yes.</section>Loose<ul><li>Tea</ul><pre>a\n\nb"
+    )
+    assert read("a.htm", page).sentences == ["Menu", "Yes.", "Yes.", "Loose", "Tea", "a", "b"]
+
+
+def test_a_page_may_state_its_encoding(read):
+    page = "<p>Un café.".encode("cp1252")
+    assert read("a.html", b"<meta charset=windows-1252>" + page).sentences == ["Un café."]
+    assert read("a.html", page, encoding="cp1252").sentences == ["Un café."]
+    with pytest.raises(InputError, match=r"a.html: .*--encoding"):
+        read("a.html", page)
+
+
+def test_pages_lose_their_heads_and_notes_but_not_their_refrains():
+    def page(number):
+        head = f"{number} Sea Tales" if number % 2 else f"Ann Holm {number}"
+        top = "“Row.”" if number in (3, 8) else f"{'abcdefghij'[number]} went on"
+        body = [
+            Line(top, 90, 100, 10),
+            Line("o" * number, 78, 100, 10),
+            Line("z" * number, 66, 100, 10),
+        ]
+        return [Line(head, 120, 50, 8), *body, *[Line("1 A note.", 20, 50, 8)] * (number == 4)]
+
+    pages = list(map(page, range(1, 10)))
+    assert list(paragraphs_of(pages)) == [" ".join(own.text for p in pages for own in p[1:4])]
+
+
+def test_every_sheet_with_the_header_is_read(tmp_path, caplog):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.active.append(["How to fill this in"])
+    for title, row in {"A": [1.0, "x"], "B": [datetime.date(2020, 1, 2)], "Old": [3, "y"]}.items():
+        for own in ["Doc", "Text"], [], row:
+            (book[title] if title in book else book.create_sheet(title)).append(own)
+    book["Old"].sheet_state = "hidden"
+    book.save(path := tmp_path / "t.xlsx")
+    assert list(read_table(path, ["doc", "text"])) == [
+        (f"{path}[A]:3", {"doc": "1", "text": "x"}),
+        (f"{path}[B]:3", {"doc": "2020-01-02", "text": ""}),
+    ]
+    assert "[Sheet] is not read" in caplog.text
+    with pytest.raises(InputError, match=r"\[A\]:1: the header lacks label"):
+        list(read_table(path, ["doc", "label"]))
+
+
+def test_an_unknown_extension_is_text_or_json_lines(tmp_path):
+    files = {"book.en": "{Aside} Hi.", "book.de": "Hallo.", "c.dat": '\n{"doc": 1, "text": "Hej."}'}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert outline(*(tmp_path / name for name in files), lines=True)[0][1] == {
+        "1": ["Hej."],
+        "book.de": ["Hallo."],
+        "book.en": ["{Aside} Hi."],
+    }
+
+
+TIMED = '{"doc": "a", "sentences": ["One.", "Two."], "times": %s}'
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "content", "message"),
+    [
+        (
+            "words",
+            "p.txt",
+            "a cat ||| a dog",
+            '"b": "Another."}, not with \'|||\' between the sides',
+        ),
+        ("words", "p.tsv", "a cat\ta dog", r"not with '\t' between the sides"),
+        ("split --lines", "c.csv", "text\nOne.", "add it, or name it with --doc-column"),
+        ("split --lines", "c.csv", "doc,text\na,1\nb,2\na,3", "so sort the table by document"),
+        ("split", "c.csv", "doc,text\na,1\na,3", "if each row is one sentence, pass --lines"),
+        ("split", "c.csv", "doc,body\na,1", "for other names, pass --text-column"),
+        ("split", "c.csv", "doc|text\na|1", "not by '|'"),
+        ("split", "c.jsonl", '{"doc": 1, "text": ""}\n' * 2, "give one of them another name"),
+        ("split", "c.jsonl", '{"doc": 1, "text": ""}\nOops', "(Expecting value)"),
+        ("split", "c.jsonl", "Plain text.", "see --input-format"),
+        ("split", "c.json", '[\n{"doc": 1}]', "each object on a line of its own"),
+        ("split", "c.jsonl", TIMED % "[[0, 1]]", 'its [start, end], or remove "times"'),
+        ("split", "c.jsonl", TIMED % "[[0, 1], [3, 2]]", "not a start and a later end"),
+        ("split", "c.txt", "%PDF-1.4\n\0", "needs the extension .pdf"),
+        ("split", "c.ods", "", "save it as .xlsx or .csv"),
+        ("split", "c.srt", srt("A", "B").replace("01,000 -->", "01 ->"), "--> 00:01:04,000"),
+        ("split", "c.srt", "Only prose.", "cues lack their times"),
+    ],
+)
+def test_advice_fits_the_case(cli, tmp_path, command, name, content, message):
+    (tmp_path / name).write_text(content)
+    printed = cli(*command.split(), tmp_path / name, status=2).err
+    assert name in printed
+    assert printed.endswith(message + "\n")
+
+
+def test_a_table_with_groups_gets_no_advice_on_them(read, caplog):
+    assert read("c.csv", "group,doc,text,notes\ng,a,Hi.,x\n").sentences == ["Hi."]
+    assert not caplog.text
