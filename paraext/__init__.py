@@ -12,6 +12,7 @@ __version__ = "0.2.0"
 if TYPE_CHECKING:
     from paraext import core, pivot
     from paraext.base.errors import InputError, ModelError, ParaextError
+    from paraext.grouping.sorting import group
     from paraext.inputs import read_corpus
     from paraext.inputs.objects import split
     from paraext.model.results import Fragment, Link, Result
@@ -31,6 +32,7 @@ else:
                 "inputs.objects",
                 "revisions.changes",
                 "runs.reader",
+                "grouping.sorting",
                 "pipeline",
             ):
                 if found := vars(importlib.import_module(f"paraext.{home}")).get(name):
@@ -53,6 +55,7 @@ __all__ = [
     "core",
     "diff",
     "extract",
+    "group",
     "load_run",
     "pivot",
     "read_corpus",

@@ -17,6 +17,7 @@ from paraext.base.process import own_process
 MODULES = {
     **dict.fromkeys(["extract", "align", "resolve"], "corpus"),
     "split": "split",
+    "group": "group",
     "diff": "diff",
     "report": "report",
     "export": "export",

@@ -1,0 +1,92 @@
+"""Whether two documents tell the same events, by what the aligner finds between the two alone."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext.base.arrays import Floats, Ints
+from paraext.base.weights import Features, Weights, logistic
+from paraext.engine.group import compare, match
+from paraext.engine.plan import Matching
+from paraext.engine.planning import make_plan
+from paraext.engine.settings import Settings
+from paraext.matching.posterior import THRESHOLD
+from paraext.matching.similarity import Comparison
+from paraext.model.documents import Document
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+FAINT = 0.05  # The lowest score of a link that counts.
+LONG = 40  # Sentences, beyond which length says no more.
+STRIP = 64  # Rows of the similarity matrix that are held at once.
+
+
+class Aligned(NamedTuple):
+    """Of each sentence's best link: means over each document's text, and then over the two."""
+
+    score: float
+    linked: float  # Whether `align` would keep the link.
+    similarity: float  # Times the score.
+    shorter: int  # The sentences of the shorter document.
+
+
+class Kinship(NamedTuple):
+    chance: float
+    linked: float
+
+
+def kinship(a: Document, b: Document, cosine: float) -> Kinship:
+    found = aligned(a, b)
+    return Kinship(float(logistic(_weights(), features(found, cosine))), found.linked)
+
+
+def features(found: Aligned, cosine: float) -> Features:
+    return {
+        "cosine": np.log(cosine + 0.02),
+        "score": np.log(found.score + 0.02),
+        "similarity": np.log(found.similarity + 0.01),
+        "length": np.log(min(found.shorter, LONG)),
+    }
+
+
+def aligned(a: Document, b: Document) -> Aligned:
+    documents = sorted((replace(d, vectors=None) for d in (a, b)), key=lambda d: len(d.sentences))
+    compared, shorter = compare(_matching(), documents), len(documents[0].sentences)
+    _, pairs, scores = match(_matching(), compared)
+    sizes = np.array([len(text) for text in compared.batch.texts])
+
+    def mean(values: Floats) -> float:
+        best = np.zeros(len(sizes))
+        np.maximum.at(best, pairs, values[:, None])
+        first, second = ((best * sizes)[s].sum() / sizes[s].sum() for s in np.s_[:shorter, shorter:])
+        return float(np.sqrt(first * second))
+
+    alike = _cells(compared.compare, pairs)
+    return Aligned(mean(scores), mean(1.0 * (scores >= THRESHOLD)), mean(scores * alike), shorter)
+
+
+def _cells(comparison: Comparison, pairs: Ints) -> Floats:
+    values, strips = np.zeros(len(pairs)), pairs[:, 0] // STRIP
+    for strip in set(strips.tolist()):
+        rows, columns = pairs[strips == strip].T
+        top, left = rows.min(), columns.min()
+        block = comparison(slice(top, rows.max() + 1), slice(left, columns.max() + 1))
+        values[strips == strip] = block[rows - top, columns - left]
+    return values
+
+
+@cache
+def _matching() -> Matching:
+    """The static table tells stories apart no better than stems do, and knows English only."""
+    matching = make_plan(Settings(similarity="lexical", min_score=FAINT), "align").matching
+    assert matching
+    return matching
+
+
+@cache
+def _weights() -> Weights:
+    weights: Weights = json.loads(WEIGHTS.read_text())
+    return weights

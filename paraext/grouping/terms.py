@@ -1,0 +1,65 @@
+"""All that the search keeps of a document: its stems, and a sketch of its wording."""
+
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from paraext.base.arrays import Ids
+from paraext.base.memo import Memo
+from paraext.model.documents import Document, language_in
+from paraext.text.tokens import UNSPACED, is_content, is_word, stem, tokenise
+
+Sketches = NDArray[np.uint32]
+COLUMNS = 1 << 22  # Stems are hashed, so that workers share no vocabulary.
+SKETCH = 64
+SHORT = 4  # Bytes. Outside English, words up to this length count as stop words.
+_LETTER = regex.compile(UNSPACED)
+_MIXERS = np.cumprod(np.full(SKETCH + 2, 0x9E3779B97F4A7C15, np.uint64))
+_CONTENT, _LONG, _SINGLE = 1, 2, 4  # The low bits of a word's code.
+_BLOCK = 1 << 14
+
+
+class Terms(NamedTuple):
+    """`sketch` is a MinHash of runs of three words, and all zeros for a text without a word."""
+
+    columns: Ids
+    counts: NDArray[np.float32]
+    sketch: Sketches
+
+
+def terms_of(document: Document) -> Terms:
+    chunks = " ".join(document.sentences).split()
+    codes = np.frombuffer(b"".join(map(_CODES.__getitem__, chunks)), np.uint64)
+    words, single = codes >> 3, codes & _SINGLE > 0
+    # In a script without spaces a token is a letter, and two in a row stand for a word.
+    twos = (words[:-1] * _MIXERS[0] + words[1:])[single[:-1] & single[1:]]
+    foreign = language_in(document) not in ("en", None)
+    terms = np.append(words[codes & (_LONG if foreign else _CONTENT) > 0], twos) % COLUMNS
+    columns, counts = np.unique(terms.astype(np.int32), return_counts=True)
+    return Terms(columns, counts.astype(np.float32), _sketch(words))
+
+
+def _sketch(words: NDArray[np.uint64]) -> Sketches:
+    if not len(words):
+        return np.zeros(SKETCH, np.uint32)
+    padded = np.append(words, np.zeros(2, np.uint64))
+    runs = (padded[:-2] * _MIXERS[0] + padded[1:-1]) * _MIXERS[1] + padded[2:]
+    runs ^= runs >> 29
+    least = [(runs[k : k + _BLOCK, None] * _MIXERS[2:]).min(0) for k in range(0, len(runs), _BLOCK)]
+    sketch: Sketches = (np.min(least, 0) >> 24).astype(np.uint32)
+    return sketch
+
+
+def _codes(chunk: str) -> bytes:
+    return np.array([_code(own) for own in tokenise(chunk) if is_word(own)], np.uint64).tobytes()
+
+
+def _code(word: str) -> int:
+    kind = _CONTENT * is_content(word) | _LONG * (len(word.encode()) > SHORT)
+    return zlib.crc32(stem(word).encode()) << 3 | (_SINGLE if _LETTER.match(word) else kind)
+
+
+_CODES: Memo[str, bytes] = Memo(_codes)
