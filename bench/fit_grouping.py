@@ -31,7 +31,9 @@ def lessons(pile):
 
 def main(data):
     chosen = [piles.labelled(data, name) for name in SETS] + piles.lone(data)
-    rows, labels = zip(*(own for pile in chosen for own in lessons(piles.half(pile, 0))), strict=True)
+    rows, labels = zip(
+        *(own for pile in chosen for own in lessons(piles.half(pile, 0))), strict=True
+    )
     features = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     weights = fitting.regress(fitting.matrix(features), np.array(labels), np.ones(len(rows)), 0.05)
     kinship.WEIGHTS.write_text(json.dumps(fitting.named(features, weights), indent=2) + "\n")

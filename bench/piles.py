@@ -36,7 +36,8 @@ def passages(data, name, start, stop, length, step):
     """Documents without a partner, from a running text."""
     text = corpora.lines(data, name)[:stop]
     return [
-        dict.fromkeys(["doc", "given", "story"], f"{name}/{k}") | {"sentences": text[k : k + length]}
+        dict.fromkeys(["doc", "given", "story"], f"{name}/{k}")
+        | {"sentences": text[k : k + length]}
         for k in range(start, len(text) - length, step)
     ]
 

@@ -30,8 +30,7 @@ def register(commands: Commands) -> None:
 def group(arguments: argparse.Namespace) -> None:
     """Find the documents that tell the same events, and print them as a corpus with groups."""
     reader = Reader(**options_of(arguments, Reader))
-    entries = (entry for path in arguments.inputs for entry in reader.read(path))
-    pile = Pile(progress(entries, unit="documents"))
+    pile = Pile(progress(reader.read(*arguments.inputs), unit="documents"))
     with processes(arguments.workers, len(pile) // TASK, fork=True) as workers:
         groups, copies = sort(pile, workers, progress)
     for members in groups:
@@ -52,7 +51,9 @@ def _summary(sizes: list[int], copies: int) -> str:
     if total == 1:
         return "1 document, which is alone; a file of text is one document, and a table has many"
     if alone == total:
-        return f"{total:,} documents, each alone: no two seem to tell the same events in one language"
+        return (
+            f"{total:,} documents, each alone: no two seem to tell one story in one language"
+        )
     grouped = f"{total - alone:,} in {counted(len(sizes) - alone, 'group')}"
     summary = f"{total:,} documents: {grouped} of up to {max(sizes):,}, and {alone:,} alone"
     if copies:

@@ -16,10 +16,10 @@ Judge = Callable[[list[Edge]], Iterable[Kinship]]
 
 FLOOR = 0.08  # The lowest cosine of two documents that are aligned.
 RIVALS, NEAR = 3, 0.6  # A cluster tries so many others in a round, within this share of the best.
-PATIENCE = 3  # It stops trying when so many have been refused.
+PATIENCE = 3  # It stops trying when so many have been refused, until it or they grow.
 PROBES = 3  # Pairs of documents that decide on two clusters.
 SURE = 0.6
-CLOSE = 0.85  # The linked share of documents that match sentence for sentence.
+CLOSE, ENOUGH = 0.95, 0.85  # Linked shares: within two clusters, and then between them.
 
 
 def clusters(count: int, near: Neighbours, judge: Judge) -> list[list[int]]:
@@ -42,17 +42,18 @@ class _Joining:
 
     def rivals(self) -> dict[int, list[Edge]]:
         """For each cluster that still tries, its closest edge to each of its nearest others."""
-        keys = self._keys(self._pairs)
-        refused = np.unique(self._keys(np.array(self._refused, int).reshape(-1, 2)))
         count = len(self._cluster)
+        keys, first = np.unique(self._keys(self._pairs), return_index=True)
+        apart = np.sort(first[keys // count != keys % count])
+        self._pairs, self._cosines = self._pairs[apart], self._cosines[apart]
+        refused = self._keys(np.array(self._refused, int).reshape(-1, 2))
         refusals = np.bincount(np.concatenate(np.divmod(refused, count)), minlength=count)
-        first = np.sort(np.unique(keys, return_index=True)[1])
-        first = first[(keys[first] // count != keys[first] % count) & ~np.isin(keys[first], refused)]
-        self._pairs, self._cosines = self._pairs[first], self._cosines[first]
+        untried = ~np.isin(self._keys(self._pairs), refused)
+        pairs, cosines = self._pairs[untried], self._cosines[untried]
         found: dict[int, list[Edge]] = defaultdict(list)
         best: dict[int, float] = {}
         cluster, tries = self._cluster.tolist(), (refusals < PATIENCE).tolist()
-        for a, b, cosine in zip(*self._pairs.T.tolist(), self._cosines.tolist(), strict=True):
+        for a, b, cosine in zip(*pairs.T.tolist(), cosines.tolist(), strict=True):
             for own in cluster[a], cluster[b]:
                 near = tries[own] and cosine >= NEAR * best.setdefault(own, cosine)
                 if near and len(found[own]) < RIVALS:
@@ -60,7 +61,7 @@ class _Joining:
         return found
 
     def join(self, rivals: dict[int, list[Edge]]) -> None:
-        """An edge that passes is put to the test of other pairs, so that a stray one joins nothing."""
+        """An edge that passes is tested by other pairs, so that a stray one joins nothing."""
         edges = self._ask(edge for own in rivals.values() for edge in own)
         passed = {edge for edge in edges if self._passes(edge, [edge])}
         self._refused += (edge for edge in edges if edge not in passed)
@@ -96,10 +97,10 @@ class _Joining:
         return sorted({edge, *((min(pair), max(pair)) for pair in others)})
 
     def _passes(self, edge: Edge, probes: list[Edge]) -> bool:
-        """Two clusters whose own documents match closely must match each other as closely."""
+        """Two clusters that each match sentence for sentence must nearly match each other so."""
         chances, linked = zip(*(self._known[probe] for probe in probes), strict=True)
         close = all(median(self._bonds[own] or [0]) >= CLOSE for own in self._ends(edge))
-        return fmean(chances) >= SURE and (not close or fmean(linked) >= CLOSE)
+        return fmean(chances) >= SURE and (not close or fmean(linked) >= ENOUGH)
 
     def _merge(self, edges: list[Edge]) -> None:
         joined = DisjointSet(cluster for edge in edges for cluster in self._ends(edge))
@@ -107,6 +108,7 @@ class _Joining:
             a, b = self._ends(edge)
             joined.merge(a, b)
             self._bonds[a].append(self._known[edge].linked)
+        self._refused = [e for e in self._refused if not any(c in joined for c in self._ends(e))]
         for parts in joined.subsets():
             members = sorted(own for part in parts for own in self.members.pop(part))
             self._bonds[members[0]] = [bond for part in parts for bond in self._bonds.pop(part)]

@@ -21,15 +21,22 @@ from paraext.model.documents import Document
 WEIGHTS = Path(__file__).with_name("weights.json")
 FAINT = 0.05  # The lowest score of a link that counts.
 LONG = 40  # Sentences, beyond which length says no more.
+VERBATIM = 0.75  # The similarity from which a sentence counts as quoted, not retold.
+MOSTLY = 0.5
 STRIP = 64  # Rows of the similarity matrix that are held at once.
 
 
 class Aligned(NamedTuple):
-    """Of each sentence's best link: means over each document's text, and then over the two."""
+    """Of each sentence's best link: means over each document's text, and then over the two.
+
+    Unless one document is mostly quoted from the other, what they share word for word is taken
+    for a footer or the like. Its share is `boilerplate`, and only `linked` counts it.
+    """
 
     score: float
     linked: float  # Whether `align` would keep the link.
     similarity: float  # Times the score.
+    boilerplate: float
     shorter: int  # The sentences of the shorter document.
 
 
@@ -45,7 +52,7 @@ def kinship(a: Document, b: Document, cosine: float) -> Kinship:
 
 def features(found: Aligned, cosine: float) -> Features:
     return {
-        "cosine": np.log(cosine + 0.02),
+        "cosine": np.log(max(cosine - found.boilerplate, 0) + 0.02),
         "score": np.log(found.score + 0.02),
         "similarity": np.log(found.similarity + 0.01),
         "length": np.log(min(found.shorter, LONG)),
@@ -58,14 +65,27 @@ def aligned(a: Document, b: Document) -> Aligned:
     _, pairs, scores = match(_matching(), compared)
     sizes = np.array([len(text) for text in compared.batch.texts])
 
+    def best(values: Floats) -> Floats:
+        of_sentences = np.zeros(len(sizes))
+        np.maximum.at(of_sentences, pairs, values[:, None])
+        return of_sentences
+
+    def shares(values: Floats) -> Floats:
+        return np.add.reduceat(values * sizes, [0, shorter]) / np.add.reduceat(sizes, [0, shorter])
+
     def mean(values: Floats) -> float:
-        best = np.zeros(len(sizes))
-        np.maximum.at(best, pairs, values[:, None])
-        first, second = ((best * sizes)[s].sum() / sizes[s].sum() for s in np.s_[:shorter, shorter:])
-        return float(np.sqrt(first * second))
+        return float(np.sqrt(shares(values).prod()))
 
     alike = _cells(compared.compare, pairs)
-    return Aligned(mean(scores), mean(1.0 * (scores >= THRESHOLD)), mean(scores * alike), shorter)
+    quoted = best(1.0 * (alike >= VERBATIM))
+    quoted *= shares(quoted).max() < MOSTLY
+    return Aligned(
+        score=mean(best(scores) * (1 - quoted)),
+        linked=mean(best(1.0 * (scores >= THRESHOLD))),
+        similarity=mean(best(scores * alike) * (1 - quoted)),
+        boilerplate=mean(quoted),
+        shorter=shorter,
+    )
 
 
 def _cells(comparison: Comparison, pairs: Ints) -> Floats:

@@ -1,4 +1,4 @@
-"""The documents to be grouped, kept on disk and numbered in an order that follows from their text."""
+"""The documents to be grouped, on disk, numbered in an order that follows from their text."""
 
 import hashlib
 import pickle
@@ -46,7 +46,7 @@ class Pile:
                 )
 
     def _add(self, entry: Entry) -> _Stored:
-        where, group, document = entry
+        where, group, document, _ = entry
         with located(where):
             check_size([document], "posterior")
         digest = hashlib.sha256(repr((document.sentences, document.language)).encode()).digest()

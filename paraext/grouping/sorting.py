@@ -20,8 +20,9 @@ from paraext.grouping.kinship import Kinship, kinship
 from paraext.grouping.pile import Pile
 from paraext.grouping.terms import Terms, terms_of
 from paraext.inputs import Corpus
+from paraext.inputs.objects import corpus_of, group_of
 from paraext.inputs.sources import Entry
-from paraext.model.documents import DEFAULT_GROUP, Documents, Group, make_group, name_order
+from paraext.model.documents import Documents, Group, name_order
 
 log = logging.getLogger("paraext")
 T = TypeVar("T")
@@ -44,7 +45,8 @@ def group(
 
     It takes what `align` or `read_corpus` does. A document with no partner is a group of one.
     """
-    given = documents if isinstance(documents, Corpus) else [make_group(DEFAULT_GROUP, documents)]
+    corpus = corpus_of(documents)
+    given: Iterable[Group] = [group_of(documents)] if corpus is None else corpus
     pile = Pile(Entry(f"group {g.name!r}", g.name, own) for g in given for own in g.documents)
     groups, copies = sort(pile, Workers(executor))
     names = pile.names

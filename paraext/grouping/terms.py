@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from paraext.base.arrays import Ids
 from paraext.base.memo import Memo
-from paraext.model.documents import Document, language_in
+from paraext.model.documents import Document
 from paraext.text.tokens import UNSPACED, is_content, is_word, stem, tokenise
 
 Sketches = NDArray[np.uint32]
@@ -36,7 +36,7 @@ def terms_of(document: Document) -> Terms:
     words, single = codes >> 3, codes & _SINGLE > 0
     # In a script without spaces a token is a letter, and two in a row stand for a word.
     twos = (words[:-1] * _MIXERS[0] + words[1:])[single[:-1] & single[1:]]
-    foreign = language_in(document) not in ("en", None)
+    foreign = document.spoken not in ("en", None)
     terms = np.append(words[codes & (_LONG if foreign else _CONTENT) > 0], twos) % COLUMNS
     columns, counts = np.unique(terms.astype(np.int32), return_counts=True)
     return Terms(columns, counts.astype(np.float32), _sketch(words))

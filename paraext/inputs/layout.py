@@ -43,7 +43,8 @@ def paragraphs_of(pages: list[list[Line]]) -> Iterator[str]:
     for (page, a), (next_page, b) in pairwise(lines):
         resized = max(a.height, b.height) > OTHER_TYPE * min(a.height, b.height)
         apart = page == next_page and a.level - b.level > GAP * max(step, a.height)
-        if not b.text[:1].islower() and (resized or apart or a.width < SHORT * full):
+        short = a.width < SHORT * full and a.height < OTHER_TYPE * usual  # A heading may wrap.
+        if not b.text[:1].islower() and (resized or apart or short):
             yield "".join(parts)
             parts = []
         else:

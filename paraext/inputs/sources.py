@@ -161,8 +161,7 @@ class Reader(Options):
     def _document(self, name: str, given: Prose | str | list[Any], code: object = None) -> Document:
         language = self._language(code)
         if isinstance(given, list):
-            document = make_document(name, given)
-            return replace(document, language=language) if language else document
+            return make_document(name, given, language)
         prose = Prose(given, exact=True) if isinstance(given, str) else given
         text = checked_text(prose.text)
         if self.lines:

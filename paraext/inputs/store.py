@@ -4,17 +4,19 @@ import hashlib
 import os
 import sqlite3
 import weakref
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack, cast
 
 import msgspec
 
 from paraext.base.errors import InputError
+from paraext.inputs.frames import is_table, table_entries
 from paraext.inputs.sources import Entry, Reader
-from paraext.model.documents import Document, Group, name_order
+from paraext.model.documents import Document, Group, Table, name_order
 
+Source = str | os.PathLike[str] | Table | Sequence[Mapping[str, Any]]
 _DECODER = msgspec.msgpack.Decoder(Document)
 
 
@@ -98,11 +100,17 @@ class ReaderKeywords(TypedDict, total=False):
     language: str | None
 
 
-def read_corpus(*paths: str | os.PathLike[str], **options: Unpack[ReaderKeywords]) -> Corpus:
-    """The groups in files and folders. Bad input raises InputError before any group is given."""
-    given = [Path(path) for path in paths]
+def read_corpus(*paths: Source, **options: Unpack[ReaderKeywords]) -> Corpus:
+    """The groups in files, folders and tables. Bad input raises InputError before any is given."""
+    reader, tables = Reader(**cast(dict[str, Any], options)), list(filter(is_table, paths))
+    if odd := [own for own in paths if not (is_table(own) or isinstance(own, str | os.PathLike))]:
+        raise InputError(
+            "expected paths, a pandas DataFrame, a Hugging Face Dataset or a list of dicts, "
+            f"not {type(odd[0]).__name__}"
+        )
+    given = [Path(own) for own in paths if isinstance(own, str | os.PathLike)]
     folders: dict[str, Path] = {}
     for folder in filter(Path.is_dir, given):
         if (other := folders.setdefault(folder.resolve().name, folder)) is not folder:
             raise InputError(f"{other} and {folder} would be one group; name a folder above both")
-    return Corpus(Reader(**cast(dict[str, Any], options)).read(*given))
+    return Corpus(chain(reader.read(*given), *(table_entries(own, reader) for own in tables)))

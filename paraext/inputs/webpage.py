@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 UNSEEN = (
     "script, style, template, noscript, svg, iframe, object, video, audio, canvas, rt, rp, title,"
     "button, select, textarea, label, dialog, nav, aside, figcaption, [hidden], sup:has(a),"
-    'a[href*="#"] > sup, [style*="display:none"], [style*="display: none"], a.headerlink,'
+    'a[href*="#"] > sup, [style*="display:none"], [style*="display: none"],'
     ".mw-editsection, div[title=header], div[title=footer]"
 )
 AROUND = "footer, header:not(main *, article *), [aria-hidden=true]"
@@ -44,6 +45,10 @@ MAIN = "main, [role=main]"
 SELF_CLOSED = re.compile(
     r"""<(title|script|style|a|span|div|textarea|iframe)(\s[^<>]*["'\s]|\s)?/>"""
 )
+NESTING = re.compile(
+    rb"(?i)<(/?)(?:div|span|section|article|main|blockquote|center|[oud]l|table)\b[^<>]*+(?<!/)>"
+)
+DEEPEST = 2_000  # The parser's time grows with the depth of each element.
 SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -62,6 +67,9 @@ def paragraphs_in(path: Path, source: str | bytes, *, site: bool) -> Iterator[st
     """`site` is for a page that may have menus and other articles around its own."""
     from selectolax.lexbor import LexborHTMLParser
 
+    tags = NESTING.findall(source if isinstance(source, bytes) else source.encode())
+    if max(accumulate(-1 if end else 1 for end in tags), default=0) > DEEPEST:
+        raise InputError(f"{place(path)} is nested too deeply; {DEEPEST:,} levels is the most")
     if isinstance(source, bytes):
         source = LexborHTMLParser(source, encoding=True).raw_html.decode(errors="surrogateescape")
         if re.search("[\0\udc80-\udcff]", source):
@@ -71,6 +79,7 @@ def paragraphs_in(path: Path, source: str | bytes, *, site: bool) -> Iterator[st
     ):
         return
     _remove(body.css(UNSEEN))
+    _remove([own for own in body.css('a[href^="#"]') if own.text(strip=True) in ("#", "¶", "§")])
     _remove([own for own in body.css("body *") if ROLES.search(_says(own, "role", "epub:type"))])
     yield from _paragraphs(_article(body) if site else body)
 

@@ -173,6 +173,7 @@ TIMED = '{"doc": "a", "sentences": ["One.", "Two."], "times": %s}'
         ("split", "c.jsonl", TIMED % "[[0, 1]]", 'its [start, end], or remove "times"'),
         ("split", "c.jsonl", TIMED % "[[0, 1], [3, 2]]", "not a start and a later end"),
         ("split", "c.txt", "%PDF-1.4\n\0", "needs the extension .pdf"),
+        pytest.param("split", "c.html", "<div>" * 3000, "2,000 levels is the most", id="deep"),
         ("split", "c.ods", "", "save it as .xlsx or .csv"),
         ("split", "c.srt", srt("A", "B").replace("01,000 -->", "01 ->"), "--> 00:01:04,000"),
         ("split", "c.srt", "Only prose.", "cues lack their times"),
