@@ -61,7 +61,7 @@ class _Joining:
         return found
 
     def join(self, rivals: dict[int, list[Edge]]) -> None:
-        """An edge that passes is tested by other pairs, so that a stray one joins nothing."""
+        """Other pairs must bear out an edge that passes, so that a stray one joins nothing."""
         edges = self._ask(edge for own in rivals.values() for edge in own)
         passed = {edge for edge in edges if self._passes(edge, [edge])}
         self._refused += (edge for edge in edges if edge not in passed)

@@ -51,8 +51,9 @@ def kinship(a: Document, b: Document, cosine: float) -> Kinship:
 
 
 def features(found: Aligned, cosine: float) -> Features:
+    retold = 1 - found.boilerplate / max(found.linked, found.boilerplate, 1e-9)
     return {
-        "cosine": np.log(max(cosine - found.boilerplate, 0) + 0.02),
+        "cosine": np.log(cosine * retold + 0.02),
         "score": np.log(found.score + 0.02),
         "similarity": np.log(found.similarity + 0.01),
         "length": np.log(min(found.shorter, LONG)),
