@@ -13,9 +13,11 @@ from paraext.model.frames import VERDICT
 from paraext.revisions.changes import Change, diff, pieces
 from paraext.revisions.matching import plain
 from paraext.runs.reader import Run
+from paraext.text.tokens import composed
 
 LONGEST_RESOLVED = 300  # Characters.
 VERSIONS = 0.2  # Two documents that share more of their sentences are versions of one text.
+SAMPLE = 500
 Place = tuple[str, int]
 Link = tuple[Any, ...]
 Fragment = tuple[Any, ...]
@@ -202,8 +204,21 @@ def _changes(documents: list[Record], totals: Counter[str]) -> list[tuple[Any, .
     texts = [document["texts"] for document in documents]
     if len(texts) != 2 or sum(map(len, texts)) < totals["sentences"]:
         return []
+    if not _may_be_versions(*sorted(texts, key=len)):
+        return []
     shared = len(set(map(plain, texts[0])) & set(map(plain, texts[1])))
     return shown(diff(*texts)) if shared > VERSIONS * min(map(len, texts)) else []
+
+
+def _may_be_versions(shorter: list[str], longer: list[str]) -> bool:
+    """Whether a sample of one is in the other half as often as it takes, spacing aside."""
+    sample = shorter[:: max(1, len(shorter) // SAMPLE)]
+    known = set(map(_unspaced, longer))
+    return sum(_unspaced(text) in known for text in sample) > VERSIONS / 2 * len(sample)
+
+
+def _unspaced(text: str) -> str:
+    return "".join(composed(text).split())
 
 
 def shown(changes: list[Change]) -> list[tuple[Any, ...]]:

@@ -1,51 +1,43 @@
 """Writing the page: the template, its style and scripts, and a block of JSON for each group."""
 
-import base64
 import hashlib
 import json
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterator
-from importlib.resources import files
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from string import Template
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.files.writing import check_spares, replacing
-from paraext.report.groups import Budget, read_groups, shown
+from paraext.model.frames import VERDICT
+from paraext.report.frame import frame
+from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups, shown
 from paraext.revisions.changes import Change
 from paraext.runs.derived import REPORT, is_report
-from paraext.runs.manifest import MANIFEST, files_of
+from paraext.runs.manifest import MANIFEST, files_of, kinds_of
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")
-SCRIPTS = (
-    "group.js",
-    "text.js",
-    "table.js",
-    "details.js",
-    "plot.js",
-    "notices.js",
-    "sides.js",
-    "main.js",
-)
 COUNTED = "groups", "sentences", "links", "fragments", "segments"
 BUDGET = Budget()
 MOST_PROBLEMS = 200
 
 
 def write_report(
-    run: Run, path: Path | None = None, *, groups: Collection[str] = (), budget: Budget = BUDGET
+    run: Run, path: Path | None = None, *, groups: Collection[str] = (), corrections: Sequence[Record] = (), budget: Budget = BUDGET
 ) -> Path:
-    """Write the named groups, or all that fit the budget, and return the page's path."""
+    """Write the named groups, or all that fit the budget, and return the page's path.
+
+    The page starts with `corrections` as its marks.
+    """
     path = path or run.folder / REPORT
     check_spares([run.folder / name for name in (MANIFEST, *files_of(run.manifest))], [path])
-    head, tail = _frame()
+    head, tail = frame()
     with replacing(path, is_report) as draft, draft.open("wb") as file:
         file.write(head)
         try:
-            file.writelines(_blocks(run, groups, budget))
+            file.writelines(_blocks(run, groups, corrections, budget))
         except InputError:
             raise
         except (LookupError, TypeError, ValueError) as error:
@@ -56,46 +48,26 @@ def write_report(
 
 def write_changes(path: Path, names: list[str], changes: list[Change]) -> Path:
     """A page with only the changes between two versions."""
-    head, tail = _frame()
+    head, tail = frame()
     with replacing(path, is_report) as draft:
         draft.write_bytes(
-            head + _block("index", {"names": names, "changes": shown(changes)}) + tail
+            head + _block("index", {"groups": [], "names": names, "changes": shown(changes)}) + tail
         )
     return path
 
 
-def _frame() -> list[bytes]:
-    """The page before and after its data."""
-    style, script = _asset("style.css"), "\n".join(['"use strict";', *map(_asset, SCRIPTS)])
-    policy = (
-        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
-        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
-    )
-    return [
-        Template(half).substitute(policy=policy, style=style, script=script).encode()
-        for half in _asset("page.html").split("$data\n")
-    ]
-
-
-def _asset(name: str) -> str:
-    return files("paraext.report").joinpath(name).read_text(encoding="utf-8")
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _blocks(run: Run, names: Collection[str], budget: Budget) -> Iterator[bytes]:
+def _blocks(run: Run, names: Collection[str], corrections: Sequence[Record], budget: Budget) -> Iterator[bytes]:
     included: list[str] = []
     held: Counter[str] = Counter()
     extremes: list[float] = []
-    cut = False
+    cut = judged = False
     for group in read_groups(run, names, budget):
         yield _block(f"group-{len(included)}", group._asdict())
         included.append(group.name)
         size = group.size()._asdict()
         held.update(size)
         cut = any(size[kind] < group.totals[kind] for kind in COUNTED)
+        judged = judged or any(len(link) > 3 for link in group.links[:1])
         extremes += [link[2] for link in group.links[:1] + group.links[-1:]]
     counts = run.manifest["counts"]
     over_budget = cut or (
@@ -117,8 +89,12 @@ def _blocks(run: Run, names: Collection[str], budget: Budget) -> Iterator[bytes]
         "groups": included,
         "method": settings["method"],
         "similarity": settings["similarity"],
-        "hasFragments": run.has_fragments,
-        "hasSegments": run.has_segments,
+        "identity": _identity(run.manifest),
+        "kinds": [kind for kind in kinds_of(run.manifest) if kind not in ("sentences", "table")],
+        "judged": judged,
+        "verdictKeys": VERDICT,
+        "longestResolved": LONGEST_RESOLVED,
+        "corrections": list(corrections),
         "counts": {kind: counts.get(kind, 0) for kind in COUNTED},
         "shown": {kind: held[kind] for kind in COUNTED},
         "chosen": bool(names),
@@ -129,6 +105,11 @@ def _blocks(run: Run, names: Collection[str], budget: Budget) -> Iterator[bytes]
         "problemCounts": Counter(problem["kind"] for problem in problems),
     }
     yield _block("index", index)
+
+
+def _identity(manifest: Record) -> str:
+    """What the browser files marks under. The oldest runs do not name their input."""
+    return manifest.get("input") or hashlib.sha256(json.dumps(manifest).encode()).hexdigest()[:32]
 
 
 def _block(name: str, record: Record) -> bytes:

@@ -1,9 +1,10 @@
 // What the run holds, and what the run or this page left out.
 
-function kindsOf({ hasFragments, hasSegments }) {
-  return ["sentence", "link", hasFragments && "fragment", hasSegments && "segment"].filter(Boolean);
-}
+import { byId, counted, element, figure, isolated, notify } from "./dom.js";
+import { reaches, stands } from "./group.js";
+import { run, view } from "./state.js";
 
+const nouns = () => ["sentence", ...run.kinds.map((kind) => kind.slice(0, -1))];
 const joined = (parts) => new Intl.ListFormat("en").format(parts);
 
 function shortfalls(kinds, shown, totals) {
@@ -11,17 +12,12 @@ function shortfalls(kinds, shown, totals) {
   return short.map((k) => `${figure(shown(`${k}s`))} of ${counted(totals[`${k}s`], k)}`);
 }
 
-function notify(id, parts) {
-  byId(id).textContent = parts.filter(Boolean).join(" ");
-  byId(id).hidden = !byId(id).textContent;
-}
-
-function describeRun(run) {
-  const kinds = ["group", ...kindsOf(run)];
+export function describeRun() {
+  const kinds = ["group", ...nouns()];
   const sizes = (counts) => kinds.map((kind) => counted(counts[`${kind}s`], kind));
   const settings = `${run.method} method, ${run.similarity} similarity`;
   byId("summary").textContent = [...sizes(run.counts), settings].join(" · ");
-  byId("fragment-help").hidden = !run.hasFragments;
+  byId("fragment-help").hidden = !run.kinds.includes("fragments");
 
   const short = shortfalls(kinds, (kind) => run.shown[kind], run.counts);
   const limits = joined([...sizes(run.budget), counted(run.budget.characters, "character")]);
@@ -53,8 +49,9 @@ function listProblems({ problems, problemCounts }) {
   box.querySelector("ul").replaceChildren(...items);
 }
 
-function describeGroup(run, group) {
-  const short = shortfalls(kindsOf(run), (kind) => group[kind].length, group.totals);
+export function describeGroup() {
+  const { group } = view;
+  const short = shortfalls(nouns(), (kind) => group.sizes[kind], group.totals);
   notify("group-notice", [
     short.length && `This group is cut to its first rows and best scores: ${joined(short)}.`,
     ["cluster", "random"].includes(run.method) &&
@@ -62,15 +59,18 @@ function describeGroup(run, group) {
   ]);
 }
 
-function countLinks(run, { group, lowest }) {
-  const links = group.links.filter((link) => link.score >= lowest);
-  const fragments = links.reduce((sum, link) => sum + link.fragments.length, 0);
+export function countLinks() {
+  const { group, lowest } = view;
+  const links = group.links.filter((link) => reaches(link, lowest) && stands(link));
+  const fragments = links.reduce((sum, link) => sum + link.fragments.filter(stands).length, 0);
   const part = (count, total, noun) =>
     (count < total ? `${figure(count)} of ` : "") + counted(total, noun);
   byId("group-summary").textContent = [
     counted(group.documents.length, "document"),
     counted(group.rows.length, "row"),
     part(links.length, group.links.length, "link"),
-    ...(run.hasFragments ? [part(fragments, group.fragments.length, "fragment")] : []),
+    ...(run.kinds.includes("fragments")
+      ? [part(fragments, group.fragments.length, "fragment")]
+      : []),
   ].join(" · ");
 }

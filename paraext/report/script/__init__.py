@@ -1,0 +1,1 @@
+"""The modules of the page's script, which `report/frame.py` joins."""

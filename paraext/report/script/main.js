@@ -1,0 +1,129 @@
+// What each control does, and the start.
+
+import { chooseCell, clearSelection, openInTable, toggleLinking, undo } from "./actions.js";
+import { connectAddress, readSlider } from "./address.js";
+import { detailCursor } from "./details.js";
+import { byId, clamp, emit, on, rounded } from "./dom.js";
+import { downloadShown } from "./downloads.js";
+import { connectKeeping } from "./keeping.js";
+import { connectKeys } from "./keys.js";
+import { restoreMarks } from "./marks.js";
+import { goTo, redraw, showGroup, showParts, showView, viewButtons } from "./navigation.js";
+import { describeRun } from "./notices.js";
+import { connectSearch } from "./search.js";
+import { connectSheet, currentItem, focusSheet, sheetCursor } from "./sheet.js";
+import { showSides } from "./sides.js";
+import { inSheet, run, view } from "./state.js";
+import { COLUMNS, drawTable, placeOf, topRow } from "./table.js";
+import { connectPlot } from "./zoom.js";
+
+function connectControls() {
+  byId("group").replaceChildren(...run.groups.map((name) => new Option(name || "(no name)")));
+  byId("group").onchange = () => showGroup(byId("group").selectedIndex);
+  byId("group-back").onclick = () => showGroup(view.group.number - 1);
+  byId("group-on").onclick = () => showGroup(view.group.number + 1);
+
+  const places = {}; // Where each sheet was left.
+  const remember = () => {
+    const item = inSheet() && currentItem();
+    if (item)
+      places[view.name] = { group: view.group, at: view.name === "pairs" ? item : item.number };
+  };
+  for (const name of ["moved", "arrived"]) on(name, remember);
+  for (const button of viewButtons) {
+    button.onclick = () => {
+      const left = places[button.value];
+      const holds = button.value === "pairs" || left?.group === view.group;
+      showView(button.value, holds ? left?.at : undefined);
+      emit("went");
+    };
+  }
+
+  const [min, max] = run.scores.map(rounded);
+  Object.assign(byId("score"), { min, max, value: min });
+  byId("score").oninput = () => {
+    readSlider();
+    redraw();
+    emit("moved");
+  };
+  byId("undo").onclick = undo;
+  byId("csv").onclick = () => downloadShown("csv");
+  byId("jsonl").onclick = () => downloadShown("jsonl");
+  byId("show-keys").onclick = () => byId("keys").showModal();
+  byId("close-keys").onclick = () => byId("keys").close();
+}
+
+function connectTable() {
+  byId("table").onclick = ({ target }) => {
+    const cell = target.closest("td");
+    // Redrawing would undo the marking of text to copy.
+    const copying = String(getSelection()) && cell?.contains(getSelection().anchorNode);
+    if (cell && !copying) chooseCell(placeOf(cell));
+  };
+  byId("row").onchange = ({ target }) => drawTable(Number(target.value));
+  byId("columns")
+    .querySelectorAll("button")
+    .forEach((button, k) => {
+      button.onclick = () => {
+        const column = view.firstColumn + (k ? COLUMNS : -COLUMNS);
+        if (column !== clamp(column, 0, view.group.documents.length - 1)) return;
+        view.firstColumn = column;
+        drawTable(topRow());
+      };
+    });
+  byId("close").onclick = clearSelection;
+  byId("add").onclick = toggleLinking;
+  on("follow", (sentence) => goTo(sentence, "went"));
+  on("open", openInTable);
+}
+
+function connectFilters() {
+  const kinds = run.kinds.toSorted((a, b) => (b === run.method) - (a === run.method));
+  byId("kind").replaceChildren(...kinds.map((kind) => new Option(kind, kind)));
+  // After a choice by mouse or touch, the next key is meant for the rows.
+  let pointed = false;
+  addEventListener("pointerdown", () => {
+    pointed = true;
+  });
+  addEventListener("keydown", () => {
+    pointed = false;
+  });
+  for (const filters of [byId("filters"), byId("sides-options"), byId("neighbours")]) {
+    filters.onchange = ({ target }) => {
+      showView(view.name, target.id === "neighbours" ? sheetCursor.pair() : undefined);
+      if (target.type !== "number" && (pointed || document.activeElement === document.body))
+        focusSheet();
+      emit("moved");
+    };
+  }
+}
+
+function startReport() {
+  byId("controls").hidden = byId("marks").hidden = false;
+  restoreMarks();
+  connectControls();
+  connectTable();
+  connectFilters();
+  connectSearch();
+  connectKeeping();
+  connectPlot(({ sentence, link }) => {
+    goTo(sentence);
+    detailCursor.goTo(link);
+  });
+  on("marked", redraw);
+  connectAddress();
+}
+
+function startChanges() {
+  view.name = "changes";
+  document.title = byId("summary").textContent = run.names.join(" → ");
+  showParts();
+  showSides();
+  byId("sides-order").onchange = () => showSides();
+}
+
+connectSheet();
+connectKeys();
+if (run.changes) startChanges();
+else describeRun();
+if (run.groups.length) startReport();

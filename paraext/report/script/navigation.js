@@ -1,0 +1,124 @@
+// Going to a group, a view or a sentence, and drawing what that changes.
+
+import { drawDetails } from "./details.js";
+import { byId, emit, listDocuments, setAvailable } from "./dom.js";
+import { groupAt } from "./group.js";
+import { countLinks, describeGroup } from "./notices.js";
+import { showPairs } from "./pairs.js";
+import { drawPlot } from "./plot.js";
+import { queryOf } from "./query.js";
+import { redrawSheet } from "./sheet.js";
+import { showSides, sideSelects } from "./sides.js";
+import { inSheet, run, view } from "./state.js";
+import {
+  drawSelection,
+  drawTable,
+  pageOf,
+  revealCell,
+  revealCursor,
+  table,
+  tabStop,
+} from "./table.js";
+import { resetZoom } from "./zoom.js";
+
+export const viewButtons = [...byId("views").querySelectorAll("button")];
+
+function viewNames() {
+  const changes = view.group.changes.length > 0;
+  const has = { segments: run.kinds.includes("segments"), changes };
+  return viewButtons.map(({ value }) => value).filter((name) => has[name] ?? true);
+}
+
+export const firstView = () => (run.method === "segments" ? "segments" : "table");
+
+export function enterGroup(number) {
+  if (view.group?.number === number) return;
+  const group = groupAt(number);
+  Object.assign(view, { group, firstColumn: 0, cursor: null, selected: null, linking: null });
+  byId("group").selectedIndex = number;
+  setAvailable(byId("group-back"), number > 0);
+  setAvailable(byId("group-on"), number < run.groups.length - 1);
+  describeGroup();
+  listDocuments([byId("down"), byId("across")], group.documents);
+  listDocuments(sideSelects, group.documents);
+  resetZoom();
+}
+
+export function findMatches() {
+  const query = queryOf(byId("search").value);
+  const matches = query && view.group.sentences.filter(({ text }) => query.isIn(text));
+  matches?.sort((a, b) => a.row - b.row || a.column - b.column);
+  Object.assign(view, { query, matches });
+}
+
+export function setCursor(place) {
+  view.cursor = place && { row: place.row, column: place.column };
+  view.selected = (place && view.group.rows[place.row][place.column]) ?? null;
+}
+
+// `place` is where a sheet's cursor goes: a pair of the list, or the number of a row.
+export function showView(name, place) {
+  const names = viewNames();
+  view.name = names.includes(name) ? name : firstView();
+  for (const button of viewButtons) {
+    button.hidden = !names.includes(button.value);
+    button.ariaPressed = String(button.value === view.name);
+  }
+  showParts();
+  findMatches();
+  if (inSheet()) view.linking = null;
+  if (view.name === "pairs") return showPairs(place);
+  if (inSheet()) return showSides(place);
+  countLinks();
+  drawDetails();
+  if (view.name === "plot") return drawPlot();
+  const wanted = view.cursor ?? view.matches?.[0];
+  view.firstColumn = pageOf(wanted?.column ?? view.firstColumn);
+  drawTable(wanted ? wanted.row - 1 : 0);
+  if (view.cursor) revealCursor();
+  else if (wanted) revealCell(wanted);
+}
+
+export function showParts() {
+  for (const part of document.querySelectorAll("[data-views]")) {
+    part.hidden = !part.dataset.views.split(" ").includes(view.name);
+  }
+}
+
+export function showGroup(number) {
+  if (number < 0 || number >= run.groups.length) return;
+  enterGroup(number);
+  if (view.name === "pairs") byId("scope").value = "group";
+  showView(view.name);
+  emit("went");
+}
+
+export const focusTable = () => tabStop()?.focus({ preventScroll: true });
+
+// After a mark or the slider.
+export function redraw() {
+  if (inSheet()) return redrawSheet();
+  const focused = table.body.contains(document.activeElement);
+  countLinks();
+  drawDetails();
+  if (view.name === "plot") drawPlot();
+  else table.redraw();
+  if (focused) focusTable();
+}
+
+// Select a cell's sentence, or nothing.
+export function select(place) {
+  if (place) setCursor(place);
+  else view.selected = null;
+  drawDetails();
+  if (view.name === "plot") return drawPlot();
+  drawSelection();
+  if (place) revealCursor();
+}
+
+export function goTo(place, event = "moved") {
+  select(place);
+  if (view.name === "table") focusTable();
+  else byId("plot").focus({ preventScroll: true });
+  emit(event);
+}

@@ -1,0 +1,26 @@
+// What a search matches: all its words, in any order. Double quotes keep words together.
+
+// Literal text, in any case, with either kind of quote, any spacing and either normal form.
+function sourceOf(term) {
+  const source = (form) =>
+    term
+      .normalize(form)
+      .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+      .replace(/['‘’]/g, "['‘’]")
+      .replace(/["“”]/g, '["“”]')
+      .replace(/\s+/g, "\\s+");
+  return [...new Set([source("NFC"), source("NFD")])].join("|");
+}
+
+export function queryOf(text) {
+  const terms = [...text.matchAll(/["“„]([^"“”]*[^"“”\s][^"“”]*)["”“]|\S+/g)]
+    .map(([word, phrase]) => phrase?.trim() ?? word.replace(/^["“„](?=.)/, ""))
+    .sort((a, b) => b.length - a.length)
+    .map(sourceOf);
+  if (!terms.length) return null;
+  const patterns = terms.map((source) => new RegExp(source, "iu"));
+  return {
+    any: new RegExp(terms.join("|"), "giu"),
+    isIn: (...texts) => patterns.every((pattern) => texts.some((own) => pattern.test(own))),
+  };
+}

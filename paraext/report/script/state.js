@@ -1,0 +1,20 @@
+// The run, and where the reader is in it.
+
+import { readBlock } from "./dom.js";
+
+export const run = readBlock("index");
+export const groupNumbers = new Map(run.groups.map((name, number) => [name, number]));
+
+export const view = {
+  name: "table", // Or "plot", "segments", "changes" or "pairs".
+  group: null,
+  lowest: -Infinity, // Links that score less are hidden.
+  query: null,
+  matches: null, // During a search, the group's sentences that match, in the table's order.
+  firstColumn: 0,
+  cursor: null, // The row and column of the table's tab stop.
+  selected: null,
+  linking: null, // The sentence that waits for a partner.
+};
+
+export const inSheet = () => view.name !== "table" && view.name !== "plot";

@@ -1,0 +1,166 @@
+// The alignment table, with a page of documents at a time.
+
+import { scoreBadge } from "./badges.js";
+import { byId, clamp, element, emit, figure, isolated, setAvailable } from "./dom.js";
+import { linksOf, partnerOf, spansIn, stands } from "./group.js";
+import { bringIntoWindow, Rolling } from "./rolling.js";
+import { view } from "./state.js";
+import { LONGEST_IN_CELL, markedText } from "./text.js";
+
+export const COLUMNS = 8;
+const PAGE = 50;
+export const table = new Rolling(byId("scroller"), drawRow, setTabStop);
+let stressed = new Set(); // The rows of the selected sentence and its partners.
+
+export const pageOf = (column) => column - (column % COLUMNS);
+
+function shownColumns() {
+  const length = Math.min(COLUMNS, view.group.documents.length - view.firstColumn);
+  return Array.from({ length }, (_, k) => view.firstColumn + k);
+}
+
+// The rows with a match, or else those with a sentence in this page of documents.
+function listRows() {
+  const { group, matches, firstColumn } = view;
+  if (matches) return [...new Set(matches.map(({ row }) => row))];
+  const documents = group.documents.slice(firstColumn, firstColumn + COLUMNS);
+  return [...new Set(documents.flatMap(({ rows }) => rows))].sort((a, b) => a - b);
+}
+
+// With that row, or the next that is listed, at the top.
+export function drawTable(topRow = 0) {
+  const columns = shownColumns();
+  const heading = (title) => element("th", { role: "columnheader", title }, isolated(title));
+  const titles = ["row", ...columns.map((column) => view.group.documents[column].name)];
+  byId("table").style.setProperty("--columns", columns.length);
+  table.head.replaceChildren(element("tr", { role: "row" }, ...titles.map(heading)));
+  const rows = listRows();
+  stressed = stressedRows();
+  table.show(rows, rows.findLastIndex((row) => row < topRow) + 1);
+
+  const total = view.group.documents.length;
+  const [back, on] = byId("columns").querySelectorAll("button");
+  const range = `${figure(columns[0] + 1)}–${figure(columns.at(-1) + 1)}`;
+  byId("columns").querySelector("span").textContent = `${range} of ${figure(total)} documents`;
+  byId("columns").hidden = total <= COLUMNS;
+  setAvailable(back, columns[0] > 0);
+  setAvailable(on, columns.at(-1) < total - 1);
+  byId("row").max = view.group.rows.length - 1;
+  byId("row").parentElement.hidden = view.group.rows.length <= PAGE;
+}
+
+export const topRow = () => table.items[table.top()];
+
+function stressedRows() {
+  const { selected } = view;
+  const partners = selected?.links.map((link) => partnerOf(link, selected)) ?? [];
+  return new Set([selected, ...partners].map((sentence) => sentence?.row));
+}
+
+export function drawSelection() {
+  const before = stressed;
+  stressed = stressedRows();
+  table.redraw((row) => before.has(row) || stressed.has(row));
+}
+
+function drawRow(row) {
+  const cells = shownColumns().map((column) => drawCell(row, column));
+  const header = element("th", { role: "rowheader" }, String(row), otherMatches(row));
+  return element("tr", { role: "row" }, header, ...cells);
+}
+
+// A way to a row's matches in other pages of documents.
+function otherMatches(row) {
+  const isHidden = (own) => pageOf(own.column) !== view.firstColumn && view.query.isIn(own.text);
+  const hidden = view.query ? Object.values(view.group.rows[row]).filter(isHidden) : [];
+  if (!hidden.length) return null;
+  const next = hidden.find(({ column }) => column > view.firstColumn) ?? hidden[0];
+  const title = `Matches in other documents: ${hidden.length}`;
+  const onclick = () => emit("follow", next);
+  return element(
+    "button",
+    { className: "elsewhere", title, tabIndex: -1, onclick },
+    `+${hidden.length}`,
+  );
+}
+
+function drawCell(row, column) {
+  const { group, selected, lowest } = view;
+  const cell = element("td", { role: "gridcell", tabIndex: -1 });
+  Object.assign(cell.dataset, { row, column });
+  cell.append(element("bdi", { className: "owner" }, group.documents[column].name));
+  const sentence = group.rows[row][column];
+  if (!sentence) {
+    cell.className = "gap";
+    cell.append(element("span", { role: "img", ariaLabel: "gap" }, "Ø"));
+    return cell;
+  }
+  const links = linksOf(sentence, lowest);
+  const touches = (link) => link.a === selected || link.b === selected;
+  const link = sentence !== selected && links.find(touches);
+  cell.ariaSelected = String(sentence === selected);
+  cell.classList.toggle("unlinked", !links.some(stands));
+  cell.classList.toggle("linking", sentence === view.linking);
+  if (link) {
+    cell.classList.toggle("partner", stands(link));
+    cell.append(scoreBadge(link));
+  }
+  const isActive = ({ pair }) => touches(pair.link);
+  cell.append(markedText(sentence.text, spansIn(sentence, links), isActive, LONGEST_IN_CELL));
+  return cell;
+}
+
+const cellAt = ({ row, column }) =>
+  table.body.querySelector(`[data-row="${row}"][data-column="${column}"]`);
+
+export const placeOf = (cell) => ({
+  row: Number(cell.dataset.row),
+  column: Number(cell.dataset.column),
+});
+export const tabStop = () => (view.cursor && cellAt(view.cursor)) ?? table.body.querySelector("td");
+
+function setTabStop() {
+  table.body.querySelector('td[tabindex="0"]')?.setAttribute("tabindex", -1);
+  tabStop()?.setAttribute("tabindex", 0);
+}
+
+// Turn and scroll to a cell, in a row that the search may have hidden.
+export function revealCell({ row, column }) {
+  if (pageOf(column) !== view.firstColumn) {
+    const from = topRow();
+    view.firstColumn = pageOf(column);
+    drawTable(from);
+  }
+  if (!table.items.includes(row)) {
+    const rows = [...table.items, row].sort((a, b) => a - b);
+    table.show(rows, rows.indexOf(row));
+  }
+  return table.reveal(table.items.indexOf(row), () => cellAt({ row, column }));
+}
+
+export function revealCursor() {
+  const pane = byId("selection");
+  const covers = getComputedStyle(pane).position === "fixed";
+  bringIntoWindow(revealCell(view.cursor), covers ? pane.getBoundingClientRect().top : innerHeight);
+}
+
+// Where a key leads from a cell, or null if it is not one of the table's keys.
+export function placeAfter({ key, ctrlKey }, { row, column }) {
+  const ends = ctrlKey ? [Infinity, 0] : [0, Infinity];
+  const steps = new Map([
+    ["ArrowUp", [-1, 0]],
+    ["ArrowDown", [1, 0]],
+    ["ArrowLeft", [0, -1]],
+    ["ArrowRight", [0, 1]],
+    ["PageUp", [-PAGE, 0]],
+    ["PageDown", [PAGE, 0]],
+    ["Home", ends.map((step) => -step)],
+    ["End", ends],
+  ]);
+  if (!steps.has(key)) return null;
+  const [down, across] = steps.get(key);
+  return {
+    row: table.items[clamp(table.items.indexOf(row) + down, 0, table.items.length - 1)],
+    column: clamp(column + across, 0, view.group.documents.length - 1),
+  };
+}

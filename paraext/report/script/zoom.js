@@ -1,0 +1,95 @@
+// Zooming and moving the dot plot, by buttons, wheel, keys, dragging or pinching.
+
+import { byId, clamp } from "./dom.js";
+import { dotNear, drawPlot, lens, plotAxes } from "./plot.js";
+import { view } from "./state.js";
+
+const FEWEST_SHOWN = 8; // Sentences of the longer document.
+const SLIP = 5; // A pointer that moves fewer pixels has clicked.
+let due = 0;
+
+// Enlarge around a point, then move by so many pixels.
+function adjust(factor, point = {}, move = {}) {
+  const axes = plotAxes();
+  const most = Math.max(axes.down.count, axes.across.count) / FEWEST_SHOWN;
+  const zoom = clamp(lens.zoom * factor, 1, most);
+  for (const [id, { start, size }] of Object.entries(axes)) {
+    const share = id in point ? (point[id] - start) / size : 0.5;
+    const first = lens[id] + share / lens.zoom - (share + (move[id] ?? 0) / size) / zoom;
+    lens[id] = clamp(first, 0, 1 - 1 / zoom);
+  }
+  lens.zoom = zoom;
+  cancelAnimationFrame(due);
+  due = requestAnimationFrame(drawPlot);
+}
+
+export const resetZoom = () => Object.assign(lens, { zoom: 1, down: 0, across: 0 });
+const pointOf = ({ offsetX, offsetY }) => ({ down: offsetY, across: offsetX });
+const apart = (p, q) => Math.hypot(p.down - q.down, p.across - q.across);
+
+// Around the selected sentence and its partner, where they are in sight.
+function zoomBy(factor) {
+  const { selected } = view;
+  const sentences = selected ? [selected, ...selected.links.flatMap(({ a, b }) => [a, b])] : [];
+  const point = {};
+  for (const [id, { column, at, start, end }] of Object.entries(plotAxes())) {
+    const own = sentences.find((sentence) => sentence.column === column);
+    if (own && at(own.index) >= start && at(own.index) <= end) point[id] = at(own.index);
+  }
+  adjust(factor, point);
+}
+
+const PLOT_KEYS = new Map([
+  ["+", () => zoomBy(2)],
+  ["=", () => zoomBy(2)],
+  ["-", () => zoomBy(0.5)],
+  ["0", () => adjust(0)],
+  ["ArrowUp", () => adjust(1, {}, { down: 60 })],
+  ["ArrowDown", () => adjust(1, {}, { down: -60 })],
+  ["ArrowLeft", () => adjust(1, {}, { across: 60 })],
+  ["ArrowRight", () => adjust(1, {}, { across: -60 })],
+]);
+
+function connectPointers(canvas, choose) {
+  const pointers = new Map();
+  let travelled = 0;
+  canvas.onpointerdown = (event) => {
+    if (!pointers.size) travelled = 0;
+    pointers.set(event.pointerId, pointOf(event));
+    canvas.setPointerCapture(event.pointerId);
+  };
+  canvas.onpointermove = (event) => {
+    const [from, to] = [pointers.get(event.pointerId), pointOf(event)];
+    if (!from) return;
+    const other = [...pointers.values()].find((own) => own !== from);
+    pointers.set(event.pointerId, to);
+    travelled += apart(from, to);
+    if (other) adjust(apart(to, other) / Math.max(apart(from, other), 1), other);
+    else adjust(1, {}, { down: to.down - from.down, across: to.across - from.across });
+  };
+  canvas.onpointerup = canvas.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
+  canvas.onclick = (event) => {
+    const dot = travelled < SLIP && dotNear(event);
+    if (dot) choose(dot);
+  };
+}
+
+export function connectPlot(choose) {
+  const canvas = byId("plot");
+  connectPointers(canvas, choose);
+  canvas.onwheel = (event) => {
+    event.preventDefault();
+    adjust(2 ** (-event.deltaY / 200), pointOf(event));
+  };
+  canvas.onkeydown = (event) => {
+    if (!PLOT_KEYS.has(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    PLOT_KEYS.get(event.key)();
+  };
+  byId("zoom-in").onclick = PLOT_KEYS.get("+");
+  byId("zoom-out").onclick = PLOT_KEYS.get("-");
+  byId("zoom-all").onclick = PLOT_KEYS.get("0");
+  byId("down").onchange = byId("across").onchange = () => adjust(0);
+  matchMedia("(prefers-color-scheme: dark)").onchange = drawPlot;
+  new ResizeObserver(drawPlot).observe(canvas);
+}
