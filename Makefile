@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := pyproject.toml setup.py $(wildcard pyext/*)
+NODE_TOOLS := node_modules/.package-lock.json
 
 .PHONY: demo test lint asan bench packages model
 
@@ -11,10 +12,12 @@ demo: .venv/installed
 	@echo; echo "Open this report in a browser:"
 	@$(BIN)/paraext report demo-run
 
-test: .venv/installed-test model
+# Without npm, the tests that need axe-core skip.
+test: .venv/installed-test model $(if $(shell command -v npm),$(NODE_TOOLS))
 	$(BIN)/pytest -q --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
-lint: .venv/installed-lint
+lint: .venv/installed-lint $(NODE_TOOLS)
+	node_modules/.bin/biome ci --error-on-warnings
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
@@ -48,3 +51,6 @@ model: .venv/installed
 .venv/installed-%: .venv/installed
 	$(BIN)/python scripts/install_extra.py $*
 	touch $@
+
+$(NODE_TOOLS): package-lock.json
+	npm ci --no-audit --no-fund --ignore-scripts

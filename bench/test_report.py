@@ -1,9 +1,13 @@
 """Writing and using the report of a large run. The runs are made up, so no data is needed."""
 
+import json
+import subprocess
+from statistics import median
+
 import pytest
 
 from bench import processes
-from tests.report.browser import chromium
+from tests.report.browser import FRAME, browser_page
 from tests.report.runs import grid, write_run
 
 FILLER = "and so the story goes on for about as long as a sentence of a plot summary usually does"
@@ -14,30 +18,53 @@ SHAPES = {
     "10,000 groups of 4 × 22": (10_000, 4, 22),
     "1 group of 2 × 200,000": (1, 2, 200_000),
 }
-# Each is timed in the page, up to the frame that shows its effect.
+# Each is timed in the page, up to the frame that shows its effect. A release has the first three.
 ACTIONS = {
     "select": "document.querySelector('td').click()",
     "slide": "byId('score').stepUp(); byId('score').oninput()",
     "search": "byId('search').value = 'story'; byId('search').oninput()",
 }
-PAINTED = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now() - start)))"
+REVIEWING = {
+    "list": "byId('search').value = ''; document.querySelector('[value=pairs]').click()",
+    "sort": "byId('sort').value = 'least-sure'; byId('filters').onchange({target: byId('sort')})",
+    "mark": "document.querySelector('#sheet button.reject').click()",
+}
+ROUNDS = 5
+
+
+def timings(page, path, actions):
+    page.open(path)
+    times = {"open": page.script(f"{FRAME} return performance.now()")}
+    for name, action in actions.items():
+        timed = f"const start = performance.now(); {action}; {FRAME}"
+        times[name] = page.script(f"{timed} return performance.now() - start")
+    page.script("localStorage.clear()")
+    return times
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_report(shape, tmp_path, note):
+def test_report(shape, tmp_path, note, figure, release):
     count, *size = SHAPES[shape]
     run = write_run(tmp_path / "run", (grid(str(k), *size, FILLER) for k in range(count)))
     seconds, memory = processes.paraext("report", run)
-    path = run / "report.html"
-    with chromium() as page:
-        timed = page.driver.execute_async_script
-        page.open(path)
-        times = {"open": timed(f"const start = 0; {PAINTED}")}
-        for name, action in ACTIONS.items():
-            times[name] = timed(f"const start = performance.now(); {action}; {PAINTED}")
+    path, released = run / "report.html", tmp_path / "released.html"
+    manifest = json.loads((run / "run.json").read_text())
+    (run / "run.json").write_text(json.dumps(manifest | {"format_version": 1}))  # The release's.
+    command = [release, "-m", "paraext", "report", run, "-o", released]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    with browser_page("chromium", tmp_path) as page:
+        rounds = [
+            (timings(page, path, ACTIONS | REVIEWING), timings(page, released, ACTIONS))
+            for _ in range(ROUNDS)
+        ]
+    times = {name: median(own[name] for own, _ in rounds) for name in rounds[0][0]}
     note(
         f"{shape}: written in {seconds:.1f} s and {memory:.0f} MB, "
         f"a page of {path.stat().st_size / 1e6:.1f} MB; "
         + ", ".join(f"{name} {taken:.0f} ms" for name, taken in times.items())
     )
-    assert memory <= 1000 and times.pop("open") <= 5000 and max(times.values()) <= 1000
+    for name in "open", *ACTIONS:
+        ratio = median(own[name] / old[name] for own, old in rounds)
+        figure(f"report of {shape}: {name}, over the release's time", ratio, most=1.2)
+    assert memory <= 1000 and max(times.pop("open"), times.pop("list")) <= 5000
+    assert max(times.values()) <= 1000

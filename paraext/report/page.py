@@ -25,7 +25,12 @@ MOST_PROBLEMS = 200
 
 
 def write_report(
-    run: Run, path: Path | None = None, *, groups: Collection[str] = (), corrections: Sequence[Record] = (), budget: Budget = BUDGET
+    run: Run,
+    path: Path | None = None,
+    *,
+    groups: Collection[str] = (),
+    corrections: Sequence[Record] = (),
+    budget: Budget = BUDGET,
 ) -> Path:
     """Write the named groups, or all that fit the budget, and return the page's path.
 
@@ -56,7 +61,9 @@ def write_changes(path: Path, names: list[str], changes: list[Change]) -> Path:
     return path
 
 
-def _blocks(run: Run, names: Collection[str], corrections: Sequence[Record], budget: Budget) -> Iterator[bytes]:
+def _blocks(
+    run: Run, names: Collection[str], corrections: Sequence[Record], budget: Budget
+) -> Iterator[bytes]:
     included: list[str] = []
     held: Counter[str] = Counter()
     extremes: list[float] = []

@@ -1,4 +1,4 @@
-"""Headless Chromium and Firefox, both driven by WebDriver BiDi, for which Firefox needs no driver."""
+"""Headless Chromium and Firefox, driven by WebDriver BiDi, for which Firefox needs no driver."""
 
 import itertools
 import json
@@ -14,7 +14,7 @@ FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --disable-dev-shm-usage"
 )
-PATIENCE = 60  # Seconds.
+PATIENCE = 12  # Seconds.
 PROMPTS = {"default": "dismiss", "beforeUnload": "accept"}
 
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from tests.report.bidi import BROWSERS, until
 
 SIZES = {"desktop": (1360, 800), "phone": (390, 780)}
+SELECTED = 'td[aria-selected="true"] .text'
+CURRENT = 'tr[aria-selected="true"]'
 KEYS = {
     **{"BACKSPACE": "\ue003", "TAB": "\ue004", "ENTER": "\ue006", "SHIFT": "\ue008"},
     **{"CONTROL": "\ue009", "ESCAPE": "\ue00c", "PAGE_UP": "\ue00e", "PAGE_DOWN": "\ue00f"},
@@ -64,6 +66,7 @@ class Page:
 
     def open(self, place):
         url = place if isinstance(place, str) else place.as_uri()
+        self.send("browsingContext.navigate", url="about:blank", wait="complete")
         self.send("browsingContext.navigate", url=url, wait="complete")
 
     def reload(self):

@@ -62,3 +62,31 @@ def embedded(path):
     blocks = re.findall('<script type="application/json"[^>]*>([^<]*)<', path.read_text("utf-8"))
     *groups, index = map(json.loads, blocks)
     return groups, index
+
+
+def parsed(content):
+    """The records of a download."""
+    return [json.loads(line) for line in content.splitlines()]
+
+
+STORY = result(
+    "story",
+    {
+        "x": ["😀𝒜 The quick hare slept.", "Nobody’s cafe\u0301 (open)."],
+        "y": ["A fast rabbit dozed.", "The end."],
+        "z": ["הארנב ישן.", "It was over."],
+    },
+    [[0, 0, 0], [1, -1, -1], [-1, 1, 1]],
+    [(0, 4, 0.5), (0, 2, 0.9), (3, 5, 0.7)],
+    [(0, "quick hare", 2, "fast rabbit"), (0, "hare slept", 4, "ישן")],
+)
+AWKWARD = [
+    "</script><img src=x onerror=alert(1)>",
+    "<!--<script>",
+    "=1+1",
+    "a\tb\nc\r\nd\u2028e",
+    "a ||| b",
+    "__proto__",
+    "constructor",
+    "$data ${script} &amp; \\u003c \"'",
+]

@@ -1,10 +1,13 @@
 """What goes into the page."""
 
 import random
+import re
 import shutil
 
 import pytest
 
+from paraext.report import groups as report_groups
+from paraext.report.frame import joined_script
 from paraext.report.groups import Budget
 from paraext.report.page import write_report
 from paraext.runs.reader import Run
@@ -47,7 +50,7 @@ def test_align_runs(cli, tmp_path, method):
     cli("align", EXAMPLES, "-o", tmp_path, "--similarity", "lexical", "--method", method)
     cli("report", tmp_path)
     _, index = embedded(tmp_path / "report.html")
-    assert index["shown"] == index["counts"] and not index["hasFragments"]
+    assert index["shown"] == index["counts"] and index["kinds"] == ["links"]
 
 
 def test_skipped_groups_and_documents_are_listed(cli, jsonl, tmp_path):
@@ -135,3 +138,24 @@ def test_errors_name_the_cause_and_leave_the_old_page(cli, three, tmp_path):
     before = contents(three)
     assert "is damaged" in cli("report", three, status=2).err
     assert contents(three) == before
+
+
+def test_the_modules_share_no_name():
+    names = re.findall(r"^(?:async )?(?:function|const|let|class) (\w+)", joined_script(), re.M)
+    assert len(names) == len(set(names)) > 100
+
+
+def test_two_documents_that_share_little_are_not_tokenised(tmp_path, monkeypatch):
+    monkeypatch.setattr(report_groups, "plain", pytest.fail)
+    (group,), _ = embedded(write_report(Run(write_run(tmp_path / "run", [grid("g", 2, 2000)]))))
+    assert group["changes"] == []
+
+
+def test_versions_are_found_however_they_are_spaced(tmp_path):
+    old = [f"Line {k}, as it was." for k in range(1500)]
+    new = [f"Other {k}." for k in range(1100)] + [own.replace(", ", " ,\n") for own in old[1100:]]
+    run = write_run(
+        tmp_path / "run", [result("g", {"1": old, "2": new}, [[k, k] for k in range(1500)])]
+    )
+    (group,), _ = embedded(write_report(Run(run)))
+    assert [change[0] for change in group["changes"]].count("kept") == 400

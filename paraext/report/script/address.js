@@ -7,7 +7,7 @@ import { currentItem } from "./sheet.js";
 import { groupNumbers, inSheet, run, view } from "./state.js";
 
 // Browsers ignore a page that changes its address too often, as a held key would.
-const BURST = { writes: 40, within: 10_000, pause: 400 };
+const BURST = { writes: 80, within: 10_000, pause: 400 };
 const controls = [...document.querySelectorAll("[data-address]")];
 const writes = [];
 let waiting = null;

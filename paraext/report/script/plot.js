@@ -26,7 +26,7 @@ export function plotAxes() {
   };
 }
 
-function dotsOn({ down, across }) {
+export function dotsOn({ down, across }) {
   const { first, texts } = view.group.documents[down.column];
   const dots = [];
   for (const sentence of view.group.sentences.slice(first, first + texts.length)) {
@@ -113,8 +113,8 @@ function ticks({ first, shown, size, at, start, end }) {
   return all.filter((index) => at(index) >= start && at(index) <= end);
 }
 
-export function dotNear({ offsetX, offsetY }) {
-  let [nearest, least] = [null, REACH];
+export function dotNear({ offsetX, offsetY }, reach = REACH) {
+  let [nearest, least] = [null, reach];
   for (const dot of dotsOn(plotAxes())) {
     const distance = Math.hypot(dot.x - offsetX, dot.y - offsetY);
     if (distance < least) [nearest, least] = [dot, distance];

@@ -1,7 +1,7 @@
 // Zooming and moving the dot plot, by buttons, wheel, keys, dragging or pinching.
 
 import { byId, clamp } from "./dom.js";
-import { dotNear, drawPlot, lens, plotAxes } from "./plot.js";
+import { dotNear, dotsOn, drawPlot, lens, plotAxes } from "./plot.js";
 import { view } from "./state.js";
 
 const FEWEST_SHOWN = 8; // Sentences of the longer document.
@@ -27,16 +27,14 @@ export const resetZoom = () => Object.assign(lens, { zoom: 1, down: 0, across: 0
 const pointOf = ({ offsetX, offsetY }) => ({ down: offsetY, across: offsetX });
 const apart = (p, q) => Math.hypot(p.down - q.down, p.across - q.across);
 
-// Around the selected sentence and its partner, where they are in sight.
+// Around a dot, so that links stay in sight: the selected sentence's, or the nearest to the middle.
 function zoomBy(factor) {
-  const { selected } = view;
-  const sentences = selected ? [selected, ...selected.links.flatMap(({ a, b }) => [a, b])] : [];
-  const point = {};
-  for (const [id, { column, at, start, end }] of Object.entries(plotAxes())) {
-    const own = sentences.find((sentence) => sentence.column === column);
-    if (own && at(own.index) >= start && at(own.index) <= end) point[id] = at(own.index);
-  }
-  adjust(factor, point);
+  const axes = plotAxes();
+  const [offsetY, offsetX] = [axes.down, axes.across].map(({ start, size }) => start + size / 2);
+  const dot =
+    dotsOn(axes).find(({ link }) => link.a === view.selected || link.b === view.selected) ??
+    dotNear({ offsetX, offsetY }, Infinity);
+  adjust(factor, dot ? { down: dot.y, across: dot.x } : {});
 }
 
 const PLOT_KEYS = new Map([

@@ -1,0 +1,204 @@
+"""Marking pairs, and keeping the marks in the browser and in a file."""
+
+import json
+
+from paraext.report.page import write_report
+from paraext.runs.reader import Run
+from tests.helpers import records
+from tests.report.bidi import until
+from tests.report.browser import CURRENT, SELECTED, cell
+from tests.report.runs import STORY, grid, parsed, result
+
+TEXTS = {document.name: document.sentences for document in STORY.documents}
+
+
+def side(doc, index, part=None):
+    text = TEXTS[doc][index]
+    span = {"start": text.index(part), "end": text.index(part) + len(part)} if part else {}
+    return {"doc": doc, "sentence": index, **span, "text": part or text}
+
+
+def mark(a, b, verdict, group="story"):
+    return {"group": group, "a": a, "b": b, "verdict": verdict}
+
+
+ACCEPTED = mark(side("x", 0), side("y", 0), "accept")
+REJECTED = mark(side("x", 0), side("z", 0), "reject")
+FRAGMENT = mark(side("x", 0, "quick hare"), side("y", 0, "fast rabbit"), "reject")
+ADDED = mark(side("x", 1), side("y", 1), "accept")
+
+
+def saved(page):
+    return parsed(page.download("#save"))
+
+
+def test_the_whole_loop_by_pointer(page, report, corrections_file):
+    page.open(report(STORY))
+    page.click(cell(0, 0))
+    page.click("#details li:first-child div button.accept")
+    page.click("#details li:first-child .fragment button.reject")
+    page.click("#details li:last-child div button.reject")
+    assert not page.texts("td mark") and len(page.texts("td.partner")) == 1
+    page.click(cell(1, 0))
+    page.click("#add")
+    page.click(cell(2, 1))
+    assert page.texts("#details .score") == ["✓ added"]
+    page.reload()
+    expected = [ACCEPTED, REJECTED, FRAGMENT, ADDED]
+    assert saved(page) == expected
+    page.click("#clear")
+    assert page.text("#marks-count") == "0 marks" and not page.texts("#details .score")
+    page.click("#undo")
+    assert page.text("#marks-count") == "4 marks"
+    page.click("#clear")
+    page.reload()
+    page.load(corrections_file(*expected))
+    assert page.text("#said") == "Loaded 4 marks." and saved(page) == expected
+
+
+def test_the_whole_loop_by_keys(page, report):
+    page.open(report(STORY))
+    page.press("ENTER", "a", "r", "r", "DOWN", "l", "ENTER")
+    assert page.text("#said") == "Choose a sentence of another document."
+    page.press("DOWN", "RIGHT", "ENTER")
+    assert saved(page) == [ACCEPTED, REJECTED, FRAGMENT, ADDED]
+    page.press("u", "CONTROL+z")
+    assert page.texts(SELECTED) == TEXTS["x"][:1] and "z," in page.text("#details .current")
+    page.press("k", "x")
+    assert saved(page) == [ACCEPTED]
+
+
+def test_a_list_is_checked_least_sure_first(page, report):
+    page.open(report(grid("first", 2, 100), STORY))
+    page.view("pairs")
+    page.set("#sort", "least-sure")
+    page.press("r" * 49, "a", "r", "a", "u")
+    assert page.text("#sheet-summary") == "103 links · 1 accepted · 50 rejected"
+    assert page.is_in_sight(f"{CURRENT} td") and page.text(f"{CURRENT} th") == "0.51"
+    page.reload()
+    assert page.text(f"{CURRENT} th") == "0.51"
+    assert len(parsed(page.download("#jsonl"))) == 53
+    page.set("#mark", "rejected")
+    assert [own["verdict"] for own in parsed(page.download("#jsonl"))] == ["reject"] * 50
+    page.set("#kind", "fragments")
+    assert page.text("#sheet-summary") == "50 fragments · 0 accepted · 50 rejected"
+
+
+def test_segments_are_marked_and_found_again(page, ferry_run, tmp_path, corrections_file):
+    page.open(write_report(Run(ferry_run), tmp_path / "page.html"))
+    page.set("#right", "german")
+    page.click("#sheet tr:nth-child(3) button.reject")
+    page.press("j", "a")
+    marks = saved(page)
+    segments = [
+        {k: own[k] for k in ("group", "a", "b")} for own in records(ferry_run / "segments.jsonl")
+    ]
+    assert [own["verdict"] for own in marks] == ["reject", "accept"]
+    assert all({k: own[k] for k in ("group", "a", "b")} in segments for own in marks)
+    assert marks[0]["b"]["sentences"] == [2, 3]
+    page.click("#clear")
+    page.load(corrections_file(marks[0] | {"b": marks[0]["b"] | {"sentences": [7, 8]}}))
+    assert page.texts("tr.reject .index") == ["2", "2–3"]
+
+
+def test_a_file_is_read_as_people_save_it(desk, report, tmp_path):
+    strays = [
+        mark(side("x", 0), side("y", 0), "accept", group="elsewhere"),
+        mark(side("x", 1) | {"text": "Gone."}, side("y", 0), "reject") | {"note": "mine"},
+    ]
+    moved = side("y", 0) | {"sentence": 9, "text": " A  fast\nrabbit dozed."}
+    given = [
+        ACCEPTED | {"verdict": "reject"},
+        mark(moved, side("x", 0), " Accept"),
+        FRAGMENT | {"a": FRAGMENT["a"] | {"text": TEXTS["x"][0], "sentence": 1}},
+        *strays,
+    ]
+    path = tmp_path / "typed.jsonl"
+    path.write_bytes(("\ufeff" + "\r\n\r\n".join(map(json.dumps, given))).encode())
+    desk.open(report(STORY))
+    desk.load(path)
+    reasons = [text.rpartition(": ")[2] for text in desk.texts("#misfits li")]
+    assert reasons == ["its group is not on this page", "its text is not in the document"]
+    desk.reload()
+    assert saved(desk) == [strays[0], ACCEPTED, FRAGMENT, strays[1]]
+    for line, cause in [
+        (b"{", "line 3: it is not JSON"),
+        (json.dumps(ADDED | {"verdict": "maybe"}).encode(), 'line 3: "verdict" must be'),
+        (json.dumps(ADDED | {"b": {"doc": "y", "text": ""}}).encode(), 'line 3: "b" needs a "sent'),
+        (b"\xff", "not UTF-8"),
+    ]:
+        path.write_bytes(json.dumps(ADDED).encode() + b"\n\n" + line)
+        desk.load(path)
+        assert cause in desk.text("#load-error") and desk.text("#marks-count") == "4 marks"
+
+
+def test_of_equal_sentences_the_nearest_is_taken(desk, report):
+    group = result(
+        "g",
+        {"x": ["Yes.", "No.", "No.", "No.", "Yes."], "y": ["Ja."]},
+        [[0, 0]] + [[k, -1] for k in range(1, 5)],
+    )
+    a, b = {"doc": "x", "sentence": 3, "text": "Yes."}, {"doc": "y", "sentence": 0, "text": "Ja."}
+    desk.open(report(group, corrections=[mark(a, b, "accept", "g")]))
+    assert saved(desk)[0]["a"]["sentence"] == 4
+
+
+def test_a_page_starts_with_corrections_which_can_be_changed(desk, report):
+    desk.open(report(STORY, corrections=[ADDED, REJECTED], input="one"))
+    desk.press("ENTER")
+    assert desk.texts("#details .score") == ["0.90", "✗ 0.50"]
+    desk.press("a", "DOWN", "x")
+    desk.reload()
+    assert saved(desk) == [ACCEPTED, REJECTED]
+    edited = [ACCEPTED | {"verdict": "reject"}]
+    desk.open(report(STORY, corrections=edited, input="one"))
+    assert saved(desk) == edited
+
+
+def test_marks_of_an_earlier_input_are_offered(desk, report):
+    desk.open(report(STORY, input="one"))
+    desk.press("ENTER", "a")
+    desk.open(report(grid("new", 2, 2), STORY, input="two"))
+    desk.reload()
+    assert desk.text("#marks-count") == "0 marks" and "1 mark from" in desk.text("#earlier")
+    desk.click("#earlier-take")
+    desk.reload()
+    assert saved(desk) == [ACCEPTED] and not desk.text("#earlier")
+
+
+def test_two_tabs_share_their_marks(desk, report):
+    path = report(STORY)
+    desk.open(path)
+    desk.press("ENTER", "a")
+    with desk.other_tab() as other:
+        other.open(path)
+        until(lambda: other.text("#marks-count") == "1 mark")
+        other.press("ENTER", "x", "jj", "r")
+        until(lambda: desk.texts("#details .score") == ["0.90", "✗ 0.50"])
+    desk.reload()
+    assert saved(desk) == [REJECTED]
+
+
+def test_full_storage_is_said_and_leaving_is_questioned(desk, report):
+    asks = "return !dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    desk.open(report(STORY))
+    desk.script(
+        """for (let size = 2 ** 23; size >= 1; size /= 2) {
+          try { localStorage.setItem(size, "x".repeat(size)); } catch {}
+        }"""
+    )
+    assert not desk.script(asks)
+    desk.press("ENTER", "a")
+    assert "Save them" in desk.text("#unstored") and desk.script(asks)
+    assert saved(desk) == [ACCEPTED] and not desk.script(asks)
+
+
+def test_the_page_works_where_storage_is_refused(desk, report):
+    refuse = "() => Object.defineProperty(window, 'localStorage', {get() { throw Error(); }})"
+    with desk.other_tab() as tab:
+        tab.session.send(
+            "script.addPreloadScript", functionDeclaration=refuse, contexts=[tab.context]
+        )
+        tab.open(report(STORY))
+        tab.press("ENTER", "a")
+        assert tab.text("#unstored") and saved(tab) == [ACCEPTED]
