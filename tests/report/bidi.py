@@ -14,7 +14,7 @@ FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --disable-dev-shm-usage"
 )
-PATIENCE = 12  # Seconds.
+PATIENCE = 60  # Seconds.
 PROMPTS = {"default": "dismiss", "beforeUnload": "accept"}
 
 

@@ -72,7 +72,8 @@ def test_a_list_is_checked_least_sure_first(page, report):
     page.open(report(grid("first", 2, 100), STORY))
     page.view("pairs")
     page.set("#sort", "least-sure")
-    page.press("r" * 49, "a", "r", "a", "u")
+    page.each("#sort", "node.focus()")
+    page.press("ESCAPE", "r" * 49, "a", "r", "a", "u")
     assert page.text("#sheet-summary") == "103 links · 1 accepted · 50 rejected"
     assert page.is_in_sight(f"{CURRENT} td") and page.text(f"{CURRENT} th") == "0.51"
     page.reload()

@@ -8,10 +8,10 @@ import {
   toggleLinking,
   undo,
 } from "./actions.js";
-import { byId, emit } from "./dom.js";
+import { byId } from "./dom.js";
 import { saveMarks } from "./keeping.js";
-import { goTo } from "./navigation.js";
-import { sheetKey } from "./sheet.js";
+import { focusTable, goTo } from "./navigation.js";
+import { sheetCursor, sheetKey } from "./sheet.js";
 import { inSheet, view } from "./state.js";
 import { placeAfter, placeOf, tabStop } from "./table.js";
 
@@ -77,9 +77,12 @@ function leaveSearch(event) {
     event.target.value = "";
     event.target.oninput();
   }
-  if (inSheet()) pairCursor().step(0);
-  else tabStop()?.focus({ preventScroll: true });
-  emit("moved");
+  focusRows();
+}
+
+function focusRows() {
+  if (inSheet()) sheetCursor.step(0);
+  else focusTable();
 }
 
 export function connectKeys() {
@@ -87,7 +90,7 @@ export function connectKeys() {
     const { target, key, altKey, ctrlKey, metaKey } = event;
     if (altKey || event.isComposing || event.defaultPrevented || byId("keys").open) return;
     if (target === byId("search")) return leaveSearch(event);
-    if (target.matches(TYPED_IN)) return;
+    if (target.matches(TYPED_IN)) return key === "Escape" ? focusRows() : undefined;
     const action =
       view.group && (ctrlKey || metaKey ? WITH_CONTROL : SHORTCUTS).get(key.toLowerCase());
     // A key that is held down would mark pairs that nobody has read.

@@ -10,8 +10,10 @@ import { onEntryOfOtherTab, savedAt, storedEntries, storeEntry } from "./storage
 // A mark has an `id`, a `record`, and either its `pair` or the `reason` why it fits none.
 export const marks = new Map();
 export const unstored = new Set(); // The ids whose last change the browser did not keep.
-const initial = new Map(); // The verdicts that the page was made with.
+const initial = new Map(); // The marks that the page was made with.
 const undoable = []; // For each step, the marks as they were before it.
+
+const initialVerdict = (id) => initial.get(id)?.record.verdict;
 
 const sameSide = (x, y) =>
   sentenceOf(x) === sentenceOf(y) && x.first === y.first && x.last === y.last && x.size === y.size;
@@ -58,7 +60,7 @@ function put(mark) {
 function keep(mark) {
   put(mark);
   const { id, record } = mark;
-  const base = initial.get(id);
+  const base = initialVerdict(id);
   const entry = record.verdict === base ? null : { record, base, at: Date.now() };
   if (storeEntry(id, entry)) unstored.delete(id);
   else unstored.add(id);
@@ -93,23 +95,21 @@ export function undoMarks() {
 export function restoreMarks() {
   for (const mark of run.corrections.map(markOf)) {
     put(mark);
-    initial.set(mark.id, mark.record.verdict);
+    initial.set(mark.id, mark);
   }
   const saved = savedAt();
   for (const { id, record, base, at } of storedEntries()) {
     const mark = markOf(record);
     // It went into a file, and the page has since been made with another verdict.
-    if (at <= saved && initial.has(mark.id) && initial.get(mark.id) !== base) continue;
+    if (at <= saved && initial.has(mark.id) && initialVerdict(mark.id) !== base) continue;
     if (mark.id !== id && storeEntry(mark.id, { record: mark.record, base, at }))
       storeEntry(id, null);
     put(mark);
   }
-  const known = new Map();
   onEntryOfOtherTab((id, entry) => {
-    const mark = entry ? markOf(entry.record) : (marks.get(id) ?? known.get(id));
+    const mark = entry ? markOf(entry.record) : (marks.get(id) ?? initial.get(id));
     if (!mark) return;
-    known.set(id, mark);
-    put(entry ? mark : withVerdict(mark, initial.get(id)));
+    put(entry ? mark : withVerdict(mark, initialVerdict(id)));
     emit("marked");
   });
 }
