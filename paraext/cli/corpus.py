@@ -10,6 +10,7 @@ from paraext.base.threads import allowing
 from paraext.cli.options import (
     Commands,
     add_command,
+    add_corrections,
     add_inputs,
     add_options,
     add_workers,
@@ -20,6 +21,8 @@ from paraext.cli.options import (
 from paraext.cli.summary import print_summary
 from paraext.coref.replacements import replace_pronouns
 from paraext.coref.wording import resolved
+from paraext.corrections.fitting import Corrections
+from paraext.corrections.reading import read_corrections
 from paraext.engine.analysis import parsed
 from paraext.engine.planning import make_plan, make_syntax
 from paraext.engine.settings import STAGES, Settings
@@ -28,8 +31,9 @@ from paraext.inputs import read_corpus
 from paraext.inputs.sources import Reader
 from paraext.model.documents import sentences_of
 from paraext.model.sentences import Sentence
-from paraext.runs.folder import check_free
+from paraext.runs.folder import check_free, finished
 from paraext.runs.records import json_lines, replacement_record
+from paraext.runs.reuse import unchanged
 from paraext.runs.writer import Writer, outline
 from paraext.text.language import ONLY_ENGLISH, is_foreign
 
@@ -44,7 +48,12 @@ def register(commands: Commands) -> None:
             parser.add_argument(
                 "-o", "--output", required=True, type=Path, metavar="RUN", help="a folder"
             )
-            parser.add_argument("--overwrite", action="store_true", help="replace an existing run")
+            again = parser.add_mutually_exclusive_group()
+            again.add_argument("--overwrite", action="store_true", help="replace an existing run")
+            again.add_argument(
+                "--update", action="store_true", help="redo only the groups that have changed"
+            )
+            add_corrections(parser, "accepted pairs are anchors, and rejected ones are barred")
             where = parser.add_mutually_exclusive_group()
             add_workers(where)
             where.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
@@ -68,18 +77,27 @@ def align(arguments: argparse.Namespace) -> int:
 
 def _run(arguments: argparse.Namespace, command: str) -> int:
     settings, folder, overwrite = settings_of(arguments), arguments.output, arguments.overwrite
-    inputs = [*arguments.inputs, *settings.word_files]
+    inputs = [*arguments.inputs, *settings.word_files, *arguments.corrections]
     job = outline(command, settings.record(*settings.stages(command)))
-    check_free(folder, job, inputs, overwrite=overwrite)
+    check_free(folder, job, inputs, overwrite=overwrite or arguments.update)
+    corrections = Corrections(read_corrections(arguments.corrections))
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
+    for packed in corpus.after(0) if corrections.waiting else ():
+        if packed.name in corrections.waiting:
+            corrections.fit(packed.name, packed.unpacked().documents)
+    corrections.finished()
     plan, address = make_plan(settings, command, parsed=corpus.parsed), arguments.scheduler
     if plan.table and not address:
         with allowing(arguments.workers or usable_cores()):
             _ = plan.table.loaded  # If it has to be made, that is done here, once.
-    local = partial(processes, arguments.workers, len(corpus), fork=True)
+    tasks = len(corpus)
+    if arguments.update and not (plan.words and plan.words.trains):
+        tasks -= len(unchanged(finished(folder), corpus.digests(corrections.marks)))
+    local = partial(processes, arguments.workers, tasks, fork=True)
     with cluster(address) if address else local() as workers:
         bar = partial(progress, unit="groups")
-        manifest = Writer(folder, plan, corpus, inputs, workers, bar, overwrite).write()
+        how = overwrite, arguments.update, corrections
+        manifest = Writer(folder, plan, corpus, inputs, workers, bar, *how).write()
     print_summary(folder, manifest)
     return 1 if manifest["failed"] else 0
 

@@ -8,7 +8,7 @@ from dataclasses import fields
 from decimal import Decimal
 from pathlib import Path
 
-from paraext.cli.options import Commands, add_command, add_encoding, settings_of
+from paraext.cli.options import Commands, add_command, add_corrections, add_encoding, settings_of
 from paraext.engine.settings import Settings
 
 HELD_FIXED = "method", "similarity", "encoder", "device"
@@ -25,17 +25,24 @@ def register(commands: Commands) -> None:
     parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="a run folder")
     parser.add_argument(
         "--gold",
+        "--corrections",
         action="append",
         required=True,
         type=Path,
         metavar="FILE",
-        help="a labelled sheet (repeat for each labeller), or a .jsonl corpus with events",
+        help="a labelled sheet (repeat for each labeller), a corpus with events, or corrections",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_encoding(parser)
 
     parser = add_command(commands, "tune", tune)
-    parser.add_argument("gold", type=Path, metavar="GOLD_CORPUS", help="a corpus with events")
+    parser.add_argument(
+        "gold",
+        type=Path,
+        metavar="GOLD_CORPUS",
+        help="a corpus with events; with --corrections, any corpus or run",
+    )
+    add_corrections(parser, "its verdicts on links are the labels")
     add_encoding(parser)
     for entry in fields(Settings):
         if entry.name in HELD_FIXED:
@@ -56,7 +63,7 @@ def sample(arguments: argparse.Namespace) -> None:
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
-    """Score runs against labelled sheets or an event-labelled corpus."""
+    """Score runs against labelled sheets, an event-labelled corpus or corrections."""
     from paraext.evaluation import display, scoring
 
     found = scoring.evaluate(arguments.runs, arguments.gold, encoding=arguments.encoding)
@@ -64,11 +71,13 @@ def evaluate(arguments: argparse.Namespace) -> None:
 
 
 def tune(arguments: argparse.Namespace) -> None:
-    """Find the --min-score and --gap with the best F-score on an event-labelled corpus."""
+    """Find the --min-score and --gap with the best F-score on events or corrections."""
     from paraext.evaluation import display, tuning
 
     settings = settings_of(arguments)
-    options, scores = tuning.tune(arguments.gold, settings, arguments.encoding)
+    options, scores = tuning.tune(
+        arguments.gold, settings, arguments.encoding, arguments.corrections
+    )
     print(*display.table({str(arguments.gold): scores}), sep="\n", file=sys.stderr)
     if not options:
         print(f"{settings.method} has nothing to tune.", file=sys.stderr)

@@ -1,29 +1,22 @@
 """`export`: from a run to the formats of other tools."""
 
 import argparse
-import logging
 import sys
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from paraext.base.errors import InputError
-from paraext.cli.options import Commands, add_command, progress
+from paraext.cli.options import Commands, add_command, add_corrections, progress
 from paraext.exports.bitext import write_bitext
+from paraext.exports.formats import FORMATS, Export, Format
 from paraext.exports.languages import Languages
-from paraext.exports.pharaoh import word_lines, write_tokens
-from paraext.exports.ppdb import ppdb_line
-from paraext.exports.rows import write_rows
+from paraext.exports.publishing import publish
 from paraext.exports.selection import Selection
-from paraext.exports.sheets import distinct_phrases, write_pairs
-from paraext.exports.tmx import segment_units, write_tmx
-from paraext.files.reading import place
-from paraext.files.tables import write_table
-from paraext.files.writing import drafted, publish
-from paraext.model.results import RELATIONS, turned
+from paraext.files.writing import check_spares, drafted
+from paraext.model.results import RELATIONS
+from paraext.runs.corrected import CorrectedRun
 from paraext.runs.reader import Run
-
-log = logging.getLogger("paraext")
-FORMATS = "tsv", "csv", "tmx", "pharaoh", "ppdb", "phrases", "bitext", "table"
 
 
 def register(commands: Commands) -> None:
@@ -31,20 +24,29 @@ def register(commands: Commands) -> None:
     parser.add_argument("folder", type=Path, metavar="RUN", help="a finished run")
     parser.add_argument(
         "--format",
-        required=True,
         type=str.lower,
         choices=FORMATS,
-        help="ppdb and phrases hold fragments; bitext is two parallel files; table has all text",
+        help="ppdb and phrases hold fragments; bitext is two parallel files; table has all text "
+        "(default: by the extension of -o)",
     )
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="not stdout; for bitext, without the end"
     )
     kinds = parser.add_mutually_exclusive_group()
     for kind in "fragments", "segments":
-        text = f"for tsv, csv, tmx and bitext: {kind}, not links"
+        text = f"{kind}, not links"
         kinds.add_argument(f"--{kind}", action="store_true", help=text)
     parser.add_argument(
         "--all-columns", action="store_true", help="for sheets: also meaning, relation and wording"
+    )
+    parser.add_argument(
+        "--excel",
+        action="store_true",
+        help="for sheets: a byte-order mark, so that Excel reads UTF-8",
+    )
+    add_corrections(parser, "rejected pairs go, and accepted ones stand with score 1")
+    parser.add_argument(
+        "--unique", action="store_true", help="of pairs with the same words, keep only the best"
     )
     parser.add_argument("--min-score", type=float, metavar="P", help="leave out lower scores")
     parser.add_argument(
@@ -75,63 +77,62 @@ def register(commands: Commands) -> None:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    """Print a run's links, fragments or segments in the format of another tool."""
-    run, path = Run(arguments.folder), arguments.output
-    kind, selection = _chosen(run, arguments)
-    if arguments.format == "bitext":
-        if not path:
-            raise InputError("bitext is two files; name them with -o PREFIX")
-        paths = write_bitext(path, selection.of(run, kind), Languages(run, arguments.languages))
-        print(*paths, sep="\n")
+    """Write a run's links, fragments or segments in the format of another tool."""
+    path, folder, corrections = arguments.output, arguments.folder, arguments.corrections
+    name = arguments.format or (path.suffix[1:].lower() if path else "")
+    if name not in FORMATS:
+        raise InputError(f"choose a --format: {', '.join(FORMATS)}")
+    form = FORMATS[name]
+    if not (path or form.text):
+        how = "is two files; name them with -o PREFIX" if name == "bitext" else "needs -o FILE"
+        raise InputError(f"{name} {how}")
+    if arguments.excel and not form.sheet:
+        raise InputError(f"--excel is for csv and the other sheets of text, not for {name}")
+    own = _chosen(
+        CorrectedRun(folder, corrections) if corrections else Run(folder), name, arguments
+    )
+    if name == "bitext":
+        print(*write_bitext(path, own.records, Languages(own.run, own.languages)), sep="\n")
     elif not path:
-        _write(sys.stdout, run, kind, selection, arguments)
+        _write(sys.stdout, form, own, arguments.excel)
     else:
+        check_spares([*corrections, *own.run.files], [path])
         with drafted(path) as draft:
-            with draft.open("w", encoding="utf-8", newline="\n") as file:
-                _write(file, run, kind, selection, arguments)
+            if form.binary:
+                form.binary(draft, own)
+            else:
+                with draft.open("w", encoding="utf-8", newline="\n") as file:
+                    _write(file, form, own, arguments.excel)
             publish({path: draft})
 
 
-def _chosen(run: Run, arguments: argparse.Namespace) -> tuple[str, Selection]:
-    name = arguments.format
+def _chosen(run: Run, name: str, arguments: argparse.Namespace) -> Export:
     least = {key: getattr(arguments, f"min_{key}") for key in ("score", "meaning", "wording")}
-    selection = Selection({k: v for k, v in least.items() if v is not None}, arguments.relation)
+    lowest = {key: value for key, value in least.items() if value is not None}
+    selection = Selection(lowest, arguments.relation, arguments.unique)
     asked = "fragments" if arguments.fragments else "segments" if arguments.segments else None
-    segments = "segments" if run.has_segments else "links"
-    only = {"ppdb": "fragments", "phrases": "fragments", "pharaoh": "links", "table": segments}
-    kind = asked or only.get(name) or ("segments" if name == "bitext" else "links")
-    if kind != only.get(name, kind):
-        raise InputError(f"{name} holds this run's {only[name]}; leave out --{kind}")
-    if name in ("pharaoh", "table") and (selection.lowest or selection.relations):
+    only = FORMATS[name].only
+    if name == "table":
+        only = "segments" if run.has_segments else "links"
+    kind = asked or only or ("segments" if name == "bitext" else "links")
+    if only not in (None, kind):
+        raise InputError(f"{name} holds this run's {only}; leave out --{kind}")
+    if FORMATS[name].whole and selection:
         raise InputError(f"{name} holds the whole run, so it takes no filter")
-    return kind, selection
+    selection.check(run, kind)
+    return Export(
+        run,
+        kind,
+        selection,
+        all_columns=arguments.all_columns,
+        unwrap=bool(arguments.output or arguments.excel),
+        languages=arguments.languages,
+        tokens=arguments.tokens,
+        watch=partial(progress, unit="links"),
+    )
 
 
-def _write(
-    file: IO[str], run: Run, kind: str, selection: Selection, arguments: argparse.Namespace
-) -> None:
-    name, records, verdicts = arguments.format, selection.of(run, kind), arguments.all_columns
-    if name in ("tsv", "csv"):
-        write_pairs(file, kind, records, "\t" if name == "tsv" else ",", verdicts=verdicts)
-    elif name == "tmx":
-        languages = Languages(run, arguments.languages)
-        units = languages.variants(records)
-        if kind == "segments":
-            units = segment_units(run, languages, selection.lowest.get("score", 0))
-        write_tmx(file, kind, units, languages.all[0])
-    elif name == "table":
-        write_rows(file, run)
-    elif name == "phrases":
-        header = ["phrase", "paraphrase", "label", "count", "score", *["relation"] * verdicts]
-        rows = (own[: len(header)] for own in distinct_phrases(records))
-        write_table(file, header, rows, separator="\t")
-    elif name == "ppdb":
-        for a, b, label, count, score, relation in distinct_phrases(records):
-            features = {"count": count, "score": score}
-            file.write(ppdb_line(label, a, b, features, relation))
-            file.write(ppdb_line(label, b, a, features, turned(relation)))
-    else:
-        lines, paths = word_lines(run), write_tokens(run, arguments.tokens or run.folder)
-        for line in progress(lines, run.manifest["counts"]["links"], unit="links"):
-            print(line, file=file)
-        log.info("the tokens are in %s and %s", *map(place, paths))
+def _write(file: IO[str], form: Format, own: Export, excel: bool) -> None:
+    assert form.text
+    file.write("\ufeff" * excel)
+    form.text(file, own)

@@ -51,9 +51,7 @@ def _summary(sizes: list[int], copies: int) -> str:
     if total == 1:
         return "1 document, which is alone; a file of text is one document, and a table has many"
     if alone == total:
-        return (
-            f"{total:,} documents, each alone: no two seem to tell one story in one language"
-        )
+        return f"{total:,} documents, each alone: no two seem to tell one story in one language"
     grouped = f"{total - alone:,} in {counted(len(sizes) - alone, 'group')}"
     summary = f"{total:,} documents: {grouped} of up to {max(sizes):,}, and {alone:,} alone"
     if copies:

@@ -57,6 +57,13 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_corrections(parser: argparse.ArgumentParser, effect: str) -> None:
+    text = f"a reviewer's verdicts, as the report saves them: {effect}; may be repeated"
+    parser.add_argument(
+        "--corrections", action="append", default=[], type=Path, metavar="FILE", help=text
+    )
+
+
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from paraext.cli.options import Commands, add_command
+from paraext.cli.options import Commands, add_command, add_corrections
 
 
 def register(commands: Commands) -> None:
@@ -19,11 +19,15 @@ def register(commands: Commands) -> None:
         metavar="NAME",
         help="a group to show (repeat for several; default: as many as fit on a page)",
     )
+    add_corrections(parser, "the page starts with them as marks")
 
 
 def report(arguments: argparse.Namespace) -> None:
     """Write a run as one HTML page that works offline, and print its path."""
     from paraext.report.page import write_report
+    from paraext.runs.corrected import all_corrections
     from paraext.runs.reader import Run
 
-    print(write_report(Run(arguments.folder), arguments.output, groups=arguments.group))
+    run = Run(arguments.folder)
+    marks = all_corrections(run, arguments.corrections).records
+    print(write_report(run, arguments.output, groups=arguments.group, corrections=marks))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from paraext.coref.wording import resolved
+from paraext.corrections.applying import place_of
 from paraext.fragments.spans import Match
 from paraext.matching.order import DIGITS, rounded
 from paraext.model.documents import name_order
@@ -39,9 +40,7 @@ def fragments(group: str, pairs: Sequence[Worded], matches: list[list[Match]]) -
         for pair, own in zip(pairs, matches, strict=True)
         for match in sorted(own)
     )
-    return sorted(
-        found, key=lambda f: (_place((f.a.doc, f.a.sentence), (f.b.doc, f.b.sentence)), f.a.start)
-    )
+    return sorted(found, key=place_of)
 
 
 def segments(group: str, origins: list[Origin], texts: list[str], runs: Runs) -> list[Segment]:

@@ -11,16 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats, starts_of
+from paraext.corrections import applying
 from paraext.engine import emptiness, findings
 from paraext.engine.analysis import analysed, barren, worded
 from paraext.engine.cautions import cautions
 from paraext.engine.plan import Matching, Plan
 from paraext.inputs.pairs import NamedPair
+from paraext.matching.anchors import anchored
 from paraext.matching.order import present, working_order
 from paraext.matching.similarity import Comparison
 from paraext.meaning.relating import of_sentences
 from paraext.model.batches import Batch
 from paraext.model.documents import Document, Group, name_order
+from paraext.model.marks import UNMARKED, Marks, Placed
 from paraext.model.results import NO_ALIGNMENT, Alignment, Notice, Result, Runs
 from paraext.model.sentences import Origin, Pair
 from paraext.segments.links import links_of
@@ -33,6 +36,11 @@ class Compared(NamedTuple):
     batch: Batch
     compare: Comparison
     inner: list[Floats] | None = None  # The word vectors that segments are cut by.
+    placed: Placed = UNMARKED
+
+    def with_marks(self, marks: Marks) -> "Compared":
+        names = (own.name for own in self.documents)
+        return self._replace(placed=Placed.of(marks, names, self.batch.lengths))
 
     @property
     def origins(self) -> list[Origin]:
@@ -50,6 +58,7 @@ class Linked(NamedTuple):
     origins: list[tuple[Origin, Origin]]
     scores: Floats | None = None
     given: NamedPair | None = None
+    marks: Marks | None = None
 
 
 def link(plan: Plan, group: Group) -> Linked:
@@ -61,6 +70,7 @@ def link(plan: Plan, group: Group) -> Linked:
     # Where one encoder serves both, its pass over the sentences gives the word vectors too.
     words = bool(plan.words and plan.words.encoder is plan.matching.encoder)
     compared = compare(plan.matching, [documents[index] for index in order], words=words)
+    compared = compared.with_marks(group.marks)
     runs = segment(plan.matching, compared)
     alignment = match(plan.matching, compared, runs)
     shown = present(alignment, order, [len(document.sentences) for document in documents])
@@ -76,14 +86,15 @@ def link(plan: Plan, group: Group) -> Linked:
     sentences, origins, links = compared.batch.sentences, compared.origins, alignment.pairs.tolist()
     pairs = [(sentences[a], sentences[b]) for a, b in links]
     if plan.cutting:
-        texts = [sentences[start:end] for start, end in pairwise(starts_of(compared.batch.lengths))]
-        pairs = analysed(plan.cutting, texts, pairs)
-    return Linked(result, pairs, [(origins[a], origins[b]) for a, b in links], alignment.scores)
+        edges = pairwise(starts_of(compared.batch.lengths))
+        pairs = analysed(plan.cutting, [sentences[start:end] for start, end in edges], pairs)
+    places = [(origins[a], origins[b]) for a, b in links]
+    return Linked(result, pairs, places, alignment.scores, marks=group.marks)
 
 
 def cut(plan: Plan, linked: Linked) -> Result:
     """The links get their verdicts, and give their fragments."""
-    result, pairs, origins, scores, _ = linked
+    result, pairs, origins, scores, _, marks = linked
     if not (pairs and plan.judging):
         return result
     fertile, panel = [k for k, pair in enumerate(pairs) if not barren(pair)], plan.judging.loaded
@@ -93,7 +104,9 @@ def cut(plan: Plan, linked: Linked) -> Result:
         result = replace(result, verdicts=findings.verdicts(pairs, origins, judged))
     if plan.cutting:
         matches = plan.cutting.rule.cut(found, panel, plan.cutting.min_score)
-        result = replace(result, fragments=findings.fragments(result.group, found, matches))
+        own = findings.fragments(result.group, found, matches)
+        own = applying.fragments(result.group, own, result.documents, marks or {})
+        result = replace(result, fragments=own)
     return result
 
 
@@ -132,18 +145,23 @@ def compare(matching: Matching, documents: list[Document], *, words: bool = Fals
 
 
 def segment(matching: Matching, compared: Compared) -> Runs | None:
-    _, batch, compare, inner = compared
-    return matching.segmenter(batch, compare, inner) if matching.segmenter else None
+    _, batch, compare, inner, placed = compared
+    if not matching.segmenter:
+        return None
+    return applying.segments(
+        matching.segmenter(batch, compare, inner, placed), batch.lengths, placed
+    )
 
 
 def match(matching: Matching, compared: Compared, runs: Runs | None = None) -> Alignment:
     """Without the links that order alone gave to a blank line or a row of stars."""
-    (_, batch, compare, _), lowest = compared, matching.min_score
+    (_, batch, compare, _, placed), lowest = compared, matching.min_score
     if matching.matcher:
+        compare = anchored(compare, len(batch), placed)
         rows, pairs, scores = matching.matcher(compare, batch.lengths, lowest, batch)
     else:
         runs = runs or segment(matching, compared)
         assert runs
         rows, pairs, scores = links_of(runs, batch.lengths, lowest)
     kept = batch.worded[pairs[:, 0]] & batch.worded[pairs[:, 1]]
-    return Alignment(rows, pairs[kept], scores[kept])
+    return applying.links(Alignment(rows, pairs[kept], scores[kept]), batch.lengths, placed)

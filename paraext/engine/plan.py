@@ -15,6 +15,7 @@ from paraext.meaning import Judge
 from paraext.meaning.verdicts import Panel
 from paraext.model.batches import Batch
 from paraext.model.documents import Document
+from paraext.model.marks import Placed
 from paraext.model.results import Alignment, Runs
 from paraext.model.sentences import Pair, Sentence
 from paraext.model.trees import Parse
@@ -36,7 +37,12 @@ class Matcher(Protocol):
 
 class Segmenter(Protocol):
     def __call__(
-        self, batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, /
+        self,
+        batch: Batch,
+        compare: Comparison,
+        word_vectors: list[Floats] | None,
+        placed: Placed,
+        /,
     ) -> Runs: ...
 
 

@@ -9,6 +9,7 @@ from paraext.base.errors import InputError
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.labelled import SheetGold
 from paraext.evaluation.measures import ROUNDS, Scores, resampling_test, share
+from paraext.evaluation.reviewed import ReviewGold, holds_corrections
 from paraext.files.reading import Record, unzipped
 from paraext.runs.reader import Run
 
@@ -50,10 +51,12 @@ def evaluate(
     return {"gold": gold.summary(), "runs": scores, "tests": tests}
 
 
-def read_gold(paths: Sequence[Path], encoding: str) -> EventGold | SheetGold:
+def read_gold(paths: Sequence[Path], encoding: str) -> EventGold | SheetGold | ReviewGold:
     corpora = [unzipped(path).suffix.lower() in CORPUS_SUFFIXES for path in paths]
     if any(corpora) and not all(corpora):
         raise InputError("--gold takes either sheets or event-labelled corpora, not both at once")
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("--gold names the same file twice")
+    if all(corpora) and any(map(holds_corrections, paths)):
+        return ReviewGold(paths)
     return EventGold(paths, encoding) if all(corpora) else SheetGold(paths, encoding)

@@ -1,6 +1,6 @@
-"""Choosing `min_score` and `gap` for the best F-score on an event-labelled corpus."""
+"""Choosing `min_score` and `gap` for the best F-score on labelled links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,16 +10,21 @@ import numpy as np
 
 from paraext.base.arrays import Floats, starts_of
 from paraext.base.errors import InputError
+from paraext.corrections.reading import read_corrections
 from paraext.engine.group import Compared, compare, match, usable
 from paraext.engine.plan import Matching
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.evaluation.events import EventGold
 from paraext.evaluation.measures import Scores, cuts, from_counts
+from paraext.evaluation.reviewed import LinkLabels, holds_corrections
 from paraext.inputs import read_corpus
 from paraext.matching.order import DIGITS, rounded, working_order
 from paraext.model.documents import Group
+from paraext.runs.manifest import MANIFEST
+from paraext.runs.reader import Run
 
+Labels = EventGold | LinkLabels
 UNTUNABLE = "cluster", "random"
 LOWEST_CUT = 0.001
 COARSE_STEPS, FINE_STEPS, REFINEMENTS = 21, 9, 2
@@ -43,12 +48,34 @@ class Held(NamedTuple):
         return self.matrix[rows, columns].copy()
 
 
-def tune(path: Path, settings: Settings, encoding: str = "utf-8") -> Tuning:
-    """The scores are those of a run on the same corpus with the options that were found."""
-    gold = EventGold([path], encoding)
+def tune(
+    path: Path, settings: Settings, encoding: str = "utf-8", corrections: Sequence[Path] = ()
+) -> Tuning:
+    """The scores are those of a run on the same corpus with the options that were found.
+
+    With `corrections` for labels, the corpus needs no events, and may be a run.
+    """
+    if not corrections and path.is_file() and holds_corrections(path):
+        raise InputError(
+            f"{path} holds corrections; name their run or corpus, and --corrections {path}"
+        )
+    gold: Labels
+    corpus: Iterable[Group]
+    if not corrections:
+        gold, corpus = EventGold([path], encoding), read_corpus(path, encoding=encoding)
+    else:
+        read = Run(path) if (path / MANIFEST).is_file() else None
+        corpus = (
+            (Group(own.group, own.documents) for own in read)
+            if read
+            else read_corpus(path, encoding=encoding)
+        )
+        stated = list(read_corrections(corrections))
+        names = {own.group for own in stated}
+        corpus = [own for own in corpus if own.name in names]
+        gold = LinkLabels(stated, corpus)
     matching = make_plan(replace(settings, gap=0.0), "align").matching
     assert matching
-    corpus = read_corpus(path, encoding=encoding)
     groups = [c for group in corpus if gold.groups.get(group.name) for c in _held(matching, group)]
     if not groups:
         raise InputError(f"{path}: no labelled group has two documents with text")
@@ -66,9 +93,7 @@ def _held(matching: Matching, group: Group) -> Iterator[Held]:
         yield Held(group.name, compared, compared.compare(slice(None), slice(None)))
 
 
-def _links(
-    gold: EventGold, groups: list[Held], matching: Matching
-) -> tuple[list[float], list[bool]]:
+def _links(gold: Labels, groups: list[Held], matching: Matching) -> tuple[list[float], list[bool]]:
     """The score of each link between labelled sentences, and whether it is right."""
     scores, hits = [], []
     for group in groups:
@@ -81,11 +106,11 @@ def _links(
     return scores, hits
 
 
-def _scores(gold: EventGold, hits: list[bool]) -> Scores:
+def _scores(gold: Labels, hits: list[bool]) -> Scores:
     return from_counts(sum(hits), len(hits), gold.gold, gold.pairs)
 
 
-def best_cut(gold: EventGold, scores: list[float], hits: list[bool]) -> Tuning:
+def best_cut(gold: Labels, scores: list[float], hits: list[bool]) -> Tuning:
     """The cut lies midway between the last score that is kept and the next."""
     levels, right, found = cuts(scores, hits)
     best = int(np.argmax(right / (found + gold.gold))) if scores else 0
@@ -94,7 +119,7 @@ def best_cut(gold: EventGold, scores: list[float], hits: list[bool]) -> Tuning:
     return Tuning({"min_score": round(cut, DIGITS + 1)}, _scores(gold, kept))
 
 
-def _best_shift(gold: EventGold, groups: list[Held], matching: Matching) -> Tuning:
+def _best_shift(gold: Labels, groups: list[Held], matching: Matching) -> Tuning:
     """A match saves two gaps, so only min_score - 2 * gap decides what msa does."""
 
     @cache

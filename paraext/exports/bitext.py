@@ -6,8 +6,9 @@ from pathlib import Path
 
 from paraext.base.errors import InputError
 from paraext.exports.languages import Languages
+from paraext.exports.publishing import publish
 from paraext.files.reading import Record
-from paraext.files.writing import drafted, publish
+from paraext.files.writing import drafted
 
 
 def write_bitext(prefix: Path, records: Iterable[Record], languages: Languages) -> list[Path]:

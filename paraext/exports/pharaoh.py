@@ -9,6 +9,7 @@ from paraext.base.devices import CPU
 from paraext.engine.analysis import linked_words
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
+from paraext.files.reading import digest
 from paraext.files.writing import check_target, drafted, replacing
 from paraext.model.documents import sentences_of
 from paraext.model.sentences import Pair
@@ -50,10 +51,10 @@ def write_tokens(run: Run, folder: Path) -> list[Path]:
         }
         for path in changed:
             check_target(path, derived.is_token_file)
-        with replacing(folder / derived.TOKEN_DIGESTS, derived.is_token_digests) as digests:
+        with replacing(folder / derived.TOKEN_DIGESTS, derived.has_digests) as digests:
             for path, draft in changed.items():
                 draft.replace(path)
-            derived.write_token_digests(digests, paths)
+            derived.write_digests(digests, list(map(digest, paths)))
     return paths
 
 

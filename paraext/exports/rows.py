@@ -1,30 +1,28 @@
 """A group's documents side by side, with several sentences in a cell where the others have one."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import IO
 
-import numpy as np
-
-from paraext.base.arrays import starts_of
 from paraext.files.tables import write_table
-from paraext.model.results import Alignment, Result, Runs
+from paraext.model.results import Result
 from paraext.runs.reader import Run
-from paraext.segments.links import links_of
+from paraext.segments.links import links_of, runs_of
 
 Row = dict[int, list[int]]  # For a document's number, its sentences.
 
 
-def write_rows(file: IO[str], run: Run) -> None:
+def write_rows(file: IO[str], run: Run, shown: Callable[[str], str]) -> None:
     """Groups have documents of other names, so each has a header of its own."""
     for number, result in enumerate(own for own in run if own.documents):
         file.write("\n" * bool(number))
+        names = [own.name for own in result.documents]
         rows = (
-            [result.group, *(text_of(result, doc, row) for doc in range(len(result.documents)))]
+            [result.group, *(shown(text_of(result, doc, row)) for doc in range(len(names)))]
             for row in rows_of(result)
         )
-        write_table(file, ["group", *(own.name for own in result.documents)], rows, separator="\t")
+        write_table(file, ["group", *names], rows, separator="\t")
 
 
 def text_of(result: Result, doc: int, row: Row) -> str:
@@ -34,7 +32,7 @@ def text_of(result: Result, doc: int, row: Row) -> str:
 def rows_of(result: Result) -> Iterator[Row]:
     """Each sentence is in one. They follow from the segments, or else from the table and links."""
     lengths = [len(own.sentences) for own in result.documents]
-    table, pairs, _ = _of_segments(result, lengths) if result.segments else result.alignment
+    table, pairs, _ = links_of(runs_of(result), lengths) if result.segments else result.alignment
     rows: list[Row] = [{d: [k] for d, k in enumerate(own) if k >= 0} for own in table.tolist()]
     rows = rows or [{doc: [k]} for doc, length in enumerate(lengths) for k in range(length)]
     places = [(doc, k) for doc, length in enumerate(lengths) for k in range(length)]
@@ -62,19 +60,3 @@ def rows_of(result: Result) -> Iterator[Row]:
                     home |= {(doc, k): kept for k in own}
                 rows[gone] = {}
     return filter(None, rows)
-
-
-def _of_segments(result: Result, lengths: list[int]) -> Alignment:
-    names = (own.name for own in result.documents)
-    starts = dict(zip(names, starts_of(lengths).tolist(), strict=False))
-    spans = [
-        [
-            starts[side.doc] + k
-            for side in (own.a, own.b)
-            for k in (side.sentences[0], side.sentences[-1] + 1)
-        ]
-        for own in result.segments
-    ]
-    return links_of(
-        Runs(np.array(spans), np.array([own.score for own in result.segments])), lengths
-    )

@@ -1,11 +1,18 @@
 """Which of a run's records an export holds."""
 
-from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
+from paraext.model.sentences import Sentence
 from paraext.runs.reader import Run
+from paraext.text.tokens import is_word
+from paraext.text.wording import wording
+
+T = TypeVar("T")
+Pair = tuple[Record, list[Record]]  # What is said of a pair, and its sides.
 
 
 class Selection(NamedTuple):
@@ -13,20 +20,49 @@ class Selection(NamedTuple):
 
     lowest: Mapping[str, float]
     relations: Collection[str] | None = None
+    unique: bool = False
 
-    def of(self, run: Run, kind: str) -> Iterator[Record]:
+    def __bool__(self) -> bool:
+        return bool(self.lowest or self.relations or self.unique)
+
+    def check(self, run: Run, kind: str) -> None:
         for key in self.lowest.keys() - {"score"}:
             if not 0 <= self.lowest[key] <= 1:
                 raise InputError(f"{key} is from 0 to 1, so --min-{key} {self.lowest[key]} is not")
         first = next(run.records(kind), None)
-        for key in *self.lowest, *["relation"] * bool(self.relations):
+        for key in *self.lowest.keys() - {"wording"}, *["relation"] * bool(self.relations):
             if first and key not in first:
                 raise InputError(f"the {kind} of {run.folder} have no {key}; {_advice(kind, key)}")
-        return filter(self._keeps, run.records(kind))
 
-    def _keeps(self, record: Record) -> bool:
+    def of(self, run: Run, kind: str) -> Iterator[Record]:
+        return self.among(lambda: run.records(kind), lambda own: (own, [own["a"], own["b"]]))
+
+    def among(self, items: Callable[[], Iterable[T]], pair: Callable[[T], Pair]) -> Iterator[T]:
+        """Of duplicates, the one with the highest score stays, so the items are read twice."""
+
+        def kept() -> Iterator[T]:
+            return (item for item in items() if self._keeps(*pair(item)))
+
+        if not self.unique:
+            return kept()
+        best: dict[bytes, tuple[float, int]] = {}
+        for index, (record, sides) in enumerate(map(pair, kept())):
+            key, rank = _words(sides), (-record["score"], index)
+            best[key] = min(rank, best.get(key, rank))
+        chosen = {index for _, index in best.values()}
+        return (item for index, item in enumerate(kept()) if index in chosen)
+
+    def _keeps(self, record: Record, sides: list[Record]) -> bool:
+        if "wording" in self.lowest and "wording" not in record:
+            record = record | {"wording": wording(*(Sentence(s["text"]).words for s in sides[:2]))}
         enough = all((record[key] or 0) >= least for key, least in self.lowest.items())
         return enough and (not self.relations or record["relation"] in self.relations)
+
+
+def _words(sides: list[Record]) -> bytes:
+    """The same for any case, spacing, punctuation and direction."""
+    texts = (" ".join(filter(is_word, Sentence(own["text"]).forms)) for own in sides)
+    return hashlib.sha256("\n".join(sorted(texts)).encode()).digest()[:16]
 
 
 def _advice(kind: str, key: str) -> str:

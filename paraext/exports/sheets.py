@@ -1,13 +1,13 @@
 """Links and fragments as rows, and fragments as a list of distinct phrase pairs."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import starmap
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from paraext.files.reading import Record
-from paraext.files.tables import write_table
+from paraext.files.tables import Cell
 from paraext.model.frames import columns_of, row_of
 from paraext.model.results import Relation, turned
 from paraext.text.tokens import forms_of, text_of
@@ -24,14 +24,17 @@ class Phrases(NamedTuple):
     relation: Relation | None
 
 
-def write_pairs(
-    file: IO[str], kind: str, records: Iterable[Record], separator: str, *, verdicts: bool
-) -> None:
+def unwrapped(text: str) -> str:
+    return " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
+def pair_rows(
+    kind: str, records: Iterable[Record], shown: Callable[[str], str], *, verdicts: bool
+) -> tuple[list[str], Iterator[list[Cell]]]:
     """A segment's indices become its first and last, since a sheet would take "3-4" for a date."""
     header = [own for name in columns_of(kind, verdicts=verdicts) for own in _names(name)]
     rows = (row_of(kind, own, verdicts=verdicts) for own in records)
-    cells = ([cell for value in row for cell in _cells(value)] for row in rows)
-    write_table(file, header, cells, separator=separator)
+    return header, ([cell for value in row for cell in _cells(value, shown)] for row in rows)
 
 
 def _names(column: str) -> list[str]:
@@ -39,8 +42,10 @@ def _names(column: str) -> list[str]:
     return [column] if side == column else [f"first_{side}", f"last_{side}"]
 
 
-def _cells(value: Any) -> list[Any]:
-    return [value[0], value[-1]] if isinstance(value, list) else [value]
+def _cells(value: Any, shown: Callable[[str], str]) -> list[Cell]:
+    if isinstance(value, list):
+        return [value[0], value[-1]]
+    return [shown(value) if isinstance(value, str) else value]
 
 
 def distinct_phrases(fragments: Iterable[Record]) -> Iterator[Phrases]:

@@ -1,7 +1,7 @@
 """Translation Memory eXchange 1.4."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import IO
 from xml.sax.saxutils import escape, quoteattr
@@ -18,7 +18,9 @@ SEGMENT_TYPES = {"links": "sentence", "fragments": "phrase", "segments": "block"
 Unit = tuple[Record, list[tuple[str, Record]]]
 
 
-def write_tmx(file: IO[str], kind: str, units: Iterable[Unit], source: str) -> None:
+def write_tmx(
+    file: IO[str], kind: str, units: Iterable[Unit], source: str, shown: Callable[[str], str]
+) -> None:
     file.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
         f'<header creationtool="paraext" creationtoolversion="{__version__}" o-tmf="paraext" '
@@ -28,18 +30,18 @@ def write_tmx(file: IO[str], kind: str, units: Iterable[Unit], source: str) -> N
     for record, variants in units:
         file.write(f"<tu>{_properties(record, 'group', 'score', 'label')}\n")
         for language, side in variants:
-            about, text = _properties(side, "doc", "sentence", "sentences"), _text(side["text"])
+            about = _properties(side, "doc", "sentence", "sentences")
+            text = _text(shown(side["text"]))
             file.write(f"  <tuv xml:lang={quoteattr(language)}>{about}<seg>{text}</seg></tuv>\n")
         file.write("</tu>\n")
     file.write("</body>\n</tmx>\n")
 
 
-def segment_units(run: Run, languages: Languages, lowest: float) -> Iterator[Unit]:
+def segment_units(run: Run, languages: Languages) -> Iterator[Unit]:
     """A group of three or more languages has a unit for each row, with its weakest score."""
     for result in run:
         if not result.segments or not languages.are_many(result.group):
-            records = (asdict(own) for own in result.segments if own.score >= lowest)
-            yield from languages.variants(records)
+            yield from languages.variants(map(asdict, result.segments))
             continue
         scores: dict[tuple[str, int], float] = {}
         for own in result.segments:
@@ -53,8 +55,7 @@ def segment_units(run: Run, languages: Languages, lowest: float) -> Iterator[Uni
                 for doc in sorted(row)
             ]
             variants = [(languages.of(result.group, side["doc"]), side) for side in sides]
-            if score >= lowest:
-                yield {"group": result.group, "score": score}, variants
+            yield {"group": result.group, "score": score}, variants
 
 
 def _properties(record: Record, *keys: str) -> str:

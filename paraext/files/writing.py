@@ -1,10 +1,8 @@
 """Writing a file in one step, and never over one that paraext cannot show to be its own."""
 
-import filecmp
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from paraext.base.errors import InputError
@@ -47,14 +45,6 @@ def replacing(path: Path, is_own: IsOwn | None = None) -> Iterator[Path]:
     with drafted(path) as draft:
         yield draft
         check_target(path, is_own)  # A file may have come while the draft was written.
-        draft.replace(path)
-
-
-def publish(drafts: Mapping[Path, Path]) -> None:
-    """Move each draft to its path. A file with no mark is known only by having the same bytes."""
-    for path, draft in drafts.items():
-        check_target(path, partial(filecmp.cmp, draft, shallow=False))
-    for path, draft in drafts.items():
         draft.replace(path)
 
 

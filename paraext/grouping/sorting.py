@@ -54,7 +54,7 @@ def group(
         Sorted(
             names[members[0]],
             list(map(pile.document, members)),
-            {names[own]: names[copies[own]] for own in members if own in copies},
+            copy_of={names[own]: names[copies[own]] for own in members if own in copies},
         )
         for members in groups
     ]

@@ -33,7 +33,7 @@ class Terms(NamedTuple):
 def terms_of(document: Document) -> Terms:
     chunks = " ".join(document.sentences).split()
     codes = np.frombuffer(b"".join(map(_CODES.__getitem__, chunks)), np.uint64)
-    words, single = codes >> 3, codes & _SINGLE > 0
+    words, single = codes >> np.uint64(3), codes & _SINGLE > 0
     # In a script without spaces a token is a letter, and two in a row stand for a word.
     twos = (words[:-1] * _MIXERS[0] + words[1:])[single[:-1] & single[1:]]
     foreign = document.spoken not in ("en", None)

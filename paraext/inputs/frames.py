@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def table_entries(table: Any, reader: Reader) -> Iterator[Entry]:
     """Without a column of names, the rows are named by their index."""
     doc, text = column_name(reader.doc_column), column_name(reader.text_column)
     group = reader.group_column and column_name(reader.group_column)
-    own = Reader(**vars(reader) | {"doc_column": doc, "text_column": text, "group_column": group})
+    own = replace(reader, doc_column=doc, text_column=text, group_column=group)
     rows = _checked(_rows(table), own)
     entries = own.entries(_joined(rows, own) if reader.lines else rows)
     return (entry._replace(if_twice=IF_TWICE) for entry in entries)

@@ -110,7 +110,7 @@ def _document(name: str, given: Any, language: str | None) -> Document:
         if not isinstance(given, str | list | tuple):
             raise InputError(f"expected {ONE}, not {type(given).__name__}")
         if given and all(is_of(own, "spacy", "Doc", "Span") for own in given):
-            given = [own.text for own in given]
+            given = list(map(str, given))
         return make_document(name, given, language)
 
 

@@ -5,7 +5,9 @@ import os
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import chain, groupby
+from operator import xor
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack, cast
 
@@ -15,6 +17,7 @@ from paraext.base.errors import InputError
 from paraext.inputs.frames import is_table, table_entries
 from paraext.inputs.sources import Entry, Reader
 from paraext.model.documents import Document, Group, Table, name_order
+from paraext.model.marks import Marks
 
 Source = str | os.PathLike[str] | Table | Sequence[Mapping[str, Any]]
 _DECODER = msgspec.msgpack.Decoder(Document)
@@ -25,9 +28,10 @@ class Packed(NamedTuple):
 
     name: str
     documents: list[bytes]
+    marks: Marks | None = None
 
     def unpacked(self) -> Group:
-        return Group(self.name, list(map(_DECODER.decode, self.documents)))
+        return Group(self.name, list(map(_DECODER.decode, self.documents)), self.marks or {})
 
 
 class Corpus:
@@ -40,7 +44,7 @@ class Corpus:
             "CREATE TABLE documents (rank, doc, name, place, content, UNIQUE (rank, doc))"
         )
         self.parsed = True  # Whether every document brings its parses.
-        self._digest = 0
+        self._digests: dict[str, int] = {}
         try:
             for entry in entries:
                 self._add(entry)
@@ -54,9 +58,8 @@ class Corpus:
         self.parsed &= document.parses is not None
         key = name_order(group), document.name
         content = msgspec.msgpack.encode(document)
-        self._digest ^= int.from_bytes(
-            hashlib.sha256(group.encode() + b"\0" + content).digest()[:16]
-        )
+        own = int.from_bytes(hashlib.sha256(group.encode() + b"\0" + content).digest()[:16])
+        self._digests[group] = self._digests.get(group, 0) ^ own
         row = *key, group, where, content
         try:
             self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
@@ -71,11 +74,19 @@ class Corpus:
     @property
     def digest(self) -> str:
         """Of the documents, whatever their order and their files."""
-        return f"{self._digest:032x}"
+        return f"{reduce(xor, self._digests.values(), 0):032x}"
+
+    def digests(self, marks: Mapping[str, Marks]) -> dict[str, str]:
+        """Of each group with its marks, in order."""
+
+        def of(name: str) -> str:
+            held = str(self._digests[name]), list(marks.get(name, {}).items())
+            return hashlib.sha256(msgspec.json.encode(held)).hexdigest()[:16]
+
+        return {name: of(name) for name in sorted(self._digests, key=name_order)}
 
     def __len__(self) -> int:
-        (count,) = self._database.execute("SELECT count(DISTINCT rank) FROM documents").fetchone()
-        return int(count)
+        return len(self._digests)
 
     def __iter__(self) -> Iterator[Group]:
         return map(Packed.unpacked, self.after(0))

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from paraext.base.arrays import Floats
 from paraext.base.errors import InputError
 from paraext.files.reading import located
+from paraext.model.marks import Marks
 from paraext.model.sentences import Sentence
 from paraext.model.trees import Parse
 from paraext.text.language import LONGEST, language_of, primary
@@ -74,10 +75,11 @@ class Document:
 
 @dataclass(frozen=True)
 class Group:
-    """Documents that tell the same events."""
+    """Documents that tell the same events, and a reviewer's verdicts on their pairs."""
 
     name: str
     documents: list[Document]
+    marks: Marks = field(default_factory=dict, repr=False)
 
 
 def make_document(name: str, content: Any, language: str | None = None) -> Document:

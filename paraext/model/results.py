@@ -13,11 +13,11 @@ from paraext.base.arrays import Floats, Ints
 from paraext.model.display import html_table, pair_text
 from paraext.model.documents import Document
 from paraext.model.frames import checked_kind, frame
+from paraext.model.marks import Kind
 
 if TYPE_CHECKING:
     import pandas
 
-Kind = Literal["links", "fragments", "segments"]
 Relation = Literal["equivalent", "narrower", "broader", "other"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 SHOWN, SHOWN_ROWS, SHOWN_DOCUMENTS = 10, 50, 10

@@ -21,27 +21,27 @@ def is_report(path: Path) -> bool:
         return file.read() == REPORT_END and all(mark in head for mark in REPORT_MARKS)
 
 
-def is_token_digests(path: Path) -> bool:
-    return bool(_digests(path))
+def has_digests(path: Path) -> bool:
+    return bool(read_digests(path))
 
 
 def is_token_file(path: Path) -> bool:
-    return digest(path) in _digests(path.with_name(TOKEN_DIGESTS))
+    return digest(path) in read_digests(path.with_name(TOKEN_DIGESTS))
 
 
 def derived_in(folder: Path) -> list[Path]:
     """In an order in which they can be deleted."""
     tests = {REPORT: is_report, **dict.fromkeys(TOKEN_FILES, is_token_file)}
-    tests[TOKEN_DIGESTS] = is_token_digests
+    tests[TOKEN_DIGESTS] = has_digests
     paths = [folder / name for name in tests]
     return [path for path in paths if path.is_file() and tests[path.name](path)]
 
 
-def write_token_digests(draft: Path, paths: list[Path]) -> None:
-    draft.write_text(json.dumps({"paraext": list(map(digest, paths))}) + "\n", newline="\n")
+def write_digests(draft: Path, digests: list[str]) -> None:
+    draft.write_text(json.dumps({"paraext": digests}) + "\n", newline="\n")
 
 
-def _digests(path: Path) -> list[str]:
+def read_digests(path: Path) -> list[str]:
     with suppress(OSError, ValueError, KeyError, TypeError):
         return list(json.loads(path.read_bytes())["paraext"])
     return []

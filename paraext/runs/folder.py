@@ -36,6 +36,8 @@ WORKING = (
     *(f"{LINKED}/{name}" for name in (INDEX, LINKED_DATA)),
     JOB,
 )
+RECIPE = "format_version", "paraext", "command", "settings", "models"
+CHANGES = {"input": "its input has changed", "corrections": "its corrections have changed"}
 
 
 def finished(folder: Path) -> Record | None:
@@ -73,7 +75,8 @@ def check_free(folder: Path, job: Record, inputs: list[Path], *, overwrite: bool
 
 
 def already_there(folder: Path, why: str = "") -> InputError:
-    return InputError(f"{folder} already holds a run{why}; pass --overwrite to replace it")
+    other = "" if why else ", or --update to redo only the groups that have changed"
+    return InputError(f"{folder} already holds a run{why}; pass --overwrite to replace it{other}")
 
 
 def _check_names(folder: Path, names: list[str], earlier: Record | None) -> None:
@@ -121,7 +124,12 @@ def change(earlier: Record, job: Record) -> str:
     key = next(key for key in job | earlier if earlier.get(key) != job.get(key))
     if isinstance(job.get(key), dict) and isinstance(earlier.get(key), dict):
         return change(earlier[key], job[key])
-    return "its input has changed" if key == "input" else f"its {key} was {earlier.get(key)}"
+    return CHANGES.get(key) or f"its {key} was {earlier.get(key)}"
+
+
+def recipe(job: Record) -> Record:
+    """What must stay the same for a group's results to stay so."""
+    return {key: job.get(key) for key in RECIPE}
 
 
 def seal(folder: Path, manifest: Record) -> None:

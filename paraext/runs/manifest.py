@@ -50,6 +50,8 @@ class Manifest(Job):
     warnings: list[Remark]
     failed: list[Remark]
     checksums: NotRequired[dict[str, str]]
+    digests: NotRequired[dict[str, str]]
+    corrections: NotRequired[list[dict[str, Any]]]
 
 
 def read_manifest(path: Path, shape: type = Manifest) -> Record:

@@ -11,9 +11,10 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
 from paraext.model.frames import checked_kind, frame
-from paraext.model.results import Kind, Notice, Result
+from paraext.model.marks import Kind
+from paraext.model.results import Notice, Result
 from paraext.runs.integrity import damaged, decoded, lines_of, verify
-from paraext.runs.manifest import MANIFEST, kinds_of, read_manifest
+from paraext.runs.manifest import MANIFEST, files_of, kinds_of, read_manifest
 from paraext.runs.records import FILES, deserialise
 
 if TYPE_CHECKING:
@@ -63,6 +64,10 @@ class Run:
     def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
         """The rows of `Result.to_pandas`, for all groups."""
         return frame(kind, self._records(checked_kind(kind)))
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.folder / name for name in (MANIFEST, *files_of(self.manifest))]
 
     @property
     def has_fragments(self) -> bool:

@@ -6,13 +6,15 @@ import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from paraext import __version__
 from paraext.base.errors import InputError, ModelError, ParaextError
+from paraext.corrections.fitting import Corrections
 from paraext.engine import group
 from paraext.engine.flow import Failed, link_train_cut
 from paraext.engine.group import Linked
@@ -22,6 +24,7 @@ from paraext.files.reading import Record, digest
 from paraext.inputs import Corpus
 from paraext.inputs.store import Packed
 from paraext.runs import folder as run_folder
+from paraext.runs import reuse
 from paraext.runs.integrity import CRC, checksum_of, verify
 from paraext.runs.ledger import Ledger
 from paraext.runs.manifest import FORMAT_VERSION, WORD_MODEL, Counts, files_of, kinds_of
@@ -42,7 +45,10 @@ def outline(command: str, settings: Record) -> Record:
 
 @dataclass(frozen=True)
 class Writer:
-    """`inputs` are all the files and folders that the command reads."""
+    """`inputs` are all the files and folders that the command reads.
+
+    With `update`, the groups of a finished run that have not changed are copied.
+    """
 
     folder: Path
     plan: Plan
@@ -51,6 +57,8 @@ class Writer:
     workers: Workers
     progress: Progress
     overwrite: bool
+    update: bool = False
+    corrections: Corrections = field(default_factory=Corrections)
 
     def write(self) -> Record:
         """Returns the manifest of the finished run."""
@@ -71,17 +79,28 @@ class Writer:
             models["words"] = " ".join(map(digest, plan.words.files))
         job = outline("extract" if plan.cutting else "align", plan.settings)
         job |= {"models": models, "notes": plan.notes, "input": self.corpus.digest}
+        if records := self.corrections.records:
+            job["corrections"] = records
         as_stored: Record = json.loads(json.dumps(job))
         return as_stored
 
     def _attempt(self, job: Record, overwrite: bool) -> tuple[Record, bool]:
         folder = self.folder
-        run_folder.check_free(folder, job, self.inputs, overwrite=overwrite)
-        earlier = None if overwrite else self._to_retry(job)
-        resumed = run_folder.begin(folder, job, overwrite=overwrite)
+        run_folder.check_free(folder, job, self.inputs, overwrite=overwrite or self.update)
+        if not overwrite:
+            self._check_earlier(job)
+            if self._is_current(job):
+                log.info("nothing has changed")
+                return Run(folder).manifest, False
+        begun = run_folder.unfinished(folder)
+        superseded = self.update and run_folder.recipe(begun or {}) == run_folder.recipe(job)
+        resumed = run_folder.begin(folder, job, overwrite=overwrite or superseded)
         if not run_folder.is_sealed(folder):
             try:
-                run_folder.seal(folder, job | self._work_through(job, earlier))
+                run_folder.seal(
+                    folder,
+                    job | self._work_through(job, None if overwrite else self._reusable(job)),
+                )
             except InputError:
                 raise
             except BaseException:
@@ -92,17 +111,31 @@ class Writer:
             verify(folder, manifest)
         return manifest, resumed
 
-    def _to_retry(self, job: Record) -> Run | None:
-        """The finished run of this same job, whose failed groups are to be tried again."""
-        earlier = run_folder.finished(self.folder)
-        if not earlier or run_folder.is_sealed(self.folder):
-            return None
-        its_job = {key: earlier.get(key) for key in job}
-        if its_job != job and not run_folder.unfinished(self.folder):
-            raise run_folder.already_there(self.folder, f", and {run_folder.change(its_job, job)}")
-        return Run(self.folder) if its_job == job and earlier["failed"] else None
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return self.corpus.digests(self.corrections.marks)
 
-    def _work_through(self, job: Record, earlier: Run | None) -> Record:
+    def _check_earlier(self, job: Record) -> None:
+        """A finished run is taken up only by its own job, or updated by its own recipe."""
+        earlier, begun = run_folder.finished(self.folder), run_folder.unfinished(self.folder)
+        if earlier and not begun:
+            part = run_folder.recipe if self.update else _job_in
+            if part(earlier) != part(job):
+                why = run_folder.change(part(earlier), part(job))
+                raise run_folder.already_there(self.folder, f", and {why}")
+
+    def _is_current(self, job: Record) -> bool:
+        earlier = None if run_folder.unfinished(self.folder) else self._reusable(job)
+        return bool(earlier and _job_in(earlier) == _job_in(job) and not earlier["failed"])
+
+    def _reusable(self, job: Record) -> Record | None:
+        """The manifest of the run that is to be updated, or whose failed groups are tried again."""
+        earlier = run_folder.finished(self.folder) or {}
+        if self.update:
+            return earlier if run_folder.recipe(earlier) == run_folder.recipe(job) else None
+        return earlier if _job_in(earlier) == _job_in(job) and earlier["failed"] else None
+
+    def _work_through(self, job: Record, earlier: Record | None) -> Record:
         output = self.folder / run_folder.UNFINISHED / run_folder.OUTPUT
         words = self.plan.words
         with closing(
@@ -113,8 +146,9 @@ class Writer:
                 outputs = self._with_training(output, done)
             else:
                 _announce(done, self.corpus)
-                rest = self.corpus.after(done)
-                outputs = self._retried(earlier, done) if earlier else self._flow(rest)
+                outputs = (
+                    self._reusing(earlier, done) if earlier else self._flow(self.corpus.after(done))
+                )
             for own in self.progress(outputs, len(self.corpus), done):
                 entry = (failure(*own) if isinstance(own, Failed) else own)._asdict()
                 lines = entry.pop("lines")
@@ -127,20 +161,29 @@ class Writer:
             next(self.workers.map(_word_model, [self.plan])).save(output / WORD_MODEL)
         if WORD_MODEL in files_of(job):
             checksums[WORD_MODEL] = checksum_of(output / WORD_MODEL)
-        return totals | {"checksums": checksums}
+        return totals | {"checksums": checksums, "digests": self._digests}
 
     def _flow(self, groups: Iterable[Packed], shelf: "_Shelf | None" = None) -> Iterator[Any]:
-        steps = _link, _cut
-        return link_train_cut(self.plan, groups, *steps, self.workers, shelf=shelf, lost=_failed)
+        steps, marks = (_link, _cut), self.corrections.marks
+        marked = (own._replace(marks=marks.get(own.name)) for own in groups)
+        return link_train_cut(self.plan, marked, *steps, self.workers, shelf=shelf, lost=_failed)
 
-    def _retried(self, earlier: Run, done: int) -> Iterator[Output | Failed]:
-        failed = {entry["group"] for entry in earlier.manifest["failed"]}
-        log.info("trying again the %d of %d groups that failed", len(failed), len(self.corpus))
-        redone = self._flow(own for own in self.corpus.after(done) if own.name in failed)
-        for own in self.corpus.after(done):
-            yield next(redone) if own.name in failed else serialise(earlier[own.name])
+    def _reusing(self, earlier: Record, done: int) -> Iterator[Output | Failed]:
+        names, same = list(self._digests)[done:], set(reuse.unchanged(earlier, self._digests))
+        changed, total = len(self._digests) - len(same), len(self._digests)
+        if not self.update:
+            log.info("trying again the %d of %d groups that failed", changed, total)
+        else:
+            gone = len(earlier.get("digests", {}).keys() - self._digests.keys())
+            dropped = f", and dropping {gone} that the input no longer has" * bool(gone)
+            log.info("doing the %d of %d groups that are new or changed%s", changed, total, dropped)
+        copied = reuse.outputs(self.folder, earlier, [name for name in names if name in same])
+        redone = self._flow(own for own in self.corpus.after(done) if own.name not in same)
+        return (next(copied if name in same else redone) for name in names)
 
     def _with_training(self, output: Path, done: int) -> Iterator[Output | Failed]:
+        if self.update:
+            log.info("the word model is trained on all groups, so all are done again")
         if self.workers.executor:
             log.info("the word model is trained, and fragments are cut, in this process alone")
         folder = output.with_name(run_folder.LINKED)
@@ -175,6 +218,10 @@ class _Shelf:
 
     def _after(self, skipped: int) -> Iterator[Linked | Failed]:
         return map(pickle.loads, islice(self.ledger.read(run_folder.LINKED_DATA), skipped, None))
+
+
+def _job_in(manifest: Record) -> Record:
+    return run_folder.recipe(manifest) | {key: manifest.get(key) for key in run_folder.CHANGES}
 
 
 def _announce(done: int, corpus: Corpus) -> None:

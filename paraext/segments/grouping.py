@@ -7,21 +7,24 @@ import numpy as np
 from paraext.base.arrays import Floats, starts_of
 from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
+from paraext.model.marks import Placed
 from paraext.model.results import Runs
 from paraext.segments.passes import Texts, segments
 
 
-def of_translations(batch: Batch, compare: Comparison, word_vectors: list[Floats] | None) -> Runs:
+def of_translations(
+    batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, placed: Placed
+) -> Runs:
     kind = "word vectors" if word_vectors else "sentence vectors"
-    return _of_group(Texts(batch, compare, word_vectors), kind)
+    return _of_group(Texts(batch, compare, word_vectors, placed), kind)
 
 
-def by_lexicon(batch: Batch, *_: object) -> Runs:
-    return _of_group(Texts(batch, None), "lexicon")
+def by_lexicon(batch: Batch, _: Comparison, __: object, placed: Placed) -> Runs:
+    return _of_group(Texts(batch, None, placed=placed), "lexicon")
 
 
-def of_retellings(batch: Batch, compare: Comparison, _: object) -> Runs:
-    return _of_group(Texts(batch, compare), "retelling")
+def of_retellings(batch: Batch, compare: Comparison, _: object, placed: Placed) -> Runs:
+    return _of_group(Texts(batch, compare, placed=placed), "retelling")
 
 
 def _of_group(texts: Texts, kind: str) -> Runs:

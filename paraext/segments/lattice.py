@@ -16,8 +16,10 @@ from paraext.base.arrays import Floats, Ints
 from paraext.base.threads import spread
 from paraext.base.weights import Weights
 from paraext.matching.similarity import Comparison
+from paraext.model.marks import Placed
 from paraext.segments.bands import Band
 from paraext.segments.marks import UNENDED
+from paraext.segments.verdicts import impose
 
 LONGEST = 6
 # The smallest first, so that a pass can take only the first few.
@@ -82,6 +84,7 @@ class Lattice:
     words: Mapping[str, Words]
     habits: Floats
     spread: float
+    placed: Placed
 
     @property
     def steps(self) -> Ints:
@@ -113,6 +116,7 @@ class Lattice:
             _segments.score(first, offsets, start, stop, *model, *sides, *corner, *block, scores)
 
         deque(spread(fill, self._blocks(), worth=len(scores) > THREADED), maxlen=0)
+        impose(scores, self.band, self.steps, self.placed)
         return scores
 
     def _table(self, side: int, weights: Weights) -> Floats:

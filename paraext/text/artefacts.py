@@ -42,7 +42,7 @@ def cleaned(text: str) -> str:
     """
     if not (SUSPECT.search(text) or MARKER.match(text)):
         return text
-    parts, last = [], 0
+    parts, last = list[str](), 0
     for start, end, new in _edits(text):
         parts += text[last:start], new
         last = end

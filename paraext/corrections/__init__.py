@@ -1,0 +1,1 @@
+"""A reviewer's verdicts: reading them, finding their sentences, and applying them."""

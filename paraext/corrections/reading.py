@@ -1,0 +1,83 @@
+"""The records of a corrections file."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import msgspec
+
+from paraext.base.errors import InputError
+from paraext.files.reading import Record, located, read_records
+from paraext.inputs.sources import name_in
+from paraext.model.documents import DEFAULT_GROUP, checked_text
+from paraext.model.marks import Kind, Side
+
+Index = Annotated[int, msgspec.Meta(ge=0)]
+VERDICTS = {"accept": True, "reject": False}
+
+
+class _Side(msgspec.Struct):
+    sentence: Index | None = None
+    sentences: list[Index] | None = None
+    text: str | None = None
+    start: Index | None = None
+    end: Index | None = None
+
+
+class Stated(NamedTuple):
+    """A correction as it stands in its file. Its sentences may have moved since."""
+
+    where: str
+    group: str
+    kind: Kind
+    sides: list[tuple[Side, str | None]]  # With their texts.
+    accepted: bool
+
+
+def read_corrections(paths: Iterable[Path]) -> Iterator[Stated]:
+    """Always as UTF-8, which is how the report saves them."""
+    for path in paths:
+        for where, record in read_records(path):
+            yield stated(where, record)
+
+
+def stated(where: str, record: Record) -> Stated:
+    with located(where):
+        verdict = str(record.get("verdict")).strip().lower()
+        if verdict not in VERDICTS:
+            given = f", not {record['verdict']!r:.40}" if "verdict" in record else ""
+            raise InputError(f'a correction needs the "verdict" "accept" or "reject"{given}')
+        group = DEFAULT_GROUP if record.get("group") is None else name_in(record, "group")
+        kinds, sides = zip(*(_side(record, key) for key in "ab"), strict=True)
+        if "fragments" in kinds and len(set(kinds)) > 1:
+            raise InputError('both sides of a fragment need "start" and "end"')
+        if sides[0][0].doc == sides[1][0].doc:
+            raise InputError(f"both sides are in {sides[0][0].doc!r}; a pair joins two documents")
+    return Stated(where, group, max(kinds), list(sides), VERDICTS[verdict])
+
+
+def record_of(own: Stated) -> Record:
+    def side(place: Side, text: str | None) -> Record:
+        indices = {"sentences": list(range(place.start, place.end))}
+        record: Record = indices if own.kind == "segments" else {"sentence": place.start}
+        record |= dict(zip(("start", "end"), place.span, strict=False))
+        return {"doc": place.doc, **record} | ({} if text is None else {"text": text})
+
+    a, b = (side(*one) for one in own.sides)
+    return {"group": own.group, "a": a, "b": b, "verdict": "accept" if own.accepted else "reject"}
+
+
+def _side(record: Record, key: str) -> tuple[Kind, tuple[Side, str | None]]:
+    try:
+        own = msgspec.convert(record.get(key), _Side, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f'"{key}" must have "doc", "sentence" and "text": {error}') from None
+    indices = own.sentences or ([] if own.sentence is None else [own.sentence])
+    if not indices or indices != list(range(indices[0], indices[0] + len(indices))):
+        raise InputError(f'"{key}" needs a "sentence", or "sentences" that follow each other')
+    span = tuple(edge for edge in (own.start, own.end) if edge is not None)
+    if span and (len(span) < 2 or span[0] >= span[-1] or own.sentences):
+        raise InputError(f'"{key}" of a fragment needs one "sentence", a "start" and a later "end"')
+    side = Side(name_in(record[key], "doc"), indices[0], indices[-1] + 1, span)
+    kind: Kind = "fragments" if span else "segments" if own.sentences else "links"
+    return kind, (side, own.text and checked_text(own.text))

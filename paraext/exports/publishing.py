@@ -1,0 +1,29 @@
+"""Putting exports in place, over none but an earlier export that is as it was written."""
+
+import filecmp
+from collections.abc import Mapping
+from pathlib import Path
+
+from paraext.files.reading import digest
+from paraext.files.writing import check_target, replacing
+from paraext.runs.derived import has_digests, read_digests, write_digests
+
+DIGESTS = ".paraext-exports.json"
+
+
+def publish(drafts: Mapping[Path, Path]) -> None:
+    """Move each draft to its path. They are all in one folder, which also gets their digests."""
+    ledger = next(iter(drafts)).with_name(DIGESTS)
+    known = read_digests(ledger)
+
+    def is_own(path: Path) -> bool:
+        return digest(path) in known or filecmp.cmp(drafts[path], path, shallow=False)
+
+    for path in drafts:
+        check_target(path, is_own)
+    with replacing(ledger, has_digests) as new:
+        for path, draft in drafts.items():
+            draft.replace(path)
+        names = {digest(path).rpartition(" ")[0] for path in drafts}
+        others = (own for own in known if own.rpartition(" ")[0] not in names)
+        write_digests(new, sorted([*others, *map(digest, drafts)]))
