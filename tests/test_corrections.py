@@ -13,14 +13,14 @@ from tests.helpers import contents
 A = [
     "A girl finds an old map in the attic.",
     "Her brother laughs at her.",
-    "She quickly sails to the island alone.",
+    "She quickly constructs a small wooden raft.",
     "A storm turns the boat over.",
     "A fisherman pulls her out of the sea.",
 ]
 B = [
     "In the attic a girl discovers an old map.",
     "Nobody takes the child seriously.",
-    "She soon travels to the island alone.",
+    "That night she builds a little wooden raft.",
     "The boat is turned over by a storm.",
     "A fisherman saves her from the sea.",
 ]
@@ -77,7 +77,7 @@ def test_a_run_keeps_accepted_links_and_bars_rejected_ones(run, exported, option
     assert {(0, 0), (4, 4)} <= set(places(links))
 
 
-def test_an_anchor_lifts_its_neighbours(cli, jsonl, exported, tmp_path):
+def test_an_anchor_weakens_the_links_that_cross_it(cli, jsonl, exported, tmp_path):
     a = ["The red door opened.", "Rain fell.", "The red door opened wide.", "Nobody came."]
     b = ["The red door swung open.", "The house stayed empty."]
     corpus = jsonl({"doc": "a", "sentences": a}, {"doc": "b", "sentences": b})
@@ -87,7 +87,7 @@ def test_an_anchor_lifts_its_neighbours(cli, jsonl, exported, tmp_path):
         cli("align", corpus, "-o", tmp_path / name, "--min-score", 0.001, *given)
         links = exported(tmp_path / name)
         scores.append(dict(zip(places(links), (own["score"] for own in links), strict=True)))
-    assert scores[1][0, 0] > scores[0][0, 0]
+    assert scores[1][0, 0] > 0.5
     assert scores[1].get((2, 0), 0) < scores[0][2, 0]
 
 

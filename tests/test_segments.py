@@ -210,7 +210,7 @@ def test_line_parallel_files(cli, three, tmp_path):
     assert en[3] == "At noon a thick fog came up." and de[3] == "Mittags zog dichter Nebel auf."
     (tmp_path / "corpus.en").write_text("Mine.")
     assert "in the way" in cli("export", three, *options, "--languages", "de", "en", status=2).err
-    assert contents(tmp_path).keys() == {"corpus.de", "corpus.en"}
+    assert contents(tmp_path).keys() == {"corpus.de", "corpus.en", ".paraext-exports.json"}
 
 
 def test_sheets_of_segments(cli, three, tmp_path):

@@ -60,7 +60,7 @@ def test_every_writing_command_spares_a_users_file(cli, stored, tmp_path, name):
 def test_documents_with_the_names_of_exports_are_read_and_kept(cli, tmp_path):
     planted = plant(tmp_path, "report.html", "tokens.a.txt", "tokens.b.txt")
     for more in [], ["--overwrite"]:
-        assert "2 links" in cli("align", tmp_path, "-o", tmp_path, *QUICK, *more).out
+        assert "3 documents" in cli("align", tmp_path, "-o", tmp_path, *QUICK, *more).out
         assert intact(planted)
 
 
