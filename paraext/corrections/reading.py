@@ -32,13 +32,17 @@ class Stated(NamedTuple):
     kind: Kind
     sides: list[tuple[Side, str | None]]  # With their texts.
     accepted: bool
+    stale: bool = False  # It once fitted nowhere, so its indices are older than the others'.
+    source: Path | None = None
 
 
 def read_corrections(paths: Iterable[Path]) -> Iterator[Stated]:
-    """Always as UTF-8, which is how the report saves them."""
+    """Always as UTF-8, which is how the report saves them. An empty verdict is no correction."""
     for path in paths:
         for where, record in read_records(path):
-            yield stated(where, record)
+            verdict = record.get("verdict", "missing")
+            if verdict is not None and str(verdict).strip():
+                yield stated(where, record)._replace(source=path)
 
 
 def stated(where: str, record: Record) -> Stated:
@@ -53,7 +57,9 @@ def stated(where: str, record: Record) -> Stated:
             raise InputError('both sides of a fragment need "start" and "end"')
         if sides[0][0].doc == sides[1][0].doc:
             raise InputError(f"both sides are in {sides[0][0].doc!r}; a pair joins two documents")
-    return Stated(where, group, max(kinds), list(sides), VERDICTS[verdict])
+    return Stated(
+        where, group, max(kinds), list(sides), VERDICTS[verdict], record.get("stale") is True
+    )
 
 
 def record_of(own: Stated) -> Record:
@@ -64,7 +70,9 @@ def record_of(own: Stated) -> Record:
         return {"doc": place.doc, **record} | ({} if text is None else {"text": text})
 
     a, b = (side(*one) for one in own.sides)
-    return {"group": own.group, "a": a, "b": b, "verdict": "accept" if own.accepted else "reject"}
+    verdict = "accept" if own.accepted else "reject"
+    stale = {"stale": True} if own.stale else {}
+    return {"group": own.group, "a": a, "b": b, "verdict": verdict, **stale}
 
 
 def _side(record: Record, key: str) -> tuple[Kind, tuple[Side, str | None]]:
