@@ -39,10 +39,11 @@ class Group(NamedTuple):
     """What the page gets of a group. `totals` counts its records in the run.
 
     A document has its `name`, its `texts`, and each text's table row in `rows`. A link has two
-    positions in the documents laid end to end, and a score. A fragment has its link's index, its
+    positions in the documents laid end to end, and a score. A fragment has two positions, its
     score and label, and for each side the start, the end and, if it differs, the resolved text.
     After those, each has its VERDICT keys, if it was judged. A segment has each side's first
     position and size, and a score. `changes` are there if two documents are versions of one text.
+    A group is `cut` if the budget ran out in it.
     """
 
     name: str
@@ -52,6 +53,7 @@ class Group(NamedTuple):
     totals: Counter[str]
     segments: list[Segment]
     changes: list[tuple[Any, ...]]
+    cut: bool
 
     def size(self) -> Budget:
         texts = [text for document in self.documents for text in document["texts"]]
@@ -79,20 +81,22 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         places = ((d["name"], index) for d in documents for index in range(len(d["texts"])))
         positions = {place: position for position, place in enumerate(places)}
         best = _best_links(links, positions, budget.links)
-        spans = _best_fragments(fragments, positions, best, budget.fragments)
+        spans = _best_fragments(fragments, positions, budget.fragments)
         runs = list(islice(_segments(segments, positions), budget.segments))
         if not totals["sentences"]:
             continue
         missing.discard(name)
         for rest in counted:
             deque(rest, maxlen=0)
-        group = Group(name, documents, best, spans, totals, runs, _changes(documents, totals))
+        cut = len(positions) < totals["sentences"] or any(
+            totals[kind] > getattr(budget, kind) for kind in ("links", "fragments", "segments")
+        )
+        group = Group(name, documents, best, spans, totals, runs, _changes(documents, totals), cut)
         size = group.size()
         if size.sentences:
             yield group
-        whole = all(getattr(size, kind) == totals[kind] for kind in totals.keys() - {"table"})
         budget = Budget(*(left - used for left, used in zip(budget, size, strict=True)))
-        if not whole or not budget.groups:
+        if cut or not budget.groups:
             budget = Budget(0, 0, 0, 0, 0, 0)  # Read on only to check the remaining names.
         if not missing and (names or not budget.groups):
             return
@@ -172,12 +176,12 @@ def _best_links(records: Iterable[Record], positions: dict[Place, int], limit: i
 
 
 def _best_fragments(
-    records: Iterable[Record], positions: dict[Place, int], links: list[Link], limit: int
+    records: Iterable[Record], positions: dict[Place, int], limit: int
 ) -> list[Fragment]:
-    indices = {(a, b): index for index, (a, b, *_) in enumerate(links)}
     fragments = (
         (
-            indices[a, b],
+            a,
+            b,
             record["score"],
             record["label"],
             _span(record["a"]),
@@ -185,9 +189,8 @@ def _best_fragments(
             *_verdict("fragments", record),
         )
         for a, b, record in _inside(records, positions)
-        if (a, b) in indices
     )
-    return heapq.nlargest(limit, fragments, key=itemgetter(1))
+    return heapq.nlargest(limit, fragments, key=itemgetter(2))
 
 
 def _segments(records: Iterable[Record], positions: dict[Place, int]) -> Iterator[Segment]:

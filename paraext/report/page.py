@@ -10,6 +10,7 @@ from pathlib import Path
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.files.writing import check_spares, replacing
+from paraext.model.documents import DEFAULT_GROUP
 from paraext.model.frames import VERDICT
 from paraext.report.frame import frame
 from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups, shown
@@ -71,9 +72,8 @@ def _blocks(
     for group in read_groups(run, names, budget):
         yield _block(f"group-{len(included)}", group._asdict())
         included.append(group.name)
-        size = group.size()._asdict()
-        held.update(size)
-        cut = any(size[kind] < group.totals[kind] for kind in COUNTED)
+        held.update(group.size()._asdict())
+        cut = group.cut
         judged = judged or any(len(link) > 3 for link in group.links[:1])
         extremes += [link[2] for link in group.links[:1] + group.links[-1:]]
     counts = run.manifest["counts"]
@@ -99,6 +99,7 @@ def _blocks(
         "identity": _identity(run.manifest),
         "kinds": [kind for kind in kinds_of(run.manifest) if kind not in ("sentences", "table")],
         "judged": judged,
+        "defaultGroup": DEFAULT_GROUP,
         "verdictKeys": VERDICT,
         "longestResolved": LONGEST_RESOLVED,
         "corrections": list(corrections),

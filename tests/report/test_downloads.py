@@ -56,6 +56,23 @@ def test_the_list_is_filtered_and_sorted(page, example_run, tmp_path):
     assert found == sorted(expected, reverse=True) != []
 
 
+def test_a_phone_folds_the_filters_away(desk, example_run, tmp_path):
+    desk.resize("phone")
+    desk.open(write_report(Run(example_run), tmp_path / "page.html"))
+    desk.view("pairs")
+    assert desk.each("#sheet tbody tr", "node.getBoundingClientRect().bottom <= innerHeight")[0]
+    assert not desk.each("#sort", "node.checkVisibility()")[0]
+    desk.click("#filters-summary")
+    desk.set("#sort", "surest")
+    desk.set("#score-to", "0.9")
+    assert desk.each("#sort", "node.checkVisibility()")[0]
+    assert desk.text("#filters-summary") == "Filters: links, surest first, score to 0.9"
+    desk.click("#filters-summary")
+    desk.resize("desktop")
+    desk.settle()
+    assert desk.each("#sort", "node.checkVisibility()")[0] and not desk.text("#filters-summary")
+
+
 def test_the_table_gives_its_links_with_their_marks(page, report):
     page.open(report(STORY))
     page.press("ENTER", "r", "j", "a")

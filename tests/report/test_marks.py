@@ -15,7 +15,7 @@ TEXTS = {document.name: document.sentences for document in STORY.documents}
 def side(doc, index, part=None):
     text = TEXTS[doc][index]
     span = {"start": text.index(part), "end": text.index(part) + len(part)} if part else {}
-    return {"doc": doc, "sentence": index, **span, "text": part or text}
+    return {"doc": doc, "sentence": index, **span, "text": text}
 
 
 def mark(a, b, verdict, group="story"):
@@ -68,6 +68,19 @@ def test_the_whole_loop_by_keys(page, report):
     assert saved(page) == [ACCEPTED]
 
 
+def test_a_fragment_without_a_link_is_shown_and_marked(page, report):
+    bare = result("story", TEXTS, [[0, 0, 0], [1, 1, 1]], [], [(0, "quick hare", 2, "fast rabbit")])
+    page.open(report(bare))
+    assert page.texts("td mark") == ["quick hare", "fast rabbit"]
+    page.press("ENTER")
+    assert page.text("#details li .advice") == "No link to y, sentence 0"
+    page.press("r")
+    page.reload()
+    assert saved(page) == [FRAGMENT] and page.texts("#details .reject small") == [
+        "noun phrase, 0.75"
+    ]
+
+
 def test_a_list_is_checked_least_sure_first(page, report):
     page.open(report(grid("first", 2, 100), STORY))
     page.view("pairs")
@@ -111,7 +124,7 @@ def test_a_file_is_read_as_people_save_it(desk, report, tmp_path):
     given = [
         ACCEPTED | {"verdict": "reject"},
         mark(moved, side("x", 0), " Accept"),
-        FRAGMENT | {"a": FRAGMENT["a"] | {"text": TEXTS["x"][0], "sentence": 1}},
+        FRAGMENT | {"a": FRAGMENT["a"] | {"text": "quick hare", "sentence": 1}},
         *strays,
     ]
     path = tmp_path / "typed.jsonl"
@@ -121,7 +134,7 @@ def test_a_file_is_read_as_people_save_it(desk, report, tmp_path):
     reasons = [text.rpartition(": ")[2] for text in desk.texts("#misfits li")]
     assert reasons == ["its group is not on this page", "its text is not in the document"]
     desk.reload()
-    assert saved(desk) == [strays[0], ACCEPTED, FRAGMENT, strays[1]]
+    assert saved(desk) == [strays[0], ACCEPTED, FRAGMENT, strays[1] | {"stale": True}]
     for line, cause in [
         (b"{", "line 3: it is not JSON"),
         (json.dumps(ADDED | {"verdict": "maybe"}).encode(), 'line 3: "verdict" must be'),

@@ -30,10 +30,9 @@ def test_the_page_holds_every_record(cli, example_run, tmp_path):
     links, fragments = [], []
     for group in groups:
         texts = [text for document in group["documents"] for text in document["texts"]]
-        own = [(texts[a], texts[b], score) for a, b, score, *_ in group["links"]]
-        links += own
-        for link, score, _, a, b, *_ in group["fragments"]:
-            fragments.append((own[link][0][a[0] : a[1]], own[link][1][b[0] : b[1]], score))
+        links += [(texts[a], texts[b], score) for a, b, score, *_ in group["links"]]
+        for i, j, score, _, a, b, *_ in group["fragments"]:
+            fragments.append((texts[i][a[0] : a[1]], texts[j][b[0] : b[1]], score))
     for found, name in (links, "links.jsonl"), (fragments, "fragments.jsonl"):
         expected = [(r["a"]["text"], r["b"]["text"], r["score"]) for r in records(run / name)]
         assert sorted(found) == sorted(expected) != []
@@ -69,6 +68,12 @@ def test_a_group_without_links_does_not_take_the_next_ones(tmp_path):
     assert [(len(g["links"]), len(g["fragments"])) for g in groups] == [(0, 0), (3, 3)]
 
 
+def test_a_fragment_without_a_link_does_not_fill_the_page(tmp_path, caplog):
+    bare = result("a", {"x": ["One."], "y": ["Two."]}, [[0, 0]], [], [(0, "One", 1, "Two")])
+    _, index = embedded(write_report(Run(write_run(tmp_path / "run", [bare, grid("b", 2, 3)]))))
+    assert index["shown"] == index["counts"] and not index["overBudget"] and not caplog.text
+
+
 def test_groups_can_be_chosen(cli, three):
     assert not cli("report", three, "--group", "c", "--group", "a", "--group", "c").err
     groups, _ = embedded(three / "report.html")
@@ -82,7 +87,7 @@ def test_groups_can_be_chosen(cli, three):
         (Budget(sentences=27), [2, 26, 13, 13]),
         (Budget(sentences=21), [1, 20, 10, 10]),
         (Budget(characters=6 * 27), [2, 26, 13, 13]),
-        (Budget(links=14), [2, 40, 14, 14]),
+        (Budget(links=14), [2, 40, 14, 20]),
         (Budget(fragments=4), [1, 20, 10, 4]),
     ],
 )

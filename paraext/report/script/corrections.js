@@ -1,40 +1,57 @@
 // The corrections file: JSON Lines, a record for each marked pair.
 
 import { kindOf, placeKey } from "./records.js";
+import { run } from "./state.js";
 
 const isIndex = (value) => Number.isInteger(value) && value >= 0;
 
-function faultInSide(side, name) {
-  if (typeof side?.doc !== "string") return `"${name}" needs a "doc"`;
-  if (typeof side.text !== "string") return `"${name}" needs a "text"`;
-  const indices = side.sentences ?? [side.sentence];
-  if (!Array.isArray(indices) || !indices.length || !indices.every(isIndex)) {
-    return `"${name}" needs a "sentence", or a list of "sentences", counted from 0`;
-  }
-  const { start = null, end = null } = side;
-  if ((start !== null || end !== null) && !(isIndex(start) && isIndex(end) && start < end)) {
-    return `"${name}" needs a "start" below its "end", or neither`;
-  }
+function nameIn(record, key, fault) {
+  const value = record?.[key];
+  if (value === "" || !["string", "number"].includes(typeof value)) throw new Error(fault);
+  return String(value).trim().normalize("NFC");
 }
 
-function parseRecord(line) {
-  const record = JSON.parse(line, (_, value) => value ?? undefined);
-  if (typeof record?.group !== "string") throw new Error('it needs a "group"');
-  const verdict = String(record.verdict).trim().toLowerCase();
+function parseSide(side, name) {
+  const doc = nameIn(side, "doc", `"${name}" needs a "doc"`);
+  const { text = "", sentence, sentences = [sentence], start, end } = side;
+  if (typeof text !== "string") throw new Error(`"${name}" has a "text" that is not a string`);
+  const follows = (own, k) => isIndex(own) && own === sentences[0] + k;
+  if (!Array.isArray(sentences) || !sentences.length || !sentences.every(follows)) {
+    throw new Error(`"${name}" needs a "sentence", or "sentences" that follow each other`);
+  }
+  const isSpan = isIndex(start) && isIndex(end) && start < end && !side.sentences;
+  if ((start !== undefined || end !== undefined) && !isSpan) {
+    throw new Error(`"${name}" of a fragment needs one "sentence", a "start" and a later "end"`);
+  }
+  return { ...side, doc };
+}
+
+const asPassage = ({ sentence, ...side }) => ({ sentences: [sentence], ...side });
+
+// No record if its verdict is empty.
+function parseLine(line) {
+  const given = JSON.parse(line)?.verdict;
+  const verdict = given === null ? "" : String(given).trim().toLowerCase();
+  if (!verdict) return [];
   if (verdict !== "accept" && verdict !== "reject") {
     throw new Error('"verdict" must be "accept" or "reject"');
   }
-  const fault = faultInSide(record.a, "a") ?? faultInSide(record.b, "b");
-  if (fault) throw new Error(fault);
-  if (kindOf(record.a) !== kindOf(record.b)) throw new Error('"a" and "b" are of different kinds');
-  return { ...record, verdict };
+  const record = { group: run.defaultGroup, ...JSON.parse(line, (_, value) => value ?? undefined) };
+  const group = nameIn(record, "group", '"group" must be a name or a number');
+  const sides = [parseSide(record.a, "a"), parseSide(record.b, "b")];
+  const kinds = new Set(sides.map(kindOf));
+  if (kinds.has("fragments") && kinds.size > 1) {
+    throw new Error('both sides of a fragment need "start" and "end"');
+  }
+  const [a, b] = kinds.has("segments") ? sides.map(asPassage) : sides;
+  return [{ ...record, group, a, b, verdict }];
 }
 
 // Throws an error that names the first bad line.
 export function parseCorrections(text) {
   return text.split(/\r\n?|\n/).flatMap((line, k) => {
     try {
-      return line.trim() ? [parseRecord(line.trim())] : [];
+      return line.trim() ? parseLine(line.trim()) : [];
     } catch (error) {
       const cause = error instanceof SyntaxError ? "it is not JSON" : error.message;
       throw new Error(`line ${k + 1}: ${cause}`);
@@ -45,7 +62,7 @@ export function parseCorrections(text) {
 export function sortedRecords(records) {
   const keyed = records.map((record) => {
     const { group, a, b } = record;
-    return { record, key: [group, ...placeKey(a), ...placeKey(b), a.text, b.text] };
+    return { record, key: [group, ...placeKey(a), ...placeKey(b), a.text ?? "", b.text ?? ""] };
   });
   keyed.sort((x, y) => {
     const k = x.key.findIndex((part, at) => part !== y.key[at]);

@@ -1,8 +1,8 @@
 // The selected sentence with its links, their scores and their fragment pairs.
 
-import { classOf, labelName, markButtons, placeName, scoreBadge } from "./badges.js";
+import { classOf, labelName, markButtons, placeName, scoreBadge, scoreText } from "./badges.js";
 import { byId, clamp, counted, displayed, element, emit, figure, isolated } from "./dom.js";
-import { linksOf, seenFrom, spansIn } from "./group.js";
+import { fragmentsOf, linksOf, looseFragments, seenFrom, shownSpans, spansIn } from "./group.js";
 import { view } from "./state.js";
 import { markedText } from "./text.js";
 
@@ -44,12 +44,12 @@ export function drawDetails() {
     "div",
     { className: "source" },
     element("div", { className: "place" }, ...placeName(sentence)),
-    markedText(sentence.text, spansIn(sentence, links)),
+    markedText(sentence.text, shownSpans(sentence, links)),
   );
   const advice = "Select a sentence of another document, or move to it and press Enter.";
   const rest = linking
     ? [element("p", { className: "advice" }, advice)]
-    : [element("ol", {}, ...links.slice(0, pane.limit).map(linkItem))];
+    : [element("ol", {}, ...links.slice(0, pane.limit).map(linkItem), ...looseItems(sentence))];
   if (!linking && links.length > pane.limit) {
     rest.push(element("button", { id: "more", onclick: showMore }, "More links"));
   }
@@ -106,11 +106,23 @@ function linkItem(link) {
   );
   const note = relation && ` ${SAYS[relation]}; meaning ${displayed(link.meaning)}`;
   const facts = element("p", { className: "facts" }, scoreBadge(link), note);
-  const text = markedText(other.text, spansIn(other, [link]));
+  const text = markedText(other.text, spansIn(other, fragmentsOf(link)));
   const head = enlist(link, element("div", {}, button, facts, text), button);
-  const fragments = link.fragments.map((own) => seenFrom(pane.sentence, own));
-  fragments.sort((x, y) => x.own.start - y.own.start);
-  return element("li", {}, head, ...fragments.map(fragmentItem));
+  return element("li", {}, head, ...fragmentItems(fragmentsOf(link)));
+}
+
+function looseItems(sentence) {
+  const lack = view.group.cut ? "No link on this page to " : "No link to ";
+  const partner = (own) => seenFrom(sentence, own).other.sentence;
+  return [...Map.groupBy(looseFragments(sentence), partner)].map(([other, fragments]) => {
+    const head = element("p", { className: "advice" }, lack, ...placeName(other));
+    return element("li", {}, head, ...fragmentItems(fragments));
+  });
+}
+
+function fragmentItems(fragments) {
+  const seen = fragments.map((own) => seenFrom(pane.sentence, own));
+  return seen.sort((x, y) => x.own.start - y.own.start).map(fragmentItem);
 }
 
 function fragmentItem({ pair, own, other, relation }) {
@@ -120,7 +132,8 @@ function fragmentItem({ pair, own, other, relation }) {
   ];
   const between = element("b", {}, ` ${BETWEEN[relation] ?? "≈"} `);
   const text = element("span", { className: "words" }, ...side(own), between, ...side(other));
-  const facts = element("small", {}, `${labelName(pair.label)}, ${displayed(pair.score)}`);
+  const known = [labelName(pair.label), scoreText(pair)].filter(Boolean);
+  const facts = element("small", {}, known.join(", "));
   const node = element("p", { className: "fragment", tabIndex: 0 }, text, " ", facts);
   return enlist(pair, node, node);
 }

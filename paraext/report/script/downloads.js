@@ -3,10 +3,11 @@
 import { jsonLines } from "./corrections.js";
 import { csvLines } from "./csv.js";
 import { byId, counted, element, say } from "./dom.js";
-import { reaches, stands, verdictOf } from "./group.js";
-import { asksForRejected, inTextOrder } from "./pairs.js";
+import { isAdded, pairsOf, reaches, stands, verdictOf } from "./group.js";
+import { asksForRejected, inTextOrder, isFound, listPairs } from "./pairs.js";
 import { recordOf } from "./records.js";
 import { sheetPairs } from "./sheet.js";
+import { sideSelects } from "./sides.js";
 import { inSheet, run, view } from "./state.js";
 
 export function download(name, parts, type) {
@@ -15,8 +16,21 @@ export function download(name, parts, type) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+// Marks may have added pairs since a list was drawn, and two texts side by side have no row for them.
+function addedPairs() {
+  if (view.name === "pairs") return listPairs().filter(isAdded);
+  const columns = sideSelects.map((own) => own.selectedIndex);
+  const between = ({ a, b }) => [a, b].every(({ sentence }) => columns.includes(sentence.column));
+  return pairsOf(view.group, "segments").filter(
+    (own) => isAdded(own) && between(own) && isFound(own),
+  );
+}
+
 function shownPairs() {
-  if (inSheet()) return sheetPairs().filter((pair) => pair.score !== undefined || pair.verdict);
+  if (inSheet()) {
+    const pairs = [...new Set([...sheetPairs(), ...addedPairs()])];
+    return pairs.filter((pair) => pair.score !== undefined || verdictOf(pair));
+  }
   const { group, lowest, matches } = view;
   const rows = view.name === "table" && matches && new Set(matches.map(({ row }) => row));
   const inRows = ({ a, b }) => !rows || rows.has(a.row) || rows.has(b.row);

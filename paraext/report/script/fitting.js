@@ -1,72 +1,52 @@
-// Finding what a correction is about: by its text, as near to the stated index as may be.
+// Finding the pairs that corrections are about.
 
-import { groupAt, passageOf, positionOf, spanOf } from "./group.js";
-import { kindOf } from "./records.js";
+import { Finder } from "./finder.js";
+import { groupAt, positionOf } from "./group.js";
+import { kindOf, startOf } from "./records.js";
 import { groupNumbers, run } from "./state.js";
 
-const collapsed = (text) => text.trim().replace(/\s+/g, " ");
+const PAST_THE_PAGE = "it is past the rows on this page";
 
-function plainAt(doc, index) {
-  doc.plain ??= [];
-  doc.plain[index] ??= collapsed(doc.texts[index]);
-  return doc.plain[index];
-}
-
-// For each kind, the side that starts at a sentence if it has that text there.
-const SIDE_AT = {
-  links: (sentence, text) => plainAt(sentence.doc, sentence.index) === text && sentence,
-  fragments(sentence, text, { start, end }) {
-    const plain = plainAt(sentence.doc, sentence.index);
-    if (!plain.includes(text) || end > [...sentence.text].length) return null;
-    const span = spanOf(sentence, start, end);
-    return (plain === text || collapsed(span.text) === text) && span;
-  },
-  segments(sentence, text) {
-    const { doc, index } = sentence;
-    for (
-      let [k, at] = [index, 0];
-      k < doc.texts.length && text.startsWith(plainAt(doc, k), at);
-      k++
-    ) {
-      at += plainAt(doc, k).length + 1;
-      if (at > text.length) return passageOf(sentence, k + 1 - index);
-      if (text[at - 1] !== " ") break;
-    }
-    return null;
-  },
-};
-
-// The side, or why there is none.
-function findSide(group, side) {
-  const doc = group.documents.find(({ name }) => name === side.doc);
+// The finder of a side's document, or why there is none.
+function finderOf(finders, name, side) {
+  if (!groupNumbers.has(name)) return "its group is not on this page";
+  const group = groupAt(groupNumbers.get(name));
+  const doc = group.documents.find((own) => own.name === side.doc);
   if (!doc) return "its document is not in the group";
-  const [stated, count] = [side.sentence ?? side.sentences[0], doc.texts.length];
-  if (stated >= count && group.sentences.length < group.totals.sentences) {
-    return "it is past the rows on this page";
-  }
-  const [text, sideAt, middle] = [
-    collapsed(side.text),
-    SIDE_AT[kindOf(side)],
-    Math.min(stated, count),
-  ];
-  const tryAt = (k) => k >= 0 && k < count && sideAt(group.sentences[doc.first + k], text, side);
-  for (let distance = 0; distance <= count; distance++) {
-    const found = tryAt(middle - distance) || tryAt(middle + distance);
-    if (found) return found;
-  }
-  return "its text is not in the document";
+  if (startOf(side) >= doc.texts.length && group.sentences.length < group.totals.sentences)
+    return PAST_THE_PAGE;
+  if (!finders.has(doc)) finders.set(doc, new Finder(group, doc));
+  return finders.get(doc);
 }
 
-// The kind, group and sides of a record's pair, or else the `reason` why it has none here.
-export function fit(record) {
-  if (!groupNumbers.has(record.group)) return { reason: "its group is not on this page" };
+function fit(record, finders) {
+  const { stale, ...fresh } = record;
   const kind = kindOf(record.a);
-  if (!run.kinds.includes(kind)) return { reason: `this run has no ${kind}` };
-  if (record.a.doc === record.b.doc) return { reason: "both its sides are in one document" };
-  const group = groupAt(groupNumbers.get(record.group));
-  const sides = [findSide(group, record.a), findSide(group, record.b)];
+  if (!groupNumbers.has(record.group)) return { record, reason: finders[0] };
+  if (!run.kinds.includes(kind)) return { record, reason: `this run has no ${kind}` };
+  if (record.a.doc === record.b.doc)
+    return { record, reason: "both its sides are in one document" };
+  if (finders.includes(PAST_THE_PAGE)) return { record, reason: PAST_THE_PAGE };
+  const sides = [record.a, record.b].map(
+    (side, k) => finders[k].find?.(side, stale === true) ?? finders[k],
+  );
   const reason = sides.find((side) => typeof side === "string");
-  if (reason) return { reason };
+  // It will be saved among records with today's indices.
+  if (reason) return { record: { ...record, stale: true }, reason };
   const [a, b] = sides.sort((x, y) => positionOf(x) - positionOf(y));
-  return { kind, group, a, b };
+  return { record: fresh, kind, group: finders[0].group, a, b };
+}
+
+// The records are of one age, as those of a file are, so each shows how the others have moved.
+// It gives each `record` with the kind, group and sides of its pair, or the `reason` why it has none.
+export function fitAll(records) {
+  const known = new Map();
+  const finders = records.map(({ group, a, b, stale }) =>
+    [a, b].map((side) => {
+      const finder = finderOf(known, group, side);
+      if (stale !== true) finder.learn?.(side);
+      return finder;
+    }),
+  );
+  return records.map((record, k) => fit(record, finders[k]));
 }

@@ -13,7 +13,15 @@ export function groupAt(number) {
 
 function openGroup(number) {
   const data = readBlock(`group-${number}`);
-  const group = { ...data, number, rows: [], sentences: [], marked: new Map() };
+  const group = {
+    ...data,
+    number,
+    rows: [],
+    sentences: [],
+    marked: new Map(),
+    settled: [],
+    implied: [],
+  };
   const { rows, sentences } = group; // A row has its sentences by column.
   data.documents.forEach((doc, column) => {
     doc.first = sentences.length;
@@ -30,14 +38,11 @@ function openGroup(number) {
     link.meaning = meaning;
     return attach(link);
   });
-  group.fragments = data.fragments.map(([position, score, label, a, b, relation, wording]) => {
-    const link = group.links[position];
-    const [x, y] = [spanOf(link.a, ...a), spanOf(link.b, ...b)];
+  group.fragments = data.fragments.map(([i, j, score, label, a, b, relation, wording]) => {
+    const [x, y] = [spanOf(sentences[i], ...a), spanOf(sentences[j], ...b)];
     const fragment = newPair("fragments", group, x, y, score, relation, wording);
     fragment.label = label;
-    fragment.link = link;
-    link.fragments.push(fragment);
-    return fragment;
+    return attach(fragment);
   });
   group.segments = data.segments.map(([a, aSize, b, bSize, score]) =>
     newPair(
@@ -58,11 +63,14 @@ export function newPair(kind, group, a, b, score, relation, wording) {
   return { kind, group, a, b, score, relation, wording, verdict: undefined };
 }
 
-export function attach(link) {
-  link.fragments = [];
-  link.a.links.push(link);
-  link.b.links.push(link);
-  return link;
+// A sentence lists its `links`, and its `fragments` if it has any.
+export function attach(pair) {
+  const { kind, a, b } = pair;
+  for (const sentence of kind === "segments" ? [] : [a, b].map(sentenceOf)) {
+    sentence[kind] ??= [];
+    sentence[kind].push(pair);
+  }
+  return pair;
 }
 
 // The run counts code points, `first` and `last`, and JavaScript counts UTF-16 units.
@@ -83,11 +91,19 @@ export const positionOf = (side) => sentenceOf(side).doc.first + sentenceOf(side
 export const partnerOf = (link, sentence) => (link.a === sentence ? link.b : link.a);
 export const linkBetween = (a, b) => a.links.find((link) => partnerOf(link, a) === b);
 
+// A fragment need not have a link.
+export const linkOf = ({ kind, a, b }) =>
+  kind === "fragments" ? linkBetween(a.sentence, b.sentence) : undefined;
+export const fragmentsOf = ({ a, b }) => a.fragments?.filter((own) => own.b.sentence === b) ?? [];
+export const looseFragments = ({ fragments = [] }) => fragments.filter((own) => !linkOf(own));
+export const pairsOf = (group, kind) =>
+  kind === "segments" ? [...group.segments, ...group.implied] : group[kind];
+
 // A fragment falls with its link, unless it has a mark of its own.
-export const verdictOf = ({ verdict, link }) =>
-  verdict ?? (link?.verdict === "reject" ? "reject" : undefined);
+export const verdictOf = (pair) =>
+  pair.outcome ?? pair.verdict ?? (linkOf(pair)?.verdict === "reject" ? "reject" : undefined);
 export const stands = (pair) => verdictOf(pair) !== "reject";
-export const isAdded = (pair) => pair.score === undefined && pair.verdict === "accept";
+export const isAdded = (pair) => pair.score === undefined && verdictOf(pair) === "accept";
 
 export const reaches = ({ score }, lowest) => !(rounded(score) < lowest);
 export const linksOf = (sentence, lowest) => sentence.links.filter((link) => reaches(link, lowest));
@@ -102,5 +118,9 @@ export function seenFrom(sentence, pair) {
     : { pair, own: b, other: a, relation: TURNED[relation] ?? relation };
 }
 
-export const spansIn = (sentence, links) =>
-  links.flatMap(({ fragments }) => fragments.filter(stands).map((own) => seenFrom(sentence, own)));
+export const spansIn = (sentence, fragments) =>
+  fragments.filter(stands).map((own) => seenFrom(sentence, own));
+
+// Those of these links of a sentence, and those without a link.
+export const shownSpans = (sentence, links) =>
+  spansIn(sentence, [...links.flatMap(fragmentsOf), ...looseFragments(sentence)]);

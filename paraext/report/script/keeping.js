@@ -3,7 +3,8 @@
 import { jsonLines, parseCorrections, sortedRecords } from "./corrections.js";
 import { byId, counted, element, figure, isolated, notify, on, say, setAvailable } from "./dom.js";
 import { download } from "./downloads.js";
-import { canUndo, changeMarks, markOf, marks, unstored, withVerdict } from "./marks.js";
+import { canUndo, changeMarks, marks, marksOf, unstored, withVerdict } from "./marks.js";
+import { startOf } from "./records.js";
 import { entriesOfEarlierReports, forgetEarlierReports, storeSavedAt } from "./storage.js";
 
 const MOST_MISFITS = 200;
@@ -38,11 +39,13 @@ async function loadMarks(file) {
     return notify("load-error", [`Nothing was loaded from ${file.name}: ${cause}.`]);
   }
   notify("load-error", []);
-  addMarks(records.map(markOf));
+  addMarks(marksOf(records));
 }
 
 function misfitItem({ record: { group, a, b }, reason }) {
-  const side = ({ doc, text }) => {
+  const side = (own) => {
+    const { doc, text } = own;
+    if (text === undefined) return [isolated(doc), `, sentence ${startOf(own)}`];
     const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
     return [isolated(doc), " “", isolated(quote), "”"];
   };
@@ -70,9 +73,9 @@ function describeMarks() {
 
 // The input has changed since they were made, perhaps into something else altogether, so it asks.
 function offerEarlierMarks() {
-  const records = entriesOfEarlierReports().map(({ record }) => record);
+  const reports = entriesOfEarlierReports().map((own) => own.map(({ record }) => record));
   const fresh = () => {
-    const last = new Map(records.map(markOf).map((mark) => [mark.id, mark]));
+    const last = new Map(reports.flatMap(marksOf).map((mark) => [mark.id, mark]));
     return [...last.values()].filter(({ id, record }) => record.verdict && !marks.has(id));
   };
   const { length } = fresh();

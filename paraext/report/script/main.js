@@ -80,6 +80,11 @@ function connectTable() {
 function connectFilters() {
   const kinds = run.kinds.toSorted((a, b) => (b === run.method) - (a === run.method));
   byId("kind").replaceChildren(...kinds.map((kind) => new Option(kind, kind)));
+  const narrow = matchMedia("(max-width: 38rem)");
+  narrow.onchange = () => {
+    byId("folding").open = !narrow.matches;
+  };
+  narrow.onchange();
   // After a choice by mouse or touch, the next key is meant for the rows.
   let pointed = false;
   addEventListener("pointerdown", () => {

@@ -1,9 +1,10 @@
 // The marks: a record for each marked pair, kept in step with the pairs and the browser's storage.
 
 import { emit } from "./dom.js";
-import { fit } from "./fitting.js";
+import { fitAll } from "./fitting.js";
 import { attach, linkBetween, newPair, sentenceOf } from "./group.js";
-import { idOf, placeKey, recordOf } from "./records.js";
+import { correctionOf, idOf, placeKey } from "./records.js";
+import { settleSegments } from "./segments.js";
 import { run } from "./state.js";
 import { onEntryOfOtherTab, savedAt, storedEntries, storeEntry } from "./storage.js";
 
@@ -12,6 +13,7 @@ export const marks = new Map();
 export const unstored = new Set(); // The ids whose last change the browser did not keep.
 const initial = new Map(); // The marks that the page was made with.
 const undoable = []; // For each step, the marks as they were before it.
+const unsettled = new Set(); // The groups whose marks have just changed.
 
 const initialVerdict = (id) => initial.get(id)?.record.verdict;
 
@@ -21,30 +23,31 @@ const sameSide = (x, y) =>
 function pairOfRun({ kind, group, a, b }) {
   if (kind === "links") return linkBetween(a, b);
   group.segmentsAt ??= Map.groupBy(group.segments, (own) => own.a.sentence);
-  const near =
-    kind === "segments"
-      ? group.segmentsAt.get(a.sentence)
-      : linkBetween(a.sentence, b.sentence)?.fragments;
+  const near = kind === "segments" ? group.segmentsAt.get(a.sentence) : a.sentence.fragments;
   return near?.find((own) => sameSide(own.a, a) && sameSide(own.b, b));
 }
 
-export function markOf(record) {
-  const found = fit(record);
-  const { kind, group, a, b, reason } = found;
+function markFrom(found) {
+  const { record, kind, group, a, b, reason } = found;
   if (reason) return { id: idOf(record, (side) => [...placeKey(side), side.text]), record, reason };
-  const fitted = { ...record, ...recordOf(found) };
+  const fitted = { ...record, ...correctionOf(found) };
   const id = idOf(fitted);
   if (!group.marked.has(id)) group.marked.set(id, pairOfRun(found) ?? newPair(kind, group, a, b));
   return { id, record: fitted, pair: group.marked.get(id) };
 }
 
+export const marksOf = (records) => fitAll(records).map(markFrom);
+const markOf = (record) => marksOf([record])[0];
+
 // A pair that the run lacks is among the group's only while it has a mark.
 function setVerdict(pair, verdict) {
   const { kind, group, a, b } = pair;
   if (pair.score === undefined && !pair.verdict && verdict) {
-    group[kind].push(kind === "links" ? attach(pair) : pair);
+    group[kind].push(attach(pair));
   } else if (pair.score === undefined && pair.verdict && !verdict) {
-    const lists = kind === "links" ? [group.links, a.links, b.links] : [group[kind]];
+    const lists = [group, ...[a, b].map(sentenceOf)].flatMap((own) =>
+      own[kind] ? [own[kind]] : [],
+    );
     for (const list of lists) list.splice(list.lastIndexOf(pair), 1);
   }
   pair.verdict = verdict;
@@ -52,9 +55,18 @@ function setVerdict(pair, verdict) {
 
 // A record without a verdict removes its mark.
 function put(mark) {
-  if (mark.pair) setVerdict(mark.pair, mark.record.verdict);
+  if (mark.pair) {
+    setVerdict(mark.pair, mark.record.verdict);
+    unsettled.add(mark.pair.group);
+  }
   if (mark.record.verdict) marks.set(mark.id, mark);
   else marks.delete(mark.id);
+}
+
+function announceMarks() {
+  if (run.kinds.includes("segments")) unsettled.forEach(settleSegments);
+  unsettled.clear();
+  emit("marked");
 }
 
 function keep(mark) {
@@ -72,11 +84,11 @@ export const withVerdict = (mark, verdict) => ({ ...mark, record: { ...mark.reco
 export function changeMarks(changed) {
   undoable.push(changed.map((mark) => marks.get(mark.id) ?? withVerdict(mark, undefined)));
   changed.forEach(keep);
-  emit("marked");
+  announceMarks();
 }
 
 export function markPair(pair, verdict) {
-  const record = recordOf(pair);
+  const record = correctionOf(pair);
   const id = idOf(record);
   if (!pair.group.marked.has(id)) pair.group.marked.set(id, pair);
   const mark = marks.get(id) ?? { id, record, pair: pair.group.marked.get(id) };
@@ -88,12 +100,12 @@ export const canUndo = () => undoable.length > 0;
 export function undoMarks() {
   const before = undoable.pop();
   before.forEach(keep);
-  emit("marked");
+  announceMarks();
   return before;
 }
 
 export function restoreMarks() {
-  for (const mark of run.corrections.map(markOf)) {
+  for (const mark of marksOf(run.corrections)) {
     put(mark);
     initial.set(mark.id, mark);
   }
@@ -106,10 +118,11 @@ export function restoreMarks() {
       storeEntry(id, null);
     put(mark);
   }
+  announceMarks();
   onEntryOfOtherTab((id, entry) => {
     const mark = entry ? markOf(entry.record) : (marks.get(id) ?? initial.get(id));
     if (!mark) return;
     put(entry ? mark : withVerdict(mark, initialVerdict(id)));
-    emit("marked");
+    announceMarks();
   });
 }

@@ -1,7 +1,7 @@
 // What the run holds, and what the run or this page left out.
 
 import { byId, counted, element, figure, isolated, notify } from "./dom.js";
-import { reaches, stands } from "./group.js";
+import { linkOf, reaches, stands } from "./group.js";
 import { run, view } from "./state.js";
 
 const nouns = () => ["sentence", ...run.kinds.map((kind) => kind.slice(0, -1))];
@@ -62,7 +62,9 @@ export function describeGroup() {
 export function countLinks() {
   const { group, lowest } = view;
   const links = group.links.filter((link) => reaches(link, lowest) && stands(link));
-  const fragments = links.reduce((sum, link) => sum + link.fragments.filter(stands).length, 0);
+  const fragments = group.fragments.filter(
+    (own) => stands(own) && reaches(linkOf(own) ?? {}, lowest),
+  ).length;
   const part = (count, total, noun) =>
     (count < total ? `${figure(count)} of ` : "") + counted(total, noun);
   byId("group-summary").textContent = [

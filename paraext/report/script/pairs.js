@@ -2,7 +2,7 @@
 
 import { labelName, placeName, scoreText } from "./badges.js";
 import { byId, counted, displayed, element, emit, figure, isolated, rounded } from "./dom.js";
-import { groupAt, isAdded, positionOf, sentenceOf, verdictOf } from "./group.js";
+import { groupAt, isAdded, pairsOf, positionOf, sentenceOf, verdictOf } from "./group.js";
 import { showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
 import { LONGEST_IN_CELL, markedText } from "./text.js";
@@ -19,7 +19,7 @@ const MARK_FILTERS = {
   "": () => true,
   unmarked: (pair) => !verdictOf(pair),
   marked: verdictOf,
-  accepted: (pair) => pair.verdict === "accept",
+  accepted: (pair) => verdictOf(pair) === "accept",
   added: isAdded,
   rejected: (pair) => verdictOf(pair) === "reject",
 };
@@ -46,7 +46,7 @@ export const inTextOrder = (x, y) =>
   positionOf(x.a) - positionOf(y.a) || positionOf(x.b) - positionOf(y.b);
 export const isFound = ({ a, b }) => !view.query || view.query.isIn(a.text, b.text);
 
-function listPairs() {
+export function listPairs() {
   const [kind, relation] = [byId("kind").value, byId("relation").value];
   const tests = [MARK_FILTERS[byId("mark").value], rangeFilter("score"), isFound];
   const judged = run.judged && kind !== "segments";
@@ -54,14 +54,23 @@ function listPairs() {
   if (judged) tests.push(rangeFilter("wording"), (pair) => !relation || pair.relation === relation);
   const groups = byId("scope").value ? [view.group] : run.groups.map((_, k) => groupAt(k));
   const passes = (pair) => tests.every((test) => test(pair));
-  const pairs = groups.flatMap((group) => group[kind].filter(passes).sort(inTextOrder));
+  const pairs = groups.flatMap((group) => pairsOf(group, kind).filter(passes).sort(inTextOrder));
   const key = SORT_KEYS[byId("sort").value];
   return key ? pairs.sort((x, y) => key(x) - key(y) || 0) : pairs;
+}
+
+// What stands for the filters while they are folded away.
+function describeFilters() {
+  const chosen = [...byId("filters").querySelectorAll("select, input")]
+    .filter((own) => own.value && !own.closest("label").hidden)
+    .map((own) => own.selectedOptions?.[0].text ?? `${own.ariaLabel.toLowerCase()} ${own.value}`);
+  byId("filters-summary").textContent = `Filters: ${chosen.join(", ")}`;
 }
 
 // With the cursor on that pair, if it is listed.
 export function showPairs(current) {
   const pairs = listPairs();
+  describeFilters();
   const layout = {
     titles: ["Score", "First", "Second", "Mark"],
     pairOf: (pair) => pair,
@@ -87,7 +96,8 @@ function factsOf(pair) {
     RELATIONS[relation],
     wording !== undefined && `wording ${displayed(wording)}`,
     label && labelName(label),
-    !verdict && verdictOf(pair) && "its link is rejected",
+    verdictOf(pair) !== verdict &&
+      (pair.outcome ? "follows from other marks" : "its link is rejected"),
   ];
   return [
     element("b", {}, scoreText(pair)),

@@ -21,6 +21,16 @@ export const recordOf = ({ group, a, b }) => ({
   b: sideRecord(b),
 });
 
+// A fragment's own text may stand in many sentences, so its mark has the whole sentence's.
+export function correctionOf(pair) {
+  const record = recordOf(pair);
+  if (pair.kind === "fragments")
+    for (const name of "ab") record[name].text = pair[name].sentence.text;
+  return record;
+}
+
+export const startOf = (side) => side.sentences?.[0] ?? side.sentence;
+export const sizeOf = (side) => side.sentences?.length ?? 1;
 export const kindOf = (side) =>
   side.sentences ? "segments" : side.start >= 0 ? "fragments" : "links";
 

@@ -2,6 +2,7 @@
 
 import { scoreText } from "./badges.js";
 import { byId, element, figure, rounded } from "./dom.js";
+import { verdictOf } from "./group.js";
 import { showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
 import { foundText, matchesIn, within } from "./text.js";
@@ -86,7 +87,7 @@ const isDoubtful = (pair) => rounded(pair?.score) < DOUBTFUL;
 
 function summaryOf(rows) {
   const name = ({ note, pair }) => {
-    if (pair?.verdict) return `${pair.verdict}ed`;
+    if (pair && verdictOf(pair)) return `${verdictOf(pair)}ed`;
     return pair ? (isDoubtful(pair) ? `below ${DOUBTFUL}` : "sure") : note;
   };
   const parts = [...Map.groupBy(rows, name)].map(([own, all]) => `${figure(all.length)} ${own}`);

@@ -52,10 +52,11 @@ export function onEntryOfOtherTab(react) {
 // The inputs of the reports that were opened at this address before.
 const identitiesHere = () => readKey(EARLIER, []).filter((own) => own !== run.identity);
 
+// A list for each.
 export function entriesOfEarlierReports() {
   const earlier = identitiesHere().filter((own) => storedEntries(own).length);
   writeKey(EARLIER, [...earlier, run.identity]);
-  return earlier.flatMap((own) => storedEntries(own));
+  return earlier.map((own) => storedEntries(own));
 }
 
 export const forgetEarlierReports = () => writeKey(EARLIER, [run.identity]);

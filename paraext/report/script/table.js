@@ -2,7 +2,7 @@
 
 import { scoreBadge } from "./badges.js";
 import { byId, clamp, element, emit, figure, isolated, setAvailable } from "./dom.js";
-import { linksOf, partnerOf, spansIn, stands } from "./group.js";
+import { linksOf, partnerOf, shownSpans, stands } from "./group.js";
 import { bringIntoWindow, Rolling } from "./rolling.js";
 import { view } from "./state.js";
 import { LONGEST_IN_CELL, markedText } from "./text.js";
@@ -105,8 +105,8 @@ function drawCell(row, column) {
     cell.classList.toggle("partner", stands(link));
     cell.append(scoreBadge(link));
   }
-  const isActive = ({ pair }) => touches(pair.link);
-  cell.append(markedText(sentence.text, spansIn(sentence, links), isActive, LONGEST_IN_CELL));
+  const isActive = ({ pair }) => [pair.a, pair.b].some(({ sentence }) => sentence === selected);
+  cell.append(markedText(sentence.text, shownSpans(sentence, links), isActive, LONGEST_IN_CELL));
   return cell;
 }
 
