@@ -16,6 +16,7 @@ from paraext.engine.settings import Settings
 from paraext.engine.workers import Workers, usable_cores
 from paraext.inputs.objects import group_of, groups_of
 from paraext.inputs.pairs import make_pairs
+from paraext.inputs.store import ReaderKeywords
 from paraext.model.documents import Documents, Group, Table, Vectors
 from paraext.model.results import Related, Result
 
@@ -31,6 +32,8 @@ class Pipeline:
 
     def __init__(self, **options: Unpack[Keywords]) -> None:
         given = cast(dict[str, Any], options)
+        if misplaced := sorted(given.keys() & ReaderKeywords.__optional_keys__):
+            raise TypeError(f"{misplaced[0]} is an option of read_corpus; pass on what that gives")
         self._settings = Settings(**given)
         # A caller's vectors are no static table's, and are compared as a transformer's are.
         instead = {"static": "hybrid", "lexical": "vec"}.get(self._settings.similarity)

@@ -28,6 +28,9 @@ RETOLD = [
 
 def test_cleaning():
     assert list(map(cleaned, PRINTED)) == CLEAN
+    assert cleaned("A mother-\nin-law's state-\nof-the-art car.[^2]") == (
+        "A mother-in-law's state-of-the-art car."
+    )
 
 
 @pytest.mark.parametrize(

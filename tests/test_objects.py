@@ -50,6 +50,8 @@ def files(tmp_path):
         pandas.DataFrame({"text": TEXTS}),
         pandas.DataFrame({"sentences": {k: np.array(v) for k, v in paraext.split(TEXTS).items()}}),
         datasets.Dataset.from_list(ROWS),
+        datasets.Dataset.from_list(ROWS)[:2],
+        datasets.Dataset.from_list(ROWS).with_format("pandas"),
         {name: pandas.Series(own) for name, own in paraext.split(TEXTS).items()},
     ],
 )
@@ -144,13 +146,21 @@ def test_the_scale_of_vectors_changes_nothing(scale):
             r"different languages \(de, en\).*bitext",
         ),
         ([["Slice two onions, and fry them. " * 20], TEXTS["a"]], "'0' is one long line"),
-        (["notes/a.txt", "b.docx"], "names of files"),
     ],
 )
 def test_an_empty_result_explains_itself(documents, cause):
     result = paraext.align(documents, similarity="lexical")
     assert not result.links
     assert re.search(r"no links: .* a link needs 0.45.*" + cause, str(result))
+
+
+def test_names_of_files_are_pointed_out_even_if_they_link():
+    assert "names of files" in str(paraext.align(["notes/fox one.txt", "notes/fox two.txt"]))
+
+
+def test_an_option_of_the_reader_says_where_it_belongs():
+    with pytest.raises(TypeError, match="language is an option of read_corpus"):
+        paraext.align(TEXTS, language="en")
 
 
 def test_the_best_score_is_the_one_that_was_missed():

@@ -57,6 +57,13 @@ The message that reached the camp was meant for\\nMarta: it said that the pass w
 The tally of all the boats that came home was\\n12. |The rest were lost.
 We drove from the coast all the way up to New\\nYork and slept there.
 I met Mr.\\nPark at noon.
+"Go home!" Tom shouted. |Nobody moved.
+"Is it far?" I asked quietly. |She laughed.
+"Is it far?" |Tom shouted at the dog.
+It was the '90s. |We were poor. |The kids' shoes had holes.
+Add 2 tbsp. sugar and approx. half the milk. |Stir.
+It was _over._ |Nobody spoke.
+The mill burned.[^mill] |Nobody rebuilt it.
 He said, "Wait for me. I am coming." |Then he ran.
 """
 OTHERS = """
@@ -66,6 +73,8 @@ de Er starb 1918. |Sein Sohn erbte.
 de Sie war 12. |Ihr Bruder war älter.
 fr Mlle. Petit est partie. |Mme. Brun reste.
 fr La ville tomba en 30 apr. J.-C. sous les coups. |Elle brûla.
+ru — Стой! — крикнул он. |Все замерли.
+deu Sie feierte ihren 80. Geburtstag. |Alle kamen.
 zh “快跑！”她喊道。|大家都跑了。
 zh “为什么？”孩子问。|没有人知道。
 zh 风小了……|船慢慢靠岸。

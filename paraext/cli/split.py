@@ -1,6 +1,7 @@
 """`split`: the sentences that the other commands would see."""
 
 import argparse
+import logging
 import sys
 
 from paraext.cli.options import Commands, add_command, add_inputs, add_options, options_of
@@ -8,6 +9,8 @@ from paraext.inputs import read_corpus
 from paraext.inputs.records import corpus_record
 from paraext.inputs.sources import Reader
 from paraext.runs.records import json_lines
+
+log = logging.getLogger("paraext")
 
 
 def register(commands: Commands) -> None:
@@ -23,6 +26,8 @@ def split(arguments: argparse.Namespace) -> None:
     """Print the sentences of each document, to be checked, edited and read again."""
     for group in read_corpus(*arguments.inputs, **options_of(arguments, Reader)):
         for document in group.documents:
+            if not document.sentences:
+                log.warning("%s/%s: the document is empty", group.name, document.name)
             if arguments.text:
                 print(*(" ".join(own.split()) for own in document.sentences), sep="\n", end="\n\n")
             else:

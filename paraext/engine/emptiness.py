@@ -1,10 +1,7 @@
 """Why a group has no links, and what to try."""
 
-import re
-
 from paraext.model.documents import Document
 
-FILE_NAME = re.compile(r"[^\n]{1,200}\.[A-Za-z][A-Za-z0-9]{1,5}")
 LONG_LINE = 400  # Characters.
 NEARLY = 2 / 3  # Of the lowest score that counts.
 ALONE = (
@@ -27,8 +24,6 @@ def explained(documents: list[Document], best: float | None, lowest: float, cros
 
 def _cause(documents: list[Document], crosses: bool) -> str | None:
     single = [own for own in documents if len(own.sentences) == 1]
-    if len(single) == len(documents) and all(FILE_NAME.fullmatch(d.sentences[0]) for d in single):
-        return "the texts are names of files; from Python, pass a pathlib.Path for a file"
     languages = sorted({own.spoken for own in documents if own.spoken})
     if len(languages) > 1 and not crosses:
         return f"different languages ({', '.join(languages)}); try --preset bitext"

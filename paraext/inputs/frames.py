@@ -1,8 +1,8 @@
 """Documents in a table that a caller holds: a pandas frame, a Hugging Face data set, or dicts."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,10 @@ from paraext.files.reading import Record
 from paraext.files.tables import column_name
 from paraext.inputs.sources import Entry, Reader
 
-IF_TWICE = "if each row is one sentence, pass read_corpus(table, lines=True), sorted by document"
+IF_TWICE = (
+    "if each row is one sentence, pass read_corpus(table, lines=True), sorted by document; "
+    "if a frame's index repeats, reset it"
+)
 
 
 def is_of(value: object, package: str, *names: str) -> bool:
@@ -24,8 +27,18 @@ def is_of(value: object, package: str, *names: str) -> bool:
 def is_table(value: object) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and all(isinstance(own, Mapping) for own in value)
+    if isinstance(value, Mapping):
+        return _are_columns(value)
     is_data_set = is_of(value, "datasets", "Dataset", "IterableDataset")
     return is_data_set or is_of(value, "pandas", "DataFrame")
+
+
+def _are_columns(given: Mapping[Any, Any]) -> bool:
+    """As a slice of a data set has them. Any other dict holds documents by name."""
+    names = {column_name(str(key)) for key in given}
+    named = names & {"text", "sentences"} and names & {"doc", "document", "group", "id"}
+    sizes = {len(own) if isinstance(own, list) else None for own in given.values()} if named else ()
+    return len(sizes) == 1 and None not in sizes
 
 
 def table_entries(table: Any, reader: Reader) -> Iterator[Entry]:
@@ -39,8 +52,13 @@ def table_entries(table: Any, reader: Reader) -> Iterator[Entry]:
 
 
 def _rows(table: Any) -> Iterable[tuple[object, Mapping[Any, Any]]]:
-    if not is_of(table, "pandas", "DataFrame"):
+    if isinstance(table, Mapping):
+        rows = zip(*table.values(), strict=True)
+        return enumerate(dict(zip(table, row, strict=True)) for row in rows)
+    if isinstance(table, list | tuple):
         return enumerate(table)
+    if not is_of(table, "pandas", "DataFrame"):
+        return enumerate(table.with_format(None))
     if table.columns.has_duplicates:
         raise InputError("two columns of the table have the same name")
     whole = table.astype(object).where(table.notna(), None)

@@ -68,14 +68,15 @@ def _bodies(pages: list[list[Line]], usual: float) -> list[list[Line]]:
     edges = [(number, line) for number, page in enumerate(pages) for line in _edges(page, EDGE)]
     outermost = {(number, line) for number, page in enumerate(pages) for line in _edges(page, 1)}
     counts = Counter(key for number, line in edges for key in _keys(number, line))
-    often = max(2, 0.4 * len(pages))
+    often = max(3, 0.4 * len(pages))
 
     def runs(number: int, line: Line) -> bool:
         count = max(counts[key] for key in _keys(number, line))
         modest = line.height < OTHER_TYPE * usual and (number, line) in outermost
         if modest and PAGE_NUMBER.fullmatch(line.text):
             return True
-        return count >= often or (modest and count > 1 and not CLOSED.search(line.text))
+        unlike_prose = line.height * OTHER_TYPE < usual or not CLOSED.search(line.text)
+        return count >= often or (modest and count > 1 and unlike_prose)
 
     def slot(line: Line) -> tuple[int, int]:
         return round(line.level), round(line.height)

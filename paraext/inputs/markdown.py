@@ -13,6 +13,7 @@ MARKS = "*_`"
 UNMARKED = str.maketrans(MARKS, " " * len(MARKS))
 UNSEEN = re.compile(r"(?m)^[ >]*>|!\[[^][\n]*\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>")
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+NOTE = re.compile(r"\[\^[\w-]+\]:")
 DEEPEST = 204  # In the parser's levels, of which a list takes two.
 
 
@@ -21,7 +22,7 @@ def read_markdown(path: Path, encoding: str) -> Prose:
 
 
 def split_markdown(text: str, split: Splitter) -> list[tuple[int, int]]:
-    """Headings, code, tables, images, HTML tags and the markers of lists are no sentences."""
+    """Headings, code, tables, images, footnotes, HTML tags and list markers are no sentences."""
     spans, text = [], COMMENT.sub(_blank, text)
     for start, end in _paragraphs(text):
         for first, last in split(UNSEEN.sub(_blank, text[start:end]).translate(UNMARKED)):
@@ -58,7 +59,8 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     for opening, inline in pairwise(tokens):
         # A sentence above a line of dashes ends a scene, and is no heading.
         ruled = opening.markup == "-" and inline.content.endswith((".", "!", "?", '"', "”"))
-        if inline.type == "inline" and inline.map and (opening.type == "paragraph_open" or ruled):
+        prose = (opening.type == "paragraph_open" or ruled) and not NOTE.match(inline.content)
+        if inline.type == "inline" and inline.map and prose:
             first, last = inline.map
             marker = max(lines[first].rfind(inline.content.partition("\n")[0]), 0)
             yield starts[first] + marker, starts[last] - 1

@@ -17,13 +17,19 @@ TIMING = re.compile(rf"\s*{STAMP}\s*-->\s*{STAMP}")
 BROKEN_TIMING = re.compile(r"\s*\d+:[\d:.,]*+\s*-+>|.*-->\s*\d+:\d")
 # pysubs2 would take these for text, or for the times of a cue.
 WORD_TIME = re.compile(rf"<{STAMP}>")
+# And it takes a cue's last line for the number of the next one, if that line is a number.
+LAST_NUMBER = re.compile(rf"(?m)(?<=[^\n]\n) *\d+ *$(?!\n *{STAMP} *-->)")
 VTT_EXTRAS = re.compile(
     rf"(?m)(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b(?:.+\n|(?<=[EN])\n)+|(?!.*-->).+\n(?={STAMP} *-->))"
 )
 VOICE = re.compile(r"<v[ .]([^<>]*)>")
 TAG = re.compile(r"</?\s*[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
-SOUND = re.compile(r"\[[^][]*\]|\([^a-z\d()]*[A-Z]\)|(?m:^[- ]*\([^().!?]*\)(?= *$| [A-Z]))|[♪♫]")
-TURN = re.compile(r"(?:[-–—]+(?!\d)|>>+)\s*|(?=[A-Z][A-Z .]{1,30}:)")
+SOUND = re.compile(
+    r"\[[^][]*\]|[♪♫]|(?:(?<![a-z] )\(|\([^a-z\d()]{4})[^a-z\d()]*[A-Z]\)"
+    r"|(?m:(?:^[- ]*|(?<=: ))\([^().!?]*\)(?= *$| [A-Z]))"
+)
+LABEL = re.compile(r"[A-Z][A-Z .]{1,30}:|[A-Z]\S{0,20}(?: [A-Z]\S{0,20}){0,2}:(?= [A-Z])")
+TURN = re.compile(rf"(?:[-–—]+(?!\d)|>>+)\s*|(?={LABEL.pattern})")
 DOTS = "...", "…"
 PAUSE = 2.0  # Seconds, after which a capital starts a new sentence.
 
@@ -46,7 +52,7 @@ def read_subtitles(path: Path, encoding: str) -> Prose:
             if not (line := line[turn.end() :] if turn else line):
                 continue
             rest = line.lstrip(".… ")
-            if parts and parts[-1].endswith(DOTS) and rest != line and rest[:1].islower():
+            if parts and parts[-1].endswith(DOTS) and rest not in (line, "") and not turn:
                 # Dots on both sides of a cut only say that it is one.
                 size -= len(parts[-1]) - len(kept := parts[-1].rstrip(".… "))
                 parts[-1], line, spans[-1] = kept, rest, (spans[-1][0], size)
@@ -85,17 +91,26 @@ def _cues(path: Path, encoding: str) -> Iterator[_Cue]:
     text = re.sub(r"\n{3,}", "\n\n", WORD_TIME.sub("", text))
     if vtt := text.lstrip().startswith("WEBVTT"):
         text = VTT_EXTRAS.sub("", text + "\n")
-    events = SSAFile.from_string(text, "vtt" if vtt else "srt", keep_html_tags=True)
+    marked = LAST_NUMBER.sub(r"\g<0></i>", text)
+    events = SSAFile.from_string(marked, "vtt" if vtt else "srt", keep_html_tags=True)
     if len(events) != timings or (not timings and not vtt and text.strip()):
         raise InputError(
             f"{place(path)} is damaged, or is not SRT or WebVTT: cues lack their times"
         )
     for event in events:
-        voice = VOICE.search(event.text)
-        plain = html.unescape(TAG.sub("", event.text)).replace(r"\N", "\n").replace(r"\h", " ")
-        lines = [" ".join(line.split()) for line in SOUND.sub(" ", plain).split("\n")]
         start, end = event.start / 1000, max(event.start, event.end) / 1000
-        yield _Cue(start, end, voice[1] if voice else "", list(filter(None, lines)))
+        first, *voiced = VOICE.split(event.text)
+        turns = list(zip(voiced[::2], voiced[1::2], strict=True))
+        for voice, own in [("", first), *turns] if _lines(first) or not turns else turns:
+            yield _Cue(start, end, voice, _lines(own))
+
+
+def _lines(text: str) -> list[str]:
+    plain = html.unescape(TAG.sub("", text)).replace(r"\N", "\n").replace(r"\h", " ")
+    lines = [" ".join(line.split()) for line in SOUND.sub(" ", plain).split("\n")]
+    lines = [line for line in lines if line.strip(".…")]
+    # The label of one who only made a sound.
+    return lines[:-1] if lines and LABEL.fullmatch(lines[-1]) and SOUND.search(plain) else lines
 
 
 def _unrolled(cues: list[_Cue]) -> list[_Cue]:

@@ -11,6 +11,7 @@ from paraext.base.errors import InputError
 from paraext.files.binary import opened
 from paraext.files.reading import MOST_CHARACTERS, not_text, place, read_text, too_long
 from paraext.inputs.prose import Prose, prose_of
+from paraext.text.artefacts import RAISED
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
@@ -28,12 +29,13 @@ ROLES = re.compile(
     r"(?<!\w)(?:navigation|banner|contentinfo|complementary|search|(?:alert)?dialog|menu(?:bar)?"
     r"|toc|landmarks|titlepage|pagebreak|noteref|(?:foot|end|rear)notes?)(?!\w)"
 )
-# What sites call their furniture, in `class` or `id`.
+# What sites call their furniture, in `class` or `id`. The loose names may be a story's topic too.
 NAMES = re.compile(
-    r"(?i)(?<![a-z])(?:nav(?:bar|box|igation)?|menu|sidebar|footer|breadcrumbs?|cookies?|consent"
-    r"|comments?|related|share|sharing|social|newsletter|advert\w*|ads?|promo|toc|infobox|byline"
-    r"|footnotes|references|pagenum|boilerplate|sr-only|skip-link)(?![a-z])"
+    r"(?i)(?<![a-z])(?:(?P<mark>pagenum|sr-only|skip-link)|(?P<loose>related|share|social|ads?|menu)"
+    r"|nav(?:bar|box|igation)?|sidebar|footer|breadcrumbs?|cookies?|consent|comments?|sharing"
+    r"|newsletter|advert\w*|promo|toc|infobox|byline|footnotes|references|boilerplate)(?![a-z])"
 )
+PROSE, LINKED = 50, 0.1  # The fewest characters of a block of prose, and its most in links.
 STATE = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category)-\S*")
 INLINE = re.compile(
     "a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|ruby|s|samp"
@@ -49,6 +51,8 @@ NESTING = re.compile(
     rb"(?i)<(/?)(?:div|span|section|article|main|blockquote|center|[oud]l|table)\b[^<>]*+(?<!/)>"
 )
 DEEPEST = 2_000  # The parser's time grows with the depth of each element.
+STOPS = ".", "!", "?", "”", '"'
+RAISE = str.maketrans("0123456789", RAISED)
 SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -119,7 +123,21 @@ def _is_title(node: "LexborNode") -> bool:
 def _is_furniture(node: "LexborNode") -> bool:
     # A section's id is often made from its heading, which may be "The menu".
     named = ("class",) if node.tag == "section" else ("class", "id")
-    return bool(NAMES.search(STATE.sub("", _says(node, *named))))
+    kinds = {own.lastgroup for own in NAMES.finditer(STATE.sub("", _says(node, *named)))}
+    if not kinds or "mark" in kinds:
+        return bool(kinds)
+    return not (_is_in_a_sentence(node) or (kinds == {"loose"} and _is_prose(node)))
+
+
+def _is_in_a_sentence(node: "LexborNode") -> bool:
+    beside = (own.text_content for own in (node.prev, node.next) if own and own.is_text_node)
+    return node.tag in ("span", "a") and any(map(str.isalpha, "".join(filter(None, beside))))
+
+
+def _is_prose(node: "LexborNode") -> bool:
+    text = node.text(strip=True)
+    linked = sum(map(_size, node.css("a")))
+    return len(text) >= PROSE and linked <= LINKED * len(text) and text.endswith(STOPS)
 
 
 def _says(node: "LexborNode", *names: str) -> str:
@@ -152,12 +170,14 @@ def _paragraphs(root: "LexborNode") -> Iterator[str]:
             plain |= ("a" not in within or "h" in within) and any(map(str.isalnum, text))
         elif node and node.tag == "br":
             parts.append("\n")
+        elif node and node.tag == "sup" and (raised := node.text(strip=True)).isdigit():
+            parts.append(raised.translate(RAISE))
         elif node and INLINE.fullmatch(node.tag or ""):
             inner = within | {"a"} if node.tag == "a" and "href" in node.attributes else within
             stack += [(own, inner) for own in reversed(list(node.iter(include_text=True)))]
         else:
             text = "\n".join(" ".join(line.split()) for line in "".join(parts).split("\n"))
-            if plain or text.rstrip().endswith((".", "!", "?", "”", '"')):
+            if plain or text.rstrip().endswith(STOPS):
                 yield text
             parts, plain = [], False
             if node:

@@ -8,7 +8,7 @@ from paraext.text.tokens import STOP_WORDS
 
 BULLETS = r"-*+–•‣◦▪■●○·►➤"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-BRACKETED = r"\[(?:(?:note\s)?\d{1,3}(?:[,–-]\s?\d{1,3})*|citation\sneeded)\]"
+BRACKETED = r"\[(?:(?:note\s)?\d{1,3}(?:[,–-]\s?\d{1,3})*|citation\sneeded|\^[\w-]{1,30})\]"
 FOOTNOTE = rf"(?:{BRACKETED}|\[[a-z]\]|[{RAISED}†‡*])"
 MARKER = re.compile(
     rf"\s*(?:[{BULLETS}]\s+(?!\d)|[•‣◦▪■●►➤]\s*|(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\)|\d{{1,3}}\.)\s+)(?=\S)"
@@ -69,6 +69,8 @@ def _edits(text: str) -> Iterator[tuple[int, int, str]]:
             yield start, end, unicodedata.normalize("NFKC", found[0])
         elif not found["hyphen"]:
             yield start, end, ""
+        elif found["rest"] in STOP_WORDS and text.startswith("-", found.end("rest")):
+            yield start + 1, end, ""  # As in "mother-in-law".
         # Before a mere space, the hyphen may be a dash.
         elif found["rest"] not in SUSPENDED and ("\n" in found[0] or _is_ending(found["rest"])):
             own = COMPOUNDS.search(text, max(start - LOOKED_BACK, 0), start)

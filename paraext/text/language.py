@@ -45,7 +45,16 @@ def checked_code(code: object) -> str:
 
 
 def primary(code: str) -> str:
-    return code.partition("-")[0].lower()
+    """Without the region, and in two letters if it has such a code.
+
+    >>> primary("pt-BR"), primary("deu"), primary("ceb")
+    ('pt', 'de', 'ceb')
+    """
+    if len(language := code.partition("-")[0].lower()) == 3:
+        from langcodes import Language
+
+        return Language.get(language).prefer_macrolanguage().language or language
+    return language
 
 
 def is_foreign(sentences: Sequence[str]) -> bool:

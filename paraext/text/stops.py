@@ -23,6 +23,7 @@ BEFORE_NUMBERS = frozenset(
     """.split()  # noqa: SIM905
 )
 ABBREVIATED = frozenset("etc al inc co corp ltd jr sr bros ft ed ca approx op ref".split())  # noqa: SIM905
+MEASURES = frozenset("approx ca tbsp tsp oz lb lbs pkg qt pt gal".split())  # noqa: SIM905
 TITLES = {"fr": ("MM", "M", "Me", "Pr", "av", "apr"), "de": ("Hr", "Fr"), "es": ("Sr", "D")}
 # Languages that write an ordinal with a stop, and the German words that lead up to one.
 ORDINALS = frozenset("cs da de et fi hr hu is lv nb nn no pl sk sl sr tr".split())  # noqa: SIM905
@@ -35,22 +36,28 @@ NUMERAL = re.compile(r"\d|(?:[IVXLC]+|[A-H])\b(?! [a-z']{2})|[ivxlc]+\b")
 VERSE = re.compile(r"\d+[:.]\d")
 LIST_NUMBER = re.compile(r"(?:\s*\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[IVX]{1,4}|[ivx]{1,4})|.*: 1)\.")
 SPEECH_TAG = re.compile('[^。！？："「没沒不]{0,12}[问問说說道叫喊答嚷想][着著]?[。，]|と|って')
-GOES_ON = re.compile(
-    r"(?:and|but|or|as|at|to|in|with|from|when|while|until|which"
-    r"|(?:s?he |they )?(?:said|cried|asked|thought|wondered|shouted|called|exclaimed))\b"
+SAID = (
+    "said|cried|asked|thought|wondered|shouted|called|exclaimed|whispered|yelled|screamed|replied"
 )
-TRAILING = re.compile(rf"(?:[\"')\]»]|{FOOTNOTE})+(?=\s|$)")
+GOES_ON = re.compile(
+    rf"(?:and|but|or|as|at|to|in|with|from|when|while|until|which|(?:s?he |they )?(?:{SAID}))\b"
+)
+NAMED_TAG = re.compile(rf"[A-Z][\w.]*(?: [A-Z]\w*)? (?:{SAID})(?: \w+ly)?(?:\.|, [a-z])")
+CRIES = '!"', '?"', "!'", "?'"
+DASHED_TAG = regex.compile(r"[—–] ?\p{Ll}")
+TRAILING = re.compile(rf"(?:[\"')\]»_]|{FOOTNOTE})+(?=\s|$)")
 INITIAL = re.compile(r"(?<=[A-Z]\.)-?[A-Z]\.")
 # Most ends: after a word that is too long for an abbreviation, and before a capital.
 CERTAIN = re.compile(r"(?<=[a-z]{5}[.!?])(?= +[A-Z])|$")
 AROUND = 40  # Characters.
 
+ELISION = re.compile(r"'(?<![^ ].)(?=\d\d(?:s|\b(?!'))|(?:em|til|tis|twas|cause)\b)")
 QUOTE = re.compile(r'["()]')
 EMOTICON = re.compile(r"(?<=[:;=])[()]|(?<=[:;]-)[()]")
 ELLIPSIS = r"…(?<=\w.)…*(?= +[\"']?(?!I\b)[A-ZÀ-ÞА-ЯΑ-Ω])|……(?<=(\w)\w\w..)(?=[一-鿿])(?!\1)"
 UNSEEN_END = re.compile(rf"[。！？](?=[0-9A-Za-z])|{ELLIPSIS}")
 FULL_STOP = re.compile(
-    rf"\.(?:(?<=\w.)(?:{FOOTNOTE}+|(?<=[a-z]{{4}}.)\d{{1,3}})"
+    rf"\.(?:(?<=\w.)(?:{FOOTNOTE}+|_|(?<=[a-z]{{4}}.)\d{{1,3}})"
     rf"|(?<=[a-z]{{2}}.)|(?<=[a-z] I.)|(?<=\w{4}.)[])])"
     r"(?= +[\"']?[A-ZÀ-ÞА-ЯΑ-Ω])"
 )
@@ -62,11 +69,12 @@ PICTORIAL = re.compile("[\u2600-\U0001faff]")
 
 
 def without_strays(text: str) -> str:
-    """Inch marks, smileys and what is never closed would hide every stop up to the next mark.
+    """Inch marks, smileys, elisions and what is never closed hide every stop up to the next mark.
 
     >>> without_strays('A 9" nail :( and a "quote" (here)')
     'A 9  nail :  and a "quote" (here)'
     """
+    text = ELISION.sub(" ", text) if "'" in text else text
     if '"' not in text and "(" not in text:
         return text
     strays, brackets, quote = list[int](), list[int](), list[int]()  # The last two are open.
@@ -153,6 +161,8 @@ def _goes_on(text: str, start: int, end: int, language: str) -> bool:
     if rest[0] in ",;" or mark == "," or INITIAL.match(text, end):
         return True
     if mark != ".":
+        if DASHED_TAG.match(rest) or (text[end - 2 : end] in CRIES and NAMED_TAG.match(rest)):
+            return True
         if text[end - 2 : end] in ('？"', '！"', "？」", "！」", "。」"):
             return bool(SPEECH_TAG.match(rest))
         return mark in "!?…" and rest[0].islower() and _is_cry(text[start:end], rest)
@@ -171,7 +181,8 @@ def _goes_on(text: str, start: int, end: int, language: str) -> bool:
         or word == "P.S"
     ):
         return rest.split()[0].lower() not in STOP_WORDS or language != "en"
-    if rest[0].islower() and not word.islower() and ("." in word or "-" in word):
+    dotted = not word.islower() and ("." in word or "-" in word)
+    if rest[0].islower() and (dotted or lower in MEASURES):
         return True
     if lower in BEFORE_NUMBERS:
         return bool(NUMERAL.match(rest))

@@ -1,6 +1,7 @@
 """What is particular to subtitles, pages and sheets, and the advice on bad input."""
 
 import datetime
+import re
 
 import pytest
 
@@ -54,6 +55,23 @@ def test_webvtt_has_notes_names_and_voices(read):
     assert found.times == [(1, 2), (3602, 3603.5)]
 
 
+@pytest.mark.parametrize(
+    ("cues", "said"),
+    [
+        (["Ida Holm: Come in", "Tom: I cannot"], ["Ida Holm: Come in", "Tom: I cannot"]),
+        (["<v Ida>Come in</v> <v Tom>I cannot", "<v Tom>stay."], ["Come in", "I cannot stay."]),
+        (["It was room\n12", "and the year was\n1999"], ["It was room 12 and the year was 1999"]),
+        (["Call the bureau (FBI) (SIGHS) now."], ["Call the bureau (FBI) now."]),
+        (["IDA: (sighs)", "TOM: (loudly) No."], ["TOM: No."]),
+        (["We went to...", "...London."], ["We went to London."]),
+    ],
+)
+@pytest.mark.parametrize("kind", ["srt", "vtt"])
+def test_turns_numbers_and_sounds_in_subtitles(read, kind, cues, said):
+    vtt = "WEBVTT\n\n" + re.sub(r"\d+\n(?=00:)", "", srt(*cues)).replace(",000", ".000")
+    assert read(f"a.{kind}", vtt if kind == "vtt" else srt(*cues)).sentences == said
+
+
 def test_rolling_captions_say_each_line_once(read):
     cues = [
         " \nthe<00:00:00.200><c> boat</c><00:00:00.400><c> left</c>",
@@ -93,6 +111,34 @@ def test_a_plain_page_loses_nothing(read):
         "<h1>Menu</h1><section id=the-menu><p>Yes.<p>Yes.</section>Loose<ul><li>Tea</ul><pre>a\n\nb"
     )
     assert read("a.htm", page).sentences == ["Menu", "Yes.", "Yes.", "Loose", "Tea", "a", "b"]
+
+
+def test_a_class_name_takes_no_words_from_the_story(read):
+    prose = "Three hundred families lost their only way to the mainland."
+    page = (
+        "<article><p>It fell to <span class=share-price>$4</span> a share.<sup>1</sup> See"
+        " <a class=related-link href=/r>the report</a>.<p>It was a bad year for all who held them."
+        f"<div class=social-impact><p>{prose}</div><span class=share>Share</span>"
+        f"<div class=related><a href=/o>Another story</a><p>{prose}</div></article>"
+    )
+    assert read("a.html", page).sentences == [
+        "It fell to $4 a share.¹",
+        "See the report.",
+        "It was a bad year for all who held them.",
+        prose,
+    ]
+
+
+def test_a_note_in_markdown_is_no_sentence(read):
+    assert read("a.md", "It sank.[^1] We swam.\n\n[^1]: In the fog.").sentences == [
+        "It sank.[^1]",
+        "We swam.",
+    ]
+
+
+def test_a_sentence_may_end_two_pages():
+    pages = [[Line(top, 90, 100, 10), Line("Row on.", 78, 100, 10)] for top in ("One.", "Two.")]
+    assert list(paragraphs_of(pages)) == ["One. Row on. Two. Row on."]
 
 
 def test_a_page_may_state_its_encoding(read):
