@@ -199,6 +199,18 @@ def test_corrections_are_labels(cli, run, jsonl):
     assert "name their run or corpus" in cli("tune", labels, status=2).err
 
 
+def test_a_review_is_neither_lost_nor_taken_for_a_test(cli, run, exported, tmp_path):
+    plain = run("plain", command="extract")
+    strict = "--min-meaning", 0.5, "--relation", "equivalent"
+    assert (0, 4) in places(exported(plain, *strict, marks=[mark(0, 4, "accept")]))
+    assert "from 0 to 1" in cli("export", plain, "--format=csv", "--min-score=50", status=2).err
+    before = contents(folder := run("run", marks=[mark(3, 3, "reject")]))
+    assert "by design" in cli("evaluate", folder, "--corrections", tmp_path / "marks.jsonl").err
+    run("run", "--update", status=2)
+    assert "name them again with --corrections" in run.err
+    assert contents(folder) == before
+
+
 def test_anchors_are_where_they_belong_in_any_block(rng):
     matrix, placed = rng.random((9, 9), np.float32), Placed({(2, 6): True, (4, 7): False}, {})
     compare = anchored(lambda rows, columns: matrix[rows, columns], 9, placed)

@@ -1,5 +1,6 @@
 """Gold as a reviewer's corrections: an accepted pair is right, and a rejected one wrong."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,9 @@ from paraext.model.marks import Marked, Side
 from paraext.model.sentences import Origin
 from paraext.runs.corrected import fitted_to
 from paraext.runs.reader import Run
+
+log = logging.getLogger("paraext")
+FEW = 100
 
 
 def holds_corrections(path: Path) -> bool:
@@ -45,6 +49,8 @@ class ReviewGold:
         if self._verdicts not in (None, list(labels.values())):
             raise InputError(f"other corrections fit {run.folder} than the run before it")
         self._verdicts = list(labels.values())
+        if run.manifest.get("corrections"):
+            log.warning("%s was made with corrections, and is right on those by design", run.folder)
         records = (own for kind in {key.kind for _, key in labels} for own in run.records(kind))
         given = labels.keys() & (_key(own) for own in records if own["group"] in marks)
         units = np.array([(key in given and g, key in given, g) for key, g in labels.items()], int)
@@ -69,6 +75,8 @@ class LinkLabels:
         self.gold, self.pairs = sum(verdicts), len(verdicts)
         if not 0 < self.gold < self.pairs:
             raise InputError("tuning needs some accepted links and some rejected ones")
+        if self.pairs < FEW:
+            log.warning("%d labelled links are few; the options may fit only them", self.pairs)
 
     def judge(self, group: str, a: Origin, b: Origin) -> bool | None:
         sides = (

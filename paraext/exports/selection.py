@@ -26,10 +26,12 @@ class Selection(NamedTuple):
         return bool(self.lowest or self.relations or self.unique)
 
     def check(self, run: Run, kind: str) -> None:
-        for key in self.lowest.keys() - {"score"}:
-            if not 0 <= self.lowest[key] <= 1:
-                raise InputError(f"{key} is from 0 to 1, so --min-{key} {self.lowest[key]} is not")
         first = next(run.records(kind), None)
+        for key, least in self.lowest.items():
+            # A score may be a cosine, or on the scale of a caller's own similarity.
+            odd = least > 1 >= (first or {}).get(key, 0) if key == "score" else not 0 <= least <= 1
+            if odd:
+                raise InputError(f"{key} is from 0 to 1, so --min-{key} {least} is not")
         for key in *self.lowest.keys() - {"wording"}, *["relation"] * bool(self.relations):
             if first and key not in first:
                 raise InputError(f"the {kind} of {run.folder} have no {key}; {_advice(kind, key)}")
@@ -55,6 +57,8 @@ class Selection(NamedTuple):
     def _keeps(self, record: Record, sides: list[Record]) -> bool:
         if "wording" in self.lowest and "wording" not in record:
             record = record | {"wording": wording(*(Sentence(s["text"]).words for s in sides[:2]))}
+        if record["score"] == 1 and record.get("meaning", 0) is None:  # A reviewer added the link.
+            return record.get("wording", 1) >= self.lowest.get("wording", 0)
         enough = all((record[key] or 0) >= least for key, least in self.lowest.items())
         return enough and (not self.relations or record["relation"] in self.relations)
 

@@ -123,6 +123,11 @@ class Writer:
             if part(earlier) != part(job):
                 why = run_folder.change(part(earlier), part(job))
                 raise run_folder.already_there(self.folder, f", and {why}")
+            if earlier.get("corrections") and "corrections" not in job:
+                raise InputError(
+                    f"{self.folder} was made with corrections; name them again with --corrections, "
+                    "or drop them with --overwrite"
+                )
 
     def _is_current(self, job: Record) -> bool:
         earlier = None if run_folder.unfinished(self.folder) else self._reusable(job)
