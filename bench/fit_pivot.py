@@ -2,41 +2,70 @@
 
     python -m bench.fit_pivot DATA [--write]
 
-The ratings are those of ratings-ppdb, less the phrases that ratings-wiki has too.
+The ratings are those of ratings-ppdb, less the phrases that ratings-wiki has too. What two texts
+show is fitted on all of them, and what the counts add on those that the table proposes.
 """
 
 import argparse
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import spearmanr
 
 from bench import pivot_tables
 from bench.data import records
 from bench.fitting import joined, matrix, named, regress, save
-from paraext.encoders.choosing import load_encoder
-from paraext.encoders.hub import DEFAULT_ENCODER
+from paraext.base.weights import logistic
+from paraext.model.sentences import Sentence
 from paraext.pivot import ranking
-from paraext.pivot.candidates import Entries, is_new
+from paraext.pivot.candidates import is_wanted
+from paraext.pivot.checking import Checker
+from paraext.pivot.finding import for_lookup
 from paraext.pivot.store import Store
 
 
-def fit(data):
+def rated(data):
     held_out = {record["phrase"] for record in records(data / "pivot/ratings-wiki.jsonl")}
-    rated = {}
+    found = {}
     for record in records(data / "pivot/ratings-ppdb.jsonl"):
-        if record["phrase"] not in held_out:
-            rated.setdefault(record["phrase"], {})[record["paraphrase"]] = record["score"]
-    store, features, worth = Store(pivot_tables.table(data, "complex")), [], []
-    encoder = load_encoder(DEFAULT_ENCODER)
-    for phrase, ratings in rated.items():
-        entries = Entries(store, phrase)
-        rated_ones = (own for own in entries.widened() if own.text in ratings)
-        if found := [own for own in rated_ones if is_new(phrase, own.text)]:
-            features.append(ranking.features(encoder, phrase, entries.count, found))
-            worth += [(ratings[own.text] - 1) / 4 for own in found]
-    print(f"{len(worth)} rated pairs")
-    features = joined(features)
-    return named(features, regress(matrix(features), np.array(worth), np.ones(len(worth)), 0.3))
+        phrase, paraphrase = record["phrase"], record["paraphrase"]
+        if phrase not in held_out and is_wanted("drop", phrase, paraphrase):
+            found[phrase, paraphrase] = (record["score"] - 1) / 4
+    return found
+
+
+def fitted(name, features, worth):
+    weights = named(features, regress(matrix(features), worth, np.ones(len(worth)), 0.3))
+    scores = logistic(weights, features)
+    print(f"{name}: Spearman {spearmanr(scores, worth).statistic:.3f} on {len(worth)} rated pairs")
+    return weights, scores
+
+
+def by_text(ratings, **options):
+    check, pairs = Checker(**options), [tuple(map(Sentence, own)) for own in ratings]
+    parts = [check(pairs[k : k + 500]) for k in range(0, len(pairs), 500)]
+    name, features = (
+        f"pivot, by text, {parts[0].source}",
+        joined([*map(ranking.text_features, parts)]),
+    )
+    weights, scores = fitted(name, features, np.array([*ratings.values()]))
+    return {name: weights}, scores
+
+
+def fit(data):
+    ratings, store = rated(data), Store(pivot_tables.table(data, "complex"))
+    (by_links, _), (by_head, likeness) = by_text(ratings, judge="links"), by_text(ratings)
+    worth = np.array([*ratings.values()])
+    places = {pair: k for k, pair in enumerate(ratings)}
+    proposed = {
+        places[phrase, own.text]: own
+        for phrase in dict.fromkeys(phrase for phrase, _ in ratings)
+        for own in for_lookup(store, phrase, None)
+        if (phrase, own.text) in places
+    }
+    features = ranking.features(likeness[list(proposed)], list(proposed.values()))
+    with_counts, _ = fitted("with counts", features, worth[list(proposed)])
+    return by_links | by_head | {"pivot": with_counts}
 
 
 if __name__ == "__main__":
@@ -46,4 +75,4 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     print(weights := fit(arguments.data))
     if arguments.write:
-        save({"pivot": weights})
+        save(weights)

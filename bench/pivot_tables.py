@@ -8,6 +8,7 @@ from paraext.engine.workers import processes
 from paraext.model.sentences import Sentence
 from paraext.pivot.constituency import UNESCAPED
 from paraext.pivot.parsers import tree_parser
+from paraext.text.tokens import tokenise
 
 FOLDER = Path("build/pivot")
 CORPORA = "hansards", "europarl", "ntrex", "nt"
@@ -25,7 +26,7 @@ def brackets(words, node):
 
 
 def parse(lines):
-    sentences = [Sentence(line) for line in lines if line.strip()]
+    sentences = [Sentence(line, tokenise(line)) for line in lines if line.strip()]
     trees = tree_parser("spacy", None)(sentences)
     return "".join(brackets(s.words, top) + "\n" for s, top in zip(sentences, trees, strict=True))
 
@@ -50,5 +51,6 @@ def table(data, labels):
                 for foreign in english.parent.glob(f"{english.stem}.*")
                 if not foreign.suffix.startswith(".en")
             ]
-            pivot.build(path, bitexts, labels=labels, executor=workers.executor)
+            slots = labels == "complex"
+            pivot.build(path, bitexts, labels=labels, slots=slots, executor=workers.executor)
     return path

@@ -26,7 +26,7 @@ PARTS = {
         meaning.aligned,
         pivot.labels,
         pivot.ratings,
-        pivot.rewrites,
+        pivot.forms,
     )
 }
 

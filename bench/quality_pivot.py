@@ -1,18 +1,17 @@
-"""The quality of paraphrase tables: coverage, substrings, human ratings, and rewrites to label."""
+"""The quality of paraphrase tables: coverage, substrings, human ratings, and first paraphrases."""
 
-import random
-import sys
+from collections import Counter
+from itertools import islice
 
 from scipy.stats import spearmanr
 
 from bench import pivot_tables
 from bench.data import records, table
+from bench.rewrites import web_sentences
 from paraext import pivot
-from paraext.files.tables import write_table
 from paraext.fragments.spans import subsumed
-from paraext.model.sentences import Sentence
 from paraext.pivot.store import Store
-from paraext.text.tokens import forms_of
+from paraext.text.tokens import forms_of, is_content
 
 MODES = "none", "simple", "complex"
 
@@ -37,41 +36,30 @@ def ratings(data):
         for r in records(data / "pivot/ratings-wiki.jsonl")
     }
 
-    def row(mode, ranking):
-        opened = pivot.Table(pivot_tables.table(data, mode), ranking=ranking)
-        found = (
-            own for phrase in sorted({p for p, _ in gold}) for own in opened.lookup(phrase, top=100)
-        )
+    def row(ranking, top):
+        opened = pivot.Table(pivot_tables.table(data, "complex"), ranking=ranking)
+        found = (own for key in sorted({p for p, _ in gold}) for own in opened.lookup(key, top=top))
         both = [
             (gold[key], own.score) for own in found if (key := (own.phrase, own.paraphrase)) in gold
         ]
-        return [mode, ranking, len(both), float(spearmanr(both).statistic)]
+        return [ranking, top, len(both), float(spearmanr(both).statistic)]
 
-    rows = (row(mode, ranking) for mode in MODES for ranking in ("hybrid", "probability"))
-    table("ratings-wiki, top 100", ["labels", "ranking", "rated pairs", "Spearman"], rows)
+    rows = (row(ranking, top) for ranking in ("hybrid", "probability") for top in (100, 200, 500))
+    table("ratings-wiki", ["ranking", "top", "rated pairs", "Spearman"], rows)
 
 
-def rewrites(data, seed=2, size=100):
-    """Each system's first rewrite of random phrases that both can rewrite, as a sheet to label.
-
-    The sentences are from the English Web Treebank, which is in no table. A phrase has one to
-    four words, of which one at least is a content word, and no name.
-    """
-    baseline = pivot.Table(pivot_tables.table(data, "none"), ranking="probability", lm="none")
-    default, rng = pivot.Table(pivot_tables.table(data, "complex")), random.Random(seed)
-    lines = pivot_tables.lines_of(data / "trees/ewt.conllu")
-    sentences = [Sentence(line[9:]) for line in lines if line.startswith("# text = ")]
-    sentences = [s for s in sentences if 8 <= len(s.words) <= 22 and s.text.endswith(".")]
-    rows, answered = [], 0
-    while len(rows) < 2 * size:
-        sentence, length = rng.choice(sentences), rng.randint(1, 4)
-        span = (start := rng.randrange(1, len(sentence.words) - length)), start + length
-        phrase = sentence.text[slice(*sentence.offsets(*span))]
-        plain = phrase.islower() and any(sentence.content[slice(*span)])
-        if plain and (first := baseline.rewrite(sentence.text, phrase, top=1)):
-            answered += 1
-            if second := default.rewrite(sentence.text, phrase, top=1):
-                for system, (own,) in ("baseline", first), ("default", second):
-                    rows.append([system, sentence.text, phrase, own.paraphrase, own.score])
-    write_table(sys.stdout, ["system", "sentence", "phrase", "paraphrase", "score"], rows)
-    print(f"The default rewrote {size} of the {answered} that the baseline did.", file=sys.stderr)
+def forms(data):
+    """Of the commonest content words of web text that have an entry."""
+    opened, sentences = (
+        pivot.Table(pivot_tables.table(data, "complex")),
+        web_sentences(data, fitted=False),
+    )
+    words = Counter(
+        own
+        for s in sentences.values()
+        for own in s.words
+        if own.islower() and own.isalpha() and is_content(own)
+    )
+    firsts = (own for word, _ in words.most_common() for own in opened.lookup(word, top=1))
+    for own in islice(firsts, 100):
+        print(own.phrase, own.paraphrase, sep=": ", end="; ")

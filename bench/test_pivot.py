@@ -1,12 +1,17 @@
 """Phrase extraction beside NLTK's, a build's time and memory, and a lookup's time."""
 
+import json
+import subprocess
+import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
 from nltk.translate.phrase_based import phrase_extraction
 
 from bench import pivot_tables, processes
+from bench.rewrites import web_sentences
 from paraext import _phrases, pivot
 from paraext.base.arrays import starts_of
 from paraext.words.training import train
@@ -29,6 +34,44 @@ def test_phrase_extraction(race, data, runner):
 
     function, *limits = (ours,) if runner == "paraext" else (theirs, 50, 3)
     assert len(race("phrase extraction, 2,000 pairs", runner, function, *limits)) > 10_000
+
+
+def test_building_beside_the_release(data, release, tmp_path, figure, note):
+    pairs = ([data / f"pivot/europarl.{own}" for own in ("en", other)] for other in ("cs", "de"))
+    command = "pivot", "build", *(own for pair in pairs for own in ("--bitext", *pair))
+    build = partial(processes.paraext, *command, "-o", "table.db", "--workers", 2)
+    old, plain, slots = processes.best(
+        2, partial(build, program=release), build, partial(build, "--slots")
+    )
+    note(f"europarl, two languages: {plain}; with slots {slots}; the release {old}")
+    figure("a build, time against the release's", plain.seconds / old.seconds, most=1)
+    figure("with slots, time against the release's", slots.seconds / old.seconds, most=3)
+    figure("with slots, memory against the release's", slots.megabytes / old.megabytes, most=1.1)
+
+
+ANSWERS = """
+import json, sys
+from paraext import pivot
+table = pivot.Table(sys.argv[1], ranking="probability")
+for sentence, phrase in json.load(sys.stdin):
+    found = [*table.lookup(phrase), *table.rewrite(sentence, phrase)]
+    print([[own.paraphrase, own.label, own.score, getattr(own, "sentence", "")] for own in found])
+"""
+
+
+def test_a_released_table_answers_as_before(data, release, tmp_path):
+    bitext, path = [data / f"pivot/ntrex.{own}" for own in ("en", "de")], tmp_path / "table.db"
+    processes.paraext("pivot", "build", "--bitext", *bitext, "-o", path, program=release)
+    sentences = list(web_sentences(data, fitted=True).values())[:200]
+    asked = [
+        (own.text, own.text[slice(*own.offsets(2, 3 + k % 2))]) for k, own in enumerate(sentences)
+    ]
+    old, new = (
+        subprocess.check_output([own, "-P", "-c", ANSWERS, path], input=json.dumps(asked).encode())
+        for own in (release, sys.executable)
+    )
+    assert new == old
+    assert old.count(b"[[") > 50
 
 
 def test_build_and_lookup(data, tmp_path, note):

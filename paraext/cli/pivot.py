@@ -1,15 +1,17 @@
-"""`pivot build`, `lookup`, `rewrite` and `export`."""
+"""`pivot build`, `lookup`, `rewrite`, `rules` and `export`."""
 
 import argparse
 import json
 import logging
 import sys
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from functools import partial
-from itertools import repeat
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from paraext.base.errors import InputError
 from paraext.cli.options import (
     Commands,
     add_command,
@@ -20,11 +22,12 @@ from paraext.cli.options import (
 )
 from paraext.engine.workers import processes
 from paraext.exports.ppdb import ppdb_line
-from paraext.files.reading import STDIN, read_lines
+from paraext.files.reading import STDIN, located, place, read_lines
 from paraext.files.tables import write_table
 from paraext.pivot.bitexts import Bitext
 from paraext.pivot.building import Builder
 from paraext.pivot.options import BuildOptions, QueryOptions
+from paraext.pivot.records import Paraphrase
 from paraext.pivot.relations import with_relations
 from paraext.pivot.table import Table
 
@@ -68,9 +71,12 @@ def register(commands: Commands) -> None:
     add_workers(parser)
     add_options(parser, BuildOptions, "build", "files")
 
-    for run in lookup, rewrite, export:
+    for run in lookup, rewrite, rules, export:
         parser = add_command(commands, run.__name__, run)
         parser.add_argument("table", type=Path, metavar="TABLE")
+        if run is rules:
+            parser.add_argument("--top", type=int, metavar="K", help="how many (default: all)")
+            continue
         if run is export:
             parser.add_argument("--format", type=str.lower, choices=["ppdb", "tsv"], default="ppdb")
             parser.add_argument(
@@ -87,8 +93,10 @@ def register(commands: Commands) -> None:
             )
             parser.add_argument("--label", help="only under this label, such as NP or VP/NP")
         else:
-            parser.add_argument("sentence", metavar="SENTENCE")
-            parser.add_argument("phrase", metavar="PHRASE")
+            # With nargs="?", argparse would refuse them after an option.
+            for name, default in ("sentence", "each line of stdin"), ("phrase", "any of its words"):
+                shown, text = f"[{name.upper()}]", f"(default: {default})"
+                parser.add_argument(name, metavar=shown, help=text).required = False
 
 
 def build(arguments: argparse.Namespace) -> None:
@@ -104,6 +112,8 @@ def build(arguments: argparse.Namespace) -> None:
             used = "{used:,} lines used; {empty:,} empty and {overlong:,} overlong ones skipped"
             print(f"{corpus['english']} and {corpus['foreign']}: {used.format(**lines)}")
     found = "{paraphrases:,} paraphrases of {phrases:,} phrases".format(**about["counts"])
+    if options.slots:
+        found += f", and {about['counts']['rules']:,} rules with slots,"
     print(f"{found} in {arguments.output}")
 
 
@@ -111,32 +121,56 @@ def lookup(arguments: argparse.Namespace) -> None:
     """Print the paraphrases of phrases, the best first."""
     table = Table(arguments.table, **options_of(arguments, QueryOptions))
     for phrase in filter(None, map(str.strip, arguments.phrases or read_lines(STDIN))):
-        _print(phrase, table.lookup(phrase, label=arguments.label, top=arguments.top), "")
+        found = table.lookup(phrase, label=arguments.label, top=arguments.top)
+        _print(found, f"no paraphrases of {phrase!r}")
 
 
 def rewrite(arguments: argparse.Namespace) -> None:
-    """Print a sentence with paraphrases in a phrase's place, the best first."""
+    """Print rewrites of a sentence, or of one of its phrases, the best first."""
     table = Table(arguments.table, **options_of(arguments, QueryOptions))
-    found = table.rewrite(arguments.sentence, arguments.phrase, top=arguments.top)
-    _print(arguments.phrase, found, " fit this sentence well enough; see --min-score")
+    sentence, phrase = arguments.sentence, arguments.phrase
+    if sentence is not None and (sentence, phrase) != ("-", None):
+        what = "rewrites" if phrase is None else f"paraphrases of {phrase!r}"
+        found = table.rewrite(sentence, phrase, top=arguments.top)
+        return _print(found, f"no {what} fit this sentence well enough; see --min-score")
+    for number, line in enumerate(map(str.strip, read_lines(STDIN)), 1):
+        if line:
+            with located(where := place(STDIN, number)):
+                found = table.rewrite(line, top=arguments.top)
+            _print(found, f"{where}: no rewrite fits well enough", line=number, original=line)
+    return None
 
 
-def _print(phrase: str, found: list[Any], which: str) -> None:
+def rules(arguments: argparse.Namespace) -> None:
+    """Print a table's rules with slots, the best supported first."""
+    table = Table(arguments.table)
+    if "rules" not in table.about["counts"]:
+        raise InputError(f"{arguments.table} has no rules; `pivot build --slots` learns them")
+    if arguments.top is not None and arguments.top < 1:
+        raise InputError(f"top must be at least 1, not {arguments.top}")
+    _print(table.rules()[: arguments.top], "the corpora gave no rule")
+
+
+def _print(found: list[Any], if_none: str, **more: object) -> None:
     if not found:
-        log.info("no paraphrases of %r%s", phrase, which)
-    sys.stdout.writelines(json.dumps(asdict(own), ensure_ascii=False) + "\n" for own in found)
+        log.info("%s", if_none)
+    for own in found:
+        record = {key: value for key, value in asdict(own).items() if value is not None}
+        print(json.dumps(record | more, ensure_ascii=False))
     sys.stdout.flush()
 
 
 def export(arguments: argparse.Namespace) -> None:
-    """Print a whole table, with its plain probabilities."""
+    """Print a whole table, with its plain probabilities, and then its rules."""
     table = Table(arguments.table)
-    entries = with_relations(table) if arguments.relations else zip(table, repeat(None))
+    slotted = (
+        Paraphrase(own.phrase, own.paraphrase, own.label, own.score) for own in table.rules()
+    )
+    entries = chain(with_relations(table) if arguments.relations else table, slotted)
     if arguments.format == "tsv":
         header = ["phrase", "paraphrase", "label", "score", *["relation"] * arguments.relations]
-        rows = ((*astuple(own), relation)[: len(header)] for own, relation in entries)
-        write_table(sys.stdout, header, rows, separator="\t")
+        write_table(sys.stdout, header, map(attrgetter(*header), entries), separator="\t")
     else:
-        for own, relation in entries:
-            features = {"p": own.score}
-            sys.stdout.write(ppdb_line(own.label, own.phrase, own.paraphrase, features, relation))
+        for own in entries:
+            line = ppdb_line(own.label, own.phrase, own.paraphrase, {"p": own.score}, own.relation)
+            sys.stdout.write(line)

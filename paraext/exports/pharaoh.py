@@ -7,6 +7,7 @@ from pathlib import Path
 
 from paraext.base.devices import CPU
 from paraext.engine.analysis import linked_words
+from paraext.engine.plan import WordLinking
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.files.reading import digest
@@ -23,6 +24,11 @@ OF_THE_ALIGNER = "aligner", "symmetrisation", "encoder", "train", "word_model"
 
 def word_lines(run: Run) -> Iterator[str]:
     """A line of Pharaoh links for each link. The models are loaded before this returns."""
+    words = aligner_of(run)
+    return (pharaoh(links) for pairs in _pairs(run) for _, links in linked_words(words, pairs))
+
+
+def aligner_of(run: Run) -> WordLinking:
     options = {name: run.manifest["settings"].get(name) for name in OF_THE_ALIGNER}
     if WORD_MODEL in files_of(run.manifest):
         options |= {"train": None, "word_model": run.folder / WORD_MODEL}
@@ -30,9 +36,8 @@ def word_lines(run: Run) -> Iterator[str]:
         options["device"] = f"{CPU}:0"  # The run's torch model, without needing its GPU.
     plan = make_plan(Settings(**options), "words")
     plan.load()
-    words = plan.words
-    assert words
-    return (pharaoh(links) for pairs in _pairs(run) for _, links in linked_words(words, pairs))
+    assert plan.words
+    return plan.words
 
 
 def write_tokens(run: Run, folder: Path) -> list[Path]:

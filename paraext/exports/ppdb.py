@@ -1,10 +1,12 @@
 """Lines in the format of PPDB, the Paraphrase Database."""
 
+import re
 from collections.abc import Mapping
 
 from paraext.model.results import Relation
 from paraext.text.tokens import stem, tokenise
 
+SLOT = re.compile(r"(\[[A-Z]+,[12]\])")
 ENTAILMENTS = {
     "equivalent": "Equivalence",
     "narrower": "ForwardEntailment",
@@ -25,7 +27,7 @@ def ppdb_line(
     >>> print(ppdb_line("NP", "the dead bodies", "the corpses", {"p": 0.5}), end="")
     [NP] ||| the dead bodies ||| the corpses ||| p=0.5 ||| 0-0 1-1 2-1 ||| Equivalence
     """
-    a, b = tokenise(phrase), tokenise(paraphrase)
+    a, b = _tokens(phrase), _tokens(paraphrase)
     free, links, left = dict(enumerate(map(stem, b))), [], []
     for i, word in enumerate(map(stem, a)):
         if (j := next((j for j, other in free.items() if other == word), None)) is None:
@@ -44,3 +46,8 @@ def ppdb_line(
         ENTAILMENTS[relation or "equivalent"],
     )
     return " ||| ".join(field.replace("|", "&#124;") for field in fields) + "\n"
+
+
+def _tokens(text: str) -> list[str]:
+    """A rule with slots is tokenised already."""
+    return text.split() if SLOT.search(text) else tokenise(text)

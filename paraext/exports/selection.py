@@ -58,7 +58,7 @@ class Selection(NamedTuple):
         if "wording" in self.lowest and "wording" not in record:
             record = record | {"wording": wording(*(Sentence(s["text"]).words for s in sides[:2]))}
         if record["score"] == 1 and record.get("meaning", 0) is None:  # A reviewer added the link.
-            return record.get("wording", 1) >= self.lowest.get("wording", 0)
+            return bool(record.get("wording", 1) >= self.lowest.get("wording", 0))
         enough = all((record[key] or 0) >= least for key, least in self.lowest.items())
         return enough and (not self.relations or record["relation"] in self.relations)
 

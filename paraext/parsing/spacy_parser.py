@@ -42,7 +42,7 @@ def installed() -> bool:
     return importlib.util.find_spec(MODEL) is not None
 
 
-def _import_spacy() -> Any:
+def import_spacy() -> Any:
     """spaCy imports torch wherever that is installed, which takes seconds, and does not use it.
 
     A process of paraext's own hides it meanwhile. A caller's may want spaCy with torch later.
@@ -61,7 +61,7 @@ class SpacyParser:
     def __init__(self) -> None:
         if not installed():
             raise ModelError(MISSING)
-        spacy = _import_spacy()
+        spacy = import_spacy()
         self._nlp = spacy.load(MODEL, exclude=["ner", "senter"])
         self._look_ups = LookUps(self._nlp)
         self._lock = threading.Lock()

@@ -2,6 +2,7 @@
 
 from paraext.pivot.bitexts import Bitext
 from paraext.pivot.building import build
-from paraext.pivot.table import Paraphrase, Rewrite, Table
+from paraext.pivot.records import Paraphrase, Rewrite, Rule
+from paraext.pivot.table import Table
 
-__all__ = ["Bitext", "Paraphrase", "Rewrite", "Table", "build"]
+__all__ = ["Bitext", "Paraphrase", "Rewrite", "Rule", "Table", "build"]

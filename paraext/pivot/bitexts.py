@@ -38,6 +38,11 @@ class Side(NamedTuple):
     foreign: list[Path]
     links: list[Path]
 
+    @property
+    def contents(self) -> list[str]:
+        paths = self.english, self.trees, *self.foreign, *self.links
+        return [content(path) if path else "" for path in paths]
+
 
 class Line(NamedTuple):
     english: str
@@ -51,7 +56,7 @@ def sides_of(bitexts: list[Bitext]) -> list[Side]:
     for path in (Path(name) for bitext in bitexts for name in bitext if name):
         if not path.is_file():
             raise InputError(f"{path}: no such file")
-    keyed = [((_content(b.english), bool(b.links)), _content(b.foreign), b) for b in bitexts]
+    keyed = [((content(b.english), bool(b.links)), content(b.foreign), b) for b in bitexts]
     sides: dict[tuple[str, bool], Side] = {}
     for key, _, (english, foreign, links, trees) in sorted(keyed, key=lambda own: own[:2]):
         side = sides.setdefault(key, Side(Path(english), None, [], []))
@@ -62,7 +67,7 @@ def sides_of(bitexts: list[Bitext]) -> list[Side]:
     return list(sides.values())
 
 
-def _content(name: Name) -> str:
+def content(name: Name) -> str:
     return digest(Path(name)).rpartition(" ")[2]
 
 

@@ -3,15 +3,14 @@
 import json
 import os
 import sqlite3
-import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,18 +21,20 @@ from paraext.base.spool import Spool
 from paraext.engine.workers import Workers
 from paraext.files.reading import Record, digest, place
 from paraext.files.writing import check_spares, check_target
-from paraext.pivot import store
-from paraext.pivot.bitexts import Bitext, Line, Name, Side, batches, read_side, sides_of
+from paraext.pivot import rules, store, unfinished
+from paraext.pivot.bitexts import Bitext, Line, Name, Side, batches, content, read_side, sides_of
 from paraext.pivot.counting import Counts
 from paraext.pivot.english import English
-from paraext.pivot.mining import NO_LABEL, mine, train_model
+from paraext.pivot.harvesting import Harvester, cut_from
+from paraext.pivot.mining import mine, train_model
 from paraext.pivot.options import BuildOptions
 from paraext.pivot.parsers import tree_parser
 from paraext.pivot.phrases import phrase_hash
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES
-from paraext.text.tokens import forms_of, tokenise
+from paraext.text.tokens import tokenise
 
+T = TypeVar("T")
 Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 
 
@@ -79,12 +80,12 @@ class Builder:
             (side, Spool(batches(read_side(side, self._options.encoding))))
             for side in sides_of(bitexts)
         ]
-        with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
-            self._folder = Path(scratch)
+        with unfinished.folder_for(path) as self._folder:
+            scratch = self._folder / unfinished.SCRATCH
             threads = self._workers.size if self._workers.executor else 1
             try:
-                with closing(Counts(self._folder, self._options, threads)) as self._counts:
-                    self._english = English(self._folder, self._counts)
+                with closing(Counts(scratch, self._options, threads)) as self._counts:
+                    self._english = English(scratch, self._counts)
                     self._add_bitexts(sides)
                     for run in opened:
                         self._add_run(run)
@@ -101,14 +102,10 @@ class Builder:
         if options.labels != "none" and not all(side.trees for side, _ in sides):
             list(self._workers.map(_load_parser, [options]))
         models = [
-            [
-                (side.english, foreign, self._folder / f"{n}-{k}.npz")
-                for k, foreign in enumerate(side.foreign)
-                if not side.links
-            ]
-            for n, (side, _) in enumerate(sides)
+            [self._model(side.english, foreign) for foreign in side.foreign if not side.links]
+            for side, _ in sides
         ]
-        untrained = [paths for own in models for paths in own]
+        untrained = {paths[2]: paths for own in models for paths in own}.values()
         list(self._workers.map(partial(train_model, options.encoding), untrained))
         for (side, lines), own in zip(sides, models, strict=True):
             first, totals = (
@@ -116,33 +113,51 @@ class Builder:
                 [Counter(used=0, empty=0, overlong=0) for _ in side.foreign],
             )
             task = partial(mine, options, [paths[2] for paths in own])
-            for mined in self._progress(self._workers.map(task, lines), len(lines)):
+            done = self._workers.map(
+                partial(unfinished.once, task), self._tasks(side.contents, lines)
+            )
+            for mined in self._progress(done, len(lines)):
                 self._english.add_phrases(mined.english, mined.spans)
                 self._english.add_sentences(mined.english)
                 numbers = self._numbered(mined.labels)
                 for k, (english, foreign, labels) in enumerate(mined.pairs):
                     self._add_pairs(first + k, english, foreign, numbers[labels])
                     totals[k].update(mined.counts[k])
+                for k, seen in enumerate(mined.rules):
+                    self._add_rules(first + k, seen)
             for foreign_path, total in zip(side.foreign, totals, strict=True):
                 names = {"english": side.english.name, "foreign": foreign_path.name}
                 self._corpora.append(names | {"lines": dict(total)})
 
+    def _model(self, english: Path, foreign: Path) -> tuple[Path, Path, Path]:
+        recipe = self._options.encoding, content(english), content(foreign)
+        return english, foreign, unfinished.piece(self._folder, *recipe)
+
+    def _tasks(self, source: list[str], items: Iterable[T]) -> Iterator[tuple[Path, T]]:
+        """Each item with the file for its result."""
+        recipe = self._options.record("build"), self._options.encoding, source
+        return ((unfinished.piece(self._folder, *recipe, k), own) for k, own in enumerate(items))
+
     def _add_run(self, run: Run) -> None:
+        corpus = len(self._corpora)
         for batch in batches(run.records("sentences")):
             self._english.add_sentences([tokenise(record["text"]) for record in batch])
-        for batch in batches(run.records("fragments")):
-            sides = [forms_of(record[side]["text"]) for record in batch for side in "ab"]
+        task = partial(unfinished.once, Harvester(run, self._options))
+        tasks = self._tasks([content(path) for path in run.files], batches(cut_from(run)))
+        for phrases, seen in map(task, tasks):
+            sides = [side for own in phrases for side in own[:2]]
             hashes, lengths = np.array(list(map(phrase_hash, sides))), list(map(len, sides))
             self._english.add_phrases(sides, np.stack([hashes, starts_of(lengths)[:-1], lengths]))
-            names = [NO_LABEL if self._options.labels == "none" else own["label"] for own in batch]
-            partners, labels = (
-                hashes.reshape(-1, 2)[:, ::-1].ravel(),
-                self._numbered(names).repeat(2),
-            )
-            kept = hashes != partners
-            self._add_pairs(len(self._corpora), hashes[kept], partners[kept], labels[kept])
+            partners = hashes.reshape(-1, 2)[:, ::-1].ravel()
+            labels, kept = self._numbered([own[2] for own in phrases]).repeat(2), hashes != partners
+            self._add_pairs(corpus, hashes[kept], partners[kept], labels[kept])
+            self._add_rules(corpus, seen)
         fragments = run.manifest["counts"]["fragments"]
         self._corpora.append({"run": run.folder.resolve().name, "fragments": fragments})
+
+    def _add_rules(self, corpus: int, seen: rules.Seen) -> None:
+        self._counts.add("patterns", np.full(seen.rows.shape[1], corpus), *seen.rows)
+        self._counts.add("wordings", seen.hashes, np.array(seen.texts, object))
 
     def _numbered(self, labels: Sequence[str]) -> np.ndarray:
         return np.fromiter(map(self._labels.__getitem__, labels), np.int64)
@@ -169,6 +184,10 @@ class Builder:
         )
         store.insert(database, "ngrams", 2, self._counts.ngrams())
         store.insert(database, "spellings", 2, self._english.capitalised())
+        if self._options.slots:
+            database.executescript(store.RULES)
+            store.insert(database, "rules", 5, rules.chosen(self._counts.rules(rules.LEAST)))
+            counts["rules"] = database.execute("SELECT count(*) FROM rules").fetchone()[0]
         about = {
             "format_version": store.FORMAT_VERSION,
             "paraext": __version__,

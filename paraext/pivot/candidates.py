@@ -49,10 +49,7 @@ class Entries:
         """
         names = self._store.label_names(self._entries["label"].tolist())
         spaces, parts = self._phrase.count(" "), [self._entries]
-        breadth = {
-            number: 2 if "/" in name or "\\" in name else int(not spaces and name not in TAGS)
-            for number, name in names.items()
-        }
+        breadth = {number: breadth_of(name, spaces) for number, name in names.items()}
         least = min(breadth.values(), default=0)
         narrowest = [number for number, own in breadth.items() if own == least]
         for bridge in self.best_supported(BRIDGES):
@@ -92,6 +89,13 @@ class Entries:
         ]
 
 
-def is_new(phrase: str, other: str) -> bool:
-    """Whether `other` does more than add words to the phrase, or take some away."""
-    return other != phrase and not subsumed(forms_of(phrase), forms_of(other))
+def breadth_of(label: str, spaces: int) -> int:
+    """0 for a word's tag or a phrase's constituent, 1 for a word's, and 2 for a complex label."""
+    return 2 if "/" in label or "\\" in label else int(not spaces and label not in TAGS)
+
+
+def is_wanted(substrings: str, phrase: str, other: str) -> bool:
+    """Unless `substrings` is "keep", `other` must do more than add words or take some away."""
+    if other == phrase:
+        return False
+    return substrings == "keep" or not subsumed(forms_of(phrase), forms_of(other))

@@ -34,6 +34,10 @@ def over(label: str, children: Sequence[Node]) -> Node:
     return Node(label, children[0].start, children[-1].end, children)
 
 
+def tags_of(node: Node) -> list[str]:
+    return [tag for child in node.children for tag in tags_of(child)] or [node.label]
+
+
 def from_brackets(text: str) -> Tree:
     """Without traces, the nodes that held nothing else, and function tags.
 

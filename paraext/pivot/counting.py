@@ -9,10 +9,10 @@ and the corpora are averaged. Sums are taken in whole trillionths, so their orde
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from paraext.base.arrays import Ints
 from paraext.pivot.options import BuildOptions
 
 UNIT = 10**12
@@ -62,6 +62,30 @@ NUMBER = """
     ), counts AS (SELECT e, count(*) AS n FROM pairs SEMI JOIN used USING (e) GROUP BY e)
     SELECT row_number() OVER (ORDER BY e) AS id, * FROM places JOIN counts USING (e)
 """
+# Patterns pivot as phrases do. The support of a rule is the same in both directions.
+RULES = """
+    WITH counted AS MATERIALIZED (
+        SELECT corpus, e, f, crossed, count(*) AS n FROM patterns GROUP BY ALL
+        HAVING n >= $min_count
+    ), totals AS MATERIALIZED (SELECT e, sum(n)::BIGINT AS total FROM counted GROUP BY e),
+    pivots AS (
+        SELECT corpus, f, sum(n)::BIGINT AS total FROM counted GROUP BY ALL HAVING count(*) > 1
+    ), shared AS MATERIALIZED (
+        SELECT * FROM counted JOIN pivots USING (corpus, f)
+        QUALIFY row_number() OVER (PARTITION BY corpus, f ORDER BY n DESC, e, crossed) <= $keep
+    ), joined AS (
+        SELECT a.e AS e1, b.e AS e2, a.crossed != b.crossed AS turned,
+            sum((a.n * b.n / a.total * 1e6)::BIGINT) / 1e6 AS support
+        FROM shared AS a JOIN shared AS b USING (corpus, f) WHERE a.e != b.e
+        GROUP BY ALL HAVING support >= $least
+    ), named AS MATERIALIZED (
+        SELECT e, min(text) AS text FROM wordings SEMI JOIN joined ON e = e1 GROUP BY e
+    )
+    SELECT a.text, b.text, turned, support, x.total, y.total FROM joined
+    JOIN named AS a ON a.e = e1 JOIN named AS b ON b.e = e2
+    JOIN totals AS x ON x.e = e1 JOIN totals AS y ON y.e = e2
+    ORDER BY support DESC, a.text, b.text, turned
+"""
 
 
 class Counts:
@@ -79,6 +103,8 @@ class Counts:
             CREATE TABLE pairs (corpus INTEGER, e BIGINT, f BIGINT, label INTEGER);
             CREATE TABLE spans (e BIGINT, start BIGINT, length INTEGER);
             CREATE TABLE ngrams (hash BIGINT, n BIGINT);
+            CREATE TABLE patterns (corpus INTEGER, e BIGINT, f BIGINT, crossed BOOLEAN);
+            CREATE TABLE wordings (e BIGINT, text VARCHAR);
             CREATE TABLE terms (e1 BIGINT, e2 BIGINT, label INTEGER, p BIGINT, support BIGINT);
             """
         )
@@ -86,8 +112,8 @@ class Counts:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, table: str, *columns: Ints) -> None:
-        """To "pairs", "spans" or "ngrams"."""
+    def add(self, table: str, *columns: np.ndarray) -> None:
+        """To any of the tables above but `terms`."""
         if len(columns[0]):
             named = {f"c{k}": np.ascontiguousarray(column) for k, column in enumerate(columns)}
             self._database.register("given", named)
@@ -133,6 +159,14 @@ class Counts:
         self._database.execute(
             "SELECT hash, sum(n)::BIGINT FROM ngrams GROUP BY hash ORDER BY hash"
         )
+        return self._rows()
+
+    def rules(self, least: float) -> Iterator[tuple[str, str, bool, float, int, int]]:
+        """Two patterns, whether their slots cross, the support, and how often each was seen."""
+        self._run(RULES, vars(self._options) | {"least": least})
+        return self._rows()
+
+    def _rows(self) -> Iterator[Any]:
         while rows := self._database.fetchmany(CHUNK // 16):
             yield from rows
 

@@ -5,6 +5,7 @@ and what the span lacks of it: children on the left after \, and on the right af
 that is partly covered nests in brackets, on the left if it lacks anything there.
 """
 
+from paraext.files.reading import Record
 from paraext.pivot.constituency import Node
 
 OUTWARD = 3  # Complex labels for a span. Those further out are too specific to meet again.
@@ -27,6 +28,15 @@ def labels_of(top: Node, start: int, end: int, *, complex_too: bool) -> list[str
         else:
             break
     return list(dict.fromkeys(filter(None, found)))
+
+
+def labels_in(about: Record, top: Node, start: int, end: int) -> list[str]:
+    """Those that a table with this `about` may have for the span."""
+    labels = labels_of(top, start, end, complex_too=about["settings"]["labels"] == "complex")
+    if labels and any("run" in corpus for corpus in about["corpora"]):
+        # A fragment may leave out the end of its phrase, or a determiner.
+        labels.append(labels[0].replace("\\", "/").partition("/")[0])
+    return list(dict.fromkeys(labels))
 
 
 def _incomplete(node: Node, start: int, end: int, known: tuple[Node, str] | None) -> str:

@@ -1,5 +1,7 @@
 """Language models: the table's own trigram counts, or an ARPA file."""
 
+import re
+import string
 from collections.abc import Sequence
 from math import log
 from pathlib import Path
@@ -12,6 +14,7 @@ from paraext.pivot.store import Store
 from paraext.text.tokens import fold
 
 BACK_OFF = 0.4
+SPACES = re.compile(r"\s+", re.ASCII)  # A word may hold a no-break space.
 Gram = tuple[str, ...]
 
 
@@ -52,12 +55,13 @@ class Arpa:
     def __init__(self, path: Path) -> None:
         self._entries: dict[Gram, tuple[float, float]] = {}
         self._order, ended = 0, False
-        for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+        for number, whole in enumerate(read_lines(path), 1):
+            line = whole.strip(string.whitespace)
             if line.startswith("\\"):
                 self._order += line.endswith("-grams:")
                 ended = line == "\\end\\"
             elif line and self._order:
-                self._add(line.split(), place(path, number))
+                self._add(SPACES.split(line), place(path, number))
         if not (self._order and ended):
             raise InputError(f"{path} is not a whole ARPA file: it needs \\1-grams: and \\end\\")
 

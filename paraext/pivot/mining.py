@@ -17,7 +17,10 @@ from paraext.pivot.constituency import Node
 from paraext.pivot.labels import labels_of
 from paraext.pivot.options import BuildOptions
 from paraext.pivot.parsers import tree_parser
+from paraext.pivot.patterns import patterns_of, translated
 from paraext.pivot.phrases import span_hashes, usable_spans
+from paraext.pivot.rules import Seen, keyed
+from paraext.pivot.unfinished import saving
 from paraext.text.tokens import fold, tokenise
 from paraext.words.bitext import Numbering, parallel_lines
 from paraext.words.hmm import WordModel
@@ -31,6 +34,7 @@ class Mined(NamedTuple):
     """`spans` has each English phrase's hash, its start among all the words, and its length.
 
     `pairs` has for each corpus rows of an English hash, a foreign hash and an index in `labels`.
+    `rules` has its patterns with slots, if they were asked for.
     """
 
     english: list[Words]
@@ -38,11 +42,15 @@ class Mined(NamedTuple):
     labels: list[str]
     pairs: list[Ints]
     counts: list[Counter[str]]
+    rules: list[Seen]
 
 
 def train_model(encoding: str, paths: tuple[Path, Path, Path]) -> None:
-    """On the first two files, into the third."""
-    train((tokenise(a), tokenise(b)) for a, b in parallel_lines(paths[:2], encoding)).save(paths[2])
+    """On the first two files, into the third, unless that is there."""
+    if not paths[2].exists():
+        lines = parallel_lines(paths[:2], encoding)
+        with saving(paths[2]) as draft:
+            train((tokenise(a), tokenise(b)) for a, b in lines).save(draft)
 
 
 _model = lru_cache(maxsize=32)(WordModel.load)
@@ -58,7 +66,7 @@ def mine(options: BuildOptions, models: list[Path], lines: list[Line]) -> Mined:
     english = [words if len(words) <= LONGEST else [] for words in english]
     starts, forms = starts_of(list(map(len, english))), list(map(fold, chain(*english)))
     hashes, usable = span_hashes(forms, options.max_length), usable_spans(forms, options.max_length)
-    spans, foreign_hashes, counts = [], [], []
+    spans, foreign_hashes, counts, linked = [], [], [], []
     for corpus in range(len(lines[0].foreign)):
         foreign = [split(line.foreign[corpus]) for line in lines]
         states = [_state(n, len(words)) for n, words in zip(lengths, foreign, strict=True)]
@@ -78,10 +86,16 @@ def mine(options: BuildOptions, models: list[Path], lines: list[Line]) -> Mined:
             found[:, 0].astype(np.int64) * options.max_length + found[:, 1] - found[:, 0] - 1
         )
         counts.append(Counter(states))
+        linked.append((foreign, *links))
 
     distinct = np.unique(np.concatenate(spans))
     first, extra = np.divmod(distinct, options.max_length)
-    names, label_starts, labels = _labelled(options, lines, english, starts, first, extra + 1)
+    owners = np.searchsorted(starts, first, "right") - 1
+    needed = [] if options.labels == "none" else np.unique(owners).tolist()
+    trees = _trees(options, lines, english, needed)
+    names, label_starts, labels = _labelled(
+        options, trees, owners, first - starts[owners], extra + 1
+    )
     pairs = []
     for own, theirs in zip(spans, foreign_hashes, strict=True):
         index = np.searchsorted(distinct, own)
@@ -89,7 +103,28 @@ def mine(options: BuildOptions, models: list[Path], lines: list[Line]) -> Mined:
         within = ranges(label_starts[index], sizes)
         ours = hashes[extra, first][index]
         pairs.append(np.stack([np.repeat(ours, sizes), np.repeat(theirs, sizes), labels[within]]))
-    return Mined(english, np.stack([hashes[extra, first], first, extra + 1]), names, pairs, counts)
+    places = np.stack([hashes[extra, first], first, extra + 1])
+    rules = _rules(trees, english, linked) if options.slots else []
+    return Mined(english, places, names, pairs, counts, rules)
+
+
+def _rules(
+    trees: dict[int, Node], english: list[Words], linked: list[tuple[list[Words], Ints, Ints]]
+) -> list[Seen]:
+    found: list[list[tuple[str, str, bool]]] = [[] for _ in linked]
+    for line, top in trees.items():
+        patterns = patterns_of(top, list(map(fold, english[line])))
+        for seen, (foreign, links, starts) in zip(found, linked, strict=True):
+            own, forms = links[starts[line] : starts[line + 1]], list(map(fold, foreign[line]))
+            seen += (
+                (
+                    keyed(one.whole.label, one.text),
+                    keyed(one.whole.label, one.translation),
+                    one.crossed,
+                )
+                for one in translated(patterns, own.tolist(), forms)
+            )
+    return list(map(Seen.of, found))
 
 
 def _state(*lengths: int) -> str:
@@ -109,19 +144,12 @@ def _laid_out(links: list[Links]) -> tuple[Ints, Ints]:
 
 
 def _labelled(
-    options: BuildOptions,
-    lines: list[Line],
-    english: list[Words],
-    starts: Ints,
-    first: Ints,
-    lengths: Ints,
+    options: BuildOptions, trees: dict[int, Node], owners: Ints, first: Ints, lengths: Ints
 ) -> tuple[list[str], Ints, Ids]:
     """The distinct labels, and the spans' indices in them laid end to end, after their starts."""
     if options.labels == "none":
         return [NO_LABEL], np.arange(len(first) + 1), np.zeros(len(first), np.int32)
-    owners = np.searchsorted(starts, first, "right") - 1
-    trees = _trees(options, lines, english, np.unique(owners).tolist())
-    spans = zip(owners.tolist(), (first - starts[owners]).tolist(), lengths.tolist(), strict=True)
+    spans = zip(owners.tolist(), first.tolist(), lengths.tolist(), strict=True)
     complex_too = options.labels == "complex"
     found = [labels_of(trees[k], i, i + n, complex_too=complex_too) for k, i, n in spans]
     numbers: defaultdict[str, int] = defaultdict(count().__next__)

@@ -17,6 +17,7 @@ class BuildOptions(Options):
     labels: str = option(
         "build", "what a paraphrase must share", "complex", choices="complex simple none"
     )
+    slots: bool = option("build", "also learn rules with slots", False, kind=bool)
     parser: Any = option(
         "build",
         "where trees come from: spaCy's dependencies, or Stanza's constituency parser",
@@ -46,6 +47,8 @@ class BuildOptions(Options):
         self._complete({})
         if self.max_length > LONGEST_PHRASE:
             raise InputError(f"max_length must be at most {LONGEST_PHRASE}")
+        if self.slots and self.labels == "none":
+            raise InputError("slots need labels; leave out --labels none")
         if self.memory < 100:
             raise InputError("memory must be at least 100 megabytes")
 
@@ -54,7 +57,7 @@ class BuildOptions(Options):
 class QueryOptions(Options):
     ranking: str = option(
         "lookup",
-        "hybrid joins the pivot probability with the encoder's similarity",
+        "hybrid joins the pivot probability with the meaning check",
         "hybrid",
         choices="hybrid probability",
     )
@@ -71,7 +74,7 @@ class QueryOptions(Options):
         choices="substitution average extraction",
     )
     min_score: float | None = option(
-        "rewrite", "the lowest score of a rewrite (default: 0.45 for hybrid)", kind=float
+        "rewrite", "the lowest score of a rewrite (default: 0.5 for hybrid)", kind=float
     )
     lm: str = option("rewrite", "table (its trigram model), none, or an ARPA file", "table")
     stanza_models: Path | None = option("rewrite", "a folder of Stanza's models", kind=Path)

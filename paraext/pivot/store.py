@@ -2,13 +2,16 @@
 
 import json
 import operator
+import os
 import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePath
 from typing import Any, TypedDict
+from urllib.parse import quote
 
 import msgspec
 import numpy as np
@@ -34,8 +37,12 @@ SCHEMA = f"""
     CREATE TABLE ngrams (hash INTEGER PRIMARY KEY, count INTEGER);
     CREATE TABLE spellings (form TEXT PRIMARY KEY, spelling TEXT) WITHOUT ROWID;
 """
-
-
+# Only a table with slots has this. The best supported rule comes first.
+RULES = """
+    CREATE TABLE rules (phrase TEXT, paraphrase TEXT, label TEXT, score REAL, support REAL);
+    CREATE INDEX rules_by_phrase ON rules (phrase);
+"""
+RuleRow = tuple[str, str, str, float, float]
 UNFIT = LookupError, TypeError, ValueError
 
 
@@ -57,10 +64,34 @@ def is_table(path: Path) -> bool:
     return header.startswith(b"SQLite format 3") and int.from_bytes(header[68:]) == APPLICATION
 
 
+def address(path: PurePath) -> str:
+    r"""SQLite takes no host in an address, so that of a Windows share is part of the path.
+
+    >>> from pathlib import PureWindowsPath
+    >>> [address(PureWindowsPath(own)) for own in (r"\\host\share\a b.db", r"C:\50%?.db")]
+    ['file:////host/share/a%20b.db', 'file:///C:/50%25%3F.db']
+    """
+    text = quote(os.fsencode(path.as_posix()), "/:")
+    return f"file://{'' if text.startswith('/') else '/'}{text}"
+
+
+def _opened(path: Path) -> sqlite3.Connection:
+    """A file whose path is too long for SQLite is read into memory."""
+    connect = partial(sqlite3.connect, check_same_thread=False)
+    try:
+        return connect(f"{address(path.resolve())}?mode=ro&immutable=1", uri=True)
+    except sqlite3.OperationalError:
+        (database := connect(":memory:")).deserialize(path.read_bytes())
+        return database
+
+
 @contextmanager
 def creating(path: Path) -> Iterator[sqlite3.Connection]:
     """The file appears when it is whole."""
-    with replacing(path, is_table) as draft, closing(sqlite3.connect(draft)) as database:
+    with (
+        replacing(path, is_table) as draft,
+        closing(sqlite3.connect(address(draft.resolve()), uri=True)) as database,
+    ):
         database.executescript(SCHEMA)
         yield database
         database.execute("CREATE INDEX phrases_by_text ON phrases (text)")
@@ -79,8 +110,7 @@ class Store:
         if not path.is_file():
             raise InputError(f"{path}: no such file")
         self._path, self._lock = path, threading.Lock()
-        address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
-        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._database = _opened(path)
         self.close = weakref.finalize(self, self._database.close)
         if self._rows("PRAGMA application_id") != [(APPLICATION,)]:
             raise InputError(f"{path} is not a paraphrase table; `paraext pivot build` makes one")
@@ -132,6 +162,17 @@ class Store:
 
     def spellings(self, forms: Sequence[str]) -> dict[str, str]:
         return dict(self._among("* FROM spellings WHERE form", forms))
+
+    def rules(self, phrases: Sequence[str] | None = None) -> list[RuleRow]:
+        """Those of some patterns, or all."""
+        if "rules" not in self.about["counts"]:
+            return []
+        if phrases is None:
+            rows = self._rows("SELECT rowid, * FROM rules")
+        else:
+            rows = self._among("rowid, * FROM rules WHERE phrase", phrases)
+        with self._checked():
+            return msgspec.convert([row[1:] for row in sorted(rows)], list[RuleRow])
 
     def _among(self, query: str, values: Sequence[Any]) -> list[Any]:
         return self._rows(f"SELECT {query} IN (SELECT value FROM json_each(?))", json.dumps(values))

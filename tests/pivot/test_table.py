@@ -119,6 +119,13 @@ def test_an_arpa_model_backs_off_and_reranks(built, tmp_path):
         Arpa(path)
 
 
+def test_an_arpa_word_may_hold_a_no_break_space(tmp_path):
+    text = ARPA.replace("-1\tvictims", "-1\tvictims\n-3\t10\xa0000\n-4\t\u3000")
+    (path := tmp_path / "model.arpa").write_text(text, encoding="utf-8")
+    assert Arpa(path)(["the", "victims"]) == pytest.approx(log(10) * (-0.5 - 2 - 0.5 - 1))
+    assert Arpa(path)(["10"]) == Arpa(path)(["zebra"])
+
+
 def test_the_fragments_of_a_run_make_a_table(cli, example_run, tmp_path):
     cli("pivot", "build", "--run", example_run, "-o", tmp_path / "own.db")
     table, fragments = pivot.Table(tmp_path / "own.db"), records(example_run / "fragments.jsonl")

@@ -1,0 +1,42 @@
+"""Fit the chance that an edit keeps its sentence's meaning and grammar, on model-labelled edits.
+
+    python -m bench.fit_rewrites DATA [--write]
+
+Fit the ranking first, with bench.fit_pivot.
+"""
+
+import argparse
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from bench.fitting import joined, matrix, named, regress, save
+from bench.linked import LABELS, rows_of
+from bench.rewrites import candidates, checksum, web_sentences
+
+
+def lessons(data):
+    labels, sentences = defaultdict(dict), web_sentences(data, fitted=True)
+    for row in rows_of(LABELS / "rewrites-fitted.csv"):
+        labels[int(row["line"])][row["rewrite"]] = row["label"] == "right"
+    of, parts, right = candidates(data), [], []
+    for line, own in labels.items():
+        edits, features, _ = of(sentences[line])
+        keys = [checksum(edit.sentence.text) for edit in edits]
+        if known := [k for k, key in enumerate(keys) if key in own]:
+            parts.append({name: values[known] for name, values in features.items()})
+            right += [own[keys[k]] for k in known]
+    return joined(parts), np.array(right, float)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--write", action="store_true")
+    arguments = parser.parse_args()
+    features, right = lessons(arguments.data)
+    weights = named(features, regress(matrix(features), right, np.ones(len(right)), 0.5))
+    print(f"{len(right)} edits, {right.mean():.2f} of them right: {weights}")
+    if arguments.write:
+        save({"pivot, in a sentence": weights})

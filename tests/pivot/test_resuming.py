@@ -1,0 +1,64 @@
+"""A build that was interrupted, and tables at awkward paths."""
+
+import shutil
+
+import pytest
+
+from paraext import InputError, pivot
+from paraext.pivot import building
+from tests.pivot.conftest import LINES
+
+
+@pytest.fixture
+def mined(monkeypatch):
+    """The sizes of the batches that are mined. The one after `stop` of them is interrupted."""
+
+    def counted(*arguments):
+        if len(counted.sizes) == counted.stop:
+            raise KeyboardInterrupt
+        counted.sizes.append(len(arguments[-1]))
+        return mine(*arguments)
+
+    mine, counted.sizes, counted.stop = building.mine, [], 1
+    monkeypatch.setattr(building, "mine", counted)
+    return counted
+
+
+@pytest.mark.parametrize(("changed", "again"), [({}, 1), ({"max_length": 3}, 2)])
+def test_a_build_carries_on_with_its_own_work_only(built, bitext, mined, tmp_path, changed, again):
+    corpora = bitext(), bitext(LINES[2:], "second")
+    with pytest.raises(KeyboardInterrupt):
+        built(*corpora, labels="none")
+    assert not (tmp_path / "table.db").exists()
+    mined.sizes, mined.stop = [], None
+    resumed = built(*corpora, labels="none", **changed)
+    assert len(mined.sizes) == again
+    whole = built(*corpora, name="whole.db", labels="none", **changed)
+    assert resumed.read_bytes() == whole.read_bytes()
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_an_edited_corpus_is_mined_again(built, bitext, mined):
+    def corpora(word):
+        return [bitext([("big", "x", "0-0"), (word + own, "x", "0-0")], own) for own in "ab"]
+
+    with pytest.raises(KeyboardInterrupt):
+        built(*corpora("old"), labels="none")
+    mined.stop = None
+    found = {own.paraphrase for own in pivot.Table(built(*corpora("new"), labels="none"))}
+    assert found == {"big", "newa", "newb"}
+
+
+def test_another_folder_of_that_name_is_left_alone(built, tmp_path):
+    (folder := tmp_path / ".table.db.unfinished").mkdir()
+    (folder / "notes.txt").write_text("Mine.")
+    with pytest.raises(InputError, match="unfinished"):
+        built(labels="none")
+    assert [own.name for own in folder.iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.parametrize("name", ["a?b#c %41 é.db", "\udcff.db", "/".join(["d" * 200] * 4)])
+def test_a_table_opens_from_any_path(built, tmp_path, name):
+    (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(built(labels="none"), path)
+    assert pivot.Table(path, ranking="probability").lookup("victims")[0].paraphrase == "dead bodies"
