@@ -7,6 +7,7 @@ Fit the ranking first, with bench.fit_pivot.
 
 import argparse
 from collections import defaultdict
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from bench.rewrites import candidates, checksum, web_sentences
 
 def lessons(data):
     labels, sentences = defaultdict(dict), web_sentences(data, fitted=True)
-    for row in rows_of(LABELS / "rewrites-fitted.csv"):
+    for row in chain(*map(rows_of, sorted(LABELS.glob("rewrites-fitted*.csv")))):
         labels[int(row["line"])][row["rewrite"]] = row["label"] == "right"
     of, parts, right = candidates(data), [], []
     for line, own in labels.items():

@@ -1,6 +1,7 @@
 """Sheets of rewrites and rules to label blind. The labels are in labels/README.md.
 
     python -m bench.rewrites fitted DATA > sheet.txt    # writes labels/rewrites-fitted.csv
+    python -m bench.rewrites more DATA > sheet.txt    # labels/rewrites-fitted-more.csv
     python -m bench.rewrites unseen DATA RELEASE_PYTHON > sheet.txt    # labels/rewrites-unseen.csv
     python -m bench.rewrites rules DATA > sheet.txt    # labels/rules.csv
     python -m bench.labelling enter labels/NAME.csv answers.txt
@@ -16,11 +17,12 @@ import random
 import subprocess
 import sys
 import zlib
+from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from bench import pivot_tables
-from bench.linked import LABELS, write_rows
+from bench.linked import LABELS, rows_of, write_rows
 from paraext import pivot
 from paraext.model.sentences import Sentence
 from paraext.pivot.checking import Checker
@@ -100,6 +102,19 @@ def fitted(given):
     sheet("rewrites-fitted", drawn)
 
 
+def more(given):
+    """Once there are weights: of each span, the best two edits with some hope and no label yet."""
+    known = {row["rewrite"] for row in rows_of(LABELS / "rewrites-fitted.csv")}
+    of, drawn = candidates(given.data), []
+    for line, sentence in web_sentences(given.data, fitted=True).items():
+        taken = Counter()
+        for own in sorted(of(sentence)[2], key=lambda own: -own.score):
+            taken[own.span] += 1
+            if own.score >= 0.15 and taken[own.span] < 3 and checksum(own.sentence.text) not in known:
+                drawn.append(("candidates", line, sentence.text, own.sentence.text))
+    sheet("rewrites-fitted-more", drawn)
+
+
 def phrases(data, sentences):
     """Random ones that the baseline rewrites, with that rewrite.
 
@@ -157,7 +172,7 @@ def rules(given):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["fitted", "unseen", "rules"])
+    parser.add_argument("part", choices=["fitted", "more", "unseen", "rules"])
     parser.add_argument("data", type=Path)
     parser.add_argument("release", nargs="?")
     arguments = parser.parse_args()
