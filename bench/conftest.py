@@ -18,7 +18,7 @@ def pytest_addoption(parser):
 
 @pytest.fixture(scope="session")
 def data(request):
-    return request.config.getoption("--data") or pytest.skip("needs --data FOLDER")
+    return (request.config.getoption("--data") or pytest.skip("needs --data FOLDER")).resolve()
 
 
 @pytest.fixture(scope="session")

@@ -110,7 +110,11 @@ def more(given):
         taken = Counter()
         for own in sorted(of(sentence)[2], key=lambda own: -own.score):
             taken[own.span] += 1
-            if own.score >= 0.15 and taken[own.span] < 3 and checksum(own.sentence.text) not in known:
+            if (
+                own.score >= 0.15
+                and taken[own.span] < 3
+                and checksum(own.sentence.text) not in known
+            ):
                 drawn.append(("candidates", line, sentence.text, own.sentence.text))
     sheet("rewrites-fitted-more", drawn)
 

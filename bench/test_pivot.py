@@ -37,13 +37,14 @@ def test_phrase_extraction(race, data, runner):
 
 
 def test_building_beside_the_release(data, release, tmp_path, figure, note):
-    pairs = ([data / f"pivot/europarl.{own}" for own in ("en", other)] for other in ("cs", "de"))
+    names = ("europarl.en", "europarl.cs"), ("nt.en", "nt.de")
+    pairs = ([data / "pivot" / own for own in pair] for pair in names)
     command = "pivot", "build", *(own for pair in pairs for own in ("--bitext", *pair))
     build = partial(processes.paraext, *command, "-o", "table.db", "--workers", 2)
     old, plain, slots = processes.best(
         2, partial(build, program=release), build, partial(build, "--slots")
     )
-    note(f"europarl, two languages: {plain}; with slots {slots}; the release {old}")
+    note(f"europarl and nt.de: {plain}; with slots {slots}; the release {old}")
     figure("a build, time against the release's", plain.seconds / old.seconds, most=1)
     figure("with slots, time against the release's", slots.seconds / old.seconds, most=3)
     figure("with slots, memory against the release's", slots.megabytes / old.megabytes, most=1.1)

@@ -1,10 +1,12 @@
-"""Install the wheel, the sdist and the Git repository, each into a new environment, and run
-`extract` there on the examples. The wheel also runs with the oldest dependencies that it allows.
+"""Install the wheel, the sdist and the Git repository, each into a new environment with no extra,
+and run the README's commands there. The wheel also runs with its oldest dependencies.
 
     python scripts/check_packages.py [wheel] [sdist] [git] [oldest]
 """
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -37,9 +39,15 @@ def requirements(way: str, scratch: Path) -> list[str | Path]:
     return [package, "pytest", *(own.partition(",")[0].replace(">=", "==") for own in bounds)]
 
 
+def readme(language: str) -> str:
+    """Its blocks of code, but for those that need the checkout."""
+    blocks = re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / "README.md").read_text())
+    return "".join(block for block in blocks if not block.startswith("make "))
+
+
 def check(way: str, scratch: Path) -> None:
     venv.create(folder := scratch / way, with_pip=True)
-    for name in "examples", "tests":
+    for name in "docs", "examples", "tests":
         shutil.copytree(ROOT / name, folder / name)
 
     def python(*arguments: str | Path) -> None:
@@ -50,9 +58,11 @@ def check(way: str, scratch: Path) -> None:
         python(ROOT / "scripts/install_spacy_model.py")
         files = (f"tests/test_{name}.py" for name in PLAIN_TESTS.split())
         python("-m", "pytest", "-q", "tests/pivot", "tests/runs", *files)
-    python("-m", "paraext", "extract", "examples", "-o", "run")
-    python("-m", "paraext", "report", "run")
-    counts = json.loads((folder / "run/run.json").read_text())["counts"]
+    environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    commands = f"{readme('sh')}paraext report my-run"
+    subprocess.check_call(["bash", "-exo", "pipefail", "-c", commands], cwd=folder, env=environment)
+    python("-c", readme("python"))
+    counts = json.loads((folder / "my-run/run.json").read_text())["counts"]
     if not counts["fragments"]:
         sys.exit(f"{way}: no fragments")
     print(f"{way}: {counts}")
