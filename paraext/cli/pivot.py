@@ -24,12 +24,14 @@ from paraext.engine.workers import processes
 from paraext.exports.ppdb import ppdb_line
 from paraext.files.reading import STDIN, located, place, read_lines
 from paraext.files.tables import write_table
+from paraext.model.sentences import Sentence
 from paraext.pivot.bitexts import Bitext
 from paraext.pivot.building import Builder
 from paraext.pivot.options import BuildOptions, QueryOptions
 from paraext.pivot.records import Paraphrase
 from paraext.pivot.relations import with_relations
 from paraext.pivot.table import Table
+from paraext.words.training import LONGEST
 
 log = logging.getLogger("paraext")
 
@@ -47,7 +49,7 @@ class Attach(argparse.Action):
 
 
 def register(commands: Commands) -> None:
-    about = "Paraphrases from bilingual text."
+    about = "Paraphrase tables, from bilingual text or from runs."
     pivot = commands.add_parser("pivot", help=about, description=about)
     commands = pivot.add_subparsers(required=True, metavar="COMMAND")
 
@@ -86,6 +88,7 @@ def register(commands: Commands) -> None:
         parser.add_argument(
             "--top", type=int, default=10, metavar="K", help="how many (default: 10)"
         )
+        parser.add_argument("--encoding", default="utf-8", help="stdin's (default: utf-8)")
         add_options(parser, QueryOptions, "lookup", run.__name__)
         if run is lookup:
             parser.add_argument(
@@ -120,7 +123,8 @@ def build(arguments: argparse.Namespace) -> None:
 def lookup(arguments: argparse.Namespace) -> None:
     """Print the paraphrases of phrases, the best first."""
     table = Table(arguments.table, **options_of(arguments, QueryOptions))
-    for phrase in filter(None, map(str.strip, arguments.phrases or read_lines(STDIN))):
+    phrases = arguments.phrases or read_lines(STDIN, arguments.encoding)
+    for phrase in filter(None, map(str.strip, phrases)):
         found = table.lookup(phrase, label=arguments.label, top=arguments.top)
         _print(found, f"no paraphrases of {phrase!r}")
 
@@ -133,8 +137,10 @@ def rewrite(arguments: argparse.Namespace) -> None:
         what = "rewrites" if phrase is None else f"paraphrases of {phrase!r}"
         found = table.rewrite(sentence, phrase, top=arguments.top)
         return _print(found, f"no {what} fit this sentence well enough; see --min-score")
-    for number, line in enumerate(map(str.strip, read_lines(STDIN)), 1):
-        if line:
+    for number, line in enumerate(map(str.strip, read_lines(STDIN, arguments.encoding)), 1):
+        if len(Sentence(line).words) > LONGEST:
+            log.warning("%s: skipped, as it has more than %d words", place(STDIN, number), LONGEST)
+        elif line:
             with located(where := place(STDIN, number)):
                 found = table.rewrite(line, top=arguments.top)
             _print(found, f"{where}: no rewrite fits well enough", line=number, original=line)

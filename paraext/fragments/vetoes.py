@@ -29,7 +29,7 @@ OPPOSITES = frozenset(
     begin/end push/pull ask/answer friend/enemy man/woman boy/girl father/mother son/daughter
     brother/sister husband/wife king/queen father/son mother/daughter grandfather/grandmother
     parent/child day/night morning/evening north/south east/west few/many easy/hard easy/difficult
-    easy/impossible monday/tuesday/wednesday/thursday/friday/saturday/sunday
+    easy/impossible a.m./p.m. am/pm monday/tuesday/wednesday/thursday/friday/saturday/sunday
     """.split()  # noqa: SIM905
     for pair in permutations(map(stem, words.split("/")), 2)
 )

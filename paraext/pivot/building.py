@@ -203,9 +203,10 @@ def _check_target(path: Path, bitexts: list[Bitext], overwrite: bool) -> None:
     check_spares([Path(name) for own in bitexts for name in own if name], [path])
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} must name a file, in a folder that exists")
-    if printable(path.absolute()) != str(path.absolute()):
+    if printable(whole := path.absolute()) != str(whole) or "?" in str(whole):
         raise InputError(
-            f"{place(path.absolute())}: counting needs a path that is UTF-8; rename it"
+            f"{place(whole)}: counting needs a path that is UTF-8 and has no question mark; "
+            "build the table elsewhere, and move it"
         )
     check_target(path, store.is_table)
     if path.exists() and not overwrite:

@@ -8,8 +8,10 @@ from paraext.pivot.candidates import Candidate, Entries, breadth_of
 from paraext.pivot.inflecting import relatives
 from paraext.pivot.phrases import phrase_hash
 from paraext.pivot.rewriting import with_article
+from paraext.pivot.sparing import are_rivals
 from paraext.pivot.store import Store
-from paraext.text.tokens import forms_of, is_content, text_of
+from paraext.text.numbers import is_numeral
+from paraext.text.tokens import forms_of, is_content, is_word, text_of
 
 # From the phrase's own entries, from those of its paraphrases, from those of another of its
 # forms, from those of one of its words, or by a rule with slots.
@@ -20,7 +22,7 @@ OF_A_FORM, OF_A_WORD = 50, 100
 class Found(NamedTuple):
     """`forward` and `backward` are the shares of each side's sightings that `support` is.
 
-    A `doubtful` one is of another kind than the phrase, or in a form that no corpus has.
+    A `doubtful` one is of another kind than the phrase, its rival, or in a form that no corpus has.
     """
 
     text: str
@@ -41,7 +43,7 @@ def found_of(candidates: Iterable[Candidate], count: int) -> Iterator[Found]:
 def for_lookup(store: Store, phrase: str, labels: Sequence[str] | None) -> list[Found]:
     """The best supported first, and last those that change one word."""
     forms, found = forms_of(phrase), _widened(store, phrase, labels)
-    if labels is None and len(forms) > 1:
+    if labels is None and len(forms) > 1 and all(map(is_word, forms)):
         known = {own.text for own in found}
         found += (own for own in merged(_by_word(store, forms)) if own.text not in known)
     breadths = [
@@ -51,8 +53,9 @@ def for_lookup(store: Store, phrase: str, labels: Sequence[str] | None) -> list[
     seen, narrow = store.ngrams(list(hashes.values())), min(breadths, default=2) < 2
 
     def is_doubtful(own: Found, breadth: int) -> bool:
-        unseen = any(hashes[word] not in seen for word in forms_of(own.text))
-        return unseen or (narrow and breadth == 2 and own.route != "word")
+        other = forms_of(own.text)
+        unfit = are_rivals(forms, other) or any(hashes[word] not in seen for word in other)
+        return unfit or (narrow and breadth == 2 and own.route != "word")
 
     return [
         own._replace(doubtful=is_doubtful(own, k)) for own, k in zip(found, breadths, strict=True)
@@ -84,7 +87,7 @@ def by_lemma(
 
 def _by_word(store: Store, forms: list[str]) -> Iterator[Found]:
     for at, form in enumerate(forms):
-        if is_content(form):
+        if is_content(form) and not is_numeral(form):
             for own in _widened(store, form, _tags(store))[:OF_A_WORD]:
                 before = forms_of(with_article(" ".join([*forms[:at], ""]), own.text))
                 text = text_of([*before, own.text, *forms[at + 1 :]])

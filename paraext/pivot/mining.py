@@ -11,6 +11,7 @@ import numpy as np
 
 from paraext import _phrases
 from paraext.base.arrays import Ids, Ints, ranges, starts_of
+from paraext.base.errors import InputError
 from paraext.model.sentences import Sentence
 from paraext.pivot.bitexts import Line, Links
 from paraext.pivot.constituency import Node
@@ -46,8 +47,10 @@ class Mined(NamedTuple):
 
 
 def train_model(encoding: str, paths: tuple[Path, Path, Path]) -> None:
-    """On the first two files, into the third, unless that is there."""
-    if not paths[2].exists():
+    """On the first two files, into the third, unless that holds a model."""
+    try:
+        WordModel.load(paths[2])
+    except InputError:
         lines = parallel_lines(paths[:2], encoding)
         with saving(paths[2]) as draft:
             train((tokenise(a), tokenise(b)) for a, b in lines).save(draft)

@@ -1,12 +1,12 @@
 """The edits that a table has for a sentence, before any is judged in its place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot import ranking, rewriting
+from paraext.pivot import ranking, rewriting, sparing
 from paraext.pivot.candidates import Entries, is_wanted
 from paraext.pivot.checking import Checker
 from paraext.pivot.constituency import Node, tags_of
@@ -18,7 +18,7 @@ from paraext.pivot.patterns import SLOT, Pattern, patterns_of
 from paraext.pivot.phrases import usable_spans
 from paraext.pivot.ranking import Ranked
 from paraext.pivot.store import Store
-from paraext.text.tokens import forms_of, text_of
+from paraext.text.tokens import forms_of, is_word, text_of
 
 POOL, KEPT = 12, 4  # A span's candidates that are checked alone, and those that are tried in place.
 ASKED = 30  # Both, for a phrase that the user names.
@@ -48,7 +48,7 @@ class Proposer:
         for span in *filter(None, [asked]), *parts:
             within = slice(*span)
             labels = tuple(labels_in(self._store.about, tree, *span)) if tree else None
-            names = () if span == asked else _names(sentence, tags, span)
+            names = () if span == asked else sparing.names(sentence, tags, span)
             pool, kept = [max(top, ASKED)] * 2 if span == asked else (POOL, KEPT)
             own = tuple(sentence.forms[within]), labels, tuple(tags[within]) if tags else None
             yield from (Proposal(span, one) for one in self._ranked(*own, names, pool)[:kept])
@@ -56,14 +56,16 @@ class Proposer:
             yield from self._by_rules(sentence, tree, tags, (first, last))
 
     def spans(self, sentence: Sentence, within: WordSpan | None = None) -> list[WordSpan]:
-        """Those with a content word and no punctuation."""
+        """Those with a content word and no punctuation, which are no part of a larger word."""
         first, last = within or (0, len(sentence.words))
-        usable = usable_spans(sentence.forms, self._longest)
+        usable, seams = usable_spans(sentence.forms, self._longest), sparing.seams(sentence)
         return [
             (start, end)
             for start in range(first, last)
             for end in range(start + 1, min(start + self._longest, last) + 1)
-            if usable[end - start - 1, start] and any(sentence.content[start:end])
+            if usable[end - start - 1, start]
+            and any(sentence.content[start:end])
+            and seams.isdisjoint((start, end))
         ]
 
     def _rank(
@@ -86,7 +88,7 @@ class Proposer:
                 is_wanted(self._options.substrings, phrase, own.text)
                 and set(names) <= set(other)
                 and rewriting.rewords(list(forms), other)
-                and not is_variant(forms, other)
+                and not (is_variant(forms, other) or sparing.are_rivals(forms, other))
             )
 
         found = merged([*found_of(direct, entries.count), *inflected])
@@ -97,9 +99,11 @@ class Proposer:
     ) -> Iterator[Proposal]:
         if "rules" not in self._store.about["counts"]:
             return
+        seams = sparing.seams(sentence)
         for pattern, text in patterns_of(tree, sentence.forms):
             start, end, label = pattern.whole
-            if within[0] <= start and end <= within[1]:
+            inside = within[0] <= start and end <= within[1]
+            if inside and _can_move(pattern, sentence, tags, seams):
                 found = [
                     Found(filled, label, support, score, score, "rule")
                     for _, other, own, score, support in self._store.rules([text])
@@ -110,23 +114,22 @@ class Proposer:
                     yield Proposal((start, end), one)
 
 
-def _names(sentence: Sentence, tags: Sequence[str] | None, span: WordSpan) -> tuple[str, ...]:
-    """The words that must stay."""
-    return tuple(sentence.forms[k] for k in range(*span) if _is_name(sentence, tags, k))
-
-
-def _is_name(sentence: Sentence, tags: Sequence[str] | None, at: int) -> bool:
-    word = sentence.words[at]
-    if rewriting.opens(sentence, at) or sentence.text.isupper():
-        return word == "I" or bool(tags and tags[at].startswith("NNP"))
-    return word != word.lower()
+def _can_move(pattern: Pattern, sentence: Sentence, tags: list[str], seams: set[int]) -> bool:
+    """Not the parts of one name, such as "the Bank of England", nor those of an address."""
+    whole, slots = pattern.whole[:2], [own[:2] for own in pattern.slots]
+    inner = [len(sparing.names(sentence, tags, own)) for own in slots]
+    return (
+        len(sparing.names(sentence, tags, whole)) == max(inner)
+        and seams.isdisjoint(chain(whole, *slots))
+        and all(is_word(own) or own in "-'," for own in sentence.forms[slice(*whole)])
+    )
 
 
 def _filled(rule: str, pattern: Pattern, sentence: Sentence, tags: list[str]) -> str | None:
     fillers = []
     for start, end, _ in pattern.slots:
         text = sentence.text[slice(*sentence.offsets(start, end))]
-        keeps_case = _is_name(sentence, tags, start) or not text[:2].istitle()
+        keeps_case = sparing.is_name(sentence, tags, start) or not text[:2].istitle()
         fillers.append(text if keeps_case else text[0].lower() + text[1:])
     moves = [number for _, number in SLOT.findall(rule)] == ["2", "1"]
     if moves and max(end - start for start, end, _ in pattern.slots) > MOST_MOVED:

@@ -10,10 +10,10 @@ import numpy as np
 from paraext.base.weights import Features
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot import editing, rewriting, varying
+from paraext.pivot import editing, rewriting, sparing, varying
 from paraext.pivot.candidates import Entries, is_wanted
 from paraext.pivot.checking import Checker
-from paraext.pivot.constituency import Node
+from paraext.pivot.constituency import Node, tags_of
 from paraext.pivot.editing import Edit, edited
 from paraext.pivot.labels import labels_in
 from paraext.pivot.language import Arpa, LanguageModel, Trigrams
@@ -74,11 +74,13 @@ class Rewriter:
         new = edits[-1].sentence
         for own in reversed(edits[:-1]):
             new = edited(self._store, new, own.span, own.paraphrase)
-        start, end = sentence.offsets(edits[0].span[0], edits[-1].span[1])
-        first = new.spans[edits[0].span[0]][0]
-        texts = sentence.text[start:end], new.text[first : len(new.text) - len(sentence.text) + end]
+        start, end = edits[0].span[0], edits[-1].span[1]
+        texts = (
+            own.text[slice(*own.offsets(start, end + len(own.words) - len(sentence.words)))]
+            for own in (sentence, new)
+        )
         label, score = NO_LABEL if edits[1:] else edits[0].label, short(varying.chance(edits))
-        return Rewrite(*texts, label, score, new.text, relation=_relation(edits))
+        return Rewrite(next(texts), next(texts), label, score, new.text, relation=_relation(edits))
 
     def _edits(self, sentence: Sentence, span: WordSpan | None, top: int) -> list[Edit]:
         """The best first."""
@@ -86,7 +88,8 @@ class Rewriter:
         if self._hybrid:
             edits, _ = self.judged(sentence, tree, span, top)
         else:
-            spans = [span] if span else self._propose.spans(sentence)
+            tags, spans = tags_of(tree) if tree else None, self._propose.spans(sentence)
+            spans = [span] if span else [s for s in spans if not sparing.names(sentence, tags, s)]
             edits = [own for one in spans for own in self._likeliest(sentence, tree, one, top)]
         best = sorted(
             (own for own in edits if own.score >= self._lowest), key=lambda own: -own.score

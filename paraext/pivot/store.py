@@ -178,6 +178,8 @@ class Store:
         return self._rows(f"SELECT {query} IN (SELECT value FROM json_each(?))", json.dumps(values))
 
     def _rows(self, query: str, *values: Any) -> list[Any]:
+        if not self.close.alive:
+            raise InputError(f"{place(self._path)} has been closed")
         with self._checked(), self._lock:
             return self._database.execute(query, values).fetchall()
 

@@ -64,6 +64,8 @@ class Table:
     def lookup(self, phrase: str, *, label: str | None = None, top: int = 10) -> list[Paraphrase]:
         """The best paraphrases, under one label or any; none for an unknown phrase."""
         key = text_of(forms_of(checked_text(phrase))).strip(' .,;:!?"()')
+        if "." in key and self._store.entries(f"{key}.")[0] > self._store.entries(key)[0]:
+            key += "."  # The last stop is an abbreviation's own.
         labels = None if label is None else [label.strip().strip("[]").replace("+", " ").upper()]
         _check_top(top)
         if self._options.ranking == "probability":

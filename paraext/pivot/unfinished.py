@@ -32,7 +32,7 @@ def folder_for(table: Path) -> Iterator[Path]:
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
         (folder / SCRATCH).mkdir()
         if any(folder.glob(f"*{PIECE}")):
-            log.info("carrying on from the work in %s", folder)
+            log.info("carrying on from what still fits of the work in %s", folder)
         try:
             yield folder
         except BaseException:
@@ -62,14 +62,14 @@ def saving(path: Path) -> Iterator[Path]:
 
 
 def once(function: Callable[[T], R], task: tuple[Path, T]) -> R:
-    """The function's result for an item, from its piece if that is there."""
+    """The function's result for an item, from its piece if that is there and whole."""
     path, item = task
-    if path.exists():
-        result: R = pickle.loads(path.read_bytes())
-    else:
-        result = function(item)
-        with saving(path) as draft:
-            draft.write_bytes(pickle.dumps(result))
+    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
+        kept: R = pickle.loads(path.read_bytes())
+        return kept
+    result = function(item)
+    with saving(path) as draft:
+        draft.write_bytes(pickle.dumps(result))
     return result
 
 
@@ -80,8 +80,11 @@ def _is_own(folder: Path) -> bool:
 
 
 def _remove(folder: Path) -> None:
-    for path in [*folder.glob(f"*{PIECE}"), *folder.glob(f".*{DRAFT}"), folder / MARK]:
+    """Someone else's file stays, and with it the mark, so that a later build can use the folder."""
+    for path in [*folder.glob(f"*{PIECE}"), *folder.glob(f".*{DRAFT}")]:
         path.unlink(missing_ok=True)
-    with suppress(OSError):  # Someone else's file stays, and so does a lock on Windows.
-        (folder / LOCK).unlink()
-        folder.rmdir()
+    if {own.name for own in folder.iterdir()} <= {MARK, LOCK}:
+        (folder / MARK).unlink()
+        with suppress(OSError):  # On Windows, a lock that is held stays.
+            (folder / LOCK).unlink()
+            folder.rmdir()

@@ -49,6 +49,31 @@ def test_an_edited_corpus_is_mined_again(built, bitext, mined):
     assert found == {"big", "newa", "newb"}
 
 
+def test_damaged_work_is_done_again_and_a_strange_file_stays(built, bitext, mined, tmp_path):
+    corpora = bitext([own[:2] for own in LINES]), bitext(LINES[2:], "second")
+    with pytest.raises(KeyboardInterrupt):
+        built(*corpora, labels="none")
+    mined.stop, folder = None, tmp_path / ".table.db.unfinished"
+    for own in folder.glob("*piece"):
+        own.write_bytes(own.read_bytes()[:100])
+    (folder / "notes.txt").write_text("Mine.")
+    assert (
+        built(*corpora, labels="none").read_bytes() == built(*corpora, labels="none").read_bytes()
+    )
+    assert (folder / "notes.txt").read_text() == "Mine."
+
+
+def test_a_path_that_counting_cannot_use_is_refused(built):
+    with pytest.raises(InputError, match="question mark"):
+        built(name="why?.db")
+
+
+def test_a_closed_table_says_so(built):
+    (table := pivot.Table(built(labels="none"))).close()
+    with pytest.raises(InputError, match="closed"):
+        table.lookup("victims")
+
+
 def test_another_folder_of_that_name_is_left_alone(built, tmp_path):
     (folder := tmp_path / ".table.db.unfinished").mkdir()
     (folder / "notes.txt").write_text("Mine.")

@@ -6,8 +6,11 @@ import sys
 import pytest
 
 from paraext import InputError, pivot
+from paraext.model.sentences import Sentence
 from paraext.pivot.editing import Edit
 from paraext.pivot.inflecting import is_variant
+from paraext.pivot.parsers import tree_parser
+from paraext.pivot.rewriting import agrees
 from paraext.pivot.varying import varied
 from tests.pivot.conftest import LINES
 
@@ -15,6 +18,9 @@ WORDS = {
     "comprar": ("VB", "buy", "purchase"),
     "coche": ("NN", "car", "automobile"),
     "rapido": ("RB", "quickly", "rapidly"),
+    "ninos": ("NNS", "kids", "children"),
+    "hora": ("NN", "a.m.", "p.m."),
+    "tiempo": ("NN", "year", "decade"),
     "color": ("NN", "colour", "color", "color", "color", "colours", "colours", "hue"),
 }
 SENTENCE = "She quickly bought two cars in Paris."
@@ -80,10 +86,45 @@ def test_a_whole_sentence_gets_varied_rewrites(path):
     assert found == sorted(found, key=lambda own: -own.score)
 
 
-def test_a_name_is_not_rewritten_unasked(path):
-    table = pivot.Table(path, min_score=0)
-    assert table.rewrite("We met Anna Hue there.") == []
-    assert table.rewrite("We like the hue there.")
+@pytest.mark.parametrize("ranking", ["hybrid", "probability"])
+def test_names_and_addresses_are_not_rewritten_unasked(path, ranking):
+    table = pivot.Table(path, ranking=ranking, min_score=0, constraint="extraction")
+    for own in "Anna Hue", "hue.org", "/usr/hue", "me@hue", "#hue", "{hue}", "re-hue", "?q=hue":
+        assert table.rewrite(f"We saw {own} there.") == []
+    for own in "hue", '("hue"),', "hue's", "hue—", "*hue*":
+        assert table.rewrite(f"We saw the {own} there.")
+
+
+@pytest.mark.parametrize("sentence", ["We left at 7 a.m. then.", "It took a year."])
+def test_a_measure_is_not_exchanged_for_another(path, sentence):
+    options = {"min_score": 0, "constraint": "extraction"}
+    assert pivot.Table(path, ranking="probability", **options).rewrite(sentence)
+    assert pivot.Table(path, **options).rewrite(sentence) == []
+
+
+def test_an_abbreviation_keeps_its_last_stop(path):
+    assert pivot.Table(path, ranking="probability").lookup("p.m.")[0].paraphrase == "a.m."
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The kids' toys broke.", "The children's toys broke."),
+        ("The children’s toys broke.", "The kids’ toys broke."),
+        ("We said 'the kids' at once.", "We said 'the children' at once."),
+    ],
+)
+def test_a_possessive_is_mended(path, old, new):
+    (found,) = pivot.Table(path, min_score=0).rewrite(old)
+    assert found.sentence == new
+    assert {found.phrase, found.paraphrase} == {"kids", "children"}
+
+
+def test_a_noun_keeps_its_number_before_another():
+    trees = tree_parser("spacy", None)(
+        [Sentence(f"I saw the {own} of John.") for own in ("picture", "image", "images")]
+    )
+    assert [agrees(trees[0], own, 2, 6, inside=True) for own in trees[1:]] == [True, False]
 
 
 def test_edits_are_joined_while_all_are_likely_to_be_right():
@@ -100,13 +141,15 @@ def test_edits_are_joined_while_all_are_likely_to_be_right():
 
 
 def test_sentences_come_from_standard_input(cli, path, tmp_path, monkeypatch):
-    (given := tmp_path / "in.txt").write_text(f"{SENTENCE}\r\n\nZebras graze.\n{SENTENCE}")
+    text = f"{SENTENCE}\r\n\nZébras graze.\n{SENTENCE * 99}\n{SENTENCE}"
+    (given := tmp_path / "in.txt").write_text(text, "cp1252")
+    options = "--top", 1, "--min-score", 0.01, "--encoding", "cp1252"
     with given.open() as file:
         monkeypatch.setattr(sys, "stdin", file)
-        printed = cli("pivot", "rewrite", path, "--top", 1, "--min-score", 0.01)
+        printed = cli("pivot", "rewrite", path, *options)
     first, last = map(json.loads, printed.out.splitlines())
-    assert (first["line"], first["original"], last) == (1, SENTENCE, first | {"line": 4})
-    assert ":3: no rewrite" in printed.err
+    assert (first["line"], first["original"], last) == (1, SENTENCE, first | {"line": 5})
+    assert ":3: no rewrite" in printed.err and ":4: skipped" in printed.err
     alone = json.loads(cli("pivot", "rewrite", path, "--top", 1, SENTENCE, "--min-score", 0.01).out)
     assert alone.items() < first.items()
 

@@ -46,6 +46,20 @@ def test_rules_rewrite_words_that_no_corpus_has(built, possessives, old, new):
     assert new in [own.sentence for own in table.rewrite(old)]
 
 
+def test_a_rule_does_not_take_a_name_apart(built, bitext):
+    lines = [
+        (f"we saw {own}", f"vimos el {part}o de {whole}", links)
+        for part, whole in (("Mayor", "Paris"), ("King", "Spain"))
+        for own, links in (
+            (f"the {part} of {whole}", "0-0 1-0 2-1 3-2 4-3 5-4"),
+            (f"{whole} 's {part}", "0-0 1-0 2-4 3-3 4-2"),
+        )
+    ]
+    table = pivot.Table(built(bitext(lines), slots=True), min_score=0)
+    assert "the [NNP,1] of [NNP,2]" in [own.phrase for own in table.rules()]
+    assert table.rewrite("They visited the Bank of England.") == []
+
+
 def test_no_rule_is_written_in(cli, built):
     assert not [own for own in pivot.Table(built(slots=True)).rules() if "'s" in own.paraphrase]
     assert "--slots" in cli("pivot", "rules", built(), status=2).err
