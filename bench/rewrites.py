@@ -30,7 +30,7 @@ from paraext.pivot.options import QueryOptions
 from paraext.pivot.rewriter import Rewriter
 from paraext.pivot.store import Store
 
-PHRASES, SENTENCES = 400, 200
+PHRASES, SENTENCES = 800, 200
 OF_THE_RELEASE = """
 import json, sys
 from paraext import pivot

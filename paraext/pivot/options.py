@@ -74,7 +74,7 @@ class QueryOptions(Options):
         choices="substitution average extraction",
     )
     min_score: float | None = option(
-        "rewrite", "the lowest score of a rewrite (default: 0.45 for hybrid)", kind=float
+        "rewrite", "the lowest score of a rewrite (default: 0.48 for hybrid)", kind=float
     )
     lm: str = option("rewrite", "table (its trigram model), none, or an ARPA file", "table")
     stanza_models: Path | None = option("rewrite", "a folder of Stanza's models", kind=Path)
