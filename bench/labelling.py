@@ -99,6 +99,8 @@ def score(given):
         for name, c, n in ((name, own, own.total()) for name, own in sorted(counts.items()))
     )
     header = ["system", "pairs", "related or better", "paraphrases"]
+    if any(own["right"] for own in counts.values()):
+        header, rows = [*header[:2], "right"], (row[:3] for row in rows)
     table("Model-labelled pairs, with 95% intervals", header, rows)
 
 

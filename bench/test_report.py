@@ -29,7 +29,7 @@ REVIEWING = {
     "sort": "byId('sort').value = 'least-sure'; byId('filters').onchange({target: byId('sort')})",
     "mark": "document.querySelector('#sheet button.reject').click()",
 }
-ROUNDS = 5
+ROUNDS = 15  # A time is a whole number of frames, so few rounds give coarse ratios.
 
 
 def timings(page, path, actions):

@@ -61,7 +61,11 @@ export function describeGroup() {
 
 export function countLinks() {
   const { group, lowest } = view;
-  const links = group.links.filter((link) => reaches(link, lowest) && stands(link));
+  let links = 0;
+  // With half a million links, calls to `stands` would slow the slider.
+  for (const link of group.links) {
+    if (reaches(link, lowest) && (link.outcome ?? link.verdict) !== "reject") links++;
+  }
   const fragments = group.fragments.filter(
     (own) => stands(own) && reaches(linkOf(own) ?? {}, lowest),
   ).length;
@@ -70,7 +74,7 @@ export function countLinks() {
   byId("group-summary").textContent = [
     counted(group.documents.length, "document"),
     counted(group.rows.length, "row"),
-    part(links.length, group.links.length, "link"),
+    part(links, group.links.length, "link"),
     ...(run.kinds.includes("fragments")
       ? [part(fragments, group.fragments.length, "fragment")]
       : []),
