@@ -40,7 +40,7 @@ def locate(source: str) -> tuple[Path, Path | None]:
     try:
         if source != DEFAULT_ENCODER:
             return _from_hub(source)
-        _, model = (_fetch(source, name, DEFAULT_REVISION) for name in (TOKENIZER, MODEL_FILES[0]))
+        _, model = (fetch(source, name, DEFAULT_REVISION) for name in (TOKENIZER, MODEL_FILES[0]))
         return model.parents[1], model
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         cause = str(error).strip().partition("\n")[0]
@@ -49,7 +49,7 @@ def locate(source: str) -> tuple[Path, Path | None]:
         ) from error
 
 
-def _fetch(source: str, name: str, revision: str | None = None) -> Path:
+def fetch(source: str, name: str, revision: str | None = None) -> Path:
     """The hub is asked only for what is not in its cache."""
     import huggingface_hub as hub
 
@@ -68,7 +68,7 @@ def _ask(source: str, name: str, revision: str | None = None) -> None:
 
 def _from_hub(source: str) -> tuple[Path, Path | None]:
     """The hub's cache may hold only some of a model's files, so a note says when it has all."""
-    first = _first(source, [TOKENIZER]) or _fetch(source, "config.json")
+    first = _first(source, [TOKENIZER]) or fetch(source, "config.json")
     folder = first.parent
     note = cache_folder() / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.files"
     with suppress(OSError):
@@ -95,7 +95,7 @@ def _first(source: str, names: Iterable[str]) -> Path | None:
 
     for name in names:
         try:
-            return _fetch(source, name)
+            return fetch(source, name)
         except HfHubHTTPError as error:
             if error.response.status_code not in (403, 404):
                 raise

@@ -21,7 +21,7 @@ from paraext.pivot.ranking import count_features
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of
 
-THRESHOLD = 0.48
+THRESHOLD = 0.5
 NEAR = 2  # Words on each side, whose vectors show whether the edit disturbs them.
 GOVERNED = "IN", "TO", "RP"
 

@@ -74,9 +74,13 @@ class QueryOptions(Options):
         choices="substitution average extraction",
     )
     min_score: float | None = option(
-        "rewrite", "the lowest score of a rewrite (default: 0.48 for hybrid)", kind=float
+        "rewrite", "the lowest score of a rewrite (default: 0.5 for hybrid)", kind=float
     )
-    lm: str = option("rewrite", "table (its trigram model), none, or an ARPA file", "table")
+    lm: str | None = option(
+        "rewrite",
+        "gpt2 or a folder with such a model, table (its trigrams), an ARPA file, or none "
+        "(default: gpt2 for hybrid, else table)",
+    )
     stanza_models: Path | None = option("rewrite", "a folder of Stanza's models", kind=Path)
 
     def __post_init__(self) -> None:

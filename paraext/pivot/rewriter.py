@@ -1,5 +1,6 @@
 """Rewriting a sentence: from a table's proposals to the rewrites that are worth showing."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -7,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from paraext.base.errors import InputError, ModelError
 from paraext.base.weights import Features
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot import editing, rewriting, sparing, varying
+from paraext.pivot import editing, gpt2, rewriting, sparing, varying
 from paraext.pivot.candidates import Entries, is_wanted
 from paraext.pivot.checking import Checker
 from paraext.pivot.constituency import Node, tags_of
@@ -22,9 +24,11 @@ from paraext.pivot.options import QueryOptions
 from paraext.pivot.parsers import TreeParser, tree_parser
 from paraext.pivot.proposing import ASKED, Proposer
 from paraext.pivot.records import Rewrite, short
+from paraext.pivot.rereading import reread
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of, text_of
 
+log = logging.getLogger("paraext")
 HOPELESS = 0.45  # The score of a paraphrase alone, below which it is not tried in the sentence.
 
 
@@ -32,7 +36,10 @@ class Rewriter:
     def __init__(self, store: Store, options: QueryOptions, check: Checker) -> None:
         self._store, self._options, self._check = store, options, check
         self._propose, self._hybrid = Proposer(store, options, check), options.ranking == "hybrid"
-        given = options.min_score
+        given, lm = options.min_score, options.lm or "gpt2"
+        self._neural = lm == "gpt2" or (lm not in ("table", "none") and Path(lm).is_dir())
+        if self._neural and options.lm and not self._hybrid:
+            raise InputError(f"lm {lm} needs the hybrid ranking; use table, none or an ARPA file")
         self._lowest = editing.THRESHOLD * self._hybrid if given is None else given
 
     def of_phrase(self, sentence: Sentence, phrase: str, span: WordSpan, top: int) -> list[Rewrite]:
@@ -86,7 +93,9 @@ class Rewriter:
         """The best first."""
         tree = self.tree(sentence)
         if self._hybrid:
-            edits, _ = self.judged(sentence, tree, span, top)
+            edits, known = self.judged(sentence, tree, span, top)
+            if edits and self._reader:
+                edits = reread(self._reader, sentence, edits, known, self._lowest)
         else:
             tags, spans = tags_of(tree) if tree else None, self._propose.spans(sentence)
             spans = [span] if span else [s for s in spans if not sparing.names(sentence, tags, s)]
@@ -150,7 +159,21 @@ class Rewriter:
     def _fluency(self) -> LanguageModel | None:
         if (name := self._options.lm) == "none":
             return None
-        return Trigrams(self._store) if name == "table" else Arpa(Path(name))
+        return Trigrams(self._store) if self._neural or name == "table" else Arpa(Path(str(name)))
+
+    @cached_property
+    def _reader(self) -> gpt2.Gpt2 | None:
+        """Only a model that was not named may be missing."""
+        if not self._neural:
+            return None
+        name = self._options.lm
+        try:
+            return gpt2.load(Path(name) if name and name != "gpt2" else None)
+        except ModelError as error:
+            if name:
+                raise
+            log.warning("%s. The table's trigrams stand in, and let more wrong rewrites by", error)
+            return None
 
 
 def _relation(edits: Sequence[Edit]) -> Relation | None:
