@@ -90,6 +90,5 @@ class Gpt2:
 
     def _normed(self, x: Floats, name: str) -> Floats:
         spread = np.sqrt(x.var(1, keepdims=True) + self._epsilon)
-        x = (x - x.mean(1, keepdims=True)) / spread * self._weights[f"{name}.weight"]
-        x += self._weights[f"{name}.bias"]
-        return x
+        scaled: Floats = (x - x.mean(1, keepdims=True)) / spread
+        return scaled * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
