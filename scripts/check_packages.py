@@ -17,8 +17,9 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-# The tests that need no package beyond paraext's own dependencies and Dask.
+# The tests that need no package beyond paraext's own dependencies, Dask and pandas.
 PLAIN_TESTS = "cli corpus encoder formats pipeline posterior text"
+OTHERS = "test_stanza or of_transformers"
 
 
 @cache
@@ -35,7 +36,8 @@ def requirements(way: str, scratch: Path) -> list[str | Path]:
     if way != "oldest":
         return [package]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    bounds = project["dependencies"] + project["optional-dependencies"]["dask"]
+    extras = project["optional-dependencies"]
+    bounds = project["dependencies"] + extras["dask"] + extras["pandas"]
     return [package, "pytest", *(own.partition(",")[0].replace(">=", "==") for own in bounds)]
 
 
@@ -57,7 +59,7 @@ def check(way: str, scratch: Path) -> None:
     if way == "oldest":
         python(ROOT / "scripts/install_spacy_model.py")
         files = (f"tests/test_{name}.py" for name in PLAIN_TESTS.split())
-        python("-m", "pytest", "-q", "tests/pivot", "tests/runs", *files)
+        python("-m", "pytest", "-q", "-k", f"not ({OTHERS})", "tests/pivot", "tests/runs", *files)
     environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     commands = f"{readme('sh')}paraext report my-run"
     subprocess.check_call(["bash", "-exo", "pipefail", "-c", commands], cwd=folder, env=environment)
