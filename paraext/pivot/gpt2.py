@@ -9,7 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
 from paraext.base.arrays import Floats
 from paraext.base.errors import ModelError
@@ -77,6 +76,8 @@ class Gpt2:
         return [own - totals[path] for own, path in zip(chosen, paths, strict=True)]
 
     def _block(self, x: Floats, mask: Floats, name: str) -> Floats:
+        from scipy.special import softmax
+
         joint = self._dense(self._normed(x, f"{name}.ln_1"), f"{name}.attn.c_attn")
         query, key, value = joint.reshape(len(x), 3, self._heads, -1).transpose(1, 2, 0, 3)
         heeded = softmax(query @ key.mT * key.shape[2] ** -0.5 + mask, 2) @ value

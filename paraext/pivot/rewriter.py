@@ -97,13 +97,16 @@ class Rewriter:
             if edits and self._reader:
                 edits = reread(self._reader, sentence, edits, known, self._lowest)
         else:
-            tags, spans = tags_of(tree) if tree else None, self._propose.spans(sentence)
-            spans = [span] if span else [s for s in spans if not sparing.names(sentence, tags, s)]
+            spans = [span] if span else self._nameless(sentence, tree)
             edits = [own for one in spans for own in self._likeliest(sentence, tree, one, top)]
         best = sorted(
             (own for own in edits if own.score >= self._lowest), key=lambda own: -own.score
         )
         return self.agreeing(tree, best) if self._hybrid else best
+
+    def _nameless(self, sentence: Sentence, tree: Node | None) -> list[WordSpan]:
+        tags, spans = tags_of(tree) if tree else None, self._propose.spans(sentence)
+        return [own for own in spans if not sparing.names(sentence, tags, own)]
 
     def tree(self, sentence: Sentence) -> Node | None:
         bare = self._store.about["settings"]["labels"] == "none"
