@@ -4,6 +4,7 @@ import pytest
 
 import paraext
 from paraext.model.sentences import Sentence
+from paraext.text import artefacts
 from paraext.text.artefacts import cleaned
 
 CLEAN = [
@@ -93,3 +94,17 @@ def test_stems_and_stop_words_follow_the_language():
         return paraext.align(records, similarity="lexical").links
 
     assert (len(links("de")), len(links("en"))) == (2, 0)
+
+
+def test_the_quick_check_misses_no_artefact(rng):
+    parts = [*'-‐ \n\t\r\xad\u200b*†¹ﬁ.,!"7x', "word", "ing", "[3]", "[a]", "12", "\n\n"]
+    texts = ["".join(rng.choice(parts, rng.integers(1, 7))) for _ in range(20_000)]
+    changed = [text for text in texts if artefacts.ARTEFACT.search(text)]
+    assert len(changed) > 1000
+    assert all(map(artefacts._may_have_artefacts, changed))  # noqa: SLF001
+
+
+def test_plain_numbers_and_hyphens_are_not_suspect(monkeypatch):
+    monkeypatch.setattr(artefacts, "ARTEFACT", None)
+    text = "In 1999 a well-known man - aged 42 - paid $3.50 on day 7"
+    assert artefacts.cleaned(text) == text

@@ -13,7 +13,12 @@ FOOTNOTE = rf"(?:{BRACKETED}|\[[a-z]\]|[{RAISED}†‡*])"
 MARKER = re.compile(
     rf"\s*(?:[{BULLETS}]\s+(?!\d)|[•‣◦▪■●►➤]\s*|(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\)|\d{{1,3}}\.)\s+)(?=\S)"
 )
-SUSPECT = re.compile(rf"[-‐\xad\u200b\u2060\ufeffﬀ-ﬆ\[{RAISED}†‡*0-9]")
+# ARTEFACT is slow, and is tried only on text that has one of these. Few sentences do, whereas many
+# have a digit or a hyphen. SUSPECT starts with one class of characters, which `re` scans quickly.
+SUSPECT = re.compile(
+    rf"[-‐\xad\u200b\u2060\ufeffﬀ-ﬆ\[{RAISED}†‡*](?:(?<![-‐])|(?<=[^\W\d_]{{2}}.)\s)"
+)
+NUMBER_AFTER_STOP = re.compile(r"[.!?]\d{1,3}$")
 ARTEFACT = re.compile(
     rf"""
       (?P<hyphen>[-‐](?<=[^\W\d_]{{2}}.)(?:[ \t]*\r?\n\s*|[ ]))(?=(?P<rest>\w+))
@@ -40,7 +45,7 @@ def cleaned(text: str) -> str:
     >>> cleaned("2. A ﬁne exam-\\nple of well-\\nknown work.[3]")
     'A fine example of well-known work.'
     """
-    if not (SUSPECT.search(text) or MARKER.match(text)):
+    if not (_may_have_artefacts(text) or MARKER.match(text)):
         return text
     parts, last = list[str](), 0
     for start, end, new in _edits(text):
@@ -60,9 +65,15 @@ def printed_spans(spans: list[tuple[int, int]], text: str) -> list[tuple[int, in
     return [(places[start], places[end - 1] + 1) for start, end in spans]
 
 
+def _may_have_artefacts(text: str) -> bool:
+    return bool(SUSPECT.search(text) or NUMBER_AFTER_STOP.search(text, len(text) - len(".123\n")))
+
+
 def _edits(text: str) -> Iterator[tuple[int, int, str]]:
     if marker := MARKER.match(text):
         yield 0, marker.end(), ""
+    if not _may_have_artefacts(text):
+        return
     for found in ARTEFACT.finditer(text, marker.end() if marker else 0):
         start, end = found.span()
         if found["ligature"]:
