@@ -1,16 +1,10 @@
-import numpy as np
-from numpy.typing import NDArray
-
 from paraext.base.arrays import Floats, Ints
 
-def search(
-    chances: Floats, left: Ints, right: Ints, fitting: NDArray[np.uint8], most_leakage: float
-) -> Ints: ...
 def measure(
+    arrays: tuple[Ints, Ints, Ints, Floats, Floats],
+    vectors: Floats,
+    links: Ints,
     spans: Ints,
-    values: Floats,
-    a_words: Floats,
-    b_words: Floats,
-    a_vectors: Floats,
-    b_vectors: Floats,
+    most_leakage: float,
 ) -> Floats: ...
+def explained(arrays: tuple[Ints, Ints, Ints, Floats, Floats]) -> Floats: ...

@@ -1,6 +1,12 @@
-from paraext.base.arrays import Floats
+from paraext.base.arrays import Floats, Ints
 
-def likeness(
-    cosine: Floats, same: Floats, alike: Floats, ordered: Floats, a: Floats, b: Floats
-) -> Floats: ...
-def context(links: Floats, same: Floats, a: Floats, b: Floats) -> Floats: ...
+def link(
+    words: Ints,
+    vectors: Floats,
+    bounds: Ints,
+    first: Floats,
+    second: Floats,
+    threshold: float,
+    avx2: bool,
+    keep_features: bool = False,
+) -> tuple[Floats, Floats, Floats, Floats | None]: ...

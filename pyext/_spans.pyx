@@ -1,159 +1,160 @@
-"""The search over pairs of phrases, and what word links say of any two spans.
+"""What word links say of any two spans, for many pairs of sentences in one call."""
 
-Memory grows only with the pairs that are found. A phrase is a row that starts with its start,
-end and kind. A word is a row with 1 where it is a content word, a stop word, and a name.
-"""
+from libc.math cimport log1pf, sqrt
 
-import numpy as np
+include "aligned_pairs.pxi"
 
-from libc.math cimport log1p, sqrt
-from libc.stdint cimport int64_t, uint8_t
+cdef extern from "vectors.h" nogil:
+    float px_dot(const float* a, const float* b, Py_ssize_t size)
+
+# The features, in the order of their names in meaning/overlap.py.
+cdef enum:
+    PARALLEL, LEAKAGE, POOLED, FIRST, LAST, OF_THE_PAIR
 
 cdef enum:
-    START, END, KIND
+    LENGTH, SURPLUS, UNLINKED, UNLINKED_SHARE, SIMILARITY, LEAST, SAME, STRANGER, LONE_STOPS
+    OF_A_SIDE
 
 cdef enum:
-    CONTENT, STOP, NAME
-
-cdef enum:
-    CHANCE, COSINE, SAME
-
-# The rows of `measure`: those of the pair, and then those of each side.
-cdef enum:
-    LEAKAGE, POOLED, FIRST, LAST, OF_THE_PAIR
-
-cdef enum:
-    COUNT, UNLINKED, LIKENESS, LEAST, ALIKE, STRANGER, LONE_STOPS, OF_A_SIDE
-
-cdef double SUREST = 0.99  # No link is so sure that cutting it costs without bound.
-cdef double LEAST_JOINED = 0.5
+    IF_PARALLEL = OF_THE_PAIR + OF_A_SIDE * 2
+    FEATURES = IF_PARALLEL + 8
 
 
-cdef double[:, :, ::1] corner_sums(const float[:, ::1] chances):
-    """Of the chances, and of the costs of cutting them: all that lies above and to the left."""
-    cdef Py_ssize_t i, j
-    cdef double[:, :, ::1] sums = np.zeros((2, chances.shape[0] + 1, chances.shape[1] + 1))
-    cdef double links, costs
-    with nogil:
-        for i in range(chances.shape[0]):
-            links = costs = 0
-            for j in range(chances.shape[1]):
-                links += chances[i, j]
-                costs -= log1p(-min(chances[i, j], SUREST))
-                sums[0, i + 1, j + 1] = sums[0, i, j + 1] + links
-                sums[1, i + 1, j + 1] = sums[1, i, j + 1] + costs
-    return sums
-
-
-cdef inline double inside(const double[:, ::1] sums, const int64_t* x, const int64_t* y) noexcept nogil:
-    return (
-        sums[x[END], y[END]] - sums[x[START], y[END]]
-        - sums[x[END], y[START]] + sums[x[START], y[START]])
-
-
-cdef inline double leakage(
-    const double[:, ::1] costs, const int64_t* x, const int64_t* y
+cdef float fill_side(
+    const Pair* pair, const int64_t* span, const int64_t* other, bint turned, float* out
 ) noexcept nogil:
-    """Minus the log of the chance that no link leaves the pair."""
-    cdef Py_ssize_t height = costs.shape[0] - 1, width = costs.shape[1] - 1
-    return (
-        costs[x[END], width] - costs[x[START], width]
-        + costs[height, y[END]] - costs[height, y[START]] - 2 * inside(costs, x, y))
+    """Each word counts with its best chance and similarity in the other span.
 
-
-def search(
-    const float[:, ::1] chances, const int64_t[:, ::1] left, const int64_t[:, ::1] right,
-    const uint8_t[:, ::1] fitting, double most_leakage,
-):
-    """The indices of the phrases, of kinds that fit, that links join and do not clearly leave."""
-    cdef double[:, :, ::1] sums = corner_sums(chances)
-    cdef double[:, ::1] links = sums[0], costs = sums[1]
-    cdef Py_ssize_t i, j
-    found = []
-    with nogil:
-        for i in range(left.shape[0]):
-            for j in range(right.shape[0]):
-                if (
-                    fitting[left[i, KIND], right[j, KIND]]
-                    and inside(links, &left[i, 0], &right[j, 0]) > LEAST_JOINED
-                    and leakage(costs, &left[i, 0], &right[j, 0]) < most_leakage
-                ):
-                    with gil:
-                        found.append((i, j))
-    return np.array(found, np.int64).reshape(-1, 2)
-
-
-cdef void side_of(
-    const float[:, :, ::1] values, const float[:, ::1] words, const int64_t* own,
-    const int64_t* other, bint turned, float* out,
-) noexcept nogil:
-    """Each word counts with its best chance, cosine and sameness in the other span."""
-    cdef Py_ssize_t i, j, k
-    cdef float best[3]
+    Returns the number of content words.
+    """
+    cdef Py_ssize_t k, m, i, j
+    cdef const Word* word
+    cdef float best_chance, best_similarity, count = 0, unlinked = 0, stops = 0
+    cdef bint same
     out[LEAST] = 1
-    for i in range(own[START], own[END]):
-        for k in range(3):
-            best[k] = 0
-            for j in range(other[START], other[END]):
-                best[k] = max(best[k], values[k, j, i] if turned else values[k, i, j])
-        if words[i, CONTENT]:
-            out[COUNT] += 1
-            out[UNLINKED] += 1 - best[CHANCE]
-            out[LIKENESS] += best[COSINE]
-            out[LEAST] = min(out[LEAST], best[COSINE])
-            out[ALIKE] += best[SAME]
-        out[STRANGER] = max(out[STRANGER], words[i, NAME] - best[SAME])
-        out[LONE_STOPS] += words[i, STOP] * (1 - best[CHANCE])
+    for k in range(span[0], span[1]):
+        word = &pair.b[k] if turned else &pair.a[k]
+        if not has(word, WORD):
+            continue
+        best_chance = best_similarity = same = 0
+        for m in range(other[0], other[1]):
+            i, j = (m, k) if turned else (k, m)
+            best_chance = max(best_chance, chance(pair, i, j))
+            best_similarity = max(best_similarity, similarity(pair, i, j))
+            same |= pair.a[i].stem == pair.b[j].stem
+        if has(word, CONTENT):
+            count += 1
+            unlinked += 1 - best_chance
+            out[SIMILARITY] += best_similarity
+            out[LEAST] = min(out[LEAST], best_similarity)
+            out[SAME] += same
+            out[STRANGER] = max(out[STRANGER], has(word, CAPITAL) - same)
+        else:
+            stops += 1 - best_chance
+    out[LENGTH], out[UNLINKED], out[LONE_STOPS] = log1pf(count), log1pf(unlinked), log1pf(stops)
+    out[UNLINKED_SHARE] = (unlinked + 0.1) / (count + 0.2)
+    out[SIMILARITY] = (out[SIMILARITY] + 0.05) / (count + 0.1)
+    out[SAME] /= count + 0.1
+    return count
 
 
-cdef double pooled_cosine(
-    const float[:, ::1] a, const int64_t* x, const float[:, ::1] b, const int64_t* y,
-    float[:, ::1] sums,
+cdef void add_up(
+    const float* vectors, Py_ssize_t count, Py_ssize_t size, float* total
 ) noexcept nogil:
-    cdef Py_ssize_t i, d, width = a.shape[1]
-    cdef double both = 0, first = 0, second = 0
-    sums[:, :] = 0
-    for i in range(x[START], x[END]):
-        for d in range(width):
-            sums[0, d] += a[i, d]
-    for i in range(y[START], y[END]):
-        for d in range(width):
-            sums[1, d] += b[i, d]
-    for d in range(width):
-        both += sums[0, d] * sums[1, d]
-        first += sums[0, d] * sums[0, d]
-        second += sums[1, d] * sums[1, d]
-    return both / sqrt(first * second) if first and second else 0
+    cdef Py_ssize_t k, d
+    for d in range(size):
+        total[d] = 0
+    for k in range(count):
+        for d in range(size):
+            total[d] += vectors[k * size + d]
+
+
+cdef double cosine(const float* a, const float* b, Py_ssize_t size) noexcept nogil:
+    cdef double squares = <double>px_dot(a, a, size) * px_dot(b, b, size)
+    return px_dot(a, b, size) / sqrt(squares) if squares else 0
+
+
+cdef void fill_features(const Pair* pair, const int64_t* spans, float* out) noexcept nogil:
+    """All but those that POOLED and LEAKAGE give, which are in place."""
+    cdef float* a = out + OF_THE_PAIR
+    cdef float* b = a + OF_A_SIDE
+    cdef Py_ssize_t k
+    # Where the sentences say the same throughout, words in the same place can be trusted to.
+    out[PARALLEL] = min(
+        inside(pair, 0, pair.height, 0, pair.width).links / max(pair.height, pair.width), 1)
+    out[FIRST] = chance(pair, spans[A_START], spans[B_START])
+    out[LAST] = chance(pair, spans[A_END] - 1, spans[B_END] - 1)
+    cdef float surplus = (
+        fill_side(pair, spans + A_START, spans + B_START, False, a)
+        - fill_side(pair, spans + B_START, spans + A_START, True, b))
+    a[SURPLUS], b[SURPLUS] = log1pf(max(surplus, 0)), log1pf(max(-surplus, 0))
+    cdef float* repeated = out + IF_PARALLEL
+    repeated[0], repeated[1], repeated[2], repeated[3] = (
+        out[LEAKAGE], out[POOLED], out[FIRST], out[LAST])
+    repeated[4], repeated[5], repeated[6], repeated[7] = (
+        a[UNLINKED], b[UNLINKED], a[LONE_STOPS], b[LONE_STOPS])
+    for k in range(FEATURES - IF_PARALLEL):
+        repeated[k] *= out[PARALLEL]
 
 
 def measure(
-    const int64_t[:, ::1] spans, const float[:, :, ::1] values,
-    const float[:, ::1] a_words, const float[:, ::1] b_words,
-    const float[:, ::1] a_vectors, const float[:, ::1] b_vectors,
+    arrays, const float[:, ::1] vectors, const int64_t[::1] links, const int64_t[:, ::1] spans,
+    double most_leakage,
 ):
-    """For each row of two spans, none of them empty, a row in the order of meaning/overlap.py.
+    """Give a row of features to each row of two spans, none of them empty, in the pair `links[k]`.
 
-    `values` are the words' chances, cosines and sameness. With vectors of no width, the links
-    stand in for the likeness of the spans.
+    With vectors of no width, the links stand in for the similarity of the spans. It is quickest
+    where the rows of one pair stand together.
     """
-    result = np.zeros((spans.shape[0], OF_THE_PAIR + 2 * OF_A_SIDE), np.float32)
-    cdef float[:, ::1] out = result, pooled = np.empty((2, a_vectors.shape[1]), np.float32)
-    cdef double[:, :, ::1] sums = corner_sums(values[CHANCE])
-    cdef double[:, ::1] links = sums[0], costs = sums[1]
-    cdef const int64_t* x
-    cdef const int64_t* y
-    cdef Py_ssize_t k
+    cdef _Pairs pairs = _Pairs(arrays)
+    result = np.zeros((spans.shape[0], FEATURES), np.float32)
+    cdef Py_ssize_t k, size = vectors.shape[1], longer
+    cdef float[:, ::1] out = result, totals = np.empty((2, size + 1), np.float32)
+    cdef int64_t a_start, a_end, b_start, b_end
+    cdef Pair pair
     with nogil:
         for k in range(spans.shape[0]):
-            x, y = &spans[k, 0], &spans[k, 2]
-            out[k, LEAKAGE] = leakage(costs, x, y)
-            if a_vectors.shape[1]:
-                out[k, POOLED] = pooled_cosine(a_vectors, x, b_vectors, y, pooled)
+            if k == 0 or links[k] != links[k - 1]:
+                pair = pairs.at(links[k])
+                fill_sums(&pair)
+            a_start, a_end = spans[k, A_START], spans[k, A_END]
+            b_start, b_end = spans[k, B_START], spans[k, B_END]
+            out[k, LEAKAGE] = min(leakage(&pair, a_start, a_end, b_start, b_end), most_leakage)
+            if size:
+                add_up(
+                    &vectors[pairs.bounds[links[k], A_START] + a_start, 0], a_end - a_start, size,
+                    &totals[0, 0])
+                add_up(
+                    &vectors[pairs.bounds[links[k], B_START] + b_start, 0], b_end - b_start, size,
+                    &totals[1, 0])
+                out[k, POOLED] = cosine(&totals[0, 0], &totals[1, 0], size)
             else:
+                longer = max(a_end - a_start, b_end - b_start)
                 out[k, POOLED] = min(
-                    0.5 + inside(links, x, y) / max(x[END] - x[START], y[END] - y[START]) / 2, 1)
-            out[k, FIRST] = values[CHANCE, x[START], y[START]]
-            out[k, LAST] = values[CHANCE, x[END] - 1, y[END] - 1]
-            side_of(values, a_words, x, y, False, &out[k, OF_THE_PAIR])
-            side_of(values, b_words, y, x, True, &out[k, OF_THE_PAIR + OF_A_SIDE])
+                    0.5 + inside(&pair, a_start, a_end, b_start, b_end).links / longer / 2, 1)
+            fill_features(&pair, &spans[k, 0], &out[k, 0])
+    return result
+
+
+def explained(arrays):
+    """Give each content word its best similarity in the other sentence, and other words 0.
+
+    The words of the pairs lie end to end, those of the first sentence first.
+    """
+    cdef _Pairs pairs = _Pairs(arrays)
+    result = np.zeros(np.diff(np.asarray(pairs.bounds).reshape(-1, 2)).sum(), np.float32)
+    cdef float[::1] out = result
+    cdef Py_ssize_t k, i, j, a = 0, b
+    cdef float value
+    cdef Pair pair
+    with nogil:
+        for k in range(pairs.bounds.shape[0]):
+            pair = pairs.at(k)
+            b = a + pair.height
+            for i in range(pair.height):
+                for j in range(pair.width):
+                    value = similarity(&pair, i, j) if pair.cosines else chance(&pair, i, j)
+                    out[a + i] = max(out[a + i], value * has(&pair.a[i], CONTENT))
+                    out[b + j] = max(out[b + j], value * has(&pair.b[j], CONTENT))
+            a = b + pair.width
     return result

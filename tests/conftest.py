@@ -8,7 +8,7 @@ from paraext.base.process import own_process
 from paraext.cli import main
 from paraext.engine import workers
 
-own_process()  # As the command does; it saves spaCy's import of torch.
+own_process()  # As the command does.
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 

@@ -1,9 +1,9 @@
 import json
+import sys
 
 import pytest
 
 from paraext.engine import models
-from paraext.parsing import spacy_parser
 from tests.conftest import EXAMPLES
 from tests.helpers import contents, records
 
@@ -57,20 +57,24 @@ def test_skipped_documents_are_reported(cli, jsonl, tmp_path):
     assert manifest["counts"]["links"]
 
 
-def test_without_the_spacy_model_the_default_is_parser_free(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(spacy_parser, "installed", lambda: False)
-    assert cli("extract", WOLF, "-o", tmp_path).err.count("spacy download") == 1
-    manifest = json.loads((tmp_path / "run.json").read_text())
-    assert manifest["settings"]["fragments"] == "ngram"
-    assert "parser-free" in manifest["notes"][0]
-    assert manifest["counts"]["fragments"]
-
-
-@pytest.mark.parametrize("asked", [["--fragments", "vp"], ["--parser", "spacy"]])
-def test_a_missing_model_that_was_asked_for_is_an_error(cli, tmp_path, monkeypatch, asked):
-    monkeypatch.setattr(spacy_parser, "installed", lambda: False)
+@pytest.fixture
+def without_spacy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy", None)
     monkeypatch.setattr(models, "_shared", lambda load, arguments, _: load(*arguments))
-    assert "spacy download" in cli("extract", WOLF, "-o", tmp_path / "r", *asked, status=2).err
+
+
+def test_the_default_needs_no_spacy(cli, tmp_path, without_spacy):
+    assert "spacy" not in cli("extract", WOLF, "-o", tmp_path).err
+    settings = json.loads((tmp_path / "run.json").read_text())["settings"]
+    chosen = [settings[name] for name in ("parser", "aligner", "judge", "fragments")]
+    assert chosen == ["builtin", "builtin", "head", "phrase"]
+    assert {"NP", "VP"} <= {fragment["label"] for fragment in records(tmp_path / "fragments.jsonl")}
+
+
+@pytest.mark.parametrize("asked", [["--preset", "accurate"], ["--parser", "spacy"]])
+def test_without_spacy_the_error_names_the_extra(cli, tmp_path, without_spacy, asked):
+    message = cli("extract", WOLF, "-o", tmp_path / "r", *asked, status=2).err
+    assert "paraext[spacy]" in message and "spacy download" in message
     assert not (tmp_path / "r").exists()
 
 

@@ -58,11 +58,22 @@ def test_the_four_relations_and_their_order_of_meaning():
     assert found[1].meaning == pytest.approx(found[2].meaning, abs=0.05)
 
 
-@pytest.mark.parametrize("options", [{"preset": "fast"}, {"aligner": "hmm"}, {"judge": "links"}])
+@pytest.mark.parametrize("options", [{"aligner": "hmm"}, {"judge": "links"}])
 def test_word_links_alone_tell_a_paraphrase_from_another_sentence(options):
     same, apart = paraext.relate([SAME, APART], **options)
     assert same.meaning > 0.5 > apart.meaning
     assert apart.relation == "other"
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"preset": "fast"}, {"aligner": "static"}, {"aligner": "vec"}]
+)
+def test_a_judge_tells_opposites_from_a_paraphrase(options):
+    same, other = paraext.relate(
+        [SAME, ("the old man walked", "the young woman walked")], **options
+    )
+    assert (same.relation, other.relation) == ("equivalent", "other")
+    assert other.meaning < 0.5
 
 
 def test_relate_gives_a_record_for_each_span_with_the_pairs_own_id(cli, jsonl):
@@ -270,7 +281,7 @@ def test_two_people_in_one_sentence_are_no_aliases(monkeypatch):
     assert list(map(len, learnt)) == [1, 0]
 
 
-def test_the_head_refuses_vectors_that_it_was_not_taught_on():
+def test_the_head_refuses_an_aligner_that_it_has_no_weights_for():
     with pytest.raises(paraext.InputError, match="default encoder"):
         paraext.relate([SAME], judge="head", aligner="hmm")
 

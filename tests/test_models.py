@@ -25,7 +25,7 @@ from paraext.engine.models import Lazy
 from paraext.engine.settings import Settings
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
-from paraext.parsing import spacy_parser
+from paraext.network.reading import Network
 from tests.conftest import EXAMPLES
 from tests.test_meaning import MORE, NOT, SAME
 from tests.test_posterior import DIAGONAL, PLAIN, RETOLD, pairs
@@ -153,45 +153,28 @@ def test_static_links_words_that_share_no_stem():
     assert not pairs([first, second], similarity="lexical")
 
 
-def test_the_fast_preset_runs_no_transformer(monkeypatch):
+@pytest.mark.parametrize("preset", [None, "fast"])
+def test_extract_runs_no_transformer(monkeypatch, preset):
     expected = list(map(str, paraext.align([PLAIN, RETOLD]).links))  # The table is made by now.
     monkeypatch.setattr(onnx_encoder.OnnxEncoder, "states", None)
-    result = paraext.extract([PLAIN, RETOLD], preset="fast")
+    result = paraext.extract([PLAIN, RETOLD], preset=preset)
     assert list(map(str, result.links)) == expected and result.fragments
 
 
-def test_only_what_can_give_a_fragment_is_encoded_and_parsed(monkeypatch):
-    seen = {"__call__": set(), "encode": set()}
+@pytest.mark.parametrize(
+    "options", [{}, {"preset": "fast"}, {"aligner": "vec"}, {"fragments": "ngram"}]
+)
+def test_only_what_can_give_a_fragment_is_read_and_only_once(monkeypatch, options):
+    seen, original = [], Network._read_batch  # noqa: SLF001
 
-    def watch(owner, name, texts):
-        def watched(self, given, **options):
-            seen[name] |= set(texts(given))
-            return original(self, given, **options)
+    def watched(self, windows):
+        seen.extend(windows)
+        return original(self, windows)
 
-        original = getattr(owner, name)
-        monkeypatch.setattr(owner, name, watched)
-
-    watch(spacy_parser.SpacyParser, "__call__", lambda given: (own.text for own in given))
-    watch(onnx_encoder.OnnxEncoder, "encode", lambda given: given.texts)
+    monkeypatch.setattr(Network, "_read_batch", watched)
     end, aside = "That was the end of all troubles.", "Chapter notes follow on page nine."
-    assert paraext.extract([[*PLAIN, end, aside], [*RETOLD, end]]).fragments
-    assert seen["__call__"] - {""} == seen["encode"] == {*PLAIN, *RETOLD}
-
-
-def test_remembered_look_ups_are_spacys_own():
-    import spacy
-
-    texts = [
-        *PLAIN,
-        *RETOLD,
-        "There were wolves, so let's go.",
-        "Y' all let Tom's dog go. They were.",
-    ]
-    parser, nlp = spacy_parser.SpacyParser(), spacy.load(spacy_parser.MODEL, exclude=["ner"])
-    for sentence in map(Sentence, texts * 2):
-        doc = nlp(spacy.tokens.Doc(nlp.vocab, sentence.words, [*sentence.spaced[1:], False]))
-        (parse,) = parser([sentence])
-        assert (parse.pos, parse.lemmas) == ([t.pos_ for t in doc], [t.lemma_.lower() for t in doc])
+    assert paraext.extract([[*PLAIN, end, aside], [*RETOLD, end]], **options).fragments
+    assert sorted(seen) == sorted(tuple(Sentence(text).words) for text in (*PLAIN, *RETOLD))
 
 
 @pytest.fixture(scope="module")
@@ -263,6 +246,7 @@ def test_without_the_extra_the_error_names_it(torch_folder, monkeypatch):
     [
         (["--version"], ["numpy"]),
         (["align", EXAMPLES, "-o", "run"], ["onnxruntime", "spacy", "torch"]),
+        (["extract", EXAMPLES, "-o", "run", "--workers", "1"], ["scipy", "spacy", "torch"]),
     ],
 )
 def test_a_command_imports_only_what_it_needs(tmp_path, arguments, unwanted):

@@ -11,7 +11,7 @@ Ints = NDArray[np.int64]
 Ids = NDArray[np.int32]
 
 
-def starts_of(lengths: Sequence[int] | Ints) -> Ints:
+def starts_of(lengths: Sequence[int] | Ints | NDArray[np.bool_]) -> Ints:
     """Where each sequence starts when laid end to end, and then the total."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:], dtype=np.int64)

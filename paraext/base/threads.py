@@ -35,3 +35,8 @@ def spread(function: Callable[[T], R], items: Iterable[T], *, worth: bool = True
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def blocks_of(count: int, size: int) -> list[slice]:
+    """Cut so many items into blocks for threads to share. No count of threads changes them."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

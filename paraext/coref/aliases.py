@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations
 
 from paraext.coref import lexicon
@@ -9,8 +10,9 @@ from paraext.model.sentences import Sentence
 from paraext.words.links import Worded
 
 PERSONS = lexicon.MALE | lexicon.FEMALE | lexicon.PEOPLE
-ROLES = "nsubj", "obj", "iobj", "pobj", "poss"
+ROLES = frozenset(["nsubj", "obj", "iobj", "pobj", "poss", "conj"])
 SURE = 0.5
+AS_ITS_NAME = 0.9  # The chance that an alias links to its name.
 LEAST_SEEN, LEAST_SHARE = 2, 0.4
 
 
@@ -20,7 +22,8 @@ def learn(pairs: Sequence[Worded]) -> dict[str, str]:
     Two mentions are of one person if linked sentences keep having one in the place of the other,
     and no sentence has the two as different parties.
     """
-    mentions = {own: _mentions(own) for pair in pairs for own in (pair.a, pair.b)}
+    sentences = dict.fromkeys(sentence for pair in pairs for sentence in (pair.a, pair.b))
+    mentions = {sentence: _mentions(sentence) for sentence in sentences}
     apart = {
         frozenset(two) for own in mentions.values() for two in combinations(set(own.values()), 2)
     }
@@ -48,7 +51,27 @@ def learn(pairs: Sequence[Worded]) -> dict[str, str]:
     return {alias: _final(name, aliases) for alias, name in aliases.items()}
 
 
-def with_aliases(aliases: dict[str, str], sentence: Sentence) -> Sentence:
+def with_aliases(aliases: dict[str, str], pairs: list[Worded]) -> list[Worded]:
+    """Let each alias compare as its name, and link to that name in the other sentence."""
+    rename = cache(partial(_renamed, aliases))
+    return [_with_links(pair, rename(pair.a), rename(pair.b)) for pair in pairs]
+
+
+def _with_links(pair: Worded, a: Sentence, b: Sentence) -> Worded:
+    """Put the renamed sentences in the pair. A new name links to the likeliest of its like."""
+    if a is pair.a and b is pair.b:
+        return pair
+    chances = pair.chances.copy()
+    for old, new, other, rows in (pair.a, a, b, chances), (pair.b, b, a, chances.T):
+        for word in new.replaced:
+            partners = [k for k, stem in enumerate(other.stems) if stem == new.stems[word]]
+            if partners and new.stems[word] != old.stems[word]:
+                partner = partners[rows[word, partners].argmax()]
+                rows[word, partner] = max(rows[word, partner], AS_ITS_NAME)
+    return Worded(a, b, pair.links._replace(chances=chances), pair.origins)
+
+
+def _renamed(aliases: dict[str, str], sentence: Sentence) -> Sentence:
     """An alias, and a pronoun that stands for one, compare as the name. They read as before."""
     if aliases.keys().isdisjoint(sentence.forms):
         return sentence
@@ -71,7 +94,7 @@ def _mentions(sentence: Sentence) -> dict[int, str]:
     """The heads of names, and of descriptions such as "the doctor"."""
     parse, found = sentence.parse, {}
     for word, (form, relation) in enumerate(zip(sentence.forms, parse.relations, strict=True)):
-        if relation in (*ROLES, "conj") and word not in sentence.replaced:
+        if relation in ROLES and word not in sentence.replaced:
             named = parse.tags[word] == "NNP" and sentence.words[word][:1].isupper()
             if named or (form in PERSONS and _is_definite(sentence, word)):
                 found[word] = form

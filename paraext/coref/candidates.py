@@ -10,6 +10,9 @@ from paraext.coref.replacements import Mention
 from paraext.model.sentences import Sentence
 
 LONGEST_NAME = 5
+QUOTES = frozenset(["“", "``", "”", "''", '"'])
+NOUNS = "NOUN", "PROPN"
+VAGUE = lexicon.INDEFINITES | lexicon.QUANTIFIERS | lexicon.DEMONSTRATIVES
 
 
 @dataclass(eq=False, slots=True)
@@ -42,6 +45,9 @@ def _quoted(sentences: Sequence[Sentence]) -> Iterator[list[bool]]:
     """Whether each word stands between double quotes."""
     inside = False
     for sentence in sentences:
+        if QUOTES.isdisjoint(sentence.words):
+            yield [inside] * len(sentence.words)
+            continue
         flags = []
         for index, word in enumerate(sentence.words):
             if word in ("“", "``", "”", "''"):
@@ -57,9 +63,10 @@ def _in_sentence(
 ) -> Iterator[Candidate]:
     parse = sentence.parse
     nouns: dict[int, Candidate] = {}
+    coordinated = {parse.heads[word] for word, name in enumerate(parse.relations) if name == "cc"}
     for word, (form, pos) in enumerate(zip(sentence.forms, parse.pos, strict=True)):
         gender = PRONOUNS.get(form)
-        if not gender and not _heads_phrase(sentence, word):
+        if not (gender or ((pos in NOUNS or form in VAGUE) and _heads_phrase(sentence, word))):
             continue
         candidate = Candidate(index, word, syntax.role(parse, word), quoted[word])
         if gender:
@@ -69,7 +76,7 @@ def _in_sentence(
                 label = Mention(index, _name_start(sentence, word), word + 1)
                 entity, candidate.named = cast.by_name(sentence, label), True
                 candidate.label = label
-            elif pos in ("NOUN", "PROPN") and form not in lexicon.INDEFINITES:
+            elif pos in NOUNS and form not in lexicon.INDEFINITES:
                 candidate.label = Mention(index, word, word + 1)
                 entity = cast.by_noun(sentence, candidate.label)
             else:
@@ -85,14 +92,14 @@ def _in_sentence(
             candidate.entity, candidate.belief = entity, {entity: 1.0}
             nouns[word] = candidate
         yield candidate
-        if parse.dependents(word, "conj") and parse.dependents(word, "cc"):
+        if word in coordinated and parse.dependents(word, "conj"):
             both = Entity("pair")
             yield Candidate(index, word, candidate.role, quoted[word], both, belief={both: 1.0})
 
 
 def _heads_phrase(sentence: Sentence, word: int) -> bool:
     parse, form = sentence.parse, sentence.forms[word]
-    if parse.pos[word] in ("NOUN", "PROPN"):
+    if parse.pos[word] in NOUNS:
         return (
             parse.relations[word] not in ("compound", "amod", "advmod", "punct", "case")
             and parse.lemmas[word] not in lexicon.TIMES

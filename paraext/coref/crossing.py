@@ -1,5 +1,7 @@
 """Resolving a pronoun by the name that the other sentence of a link has in its place."""
 
+from itertools import compress, count
+
 from paraext.coref.lexicon import FEMALE, FEMALE_NAMES, MALE, MALE_NAMES
 from paraext.model.sentences import Pair, Sentence
 from paraext.words.links import WordLinks
@@ -17,9 +19,7 @@ def across(a: Sentence, b: Sentence, links: WordLinks) -> Pair:
 
 def _named(own: Sentence, other: Sentence, pairs: list[tuple[int, int]]) -> Sentence:
     result, partners = own, dict(pairs)
-    for word, text in enumerate(own.words):
-        if text.lower() not in UNFIT:
-            continue
+    for word in compress(count(), map(UNFIT.__contains__, map(str.lower, own.words))):
         # Its own partner, or else the word in the same role under its head's partner.
         found = [partners[word]] if word in partners else []
         if not found and (head := partners.get(own.parse.heads[word])) is not None:

@@ -1,15 +1,15 @@
 """`--coref rules`: pronouns resolved from the parse alone, and left as they are when in doubt."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
-from paraext.base.weights import fitted
 from paraext.coref import syntax
 from paraext.coref.candidates import Candidate, find_candidates
 from paraext.coref.entities import AGREEING, Entity, Gender
 from paraext.coref.replacements import Doubtful, Mention, Replacement
 from paraext.coref.salience import Context, Option, likeliest
 from paraext.model.sentences import Sentence
+from paraext.weights import Weights, fitted
 
 CONFIDENCE = 0.6  # The probability from which a pronoun is replaced.
 SURE = 0.8  # That from which its replacement is shown in the text.
@@ -17,17 +17,18 @@ WINDOW = 10  # Agreeing candidates that are weighed for each pronoun.
 REACH = 8  # Sentences before a pronoun that are worth parsing for it.
 REFLEXIVE = ("self", "selves")
 # From a pronoun and its options to the likeliest entities. Fitting the weights passes its own.
-Chooser = Callable[[Candidate, Iterable[Option]], dict[Entity, float]]
+Chooser = Callable[[Candidate, list[Option]], dict[Entity, float]]
 
 
-def _by_fitted_weights(_: Candidate, options: Iterable[Option]) -> dict[Entity, float]:
-    return likeliest(options, fitted("pronouns"))
+def _likeliest(_: Candidate, options: list[Option]) -> dict[Entity, float]:
+    return likeliest(options)
 
 
 def resolve(
-    sentences: Sequence[Sentence], choose: Chooser = _by_fitted_weights
+    sentences: Sequence[Sentence], weights: Weights | None = None, choose: Chooser = _likeliest
 ) -> list[Replacement]:
-    """The replacements for a parsed document's third-person pronouns, in their order."""
+    """Find the replacements for a parsed document's third-person pronouns, in their order."""
+    weights = fitted("pronouns") if weights is None else weights
     candidates = find_candidates(sentences)
     _guess_genders(sentences, candidates)
     recent: dict[Gender, deque[Candidate]] = defaultdict(lambda: deque(maxlen=WINDOW))
@@ -43,7 +44,7 @@ def resolve(
                 for agreeing in AGREEING[entity.kind]:
                     recent[agreeing].appendleft(candidate)
             elif gender and _refers(sentence, word):
-                context = Context(sentence.parse, candidate, gender, here)
+                context = Context(sentence.parse, candidate, gender, here, weights)
                 candidate.belief = choose(candidate, context.options(recent[gender]))
                 recent[gender].appendleft(candidate)
                 best, probability = next(iter(candidate.belief.items()))

@@ -1,36 +1,42 @@
 """How likely a pronoun is to stand for each entity, from cues that each shift its log odds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import exp, log
-from typing import NamedTuple
+from operator import itemgetter
 
-from paraext.base.weights import Weights
 from paraext.coref import syntax
 from paraext.coref.candidates import Candidate
 from paraext.coref.entities import AGREEING, Entity, Gender, Kind
 from paraext.model.trees import Parse
+from paraext.weights import Weights
 
 UNSEEN: dict[Gender, Kind] = {"he": "he", "she": "she", "it": "thing", "they": "people"}
 KEPT = 3  # Entities that a pronoun passes on to later pronouns.
 FURTHEST = 4  # Sentences back, beyond which all count alike.
 BARRED = 0.01  # What is left of the odds that syntax rules out, since a parse can be wrong.
-
-
-class Option(NamedTuple):
-    """One way for a pronoun to stand for an entity. Each cue has a weight in weights.json."""
-
-    entity: Entity
-    prior: float
-    cues: dict[str, float]
+BACK = [f"{count} back" for count in range(FURTHEST + 1)]
+SUBJECTS = "subject", "main subject"
+OF_UNSURE_GENDER = frozenset(["person", "name", "creature", "agent"])
+# One way for a pronoun to stand for an entity: the entity, its prior, and the log odds of its cues.
+Option = tuple[Entity, float, float]
 
 
 class Context:
-    """A pronoun's place in its sentence, whose candidates are `here` by their head words."""
+    """A pronoun's place in its sentence, whose candidates are `here` by their head words.
+
+    The `weights` are only added up and scaled. So the fitting can give a unit vector for each, and
+    get an option's cues in the place of its log odds.
+    """
 
     def __init__(
-        self, parse: Parse, pronoun: Candidate, gender: Gender, here: dict[int, Candidate]
+        self,
+        parse: Parse,
+        pronoun: Candidate,
+        gender: Gender,
+        here: dict[int, Candidate],
+        weights: Weights,
     ) -> None:
-        self._pronoun, self._gender, self._here = pronoun, gender, here
+        self._pronoun, self._gender, self._here, self._weights = pronoun, gender, here, weights
         self._ancestors = syntax.ancestors(parse, pronoun.word)
         self._subjects = syntax.subjects_above(parse, pronoun.word)
         self._objects = [
@@ -47,19 +53,21 @@ class Context:
             if word in here:
                 self._barred |= here[word].belief
 
-    def options(self, recent: Iterable[Candidate]) -> Iterator[Option]:
-        """Given the agreeing candidates, latest first. The first is a referent that is none."""
-        yield Option(Entity(UNSEEN[self._gender]), 1.0, {f"unseen {self._gender}": 1})
+    def options(self, recent: Iterable[Candidate]) -> list[Option]:
+        """Weigh the agreeing candidates, given latest first, after a referent that is none."""
+        weights, barred = self._weights, self._barred
+        options = [(Entity(UNSEEN[self._gender]), 1.0, weights[f"unseen {self._gender}"])]
         shift = 0  # The latest sentence that turns to a named person.
         for rank, candidate in enumerate([*self._following(), *recent], 1):
-            cues = dict.fromkeys(self._salience(candidate), 1.0) | {"rank": log(rank)}
+            odds = self._salience(candidate) + weights["rank"] * log(rank)
             if candidate.sentence < shift:
-                cues["before topic shift"] = 1
-            elif self._shifts_topic(candidate):
+                odds += weights["before topic shift"]
+            elif candidate.named and self._shifts_topic(candidate):
                 shift = candidate.sentence
             for entity, belief in candidate.belief.items():
-                free = 1 - (1 - BARRED) * self._barred.get(entity, 0.0)
-                yield Option(entity, belief * free, cues | self._fit(entity, candidate))
+                prior = belief * (1 - (1 - BARRED) * barred[entity]) if entity in barred else belief
+                options.append((entity, prior, odds + self._fit(entity, candidate)))
+        return options
 
     def _following(self) -> list[Candidate]:
         """The subject that the pronoun may look ahead to: "When she came, Ann sat down"."""
@@ -74,10 +82,9 @@ class Context:
         ]
 
     def _shifts_topic(self, candidate: Candidate) -> bool:
-        """Whether it is a person, named as the subject of an earlier sentence."""
+        """Whether a name is that of a person, as the subject of an earlier sentence."""
         return (
-            candidate.named
-            and candidate.role == "main subject"
+            candidate.role == "main subject"
             and candidate.sentence < self._pronoun.sentence
             and candidate.quoted == self._pronoun.quoted
             and candidate.entity is not None
@@ -86,50 +93,51 @@ class Context:
             and candidate.entity.share(self._gender) > 0.3
         )
 
-    def _salience(self, candidate: Candidate) -> Iterator[str]:
-        pronoun = self._pronoun
-        back = min(pronoun.sentence - candidate.sentence, FURTHEST)
-        yield from (f"role {candidate.role}", f"{back} back")
+    def _salience(self, candidate: Candidate) -> float:
+        pronoun, weights = self._pronoun, self._weights
+        back = pronoun.sentence - candidate.sentence
+        odds = weights["role " + candidate.role] + weights[BACK[back if back < FURTHEST else -1]]
         if candidate.gender:
-            yield "pronoun"
+            odds += weights["pronoun"]
         if candidate.quoted != pronoun.quoted:
-            yield "across quotes"
+            odds += weights["across quotes"]
         if not back:
-            yield from self._position(candidate.word)
-        elif pronoun.role.endswith("subject") and candidate.role.endswith("subject"):
-            yield "both subjects"
+            if position := self._position(candidate.word):
+                odds += weights[position]
+        elif pronoun.role in SUBJECTS and candidate.role in SUBJECTS:
+            odds += weights["both subjects"]
+        return odds
 
-    def _position(self, word: int) -> Iterator[str]:
-        """Where a candidate in the pronoun's own sentence stands."""
+    def _position(self, word: int) -> str | None:
+        """Name the place of a candidate in the pronoun's own sentence."""
         if word > self._pronoun.word:
-            yield "follows"
-        elif word in self._subjects:
+            return "follows"
+        if word in self._subjects:
             is_object = self._pronoun.role in ("object", "oblique")
-            yield "subject above object" if is_object else "subject above"
-        elif word in self._ancestors:
-            yield "encloses"
-        elif word in self._addressees:
-            yield "addressee"
-        elif word in self._objects:
-            yield "object above"
+            return "subject above object" if is_object else "subject above"
+        if word in self._ancestors:
+            return "encloses"
+        if word in self._addressees:
+            return "addressee"
+        return "object above" if word in self._objects else None
 
-    def _fit(self, entity: Entity, candidate: Candidate) -> dict[str, float]:
-        cues: dict[str, float] = {}
-        if entity.kind in ("person", "name", "creature", "agent"):
-            cues["share"] = log(entity.share(self._gender))
+    def _fit(self, entity: Entity, candidate: Candidate) -> float:
+        weights, odds = self._weights, 0.0
+        if entity.kind in OF_UNSURE_GENDER:
+            odds += weights["share"] * log(entity.share(self._gender))
         if not candidate.gender:
-            cues |= {f"{entity.kind} as {self._gender}": 1, "mentions": log(1 + entity.mentions)}
+            odds += weights[f"{entity.kind} as {self._gender}"]
+            odds += weights["mentions"] * log(1 + entity.mentions)
         if not entity.label:
-            cues["unseen again" if candidate.gender else "vague"] = 1
-        return cues
+            odds += weights["unseen again" if candidate.gender else "vague"]
+        return odds
 
 
-def likeliest(options: Iterable[Option], weights: Weights) -> dict[Entity, float]:
-    """The probabilities of the likeliest entities, best first."""
+def likeliest(options: Iterable[Option]) -> dict[Entity, float]:
+    """Give the likeliest entities their probabilities, best first."""
     odds: dict[Entity, float] = {}
-    for entity, prior, cues in options:
-        score = sum([weights[name] * value for name, value in cues.items()])
-        odds[entity] = odds.get(entity, 0.0) + prior * exp(score)
+    for entity, prior, log_odds in options:
+        odds[entity] = odds.get(entity, 0.0) + prior * exp(log_odds)
     total = sum(odds.values())
-    ranked = sorted(odds.items(), key=lambda item: -item[1])
+    ranked = sorted(odds.items(), key=itemgetter(1), reverse=True)
     return {entity: value / total for entity, value in ranked[:KEPT]}

@@ -1,15 +1,14 @@
 """Sentence and word vectors from one pass of a transformer in ONNX Runtime."""
 
 import json
-import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from paraext.base.arrays import Floats, unit_rows
 from paraext.base.errors import ModelError
+from paraext.base.onnx import session
 from paraext.base.threads import spread
 from paraext.encoders import Encoded
 from paraext.encoders.hub import EXTERNAL_DATA, MODEL_FILES, POOLING, TOKENIZER
@@ -97,15 +96,6 @@ class OnnxEncoder:
         feed["token_type_ids"] = np.zeros_like(ids)
         states: Floats = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
         return states.astype(np.float32, copy=False)
-
-
-def session(model: Path) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(os.fspath(model), options, ["CPUExecutionProvider"])
 
 
 def _pooling(path: Path) -> list[str]:

@@ -1,7 +1,6 @@
 """The stages below the link: parses, pronouns, word links and fragments."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -16,15 +15,21 @@ from paraext.model.batches import Batch
 from paraext.model.sentences import Origin, Pair, Sentence
 from paraext.model.trees import Parse
 from paraext.text.tokens import fold
+from paraext.words.aligned import AlignedPairs
 from paraext.words.links import Worded, WordLinks
 
 BLANK = Sentence("").with_parse(Parse([], [], [], [], []))
 
 
 def parsed(syntax: Syntax, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Parse those of the sentences that have no parse yet."""
     bare = [sentence for sentence in sentences if sentence.known_parse is None]
-    parses = dict(zip(bare, syntax.parser.loaded(bare) if bare else (), strict=True))
-    return [own.with_parse(parses[own]) if own in parses else own for own in sentences]
+    if not bare:
+        return list(sentences)
+    read = syntax.network.loaded.read(bare) if syntax.network else bare
+    parses = syntax.parser.loaded(read)
+    new = {old: now.with_parse(parse) for old, now, parse in zip(bare, read, parses, strict=True)}
+    return [new.get(sentence, sentence) for sentence in sentences]
 
 
 def analysed(cutting: Cutting, documents: list[list[Sentence]], pairs: list[Pair]) -> list[Pair]:
@@ -76,21 +81,18 @@ def linked_words(words: WordLinking, pairs: list[Pair]) -> Iterator[tuple[Pair, 
     return ((pair, links.get(pair) or _unlinked(pair)) for pair in pairs)
 
 
-def worded(plan: Plan, pairs: list[Pair], origins: list[tuple[Origin, Origin]]) -> list[Worded]:
-    """The pairs with their word links, and as they read with the names that those give."""
-
-    def linked(chosen: dict[int, Pair]) -> dict[int, Worded]:
-        assert plan.words
-        links = zip(chosen, linked_words(plan.words, list(chosen.values())), strict=True)
-        return {k: Worded(*pair, own, origins[k]) for k, (pair, own) in links}
-
-    found = linked(dict(enumerate(pairs)))
-    if not (plan.cutting and plan.cutting.rule.crosses and plan.cutting.syntax.resolver):
-        return list(found.values())
-    rename = partial(aliases.with_aliases, aliases.learn(list(found.values())))
-    renamed = {k: (rename(own.a), rename(own.b)) for k, own in found.items()}
-    found |= linked({k: pair for k, pair in renamed.items() if pair != found[k][:2]})
-    return [Worded(*across(a, b, links), links, own) for a, b, links, own in found.values()]
+def worded(plan: Plan, pairs: list[Pair], origins: list[tuple[Origin, Origin]]) -> AlignedPairs:
+    """Link the words of the pairs, and give them the names that those links show."""
+    assert plan.words
+    if plan.network:
+        members = _members(pairs)
+        pairs = _renewed(pairs, dict(zip(members, plan.network.loaded.read(members), strict=True)))
+    linked = zip(linked_words(plan.words, pairs), origins, strict=True)
+    found = [Worded(*pair, links, places) for (pair, links), places in linked]
+    if plan.cutting and plan.cutting.rule.crosses and plan.cutting.syntax.resolver:
+        found = aliases.with_aliases(aliases.learn(found), found)
+        found = [Worded(*across(a, b, links), links, places) for a, b, links, places in found]
+    return AlignedPairs(found)
 
 
 def too_long(pair: Pair) -> bool:

@@ -1,6 +1,6 @@
 """From what is found in a group's working order to the records that are shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from paraext.coref.wording import resolved
 from paraext.corrections.applying import place_of
@@ -34,7 +34,7 @@ def verdict(a: list[str], b: list[str], judged: tuple[Relation, float] | None) -
     return Verdict(None, None, differ) if a and b else Verdict(0.0, "other", differ)
 
 
-def fragments(group: str, pairs: Sequence[Worded], matches: list[list[Match]]) -> list[Fragment]:
+def fragments(group: str, pairs: Iterable[Worded], matches: list[list[Match]]) -> list[Fragment]:
     found = (
         _fragment(group, pair, match)
         for pair, own in zip(pairs, matches, strict=True)

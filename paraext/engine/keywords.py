@@ -13,6 +13,7 @@ from paraext.model.sentences import Pair
 from paraext.words.links import WordLinks
 
 Location = str | os.PathLike[str]
+OfPairs = Callable[[list[Pair]], list[WordLinks]]
 
 
 class SpacyPipeline(Protocol):
@@ -29,7 +30,7 @@ class Keywords(TypedDict, total=False):
     segments: bool | None
     encoder: Location | Callable[[list[str]], ArrayLike] | None
     device: str | None
-    aligner: Literal["vec", "static", "hmm"] | Callable[[list[Pair]], list[WordLinks]] | None
+    aligner: Literal["builtin", "vec", "static", "hmm"] | OfPairs | None
     symmetrisation: str | None
     train: Sequence[Location] | None
     word_model: Location | None
@@ -37,7 +38,7 @@ class Keywords(TypedDict, total=False):
     judge: Literal["head", "cross", "links"] | None
     fragments: Literal["phrase", "vp", "chunk", "lcs", "ngram"] | None
     min_fragment_score: float | None
-    parser: Literal["spacy", "stanza"] | Parser | SpacyPipeline | None
+    parser: Literal["builtin", "spacy", "stanza"] | Parser | SpacyPipeline | None
     coref: Literal["rules", "stanza", "none"] | Resolver | None
     stanza_models: Location | None
     encoding: str | None

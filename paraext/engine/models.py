@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 T_co = TypeVar("T_co", covariant=True)
-KEPT = 6  # Models that stay loaded after the last plan that used them has gone.
+KEPT = 8  # Models that stay loaded after the last plan that used them has gone.
 _LOADING = threading.RLock()
 
 

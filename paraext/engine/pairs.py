@@ -11,6 +11,7 @@ from paraext.engine.plan import Plan
 from paraext.inputs.pairs import NamedPair
 from paraext.meaning.relating import of_sentences, of_spans
 from paraext.model.results import NO_ALIGNMENT, Related, Result, Verdict
+from paraext.words.aligned import AlignedPairs
 
 log = logging.getLogger("paraext")
 
@@ -32,7 +33,7 @@ def _of(plan: Plan, linked: Linked) -> Iterator[Verdict]:
     assert plan.judging and linked.given
     ((a, b),), spans, panel = linked.pairs, linked.given.spans, plan.judging.loaded
     unread = barren((a, b)) if spans is None else too_long((a, b)) or not spans
-    found = [] if unread else worded(plan, linked.pairs, linked.origins)
+    found = AlignedPairs([]) if unread else worded(plan, linked.pairs, linked.origins)
     if spans is None:
         yield findings.verdict(a.words, b.words, next(iter(of_sentences(panel, found)), None))
         return

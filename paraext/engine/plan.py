@@ -19,6 +19,7 @@ from paraext.model.marks import Placed
 from paraext.model.results import Alignment, Runs
 from paraext.model.sentences import Pair, Sentence
 from paraext.model.trees import Parse
+from paraext.network.reading import Network
 from paraext.words.hmm import WordModel
 from paraext.words.links import WordLinks
 
@@ -104,12 +105,14 @@ class Syntax:
     """`preload` is false where the parser may never be needed.
 
     `reach` is how many sentences before a pronoun the resolver needs, or None for the document.
+    `network` is the parser again, where later stages use the rest of its readings.
     """
 
     parser: Source[Parser]
     resolver: Source[Resolver] | None
     preload: bool
     reach: int | None
+    network: Source[Network] | None = None
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,8 @@ class Plan:
     """A part is None where the job ends before it, or starts after it.
 
     `english_encoder` says that the encoders know no other language. `settings` and `notes` are
-    for the run's manifest. `table` is the static encoder, if a part uses it.
+    for the run's manifest. `table` is the static encoder, if a part uses it, and `network` the
+    built-in one, if a part uses its word vectors.
     """
 
     matching: Matching | None
@@ -135,6 +139,7 @@ class Plan:
     settings: dict[str, object]
     notes: tuple[str, ...]
     table: Source[Encoder] | None = None
+    network: Source[Network] | None = None
 
     def with_word_model(self, model: WordModel) -> "Plan":
         assert self.words
@@ -151,7 +156,7 @@ class Plan:
         if self.words and self.words.model:
             _ = self.words.model.loaded
         if self.judging:
-            models |= {f"judge {own.name}": own for own in self.judging.loaded.judges}
+            models |= {f"judge {judge.name}": judge for judge in self.judging.loaded.judges}
         distinct = dict.fromkeys(self._encoders(sentences))
         for name, encoder in zip(["encoder", "word encoder"], distinct, strict=False):
             models[name] = encoder.loaded

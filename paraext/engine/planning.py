@@ -14,6 +14,7 @@ from paraext.base.errors import InputError
 from paraext.coref import rules
 from paraext.coref.replacements import Resolver
 from paraext.encoders import Encoder
+from paraext.encoders.builtin import BuiltinEncoder
 from paraext.encoders.choosing import load_encoder, load_multilingual
 from paraext.encoders.function import FunctionEncoder
 from paraext.encoders.hub import DEFAULT_ENCODER
@@ -34,7 +35,7 @@ from paraext.engine.plan import (
     WordLinking,
 )
 from paraext.engine.settings import Settings
-from paraext.fragments.rules import DEFAULT_RULE, PARSER_FREE_RULE, RULES
+from paraext.fragments.rules import RULES
 from paraext.matching import baselines, msa, posterior, similarity
 from paraext.matching.bleu import Bleu
 from paraext.meaning import Judge
@@ -43,8 +44,8 @@ from paraext.meaning.head import Head
 from paraext.model.batches import Batch
 from paraext.model.results import Alignment
 from paraext.model.sentences import Pair
-from paraext.parsing import spacy_parser
-from paraext.parsing.spacy_docs import OwnPipeline
+from paraext.network.reading import Network, builtin_network
+from paraext.parsing.spacy_parser import SpacyParser, english_model
 from paraext.text.tokens import tokenise
 from paraext.words import training, vec
 from paraext.words.bitext import parallel_lines
@@ -62,7 +63,8 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
     stages = settings.stages(command)
     record = settings.record(*stages)
     encoder, table = encoder_from(settings.encoder, settings.device), _table(settings)
-    matching = words = judging = cutting = None
+    builtin = Lazy(BuiltinEncoder)
+    matching = words = judging = cutting = network = None
     notes: list[str] = []
     if "sentences" in stages:
         matching = _matching(settings, table if settings.similarity == "static" else encoder)
@@ -70,31 +72,28 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
             notes.append(_bitext_note(settings, matching))
         record["min_score"] = matching.min_score
     if "words" in stages:
-        # A caller's function gives no word vectors, so with one these come from the default.
-        own = (
-            encoder_from(DEFAULT_ENCODER, settings.device)
-            if callable(settings.encoder)
-            else encoder
-        )
-        words = _word_linking(settings, table if settings.aligner == "static" else own)
+        sources: dict[str, Source[Encoder]] = {"builtin": builtin, "static": table}
+        if callable(settings.encoder):  # A caller's function gives no word vectors.
+            sources["vec"] = encoder_from(DEFAULT_ENCODER, settings.device)
+        words = _word_linking(settings, sources.get(str(settings.aligner), encoder))
     if "meaning" in stages:
         record["judge"], judging = _judging(settings)
+    if words and (words.encoder is builtin or (judging and _head_judges(settings))):
+        network = Lazy(builtin_network)
     if "fragments" in stages:
-        name, more = _rule_name(settings, parsed)
-        notes += more
-        rule, lowest = RULES[name], settings.min_fragment_score
-        syntax = make_syntax(settings, parses=rule.parses, parsed=parsed)
+        rule, lowest = RULES[settings.fragments], settings.min_fragment_score
+        syntax = make_syntax(settings, parses=rule.parses, parsed=parsed, network=network)
         cutting = Cutting(rule, rule.min_score if lowest is None else lowest, syntax)
-        record |= {"fragments": name, "min_fragment_score": cutting.min_score}
+        record["min_fragment_score"] = cutting.min_score
         record["coref"] = record["coref"] or ("rules" if syntax.resolver else "none")
-    english = settings.encoder == DEFAULT_ENCODER
     encoders = [part.encoder for part in (matching, words) if part and part.encoder]
+    english = settings.encoder == DEFAULT_ENCODER or builtin in encoders
     stanza = cutting and "stanza" in (settings.parser, settings.coref)
-    on_torch = set(encoders) - {table} or stanza or record.get("judge") == "cross"
+    on_torch = set(encoders) - {table, builtin} or stanza or record.get("judge") == "cross"
     if settings.device != CPU and not on_torch:
         log.warning("these settings run no torch model, so --device changes nothing")
     used = table if table in encoders else None
-    return Plan(matching, words, judging, cutting, english, record, tuple(notes), used)
+    return Plan(matching, words, judging, cutting, english, record, tuple(notes), used, network)
 
 
 def encoder_from(source: Any, device: str) -> Source[Encoder]:
@@ -188,8 +187,7 @@ def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
     if callable(settings.aligner):
         return WordLinking(None, partial(_without_model, settings.aligner), None, trains=False)
     if settings.aligner != "hmm":
-        weights = "static words" if settings.aligner == "static" else "words"
-        align = partial(vec.align_words, model=weights)
+        align = partial(vec.align_words, aligner=settings.aligner)
         return WordLinking(encoder, partial(_without_model, align), None, trains=False)
     aligner: Aligner = partial(_with_model, settings.symmetrisation)
     model, files = None, settings.word_files
@@ -201,17 +199,21 @@ def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
 
 
 def _judging(settings: Settings) -> tuple[str, Judging]:
-    """With the name of its last judge. The head reads the word vectors that it was taught on."""
-    fits = settings.aligner == "vec" and (
-        settings.encoder == DEFAULT_ENCODER or callable(settings.encoder)
-    )
-    name = settings.judge or ("head" if fits else "links")
-    if name == "head" and not fits:
-        raise InputError("the head judges with the default encoder and the vec aligner only")
-    judges: list[Source[Judge]] = [Lazy(Head)] if fits and name != "links" else []
+    """Choose the judges, and name the last."""
+    name = settings.judge or ("head" if _head_judges(settings) else "links")
+    if name == "head" and not _head_judges(settings):
+        raise InputError("the head judges with the builtin aligner or the default encoder only")
+    judges: list[Source[Judge]] = [Lazy(Head)] if _head_judges(settings) else []
     if name == "cross":
         judges.append(Lazy(CrossEncoders, settings.device))
     return name, Judging("hmm" if callable(settings.aligner) else settings.aligner, tuple(judges))
+
+
+def _head_judges(settings: Settings) -> bool:
+    """Whether the head is a judge. Like the built-in aligner and MiniLM, it knows English only."""
+    default_encoder = settings.encoder == DEFAULT_ENCODER or callable(settings.encoder)
+    from_minilm = settings.aligner in ("vec", "static") and default_encoder
+    return settings.judge != "links" and (settings.aligner == "builtin" or from_minilm)
 
 
 def _without_model(
@@ -232,25 +234,27 @@ def _trained(paths: tuple[Path, Path], encoding: str) -> WordModel:
     return model
 
 
-def _rule_name(settings: Settings, parsed: bool) -> tuple[str, list[str]]:
-    """Only defaults give way to the parser-free rule, and then with a note."""
-    asked = settings.fragments or settings.parser or settings.coref not in (None, "none")
-    if asked or parsed or spacy_parser.installed():
-        return settings.fragments or DEFAULT_RULE, []
-    note = f"{spacy_parser.MISSING}. Until then, fragments are parser-free n-grams."
-    log.warning(note)
-    return PARSER_FREE_RULE, [note]
+def make_syntax(
+    settings: Settings,
+    *,
+    parses: bool = True,
+    parsed: bool = False,
+    network: Source[Network] | None = None,
+) -> Syntax:
+    """Choose the parser and the resolver.
 
-
-def make_syntax(settings: Settings, *, parses: bool = True, parsed: bool = False) -> Syntax:
-    """`parses` says that more than the resolver reads the parses."""
+    `parses` says that more than the resolver reads the parses, and `parsed` that the input brings
+    its own. `network` is given where later stages use the built-in network's word vectors.
+    """
     files = (settings.stanza_models,) if settings.stanza_models else ()
     folder = str(settings.stanza_models) if files else None
-    parser: Source[Parser] = Lazy(spacy_parser.SpacyParser)
-    if settings.parser == "stanza":
+    parser: Source[Parser] = Lazy(builtin_network)
+    if settings.parser == "spacy":
+        parser = Lazy(english_model)
+    elif settings.parser == "stanza":
         parser = Lazy(_stanza_parser, folder, settings.device, files=files)
     elif hasattr(settings.parser, "pipe_names"):
-        parser = Given(OwnPipeline(settings.parser))
+        parser = Given(SpacyParser(settings.parser))
     elif callable(settings.parser):
         parser = Given(settings.parser)
     coref = settings.coref or ("rules" if parses else "none")
@@ -259,12 +263,12 @@ def make_syntax(settings: Settings, *, parses: bool = True, parsed: bool = False
         resolver = Lazy(_stanza_resolver, folder, settings.device, files=files)
     elif coref != "none":
         resolver = Given(coref if callable(coref) else rules.resolve)
-    needed = (parses or resolver is not None) and not parsed
     return Syntax(
         parser,
         resolver,
-        preload=bool(settings.parser) or needed,
+        preload=(parses or resolver is not None) and not parsed,
         reach=rules.REACH if coref == "rules" else None,
+        network=network if settings.parser == "builtin" else None,
     )
 
 

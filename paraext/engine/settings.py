@@ -23,8 +23,8 @@ STAGES = {
     "resolve": ("device", "syntax"),
 }
 PRESETS = {
-    "fast": {"similarity": "static", "aligner": "static", "coref": "none"},
-    "accurate": {"judge": "cross"},
+    "fast": {"similarity": "static", "coref": "none"},
+    "accurate": {"parser": "spacy", "aligner": "vec", "judge": "cross"},
     "bitext": {"method": "segments", "similarity": "vec", "aligner": "hmm", "fragments": "ngram"},
     "paper": {
         "method": "msa",
@@ -40,7 +40,7 @@ PRESETS = {
 class Settings(Options):
     preset: str | None = option(
         "preset",
-        "fast: no transformer and no pronouns; accurate: cross-encoders judge meaning; "
+        "fast: pronouns stay as they are; accurate: spaCy, MiniLM and cross-encoders; "
         "bitext: segments of documents in different languages; "
         "paper: msa + vec + hmm + vp + rules; other options override it",
         choices=" ".join(PRESETS),
@@ -68,9 +68,9 @@ class Settings(Options):
     device: str = option("device", "where torch models run, such as cuda", CPU)
     aligner: Any = option(
         "words",
-        "how words are linked; vec and static are English only",
-        "vec",
-        choices="vec static hmm",
+        "how words are linked; only hmm takes any language; vec if --encoder is given",
+        "builtin",
+        choices="builtin vec static hmm",
     )
     symmetrisation: str = option(
         "words", "how hmm joins its two directions", "posterior", choices=" ".join(SYMMETRISATIONS)
@@ -84,20 +84,18 @@ class Settings(Options):
     )
     judge: str | None = option(
         "meaning",
-        "what judges meaning; cross needs paraext[torch] (default: head with the default encoder "
-        "and aligner, and else links)",
+        "what judges meaning; cross needs paraext[torch] (default: head, but links with hmm or "
+        "with another encoder)",
         choices="head cross links",
     )
-    fragments: str | None = option(
-        "fragments",
-        "how fragments are cut; English only (default: phrase)",
-        choices=" ".join(RULES),
+    fragments: str = option(
+        "fragments", "how fragments are cut; English only", "phrase", choices=" ".join(RULES)
     )
     min_fragment_score: float | None = option(
         "fragments", "the lowest score of a fragment pair (default: 0.5 for phrase)", kind=float
     )
     parser: Any = option(
-        "syntax", "the dependency parser; English only (default: spacy)", choices="spacy stanza"
+        "syntax", "the dependency parser; English only", "builtin", choices="builtin spacy stanza"
     )
     coref: Any = option(
         "syntax", "the pronoun resolver; English only (default: rules)", choices="rules stanza none"
@@ -118,6 +116,8 @@ class Settings(Options):
 
     def __post_init__(self) -> None:
         implied: dict[str, str] = {"similarity": "hybrid"} if self.encoder is not None else {}
+        if self.judge == "cross" or not (self.encoder is None or callable(self.encoder)):
+            implied["aligner"] = "vec"
         implied |= PRESETS.get(str(self.preset), {})
         if self.preset == "bitext" and self.encoder is None:
             has_torch = importlib.util.find_spec("sentence_transformers")

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from paraext.base.devices import CPU
+from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.engine.analysis import linked_words
 from paraext.engine.plan import WordLinking
 from paraext.engine.planning import make_plan
@@ -30,6 +31,8 @@ def word_lines(run: Run) -> Iterator[str]:
 
 def aligner_of(run: Run) -> WordLinking:
     options = {name: run.manifest["settings"].get(name) for name in OF_THE_ALIGNER}
+    if options["encoder"] == DEFAULT_ENCODER:  # A run records it even where nobody asked for it.
+        options["encoder"] = None
     if WORD_MODEL in files_of(run.manifest):
         options |= {"train": None, "word_model": run.folder / WORD_MODEL}
     if run.manifest["settings"].get("device", CPU) != CPU and options["aligner"] == "vec":

@@ -1,94 +1,93 @@
 """The pairs of phrases that word links join, with what the links and the parses say of them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from paraext import _spans
-from paraext.base.arrays import Floats, Ints
-from paraext.base.weights import Features
-from paraext.fragments.constituents import CLAUSES, KINDS, phrases
-from paraext.meaning import overlap
-from paraext.model.trees import RELATIONS, Parse, span_mask
-from paraext.words.links import Worded
+from paraext import _candidates, _constituents, _triviality
+from paraext.base.arrays import Ints
+from paraext.base.threads import blocks_of, spread
+from paraext.fragments.syntax_table import syntax_table
+from paraext.meaning import Questions, overlap
+from paraext.weights import Features
+from paraext.words.aligned import AlignedPairs
 
+# Of phrases, in the order of pyext/syntax_table.pxi. TO is an infinitive. OF is what "of" leads,
+# which completes the word before it: "in view of".
+KINDS = "NP", "PP", "OF", "ADJP", "VP", "TO", "S", "SBAR"
+START, END, KIND = range(3)  # The first columns of a phrase.
 # Kinds that can say the same: "after the king's death" and "once the monarch had died".
 UNLIKE = [
     *[("PP", other) for other in ("SBAR", "TO", "ADJP")],
     *[("SBAR", other) for other in ("NP", "TO")],
 ]
-FITTING = np.array(
+COMPATIBLE = np.array(
     [[x == y or (x, y) in UNLIKE or (y, x) in UNLIKE for y in KINDS] for x in KINDS], np.uint8
 )
-START, END, KIND, HEAD, GOVERNOR, ROLE, CUT_SHORT = range(7)
-ROLES = {name: number for number, name in enumerate(sorted(RELATIONS))}
+SYNTAX_FEATURES = (
+    "heads linked",
+    "heads alike",
+    "if parallel: heads alike",
+    "other preposition",
+    "governors linked",
+    "same role",
+    "cut short, a",
+    "cut short, b",
+    "noun phrase",
+    "prepositional phrase",
+    "clause",
+    "unlike kinds",
+)
+REWORDED, RENUMBERED, TRIVIAL = range(3)
+BLOCK = 512  # Links that one thread searches at a time.
 
 
 class Candidates(NamedTuple):
-    """For each: the index of its link, its two spans' starts and ends, and their KINDS."""
+    """For each: its link and spans, the KINDS of its two phrases, its triviality and its features.
 
-    links: Ints
-    spans: Ints
+    It is RENUMBERED if it only writes a number in another way, and TRIVIAL if it only inflects,
+    adds words, changes a small word or names a pronoun.
+    """
+
+    questions: Questions
     kinds: Ints
+    triviality: NDArray[np.uint8]
     features: Features
 
     def only(self, chosen: Ints) -> "Candidates":
         features = {name: values[chosen] for name, values in self.features.items()}
-        return Candidates(self.links[chosen], self.spans[chosen], self.kinds[chosen], features)
+        kinds, triviality = self.kinds[chosen], self.triviality[chosen]
+        return Candidates(self.questions.only(chosen), kinds, triviality, features)
 
 
-def candidates(pairs: Sequence[Worded]) -> Candidates | None:
-    found = [(index, *own) for index, pair in enumerate(pairs) if (own := _of_link(pair))]
-    if not found:
-        return None
-    indices, *parts = zip(*found, strict=True)
-    x, y, measured, heads, governors = map(np.concatenate, parts)
-    features = overlap.features(measured)
-    alike = x[:, KIND] == y[:, KIND]
-    of_kind = {kind: alike & (x[:, KIND] == KINDS.index(kind)) for kind in KINDS}
-    features |= {
-        "heads linked": heads[:, 0],
-        "heads alike": heads[:, 1],
-        "if parallel: heads alike": heads[:, 1] * features["parallel"],
-        "other preposition": of_kind["PP"] * (1 - heads[:, 2]),
-        "governors linked": governors,
-        "same role": x[:, ROLE] == y[:, ROLE],
-        "cut short, a": x[:, CUT_SHORT],
-        "cut short, b": y[:, CUT_SHORT],
-        "noun phrase": of_kind["NP"],
-        "prepositional phrase": of_kind["PP"] | of_kind["OF"],
-        "clause": np.any([of_kind[kind] for kind in CLAUSES], axis=0),
-        "unlike kinds": ~alike,
-    }
-    links = np.repeat(indices, list(map(len, parts[0])))
-    spans, kinds = np.hstack([x[:, :KIND], y[:, :KIND]]), np.stack([x[:, KIND], y[:, KIND]], 1)
-    return Candidates(links, spans, kinds, {k: v.astype(np.float32) for k, v in features.items()})
+def candidates(pairs: AlignedPairs, *, keep_trivial: bool = False) -> Candidates:
+    """Find the candidates of a group's links, whose sentences are parsed."""
+    table, nodes = pairs.table, syntax_table(pairs.table.sentences)
+    phrases, phrase_starts = _constituents.phrases(nodes, table.starts)
+    found = _search(pairs, phrases, table.bounds_in(phrase_starts))
+    links, both = found[:, 0].copy(), phrases[found[:, 1:]]
+    spans = both[:, :, [START, END]].reshape(-1, 4)
+    triviality = _triviality.classify(table.words, nodes, table.bounds[links], spans)
+
+    kept = np.flatnonzero((triviality != TRIVIAL) | keep_trivial)
+    questions = Questions(table, links, spans).only(kept)
+    features = overlap.features(pairs, questions.links, questions.spans)
+    described = _candidates.describe(pairs.arrays, phrases, found[kept], features["parallel"])
+    features |= zip(SYNTAX_FEATURES, described.T, strict=True)
+    return Candidates(questions, both[kept, :, KIND], triviality[kept], features)
 
 
-def _of_link(pair: Worded) -> tuple[Ints, Ints, Floats, Floats, Floats] | None:
-    left, right, chances = _table(pair.a.parse), _table(pair.b.parse), pair.chances
-    found = _spans.search(chances, left, right, FITTING, overlap.MOST_LEAKAGE)
-    if not len(found):
-        return None
-    x, y, grid = left[found[:, 0]], right[found[:, 1]], overlap.grid(pair)
-    measured = grid.measure(np.concatenate([x[:, :KIND], y[:, :KIND]], axis=1))
-    heads = grid.values[:, x[:, HEAD], y[:, HEAD]].T
-    return x, y, measured, heads, chances[x[:, GOVERNOR], y[:, GOVERNOR]]
+def _search(pairs: AlignedPairs, phrases: Ints, phrase_bounds: Ints) -> Ints:
+    """Give a row to each two phrases that word links join: their link, and their two indices."""
+    arrays, blocks = pairs.arrays, blocks_of(len(pairs), BLOCK)
 
+    def search(block: slice) -> Ints:
+        found = _candidates.search(
+            arrays.part(block), phrases, phrase_bounds[block], COMPATIBLE, overlap.MOST_LEAKAGE
+        )
+        found[:, 0] += block.start
+        return found
 
-def _table(parse: Parse) -> Ints:
-    """A row for each phrase. A root is its own governor."""
-    if "phrases" not in parse.memo:
-        rows = [
-            (
-                *(start, end, KINDS.index(kind), head),
-                head if parse.heads[head] < 0 else parse.heads[head],
-                ROLES.get(parse.relations[head], -1),
-                parse.subtrees[head] > span_mask(0, end),
-            )
-            for start, end, head, kind in phrases(parse)
-        ]
-        parse.memo["phrases"] = np.array(rows, np.int64).reshape(-1, CUT_SHORT + 1)
-    table: Ints = parse.memo["phrases"]
-    return table
+    parts = spread(search, blocks, worth=len(blocks) > 1)
+    return np.concatenate([np.empty((0, 3), np.int64), *parts])

@@ -3,18 +3,16 @@
 Word links rank all candidates. Each judge then reads only the best few for any one word.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from paraext import _candidates
 from paraext.base.arrays import Floats, Ints
-from paraext.fragments.candidates import Candidates, candidates
-from paraext.fragments.constituents import KINDS, LABELS
+from paraext.fragments.candidates import KINDS, RENUMBERED, Candidates, candidates
 from paraext.fragments.spans import Match
-from paraext.fragments.vetoes import renumbered, vetoed
-from paraext.meaning import Question
+from paraext.fragments.vetoes import vetoed
 from paraext.meaning.verdicts import (
     Panel,
     chances_of,
@@ -25,8 +23,7 @@ from paraext.meaning.verdicts import (
     relations_of,
 )
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.model.trees import span_mask
-from paraext.words.links import Worded
+from paraext.words.aligned import AlignedPairs
 
 THRESHOLD, SURELY_EQUIVALENT = 0.5, 0.48
 HOPELESS = 0.15  # A chance of containment.
@@ -35,25 +32,31 @@ DEPTHS = 3, 1
 # Against a paraphrase's 1, in choosing among candidates that overlap.
 WORTH = np.array([1, 0.6, 0.6, 0.1, -0.3])
 FOR_A_WORD = 0.003  # So words that both sides share are left out, unless they help.
+LABELS = {"TO": "VP", "OF": "PP"}
 Veto = Callable[[Sentence, WordSpan, Sentence, WordSpan], bool]
 
 
-def phrase(pairs: Sequence[Worded], panel: Panel, lowest: float) -> list[list[Match]]:
-    matches: list[list[Match]] = [[] for _ in pairs]
-    if not (found := candidates(pairs)):
-        return matches
+def phrase(pairs: AlignedPairs, panel: Panel, lowest: float) -> list[list[Match]]:
+    """Cut each link's fragments, whose scores are at least `lowest`."""
+    found = candidates(pairs)
     chances = chances_of(model("phrases", panel.aligner), found.features)
-    veto: Veto | None = partial(vetoed, judged=bool(panel.judges))
+    veto = partial(vetoed, judged=bool(panel.judges))
     for judge, depth in zip(panel.judges, DEPTHS, strict=False):
-        found, veto = found.only(best(pairs, found, chances, depth, veto)), None
-        evidence = judge_features(judge(questions(pairs, found)))
-        chances = chances_of(model("phrases", judge.name), found.features | evidence)
-    scores, relations = score_of(chances).tolist(), relations_of(chances, SURELY_EQUIVALENT)
-    for k in best(pairs, found, chances, 1, veto).tolist():
-        if scores[k] >= lowest:
-            i, j, m, n = found.spans[k].tolist()
-            match = Match((i, j), (m, n), scores[k], _label(*found.kinds[k]), relations[k])
-            matches[found.links[k]].append(match)
+        # Vetoes are dearer than the first judge, and cheaper than the second.
+        chosen = choose(pairs, found, ranked(found, chances), depth, veto if depth == 1 else None)
+        found = found.only(chosen)
+        features = found.features | judge_features(judge(found.questions))
+        chances = chances_of(model("phrases", judge.source(panel.aligner)), features)
+    scores, order = score_of(chances), ranked(found, chances)
+    chosen = choose(pairs, found, order[scores[order] >= min(lowest, THRESHOLD)], 1, veto)
+    chosen = chosen[scores[chosen] >= lowest]
+
+    matches: list[list[Match]] = [[] for _ in pairs]
+    relations = relations_of(chances[chosen], SURELY_EQUIVALENT)
+    for index, relation in zip(chosen.tolist(), relations, strict=True):
+        _, x, _, y = found.questions.question(index)
+        match = Match(x, y, float(scores[index]), _label(*found.kinds[index]), relation)
+        matches[found.questions.links[index]].append(match)
     return matches
 
 
@@ -62,38 +65,32 @@ def score_of(chances: Floats) -> Floats:
     return np.maximum(containment_of(chances) + meaning_of(chances) - 1, 0)
 
 
-def questions(pairs: Sequence[Worded], found: Candidates) -> list[Question]:
-    return [
-        Question(pairs[link].a, (i, j), pairs[link].b, (m, n))
-        for link, (i, j, m, n) in zip(found.links.tolist(), found.spans.tolist(), strict=True)
-    ]
+def ranked(found: Candidates, chances: Floats) -> Ints:
+    """Order the candidates that are not hopeless, the best first. Renumbering is a last resort."""
+    worth = chances @ WORTH - (found.questions.spans @ [-1, 1, -1, 1]) * FOR_A_WORD
+    order = np.lexsort((-worth, found.triviality == RENUMBERED, score_of(chances) < THRESHOLD))
+    return order[containment_of(chances)[order] >= HOPELESS]
 
 
-def best(
-    pairs: Sequence[Worded], found: Candidates, chances: Floats, depth: int, veto: Veto | None
+def choose(
+    pairs: AlignedPairs, found: Candidates, order: Ints, depth: int, veto: Veto | None
 ) -> Ints:
-    """The best first, while no word is in more than `depth` pairs with one other document.
+    """Take candidates in `order`, while no word is in over `depth` pairs with one other document.
 
-    So where two sentences retell a long one, each of its clauses goes to one of them.
+    So where two sentences retell a long one, each of its clauses goes to one of them. The veto
+    reads only what is taken, and what it drops leaves its words to the next in order.
     """
-    worth = chances @ WORTH - (found.spans @ [-1, 1, -1, 1]) * FOR_A_WORD
-    last = np.array([renumbered(*own) for own in questions(pairs, found)], bool)
-    order = np.lexsort((-worth, last, score_of(chances) < THRESHOLD))
-    order = order[containment_of(chances)[order] >= HOPELESS]
-    # For each sentence and other document, the words in at least one pair, two pairs, and so on.
-    taken: dict[Hashable, list[int]] = defaultdict(lambda: [0] * depth)
-    kept, rows = [], zip(found.links[order].tolist(), found.spans[order].tolist(), strict=True)
-    for k, (link, (i, j, m, n)) in zip(order.tolist(), rows, strict=True):
-        pair, x, y = pairs[link], span_mask(i, j), span_mask(m, n)
-        left, right = map(taken.__getitem__, pair.seats)
-        if x & left[-1] or y & right[-1]:
-            continue
-        if not (veto and veto(pair.a, (i, j), pair.b, (m, n))):
-            kept.append(k)
-            for layers, words in (left, x), (right, y):
-                for layer, before in enumerate(layers):
-                    layers[layer], words = before | words, before & words
-    return np.array(kept, np.int64)
+    (seats, seat_starts), (_, links, spans) = pairs.seats, found.questions
+    places = seat_starts[seats[links]].repeat(2, axis=1) + spans
+    checked = np.zeros(len(links), bool)
+    while True:
+        chosen = order[_candidates.choose(places[order], seat_starts[-1], depth)]
+        unchecked = chosen[~checked[chosen]].tolist()
+        dropped = [k for k in unchecked if veto(*found.questions.question(k))] if veto else []
+        if not dropped:
+            return chosen
+        checked[chosen] = True
+        order = order[np.isin(order, dropped, invert=True)]
 
 
 def _label(x: int, y: int) -> str:

@@ -1,6 +1,5 @@
 """The table of fragment rules."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -8,13 +7,11 @@ from paraext.fragments import phrase, smoothing, vp
 from paraext.fragments.spans import Finder, Match
 from paraext.meaning.relating import of_spans
 from paraext.meaning.verdicts import Panel
-from paraext.words.links import Worded
+from paraext.words.aligned import AlignedPairs
 
 
 class Cutter(Protocol):
-    def __call__(
-        self, pairs: Sequence[Worded], panel: Panel, min_score: float, /
-    ) -> list[list[Match]]:
+    def __call__(self, pairs: AlignedPairs, panel: Panel, min_score: float, /) -> list[list[Match]]:
         """The fragments of each of a group's links, with their relations."""
 
 
@@ -27,7 +24,7 @@ class Rule(NamedTuple):
     crosses: bool = False
 
 
-def _each(find: Finder, pairs: Sequence[Worded], panel: Panel, lowest: float) -> list[list[Match]]:
+def _each(find: Finder, pairs: AlignedPairs, panel: Panel, lowest: float) -> list[list[Match]]:
     """For a rule that reads one link at a time, and keeps a pair whatever its relation."""
     found = [[m for m in find(own.a, own.b, own.links) if m.score >= lowest] for own in pairs]
     verdicts = iter(of_spans(panel, pairs, [[(m.a, m.b) for m in own] for own in found]))
@@ -41,4 +38,3 @@ RULES = {
     "lcs": Rule(partial(_each, smoothing.lcs)),
     "ngram": Rule(partial(_each, smoothing.ngram), parses=False),
 }
-DEFAULT_RULE, PARSER_FREE_RULE = "phrase", "ngram"

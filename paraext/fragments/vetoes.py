@@ -1,18 +1,15 @@
-"""Pairs not worth keeping however well their words link: trivial, contradictory, torn."""
+"""Pairs not worth keeping however well their words link, since they contradict each other."""
 
 import re
 from difflib import get_close_matches
 from functools import partial
-from itertools import filterfalse, permutations, product
+from itertools import permutations, product
 
-from paraext.fragments.spans import subsumed, whole, words_in
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.model.trees import Parse
 from paraext.text.numbers import is_numeral, numbers
-from paraext.text.tokens import NEGATIONS, is_word, stem
-from paraext.text.wording import spelt
+from paraext.text.tokens import NEGATIONS, stem
 
-EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
 NEGATING_VERBS = frozenset(["refuse", "fail", "decline"])  # Before an infinitive.
 MINUS = re.compile(r"(?<![^\s(])[-−][0-9]")
 NEGATING_PREFIX = re.compile("^(un|in|im|il|ir|dis|non)(?=...)")
@@ -38,33 +35,8 @@ OPPOSITES = frozenset(
 def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan, *, judged: bool = True) -> bool:
     """Where a judge is to read the pair, it tells "impossible" from "invaluable"."""
     opposed = partial(contradictory, prefixes=not judged)
-    tests = trivial, opposed, miscounted, renamed, swapped
-    return torn(a, x) or torn(b, y) or any(test(a, x, b, y) for test in tests)
-
-
-def torn(sentence: Sentence, span: WordSpan) -> bool:
-    """Whether the span holds half of a pair of brackets or quotation marks."""
-    forms = sentence.forms[slice(*span)]
-    return forms.count("(") != forms.count(")") or forms.count('"') % 2 == 1
-
-
-def trivial(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """Whether the pair only inflects, adds words, changes a small word or names a pronoun."""
-    left, right = words_in(a, x), words_in(b, y)
-    if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
-        return True
-    # "To Venus" and "on Venus" owe their likeness to the verbs before them.
-    if a.parse.relations[x[0]] == b.parse.relations[y[0]] == "prep" and left[1:] == right[1:]:
-        return True
-    if "and" in left and sorted(left) == sorted(right):
-        return True
-    words = [(s, word) for s, span in ((a, x), (b, y)) for word in range(*span)]
-    names = set()
-    if any(s.parse.tags[word].startswith("PRP") for s, word in words):
-        names = {s.stems[w] for s, w in words if w in s.replaced or s.parse.pos[w] == "PROPN"}
-    short, long = sorted((_said(a, x, names), _said(b, y, names)), key=len)
-    rest = iter(long)
-    return all(word in rest for word in short) or "".join(short) == "".join(long)
+    tests = opposed, miscounted, renamed, swapped
+    return any(test(a, x, b, y) for test in tests)
 
 
 def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan, prefixes: bool) -> bool:
@@ -96,14 +68,6 @@ def miscounted(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
     left, right = _counts(a, x), _counts(b, y)
     differ = any(left[noun] != right[noun] for noun in left.keys() & right.keys())
     return differ or bool(own - other and other - own) or _signs(a, x) != _signs(b, y)
-
-
-def renumbered(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """Whether the pair only writes a number in another way. It is a last resort, and no veto."""
-    left, right = a.forms[slice(*x)], b.forms[slice(*y)]
-    if not any(map(is_numeral, left)):
-        return False
-    return list(filterfalse(is_numeral, left)) == list(filterfalse(is_numeral, right))
 
 
 def _signs(sentence: Sentence, span: WordSpan) -> int:
@@ -176,17 +140,3 @@ def _negated(p: str, q: str) -> bool:
         NEGATING_PREFIX.match(word) and stem(NEGATING_PREFIX.sub("", word)) == stem(other)
         for word, other in ((p, q), (q, p))
     )
-
-
-def _said(sentence: Sentence, span: WordSpan, names: set[str]) -> list[str]:
-    """The lemmas of the words that say something of their own."""
-    parse = sentence.parse
-    return [
-        stem(spelt((sentence.forms if word in sentence.replaced else parse.lemmas)[word]))
-        for word in range(*span)
-        if is_word(sentence.forms[word])
-        and sentence.forms[word] not in EMPTY
-        and sentence.stems[word] not in names
-        and parse.tags[word] not in ("PRP", "PRP$", "TO")
-        and (parse.relations[word] != "aux" or parse.tags[word] == "MD")
-    ]

@@ -1,15 +1,12 @@
 """Whether two documents tell the same events, by what the aligner finds between the two alone."""
 
-import json
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from paraext.base.arrays import Floats, Ints
-from paraext.base.weights import Features, Weights, logistic
 from paraext.engine.group import compare, match
 from paraext.engine.plan import Matching
 from paraext.engine.planning import make_plan
@@ -17,8 +14,8 @@ from paraext.engine.settings import Settings
 from paraext.matching.posterior import THRESHOLD
 from paraext.matching.similarity import Comparison
 from paraext.model.documents import Document
+from paraext.weights import Features, fitted, logistic
 
-WEIGHTS = Path(__file__).with_name("weights.json")
 FAINT = 0.05  # The lowest score of a link that counts.
 LONG = 40  # Sentences, beyond which length says no more.
 VERBATIM = 0.75  # The similarity from which a sentence counts as quoted, not retold.
@@ -47,7 +44,7 @@ class Kinship(NamedTuple):
 
 def kinship(a: Document, b: Document, cosine: float) -> Kinship:
     found = aligned(a, b)
-    return Kinship(float(logistic(_weights(), features(found, cosine))), found.linked)
+    return Kinship(float(logistic(fitted("grouping"), features(found, cosine))), found.linked)
 
 
 def features(found: Aligned, cosine: float) -> Features:
@@ -105,9 +102,3 @@ def _matching() -> Matching:
     matching = make_plan(Settings(similarity="lexical", min_score=FAINT), "align").matching
     assert matching
     return matching
-
-
-@cache
-def _weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS.read_text())
-    return weights

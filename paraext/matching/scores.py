@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats, Ints
-from paraext.base.weights import Linear, Weights, fitted
 from paraext.matching.evidence import Cells, Order
+from paraext.weights import Linear, Weights, fitted
 
 IN_ORDER = (
     "posterior",

@@ -9,7 +9,7 @@ import numpy as np
 from paraext.base.arrays import Floats
 from paraext.base.devices import CPU, checked_device, one_torch_thread
 from paraext.base.errors import ModelError
-from paraext.meaning import EVIDENCE, Question
+from paraext.meaning import EVIDENCE, Questions
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.text.artefacts import cleaned
 from paraext.text.tokens import plain
@@ -34,8 +34,11 @@ class CrossEncoders:
         self._lock, self._batch = threading.Lock(), 16 if device == CPU else 512
         self.revision = " ".join(f"{name}@{own}" for name, own in REVISIONS.items())
 
-    def __call__(self, questions: Sequence[Question]) -> Floats:
-        return self.of_texts([(said(a, x), said(b, y)) for a, x, b, y in questions])
+    def source(self, aligner: str) -> str:
+        return self.name  # Its weights are fitted with the vec aligner, and serve for any.
+
+    def __call__(self, questions: Questions) -> Floats:
+        return self.of_texts([(said(a, x), said(b, y)) for a, x, b, y in questions.listed()])
 
     def of_texts(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         if not pairs:

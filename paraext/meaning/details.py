@@ -7,25 +7,28 @@ from itertools import pairwise
 import numpy as np
 
 from paraext.base.arrays import Floats
-from paraext.meaning import Judge, Question
+from paraext.meaning import Judge, Question, Questions
 from paraext.meaning.verdicts import judge_features, uncontradicted
-from paraext.text.numbers import numbers
+from paraext.text.numbers import is_numeral, numbers
 
 LONGEST, AROUND = 2, 2  # Words that stand in the place of others, and the same ones beside them.
 DIRECTIONS = {"to", "from"}
 
 
-def agreement(judges: Sequence[Judge], asked: Sequence[Question]) -> Floats:
+def agreement(judges: Sequence[Judge], questions: Questions) -> Floats:
     """For each pair, the chance that no detail contradicts."""
-    chances = np.array([not _conflict(own) for own in asked], float)
-    places = [(k, own) for k, question in enumerate(asked) for own in _replacements(question)]
-    for judge in judges if places else ():
-        owners, questions = zip(*places, strict=True)
-        np.minimum.at(chances, list(owners), uncontradicted(judge_features(judge(questions))))
+    asked = questions.listed()
+    chances = np.array([not _conflict(question) for question in asked], float)
+    rows = [(k, *spans) for k, question in enumerate(asked) for spans in _replacements(question)]
+    for judge in judges if rows else ():
+        owners, spans = np.array(rows)[:, 0], np.array(rows)[:, 1:]
+        evidence = judge(Questions(questions.table, questions.links[owners], spans))
+        np.minimum.at(chances, owners, uncontradicted(judge_features(evidence)))
     return chances
 
 
-def _replacements(question: Question) -> Iterator[Question]:
+def _replacements(question: Question) -> Iterator[tuple[int, int, int, int]]:
+    """Find the few words that stand in the place of others, with the same words before them."""
     a, x, b, y = question
     left, right = a.stems[slice(*x)], b.stems[slice(*y)]
     edits = SequenceMatcher(None, left, right).get_opcodes()
@@ -33,16 +36,17 @@ def _replacements(question: Question) -> Iterator[Question]:
         shared = min(before[2] - before[1], AROUND)
         worded = any(a.content[x[0] + i : x[0] + j]) and any(b.content[y[0] + m : y[0] + n])
         if tag == "replace" and max(j - i, n - m) <= LONGEST and shared == AROUND and worded:
-            yield Question(a, (x[0] + i - shared, x[0] + j), b, (y[0] + m - shared, y[0] + n))
+            yield x[0] + i - shared, x[0] + j, y[0] + m - shared, y[0] + n
 
 
 def _conflict(question: Question) -> bool:
     """Other numbers, another direction, or two parties that have changed places."""
     a, x, b, y = question
     left, right = a.forms[slice(*x)], b.forms[slice(*y)]
-    own, other = numbers(left), numbers(right)
-    if own - other and other - own:
-        return True
+    if any(map(is_numeral, left)) and any(map(is_numeral, right)):
+        ours, theirs = numbers(left), numbers(right)
+        if ours - theirs and theirs - ours:
+            return True
     if len(left) != len(right):
         return False
     places = [k for k, (p, q) in enumerate(zip(left, right, strict=True)) if p != q]

@@ -1,135 +1,177 @@
-"""The default judge: a small network over the default encoder's word vectors.
+"""The default judge: a small network over the word vectors of the built-in one.
 
-bench/fit_head.py teaches it to answer as the cross-encoders do, and writes head.onnx.
+bench/fit_head.py distils it from the cross-encoders.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from paraext.base.arrays import Floats, Ids, Ints, starts_of
-from paraext.encoders.onnx import session
+from paraext.base.arrays import Floats, Ints, starts_of
+from paraext.base.onnx import session
+from paraext.base.threads import spread
 from paraext.files.reading import digest
-from paraext.meaning import EVIDENCE, Question
-from paraext.model.sentences import Sentence, WordSpan
+from paraext.meaning import EVIDENCE, Question, Questions
+from paraext.network.reading import builtin_network
 from paraext.text.numbers import is_numeral, numbers
-from paraext.text.tokens import NEGATIONS, is_content, is_word
+from paraext.weights import FOLDER
+from paraext.words.table import FLAGS, STEM, Is, PairTable
 
-PATH = Path(__file__).with_name("head.onnx")
-FLAGS = "word", "content", "negation", "digits", "capital", "replaced"
-AT_ONCE = 2000  # Questions, whose words are copied.
-BATCH = 768  # Words, padding included.
+GRAPH, PROJECTION = FOLDER / "head.onnx", FOLDER / "head.npy"
+SHOWN = np.array([Is.WORD, Is.CONTENT, Is.NEGATION, Is.DIGITS, Is.CAPITAL, Is.REPLACED], np.int64)
+BATCH = 1536  # Words, padding included.
+THREADED = 1000  # Questions, from which threads are worth starting.
+TURNED = [1, 0, 2, 3]  # The columns of EVIDENCE, when the two sides change places.
 
 
 class Words(NamedTuple):
-    """The words of many sentences, end to end, after a first row of zeros that pads."""
+    """The words of a table without its punctuation, after a first row of zeros that pads.
+
+    `places` gives, for each row of the table and for its end, the next row here.
+    """
 
     vectors: Floats
     flags: Floats
-    stems: Ids
+    stems: Ints
     numerals: NDArray[np.bool_]
+    places: Ints
+
+    @classmethod
+    def of(cls, table: PairTable) -> "Words":
+        kept = table.flagged(Is.WORD)
+        readings = builtin_network().readings(table.sentences)
+        vectors = np.concatenate([reading.vectors for reading in readings])
+        flags = (table.words[kept, FLAGS, None] & SHOWN != 0).astype(np.float32)
+        columns = vectors[kept], flags, table.words[kept, STEM], table.flagged(Is.NUMERAL)[kept]
+        vectors, flags, stems, numerals = map(_after_zeros, columns)
+        return cls(vectors, flags, stems, numerals, starts_of(kept) + 1)
+
+    def spans_of(self, questions: Questions) -> Ints:
+        """Find where each question's two spans start and end here: questions × 4."""
+        starts = questions.table.bounds[questions.links][:, [0, 0, 2, 2]]
+        return self.places.take(starts + questions.spans)
 
 
 class Head:
     name = "head"
 
     def __init__(self) -> None:
-        self._session, self.revision = session(PATH), digest(PATH)
+        self._session = session(GRAPH)
+        self._projection = np.load(PROJECTION).astype(np.float32)
+        self._tables: WeakKeyDictionary[PairTable, tuple[Words, Floats]] = WeakKeyDictionary()
+        self.revision = f"{digest(GRAPH)} {digest(PROJECTION)} on {builtin_network().revision}"
 
-    def __call__(self, questions: Sequence[Question]) -> Floats:
-        starts = range(0, len(questions), AT_ONCE)
-        found = [self._answers(questions[start : start + AT_ONCE]) for start in starts]
-        return np.concatenate([np.empty((0, len(EVIDENCE)), np.float32), *found])
+    def source(self, aligner: str) -> str:
+        return f"{aligner} + head"
 
-    def _answers(self, questions: Sequence[Question]) -> Floats:
-        found = np.empty((len(questions), len(EVIDENCE)), np.float32)
-        words, spans = laid_out(questions)
-        spans = _cores(words.stems, spans)
-        agreed = np.array([_same_numbers(*own) for own in questions])
-        for chosen in _batches(spans):
-            given = inputs(words, spans[chosen], agreed[chosen])
-            found[chosen] = self._session.run(None, given)[0]
-        return found
+    def __call__(self, questions: Questions) -> Floats:
+        evidence = np.empty((len(questions.links), len(EVIDENCE)), np.float32)
+        if not len(evidence):
+            return evidence
+        words, projected = self._words_of(questions.table)
+        spans = words.spans_of(questions)
+        agreed = _agreed_numbers(questions, words, spans)
+        spans, turned = longer_first(cores(words.stems, spans))
+        batches = list(_batches(spans))
+        answer = partial(self._answer, words, projected, spans, agreed)
+        answers = spread(answer, batches, worth=len(spans) >= THREADED)
+        evidence[np.concatenate(batches)] = np.concatenate(list(answers))
+        evidence[turned] = evidence[turned][:, TURNED]
+        return evidence
 
+    def _words_of(self, table: PairTable) -> tuple[Words, Floats]:
+        """Lay out and project a table's words, once for all the questions about it."""
+        if table not in self._tables:
+            words = Words.of(table)
+            self._tables[table] = words, words.vectors @ self._projection
+        return self._tables[table]
 
-def laid_out(questions: Sequence[Question]) -> tuple[Words, Ints]:
-    """The words, and each question's two spans among them."""
-    sentences = list(dict.fromkeys(own for a, _, b, _ in questions for own in (a, b)))
-    starts = starts_of([len(own.words) for own in sentences]) + 1
-    first = dict(zip(sentences, starts.tolist(), strict=False))
-    vectors = [own.word_vectors for own in sentences if own.word_vectors is not None]
-    assert len(vectors) == len(sentences)
-    ids: dict[str, int] = {"": 0}
-    stems = [ids.setdefault(stem, len(ids)) for own in sentences for stem in own.stems]
-    flags = b"".join([bytes(len(FLAGS)), *(flag for own in sentences for flag in _flags(own))])
-    words = Words(
-        np.concatenate([np.zeros((1, vectors[0].shape[1]), np.float32), *vectors]),
-        np.frombuffer(flags, np.uint8).reshape(-1, len(FLAGS)).astype(np.float32),
-        np.array([0, *stems], np.int32),
-        np.array([False, *(is_numeral(form) for own in sentences for form in own.forms)]),
-    )
-    offsets = np.array([(first[a], first[b]) for a, _, b, _ in questions]).repeat(2, axis=1)
-    return words, offsets + [(*x, *y) for _, x, _, y in questions]
-
-
-def inputs(words: Words, spans: Ints, agreed: ArrayLike = False) -> dict[str, Floats]:
-    """Numbers that are `agreed` are left out: the teachers take "2,000" for no "two thousand"."""
-    sides = (_padded(*side.T) for side in (spans[:, :2], spans[:, 2:]))
-    a, b = (own * ~(words.numerals[own] & np.reshape(agreed, (-1, 1))) for own in sides)
-    same = words.stems[a][:, :, None] == words.stems[b][:, None, :]
-    arrays = words.vectors[a], words.vectors[b], words.flags[a], words.flags[b], same.astype("f4")
-    return dict(zip(["a", "b", "a_flags", "b_flags", "same"], arrays, strict=True))
-
-
-def _same_numbers(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """In other words, and among words that are no numbers."""
-    sides = a.forms[slice(*x)], b.forms[slice(*y)]
-    if not any(map(is_numeral, sides[0])) or any(all(map(is_numeral, own)) for own in sides):
-        return False
-    left, right = (list(filter(is_numeral, own)) for own in sides)
-    return left != right and numbers(sides[0]) == numbers(sides[1]) != set()
+    def _answer(
+        self, words: Words, projected: Floats, spans: Ints, agreed: NDArray[np.bool_], batch: Ints
+    ) -> Floats:
+        a, b = padded_rows(spans[batch])
+        if agreed[batch].any():  # The teachers take "2,000" for no "two thousand".
+            a, b = (rows * ~(words.numerals[rows] & agreed[batch, None]) for rows in (a, b))
+        inputs = {
+            "a": projected[a],
+            "b": projected[b],
+            "a_flags": words.flags[a],
+            "b_flags": words.flags[b],
+            "cosines": words.vectors[a] @ words.vectors[b].transpose(0, 2, 1),
+            "same": same_stems(words.stems, a, b),
+        }
+        answers: Floats = self._session.run(None, inputs)[0]
+        return answers
 
 
-def _cores(stems: Ids, spans: Ints) -> Ints:
-    """Of the words that both spans start or end with, only the innermost stay.
+def padded_rows(spans: Ints) -> tuple[Ints, Ints]:
+    """List the rows of the words in each of two spans, and then 0: questions × words, twice."""
+    sides = []
+    for starts, ends in spans[:, :2].T, spans[:, 2:].T:
+        rows = starts[:, None] + np.arange((ends - starts).max(initial=1))
+        sides.append(rows * (rows < ends[:, None]))
+    return sides[0], sides[1]
+
+
+def same_stems(stems: Ints, a: Ints, b: Ints) -> Floats:
+    return np.asarray(stems[a][:, :, None] == stems[b][:, None, :], np.float32)
+
+
+def cores(stems: Ints, spans: Ints) -> Ints:
+    """Of the words that both spans start or end with, keep only the innermost.
 
     The rest change nothing that follows from either span, and would drown a word that does.
     """
-    spans, rows = spans.copy(), np.arange(len(spans))
+    spans = spans.copy()
     for columns, step in ([0, 2], 1), ([1, 3], -1):
-        own = rows
-        while len(own := own[(spans[own, 1::2] - spans[own, ::2]).min(1) > 2]):
-            outer = spans[own][:, columns] + min(step, 0)
-            own = own[np.equal(*stems[outer].T) & np.equal(*stems[outer + step].T)]
-            spans[np.ix_(own, columns)] += step
+        rows = np.arange(len(spans))
+        while len(rows := rows[_sizes(spans[rows]).min(1) > 2]):
+            outer = spans[rows][:, columns] + min(step, 0)
+            rows = rows[np.equal(*stems[outer].T) & np.equal(*stems[outer + step].T)]
+            spans[np.ix_(rows, columns)] += step
     return spans
 
 
-def _padded(starts: Ints, ends: Ints) -> Ints:
-    rows = starts[:, None] + np.arange((ends - starts).max())
-    padded: Ints = rows * (rows < ends[:, None])
-    return padded
+def longer_first(spans: Ints) -> tuple[Ints, NDArray[np.bool_]]:
+    """Put the longer span first, which saves padding, and say which rows that turns."""
+    turned = np.less(*_sizes(spans).T)
+    return np.where(turned[:, None], np.roll(spans, 2, axis=1), spans), turned
+
+
+def _sizes(spans: Ints) -> Ints:
+    return spans[:, 1::2] - spans[:, ::2]
+
+
+def _after_zeros(rows: np.ndarray) -> np.ndarray:
+    return np.concatenate([np.zeros((1, *rows.shape[1:]), rows.dtype), rows])
 
 
 def _batches(spans: Ints) -> Iterator[Ints]:
-    """Questions of like size."""
-    sizes = (spans[:, 1::2] - spans[:, ::2]).max(1)
-    order = np.argsort(-sizes, kind="stable")
-    while len(order):
-        chosen, order = np.split(order, [max(BATCH // (2 * sizes[order[0]]), 1)])
-        yield chosen
+    """Put questions of like size together, the largest first."""
+    sizes = _sizes(spans).sum(1) + 1
+    order, start = np.argsort(-sizes - _sizes(spans)[:, 0], kind="stable"), 0
+    while start < len(order):
+        end = start + max(BATCH // sizes[order[start]], 1)
+        yield order[start:end]
+        start = end
 
 
-def _flags(sentence: Sentence) -> Iterator[bytes]:
-    for index, (word, form) in enumerate(zip(sentence.words, sentence.forms, strict=True)):
-        yield _flags_of(form, index > 0 and word[:1].isupper(), index in sentence.replaced)
+def _agreed_numbers(questions: Questions, words: Words, spans: Ints) -> NDArray[np.bool_]:
+    """Whether each question has the same numbers in other words, and among other words."""
+    agreed = np.zeros(len(spans), bool)
+    counts = _sizes(starts_of(words.numerals)[spans])
+    for index in np.flatnonzero(((counts > 0) & (counts < _sizes(spans))).all(1)).tolist():
+        agreed[index] = _renumbers(questions.question(index))
+    return agreed
 
 
-@lru_cache(maxsize=1 << 16)
-def _flags_of(form: str, capital: bool, replaced: bool) -> bytes:
-    digits = form[:1].isdigit()
-    return bytes([is_word(form), is_content(form), form in NEGATIONS, digits, capital, replaced])
+def _renumbers(question: Question) -> bool:
+    a, x, b, y = question
+    left, right = a.forms[slice(*x)], b.forms[slice(*y)]
+    if list(filter(is_numeral, left)) == list(filter(is_numeral, right)):
+        return False
+    return numbers(left) == numbers(right) != set()

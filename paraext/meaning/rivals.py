@@ -1,48 +1,48 @@
 """What a link explains of its sentences that their other links into the same document do not."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
-
 import numpy as np
 
-from paraext.base.arrays import Floats
-from paraext.base.weights import Features
-from paraext.words.links import Worded
+from paraext import _spans
+from paraext.base.arrays import Floats, Ints, ranges
+from paraext.weights import Features
+from paraext.words.aligned import AlignedPairs
+from paraext.words.table import Is
 
 RIVAL = 0.2  # The score from which a link has a claim on words.
 
 
-def rival_features(pairs: Sequence[Worded], scores: Floats) -> Features:
-    """Each is taken for both sentences, and so has a lower and a higher value."""
-    seats: dict[Hashable, list[tuple[int, int]]] = defaultdict(list)
-    for index, pair in enumerate(pairs):
-        for side, seat in enumerate(pair.seats):
-            seats[seat].append((index, side))
-    own, words, rival = np.zeros((3, len(pairs), 2))
-    for members in seats.values():
-        (first, side), links = members[0], [index for index, _ in members]
-        content = np.array((pairs[first].a, pairs[first].b)[side].content)
-        explained = np.array([_likeness(pairs[k]).max(1 - s, initial=0) for k, s in members])
-        explained *= content
-        claims = explained * (scores[links] > RIVAL)[:, None]
-        places = tuple(np.array(members).T)
-        own[places] = np.maximum(explained - _best_of_the_rest(claims), 0).sum(1)
-        words[places], rival[places] = content.sum() + 1, _best_of_the_rest(scores[links])
-    found = {"share its own": own / words, "words its own": np.log1p(own), "rival": rival}
+def rival_features(pairs: AlignedPairs, scores: Floats) -> Features:
+    """Describe each link beside its rivals.
+
+    Each feature is taken for both sentences, and so has a lower and a higher value.
+    """
+    table, (seats, seat_starts) = pairs.table, pairs.seats
+    # A side is one sentence of one link. The words of all sides lie end to end.
+    lengths, side_scores = table.lengths.ravel(), scores.repeat(2)
+    side_of = np.repeat(np.arange(len(lengths)), lengths)
+    explained = _spans.explained(pairs.arrays)
+    claims = explained * (side_scores > RIVAL)[side_of]
+    claimed = _best_of_the_rest(claims, ranges(seat_starts[seats.ravel()], lengths))
+    unclaimed = np.bincount(side_of, np.maximum(explained - claimed, 0), len(lengths))
+    content = table.flagged(Is.CONTENT)[ranges(table.bounds[:, ::2].ravel(), lengths)]
+    of_sides = {
+        "share its own": unclaimed / (np.bincount(side_of, content, len(lengths)) + 1),
+        "words its own": np.log1p(unclaimed),
+        "rival": _best_of_the_rest(side_scores, seats.ravel()),
+    }
     return {
         f"{name}: {end}": values
-        for name, both in found.items()
-        for end, values in zip(("lower", "higher"), np.sort(both).T, strict=True)
+        for name, both in of_sides.items()
+        for end, values in zip(("lower", "higher"), np.sort(both.reshape(-1, 2)).T, strict=True)
     }
 
 
-def _likeness(pair: Worded) -> Floats:
-    return pair.chances if pair.links.cosines is None else pair.links.cosines
-
-
-def _best_of_the_rest(values: Floats) -> Floats:
-    """For each row, the most in any other."""
-    if len(values) == 1:
-        return np.zeros_like(values)
-    second, best = np.sort(values, axis=0)[-2:]
-    return np.asarray(np.where(values == best, second, best))
+def _best_of_the_rest(values: Floats, keys: Ints) -> Floats:
+    """For each value, find the largest other one with the same key, or 0."""
+    best, second = np.zeros((2, keys.max(initial=0) + 1), values.dtype)
+    np.maximum.at(best, keys, values)
+    is_best = values == best[keys]
+    is_only_best = is_best & (np.bincount(keys, is_best) == 1)[keys]
+    np.maximum.at(second, keys, values * ~is_best)
+    others: Floats = np.where(is_only_best, second[keys], best[keys])
+    return others

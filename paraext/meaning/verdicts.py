@@ -4,26 +4,21 @@ The weights are bench/fit_meaning.py's. There is a set for each kind of span (ph
 sentences) and each source of evidence (a word aligner alone, or with a judge).
 """
 
-import json
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from paraext.base.arrays import Floats, Ints
-from paraext.base.weights import Features, log_odds
-from paraext.meaning import Judge, Question, overlap
+from paraext.meaning import Judge, Questions, overlap
 from paraext.model.results import RELATIONS, Relation
-from paraext.words.links import Worded
+from paraext.weights import ClassWeights, Features, fitted, log_odds
+from paraext.words.aligned import AlignedPairs
 
-PATH = Path(__file__).with_name("weights.json")
 # The relation `other` is two of these.
 CLASSES = *RELATIONS[:-1], "overlap", "irrelevant"
 OVERLAP, IRRELEVANT = map(CLASSES.index, CLASSES[-2:])
 BENEFIT_OF_DOUBT = 0.1
-Model = dict[str, list[float]]
 
 
 class Panel(NamedTuple):
@@ -34,25 +29,24 @@ class Panel(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.judges[-1].name if self.judges else self.aligner
+        return self.judges[-1].source(self.aligner) if self.judges else self.aligner
 
 
-@cache
-def model(kind: str, source: str) -> Model:
-    weights: Model = json.loads(PATH.read_text())[f"{kind}, {source}"]
-    return weights
+def model(kind: str, source: str) -> ClassWeights:
+    return fitted(f"{kind}, {source}")
 
 
-def odds_of(weights: Model, features: Features) -> Floats:
-    odds = np.array(weights["bias"])
-    for name, values in features.items():
-        odds = odds + np.multiply.outer(values, weights[name])
+def odds_of(weights: ClassWeights, features: Features) -> Floats:
+    """Weigh the features: a row for each pair, and a column for each class."""
+    matrix = np.array([weights[name] for name in features])
+    odds: Floats = np.array(list(features.values())).T @ matrix + weights["bias"]
     return odds
 
 
-def chances_of(weights: Model, features: Features) -> Floats:
+def chances_of(weights: ClassWeights, features: Features) -> Floats:
     """A row for each pair, and a column for each of CLASSES."""
-    odds = np.pad(odds_of(weights, features), [(0, 0), (0, 1)])
+    odds = odds_of(weights, features)
+    odds = np.column_stack([odds, np.zeros(len(odds))])
     shares: Floats = np.exp(odds - odds.max(1, keepdims=True))
     shares /= shares.sum(1, keepdims=True)
     if "contradiction" in features:
@@ -86,17 +80,11 @@ def judge_features(evidence: Floats) -> Features:
     }
 
 
-def span_features(panel: Panel, pairs: Sequence[Worded], spans: Sequence[Ints]) -> Features:
-    """`spans` has rows of two spans' starts and ends for each pair."""
-    rows = (overlap.grid(pair).measure(own) for pair, own in zip(pairs, spans, strict=True))
-    features = overlap.features(np.concatenate(list(rows)))
+def span_features(panel: Panel, pairs: AlignedPairs, links: Ints, spans: Ints) -> Features:
+    """Describe each row of two spans' starts and ends, in the pair that `links` names for it."""
+    features = overlap.features(pairs, links, spans)
     if panel.judges:
-        questions = [
-            Question(pair.a, (i, j), pair.b, (k, m))
-            for pair, own in zip(pairs, spans, strict=True)
-            for i, j, k, m in own.tolist()
-        ]
-        features |= judge_features(panel.judges[-1](questions))
+        features |= judge_features(panel.judges[-1](Questions(pairs.table, links, spans)))
     return features
 
 
@@ -117,6 +105,7 @@ def relations_of(chances: Floats, least: float = 0) -> list[Relation]:
 
     With a chance below `least`, an equivalence gives way to the weaker claim that one says more.
     """
-    own = chances[:, :OVERLAP].copy()
-    own[own[:, 0] < least, 0] = 0
-    return [RELATIONS[k] for k in np.where(containment_of(chances) >= 0.5, own.argmax(1), OVERLAP)]
+    contained = chances[:, :OVERLAP].copy()
+    contained[contained[:, 0] < least, 0] = 0
+    classes = np.where(containment_of(chances) >= 0.5, contained.argmax(1), OVERLAP)
+    return [RELATIONS[k] for k in classes.tolist()]

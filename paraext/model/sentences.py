@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from paraext.base.arrays import Floats
 from paraext.model.trees import Parse
@@ -11,12 +12,20 @@ from paraext.text.stems import content_test, stemmer
 from paraext.text.tokens import fold, spans_of, stem, tokenise
 
 
+class Reading(NamedTuple):
+    """What the built-in network makes of a sentence: a unit vector for each word, and a parse."""
+
+    vectors: Floats
+    parse: Parse
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Sentence:
     """`text` is the user's own. It is tokenised when first needed, unless `tokens` are given.
 
     `replaced` has the name that each replaced pronoun reads as. `language` is that of its stems
-    and stop words.
+    and stop words. `known_parse` and `word_vectors` are from the parser and the aligner that were
+    chosen, and so need not be those of its `reading`.
     """
 
     text: str
@@ -25,6 +34,7 @@ class Sentence:
     word_vectors: Floats | None = None
     replaced: Mapping[int, str] = field(default_factory=dict)
     language: str = "en"
+    reading: Reading | None = None
 
     @property
     def parse(self) -> Parse:
@@ -37,6 +47,9 @@ class Sentence:
 
     def with_word_vectors(self, vectors: Floats) -> "Sentence":
         return self._with(word_vectors=vectors)
+
+    def with_reading(self, reading: Reading) -> "Sentence":
+        return self._with(reading=reading)
 
     def _with(self, **changes: object) -> "Sentence":
         """A copy that keeps what has been worked out."""

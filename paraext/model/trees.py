@@ -7,7 +7,6 @@ it. Conjuncts and their conjunctions hang from the first conjunct.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 RELATIONS = frozenset(
     """
@@ -59,11 +58,6 @@ class Parse:
     @cached_property
     def punctuation(self) -> int:
         return sum(1 << word for word, relation in enumerate(self.relations) if relation == "punct")
-
-    @cached_property
-    def memo(self) -> dict[str, Any]:
-        """What a rule has worked out from this parse, kept for the sentence's other links."""
-        return {}
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children[word] if self.relations[child] in relations]

@@ -1,33 +1,31 @@
-"""A caller's own spaCy: documents that it has made, and its pipeline as the parser."""
+"""From spaCy's documents to the package's documents and parses."""
 
-import threading
-from collections.abc import Sequence
 from typing import Any
 
-from paraext.base.errors import InputError
 from paraext.model.documents import Document, checked_text, make_document
-from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
-from paraext.parsing.spacy_parser import converted, doc_of
+from paraext.model.trees import RELATIONS, Parse
 from paraext.parsing.ud import Word, from_ud
 
 # Relations that Universal Dependencies has, and spaCy's English models do not.
 UNIVERSAL = frozenset(["obj", "obl", "cop", "flat", "fixed", "nsubj:pass", "nmod:poss"])
-_USING = threading.Lock()
-
-
-class OwnPipeline:
-    def __init__(self, nlp: Any) -> None:
-        self._nlp, meta = nlp, nlp.meta
-        self.revision = f"{meta['lang']}_{meta['name']} {meta['version']}"
-
-    def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        with _USING:
-            docs = list(self._nlp.pipe(doc_of(self._nlp.vocab, own) for own in sentences))
-        if not all(map(_is_parsed, filter(len, docs))):
-            raise InputError("the spaCy pipeline that is to parse needs a tagger and a parser")
-        universal = any(map(_is_universal, docs))
-        return [_parse(list(doc), universal) for doc in docs]
+RENAMED = {
+    "ROOT": "root",
+    "nsubjpass": "nsubj",
+    "csubjpass": "csubj",
+    "dobj": "obj",
+    "dative": "iobj",
+    "attr": "pred",
+    "acomp": "pred",
+    "oprd": "xcomp",
+    "agent": "prep",
+    "pcomp": "pobj",
+    "auxpass": "aux",
+    "predet": "det",
+    "preconj": "advmod",
+    "npadvmod": "advmod",
+    "quantmod": "advmod",
+    "nmod": "compound",
+}
 
 
 def document_of(name: str, doc: Any) -> Document:
@@ -42,21 +40,21 @@ def document_of(name: str, doc: Any) -> Document:
     shift = doc[:].start_char if rows else 0
     offsets = [(row[0].idx - shift, row[-1].idx + len(row[-1]) - shift) for row in rows]
     tokens = {index: [own.text for own in row] for index, row in enumerate(rows)}
-    universal = _is_universal(doc)
-    parses = [_parse(row, universal) for row in rows] if _is_parsed(whole) else None
+    universal = is_universal(doc)
+    parses = [parse_of(row, universal) for row in rows] if is_parsed(whole) else None
     sentences = [text[start:end] for start, end in offsets]
     return Document(name, sentences, offsets, tokens, parses, language=language)
 
 
-def _is_parsed(doc: Any) -> bool:
+def is_parsed(doc: Any) -> bool:
     return bool(doc.has_annotation("DEP") and doc.has_annotation("POS"))
 
 
-def _is_universal(doc: Any) -> bool:
+def is_universal(doc: Any) -> bool:
     return any(token.dep_ in UNIVERSAL for token in doc)
 
 
-def _parse(tokens: list[Any], universal: bool) -> Parse:
+def parse_of(tokens: list[Any], universal: bool) -> Parse:
     """A word whose head is white space, or outside the sentence, hangs from the next above."""
     places = {token.i: index for index, token in enumerate(tokens)}
     heads = [next((places[up.i] for up in own.ancestors if up.i in places), -1) for own in tokens]
@@ -64,6 +62,19 @@ def _parse(tokens: list[Any], universal: bool) -> Parse:
     if universal:
         words = ((t.text, t.lemma_ or t.text, t.pos_, t.tag_, str(t.morph)) for t in tokens)
         return from_ud([Word(*own, h, n) for own, h, n in zip(words, heads, named, strict=True)])
-    rows = zip(tokens, named, strict=True)
-    looked = [(t.pos_, name, t.tag_, (t.lemma_ or t.text).lower()) for t, name in rows]
-    return converted(heads, looked)
+    pos, tags = [token.pos_ for token in tokens], [token.tag_ for token in tokens]
+    lemmas = [(token.lemma_ or token.text).lower() for token in tokens]
+    return Parse(*_converted(heads, named, pos), pos, tags, lemmas)
+
+
+def _converted(heads: list[int], named: list[str], pos: list[str]) -> tuple[list[int], list[str]]:
+    """Convert the heads and relations of spaCy's English models."""
+    relations, lifted = [RENAMED.get(name, name) for name in named], list(heads)
+    for word, relation in enumerate(relations):
+        if relation not in RELATIONS:
+            relations[word] = "dep"
+        elif relation == "iobj" and pos[word] == "ADP":
+            relations[word] = "prep"
+        elif relation in ("conj", "cc") and relations[heads[word]] == "conj":
+            lifted[word] = lifted[heads[word]]
+    return lifted, relations

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats
-from paraext.base.weights import Features
 from paraext.engine.analysis import worded
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.meaning.verdicts import chances_of, model, span_features
 from paraext.model.batches import Batch
 from paraext.model.sentences import Pair, Sentence, WordSpan
+from paraext.weights import Features
 
 
 class Checked(NamedTuple):
@@ -39,14 +39,15 @@ class Checker:
         plan = self._plan
         assert plan.words and plan.words.encoder and plan.judging
         bare = list(dict.fromkeys(own for pair in pairs for own in pair))
-        encoded = plan.words.encoder.loaded.encode(Batch.of(bare), words=True)
-        read = dict(zip(bare, encoded.attached(bare), strict=True))
+        sentences = plan.network.loaded.read(bare) if plan.network else bare
+        encoded = plan.words.encoder.loaded.encode(Batch.of(sentences), words=True)
+        read = dict(zip(bare, encoded.attached(sentences), strict=True))
         vectors = dict(zip(bare, encoded.sentences, strict=True))
         cosines = np.array([vectors[a] @ vectors[b] for a, b in pairs])
         pairs = [(read[a], read[b]) for a, b in pairs]
-        rows = np.array(spans or [(_all(a), _all(b)) for a, b in pairs]).reshape(-1, 1, 4)
+        rows = np.array(spans or [(_all(a), _all(b)) for a, b in pairs], np.int64).reshape(-1, 4)
         panel, found = plan.judging.loaded, worded(plan, pairs, [(("a", 0), ("b", 0))] * len(pairs))
-        features = span_features(panel, found, list(rows))
+        features = span_features(panel, found, np.arange(len(pairs)), rows)
         chances = chances_of(model("spans", panel.name), features)
         return Checked(pairs, cosines, chances, features, panel.name)
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats, unit_rows
-from paraext.base.weights import Features, fitted, log_odds, logistic
 from paraext.meaning.verdicts import IRRELEVANT, relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
@@ -20,6 +19,7 @@ from paraext.pivot.proposing import Proposal
 from paraext.pivot.ranking import count_features
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of
+from paraext.weights import Features, fitted, log_odds, logistic
 
 THRESHOLD = 0.5
 NEAR = 2  # Words on each side, whose vectors show whether the edit disturbs them.

@@ -13,6 +13,7 @@ import numpy as np
 from paraext.base.arrays import Floats
 from paraext.base.errors import ModelError
 from paraext.encoders.hub import TOKENIZER, fetch
+from paraext.encoders.pieces import Tokenizer
 
 NAME, REVISION = "distilbert/distilgpt2", "2290a62682d06624634c1f46a6ad5be0f47f38aa"
 FILES = "config.json", TOKENIZER, "model.safetensors"
@@ -35,12 +36,11 @@ def load(folder: Path | None) -> "Gpt2":
 class Gpt2:
     def __init__(self, config: Path, tokenizer: Path, weights: Path) -> None:
         from safetensors.numpy import load_file
-        from tokenizers import Tokenizer
 
         known = json.loads(config.read_bytes())
         self._layers, self._heads = known["n_layer"], known["n_head"]
         self._opening, self._epsilon = known["bos_token_id"], known["layer_norm_epsilon"]
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer = Tokenizer(tokenizer)
         self._weights: dict[str, Floats] = {
             name.removeprefix("transformer."): own.astype(np.float32, copy=False)
             for name, own in load_file(weights).items()
@@ -48,7 +48,7 @@ class Gpt2:
         self([(0,)])  # Missing or misshapen weights fail here.
 
     def tokens(self, text: str) -> Tokens:
-        return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
+        return tuple(self._tokenizer.pieces(text))
 
     def __call__(self, texts: Sequence[Tokens]) -> list[Floats]:
         """The natural logarithm of each token's probability after those before it.

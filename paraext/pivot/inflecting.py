@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from paraext.parsing.spacy_parser import import_spacy
 from paraext.text.numbers import is_numeral, numbers
 from paraext.text.tokens import is_content, is_word, stem
 from paraext.text.wording import spelt
@@ -99,5 +98,4 @@ def _inflections(lemma: str, tag: str) -> tuple[str, ...]:
 
 @cache
 def _dictionary() -> Any:
-    import_spacy()  # LemmInflect would import it, and with it torch.
     return importlib.import_module("lemminflect")

@@ -6,7 +6,6 @@ from typing import Any
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError
-from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.words.hmm import SYMMETRISATIONS
 
 LONGEST_PHRASE = 12
@@ -20,9 +19,9 @@ class BuildOptions(Options):
     slots: bool = option("build", "also learn rules with slots", False, kind=bool)
     parser: Any = option(
         "build",
-        "where trees come from: spaCy's dependencies, or Stanza's constituency parser",
-        "spacy",
-        choices="spacy stanza",
+        "where trees come from: dependencies, or Stanza's constituency parser",
+        "builtin",
+        choices="builtin spacy stanza",
     )
     stanza_models: Path | None = option("build", "a folder of Stanza's models", kind=Path)
     symmetrisation: str = option(
@@ -66,7 +65,9 @@ class QueryOptions(Options):
         "paraphrases that hold the phrase or lie in it (default: drop for hybrid)",
         choices="keep drop",
     )
-    encoder: str = option("lookup", "a transformer's hub name or folder", DEFAULT_ENCODER)
+    encoder: str | None = option(
+        "lookup", "a transformer's hub name or folder, in place of the built-in network"
+    )
     constraint: str = option(
         "rewrite",
         "the best or the mean over the phrase's labels in the sentence, or the best over any",

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from paraext.model.sentences import Sentence
-from paraext.parsing.spacy_parser import SpacyParser
+from paraext.network.reading import builtin_network
+from paraext.parsing.spacy_parser import english_model
 from paraext.parsing.stanza_models import StanzaPipeline
 from paraext.pivot.constituency import UNNAMED, Node, over
 from paraext.pivot.projection import project
@@ -17,14 +18,16 @@ TreeParser = Callable[[Sequence[Sentence]], list[Node]]
 
 @lru_cache(maxsize=2)
 def tree_parser(kind: Any, folder: Path | None) -> TreeParser:
-    """`kind` is "spacy", "stanza" or a dependency parser. Every sentence must have a word."""
+    """Load the parser that `kind` names, or wrap a dependency parser. No sentence may be empty."""
     if kind == "stanza":
         pipeline = StanzaPipeline(["pos", "constituency"], str(folder) if folder else None)
         return lambda sentences: [
             _from_stanza(own.constituency, count().__next__)
             for own in (pipeline(sentences).sentences if sentences else ())
         ]
-    parser = kind if callable(kind) else SpacyParser()
+    parser = kind
+    if not callable(kind):
+        parser = english_model() if kind == "spacy" else builtin_network()
     return lambda sentences: list(map(project, parser(sentences)))
 
 

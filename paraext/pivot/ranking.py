@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats
-from paraext.base.weights import Features, fitted, log_odds, logistic
 from paraext.fragments.vetoes import contradict
 from paraext.meaning.verdicts import relations_of
 from paraext.model.results import Relation
@@ -14,6 +13,7 @@ from paraext.model.sentences import Sentence
 from paraext.pivot.checking import Checked, Checker
 from paraext.pivot.finding import Found
 from paraext.pivot.inflecting import is_echo, is_variant
+from paraext.weights import Features, fitted, log_odds, logistic
 
 REAL = 0.6  # The score from which a paraphrase goes before the phrase's other forms.
 ROUTES = "indirect", "lemma", "word"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paraext.base.weights import Features, fitted, logistic
 from paraext.model.sentences import Sentence
 from paraext.pivot.editing import Edit
 from paraext.pivot.gpt2 import Gpt2, Tokens
 from paraext.text.tokens import plain
+from paraext.weights import Features, fitted, logistic
 
 HOPEFUL = 0.1  # The score from which an edit is read.
 # In tokens. Openings are cut at multiples of BEFORE, so that a sentence's edits share them.

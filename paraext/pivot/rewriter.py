@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from paraext.base.errors import InputError, ModelError
-from paraext.base.weights import Features
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.pivot import editing, gpt2, rewriting, sparing, varying
@@ -27,6 +26,7 @@ from paraext.pivot.records import Rewrite, short
 from paraext.pivot.rereading import reread
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of, text_of
+from paraext.weights import Features
 
 log = logging.getLogger("paraext")
 HOPELESS = 0.45  # The score of a paraphrase alone, below which it is not tried in the sentence.
@@ -155,7 +155,7 @@ class Rewriter:
 
     @property
     def _parser(self) -> TreeParser:
-        kind = "stanza" if self._store.about["settings"]["parser"] == "stanza" else "spacy"
+        kind = "stanza" if self._store.about["settings"]["parser"] == "stanza" else "builtin"
         return tree_parser(kind, self._options.stanza_models)
 
     @cached_property

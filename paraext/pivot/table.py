@@ -102,7 +102,7 @@ class Table:
 
     @cached_property
     def _check(self) -> Checker:
-        return Checker(encoder=os.fspath(self._options.encoder))
+        return Checker(encoder=self._options.encoder and os.fspath(self._options.encoder))
 
     @cached_property
     def _rewriter(self) -> Rewriter:

@@ -14,12 +14,12 @@ import numpy as np
 from paraext import _segments
 from paraext.base.arrays import Floats, Ints
 from paraext.base.threads import spread
-from paraext.base.weights import Weights
 from paraext.matching.similarity import Comparison
 from paraext.model.marks import Placed
 from paraext.segments.bands import Band
 from paraext.segments.marks import UNENDED
 from paraext.segments.verdicts import impose
+from paraext.weights import Weights
 
 LONGEST = 6
 # The smallest first, so that a pass can take only the first few.

@@ -13,7 +13,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from paraext.base.arrays import Floats, Ints, starts_of
-from paraext.base.weights import fitted
 from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
 from paraext.model.marks import UNMARKED, Placed
@@ -24,6 +23,7 @@ from paraext.segments.marks import marks
 from paraext.segments.pieces import WordVectors
 from paraext.segments.terms import terms_of
 from paraext.segments.verdicts import through
+from paraext.weights import fitted
 
 # For each kind of evidence, which names its weights: the most passes after the first.
 PASSES = {"retelling": 1, "sentence vectors": 1, "word vectors": 1, "lexicon": 5}

@@ -8,27 +8,29 @@ from itertools import pairwise
 
 import regex
 
+from paraext.base.memo import Memo
 from paraext.text.tokens import fold, is_word
 
 # British spellings, as American ones. The result is only compared, so it need not be a word.
+# A pattern is tried only on words that have its letters, which is several times as quick.
 SPELLINGS = [
-    (regex.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"(?<=\w{3}|^od)our", "or"),
-        (r"(?<=\w{3}[iy])s(?=e[sdr]?s?$|ing$|ation|able$)", "z"),
-        (r"(?<=\w\w[tb])re(?=s?$)", "er"),
-        (r"(?<=\w\w[tb])red$", "ered"),
-        (r"(?<=\w{3}[aeio]l)l(?=ed$|ing$|[eo]rs?$|ous|s?$|ment)", ""),
-        (r"(?<=^(?:ski|wi)l)l(?=ful)", ""),
-        (r"(?<=\w{3})ogue(?=s?$)", "og"),
-        (r"(?<=^(?:def|off|lic|pret))ence", "ense"),
-        (r"(?<=\w)[ao]e(?=[mdou]\w|st\w|ol)", "e"),
-        (r"(?<=gram)me(?=s?$)", ""),
-        (r"(?<=dg)e(?=ment)", ""),
-        (r"(?<=^(?:burn|learn|dream|leap|spoil))t$", "ed"),
+    (letters, regex.compile(pattern), replacement)
+    for letters, pattern, replacement in [
+        ("our", r"(?<=\w{3}|^od)our", "or"),
+        ("s", r"(?<=\w{3}[iy])s(?=e[sdr]?s?$|ing$|ation|able$)", "z"),
+        ("re", r"(?<=\w\w[tb])re(?=s?$)", "er"),
+        ("red", r"(?<=\w\w[tb])red$", "ered"),
+        ("ll", r"(?<=\w{3}[aeio]l)l(?=ed$|ing$|[eo]rs?$|ous|s?$|ment)", ""),
+        ("llful", r"(?<=^(?:ski|wi)l)l(?=ful)", ""),
+        ("ogue", r"(?<=\w{3})ogue(?=s?$)", "og"),
+        ("ence", r"(?<=^(?:def|off|lic|pret))ence", "ense"),
+        ("e", r"(?<=\w)[ao]e(?=[mdou]\w|st\w|ol)", "e"),
+        ("gramme", r"(?<=gram)me(?=s?$)", ""),
+        ("dgement", r"(?<=dg)e(?=ment)", ""),
+        ("t", r"(?<=^(?:burn|learn|dream|leap|spoil))t$", "ed"),
     ]
 ]
-SYMBOL, MINUS = regex.compile(r"[\p{Sc}\p{Sm}%]"), ("-", "−", "–")
+SYMBOL, MINUS = regex.compile(r"[\p{Sc}\p{Sm}%]"), frozenset("-−–")
 RESPELT = {
     british: american
     for pair in """grey/gray tyre/tire plough/plow cheque/check mould/mold pyjamas/pajamas
@@ -52,8 +54,9 @@ def spelt(word: str) -> str:
     for end in "", "s", "ed", "ing":
         if american := RESPELT.get(form.removesuffix(end)) if form.endswith(end) else None:
             form = american + end
-    for pattern, replacement in SPELLINGS:
-        form = pattern.sub(replacement, form)
+    for letters, pattern, replacement in SPELLINGS:
+        if letters in form:
+            form = pattern.sub(replacement, form)
     return form
 
 
@@ -64,18 +67,26 @@ def wording(a: Sequence[str], b: Sequence[str]) -> float:
     (0.0, 1.0)
     """
     x, y = _said(a), _said(b)
-    if x == y or _said(a, joined=True) == _said(b, joined=True):
+    if x == y or (("-" in a or "-" in b) and _said(a, joined=True) == _said(b, joined=True)):
         return 0.0
-    own, other = (Counter([*words, *pairwise(words)]) for words in (x, y))
-    return 1 - 2 * (own & other).total() / (own.total() + other.total())
+    ours, theirs = Counter([*x, *pairwise(x)]), Counter([*y, *pairwise(y)])
+    shared = sum(min(ours[term], theirs[term]) for term in ours.keys() & theirs.keys())
+    return 1 - 2 * shared / (ours.total() + theirs.total())
 
 
 def _said(tokens: Sequence[str], *, joined: bool = False) -> list[str]:
     """Words, symbols, and a dash before a number. `joined` closes up a hyphen between words."""
+    if MINUS.isdisjoint(tokens):
+        return list(filter(None, map(_SAID.__getitem__, tokens)))
     said: list[str] = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         if joined and before == "-" and said and said[-1].isalpha() and token.isalpha():
             said[-1] = spelt(said[-1] + token)
-        elif is_word(token) or SYMBOL.match(token) or (token in MINUS and after[:1].isdigit()):
-            said.append("-" if token in MINUS else spelt(token))
+        elif _SAID[token] or (token in MINUS and after[:1].isdigit()):
+            said.append("-" if token in MINUS else _SAID[token])
     return said
+
+
+_SAID: Memo[str, str] = Memo(
+    lambda token: spelt(token) if is_word(token) or SYMBOL.match(token) else "", 1 << 16
+)

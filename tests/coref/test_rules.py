@@ -4,7 +4,7 @@ from paraext.coref.rules import resolve
 from paraext.model.documents import make_document, sentences_of
 from paraext.model.sentences import Sentence
 from paraext.model.trees import Parse
-from paraext.parsing.spacy_parser import SpacyParser
+from paraext.network.reading import builtin_network
 from tests.helpers import parsed
 
 HE_LEFT = "He/PRP/1/nsubj left/VBD/-1/root"
@@ -26,7 +26,7 @@ def written(*descriptions):
 
 @pytest.fixture(scope="module")
 def parser():
-    return SpacyParser()
+    return builtin_network()
 
 
 def test_gender_picks_the_antecedent():

@@ -2,12 +2,15 @@
 
 import json
 
+import numpy as np
 import pytest
 
+from paraext import _constituents
 from paraext.coref.crossing import across
 from paraext.coref.wording import resolved
 from paraext.fragments import phrase
-from paraext.fragments.constituents import phrases
+from paraext.fragments.candidates import KINDS
+from paraext.fragments.syntax_table import syntax_table
 from paraext.text.numbers import numbers
 from tests.helpers import linked, parsed
 
@@ -103,9 +106,8 @@ def test_phrases_keep_their_complements_and_may_drop_their_adjuncts():
     sentence = parsed(
         "Ann/NNP/1/nsubj sold/VBD/-1/root old/JJ/3/amod cars/NNS/1/obj in/IN/1/prep Rome/NNP/4/pobj"
     )
-    assert {
-        (p.kind, " ".join(sentence.words[p.start : p.end])) for p in phrases(sentence.parse)
-    } == {
+    rows, _ = _constituents.phrases(syntax_table([sentence]), np.array([0, 6]))
+    assert {(KINDS[kind], " ".join(sentence.words[i:j])) for i, j, kind, *_ in rows} == {
         ("NP", "old cars"),
         ("PP", "in Rome"),
         ("VP", "sold old cars"),

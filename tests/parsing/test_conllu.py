@@ -96,7 +96,7 @@ def test_errors_name_the_file_and_line(path, second, message):
 
 @pytest.mark.parametrize("layout", ["file", "folder"])
 def test_extract_uses_the_given_trees(cli, tmp_path, layout, monkeypatch):
-    monkeypatch.setattr("paraext.parsing.spacy_parser.SpacyParser.__call__", None)
+    monkeypatch.setattr("paraext.network.reading.Network.__call__", None)
     names, run = ("slept", "rested"), tmp_path / "run"
     if layout == "file":
         corpus = tmp_path / "hare.conllu"

@@ -6,7 +6,7 @@ from paraext.fragments.vp import vp
 from paraext.model.sentences import Sentence
 from paraext.model.trees import RELATIONS
 from paraext.parsing.penn import penn_tag
-from paraext.parsing.spacy_parser import SpacyParser
+from paraext.parsing.spacy_parser import english_model
 from paraext.parsing.ud import SUBTYPES, UD_RELATIONS, Word, from_ud
 from tests.helpers import cut
 from tests.parsing.treebank import TREES, text, ud_words
@@ -14,7 +14,7 @@ from tests.parsing.treebank import TREES, text, ud_words
 
 @pytest.fixture(scope="module")
 def spacy_parser():
-    return SpacyParser()
+    return english_model()
 
 
 def arcs(sentence):

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from paraext import InputError, pivot
+from paraext.network.reading import builtin_network
 from paraext.pivot import bitexts, store
 from tests.pivot.conftest import LINES
 from tests.reference.phrases import phrase_pairs
@@ -101,13 +102,11 @@ def test_raw_gzipped_text_is_tokenised_and_aligned(built, bitext, tmp_path):
 
 
 def test_a_shared_english_side_is_parsed_once(built, bitext):
-    from paraext.parsing.spacy_parser import SpacyParser
-
-    spacy, seen = SpacyParser(), Counter()
+    seen = Counter()
 
     def parser(sentences):
         seen.update(sentence.text for sentence in sentences)
-        return spacy(sentences)
+        return builtin_network()(sentences)
 
     other = bitext([(e, f.upper() + " x", links) for e, f, links in LINES], "other")
     built(bitext(), other, parser=parser)

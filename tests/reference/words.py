@@ -1,6 +1,9 @@
-"""The vec word aligner's features of one cell, by name."""
+"""Word links from word vectors, cell by cell, with the features by name."""
 
-from math import exp, log, sqrt
+from math import exp, hypot, log, sqrt
+
+from paraext.text.tokens import is_content, is_word
+from paraext.words.table import ARTICLES, PARTICLES
 
 
 def _at(values, i, j, edge=0):
@@ -29,7 +32,7 @@ def likeness(cosine, same, alike, ordered, a, b, i, j):
 
 def context(links, same, a, b, i, j):
     def decay(distance):
-        return exp(-abs(distance) / 1.5) if 0 < abs(distance) < 12 else 0
+        return exp(-abs(distance) / 1.5) if distance else 0
 
     def joining(step, left, right, reworded=False):
         cells = (i + step, j, left), (i, j + step, right)
@@ -58,3 +61,46 @@ def context(links, same, a, b, i, j):
         "article joins": joining(1, free[0] * a[i][2], free[1] * b[j][2]),
         "particle joins": joining(-1, free[0] * a[i][3], free[1] * b[j][3], True),
     }
+
+
+def with_names(cosine, a, b, i, j):
+    named = i in a.replaced or j in b.replaced
+    return 0.9 if named and a.stems[i] == b.stems[j] else cosine
+
+
+def centred_cosines(a, b):
+    vectors = [*a.word_vectors.tolist(), *b.word_vectors.tolist()]
+    mean = [sum(values) / (len(vectors) + 2) for values in zip(*vectors, strict=True)]
+    centred = [[x - m for x, m in zip(vector, mean, strict=True)] for vector in vectors]
+    units = [[x / hypot(*vector) for x in vector] for vector in centred]
+    return [
+        [
+            with_names(sum(x * y for x, y in zip(p, q, strict=True)), a, b, i, j)
+            for j, q in enumerate(units[len(a.words) :])
+        ]
+        for i, p in enumerate(units[: len(a.words)])
+    ]
+
+
+def logistic(weights, features):
+    odds = weights["bias"] + sum(weights[name] * value for name, value in features.items())
+    return 1 / (1 + exp(-odds))
+
+
+def link(a, b, first, second, posteriors):
+    """The chances and the cosines of all cells. `posteriors` has a reference of its own."""
+
+    def matrix(cell):
+        return [[cell(i, j) for j in range(len(b.words))] for i in range(len(a.words))]
+
+    flags = [
+        [(is_content(w), is_word(w), w in ARTICLES, w in PARTICLES) for w in side.forms]
+        for side in (a, b)
+    ]
+    cosine, same = centred_cosines(a, b), matrix(lambda i, j: a.stems[i] == b.stems[j])
+    alike = matrix(lambda i, j: cosine[i][j] + 0.2 * same[i][j])
+    ordered = posteriors(matrix(lambda i, j: exp(7 * (alike[i][j] - 0.35))), 0.05, 5)
+    early = matrix(lambda i, j: likeness(cosine, same, alike, ordered, *flags, i, j))
+    links = matrix(lambda i, j: logistic(first, early[i][j]))
+    both = matrix(lambda i, j: early[i][j] | context(links, same, *flags, i, j))
+    return matrix(lambda i, j: logistic(second, both[i][j])), cosine

@@ -1,23 +1,34 @@
-"""The fitted weights in weights.json, which the scripts bench/fit_*.py write."""
+"""Everything that is fitted, and the logistic models that most of it is for.
+
+`make fit` writes the files in this folder. NOTICE credits what they were fitted on.
+"""
 
 import json
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from paraext.base.arrays import Floats
 
-PATH = Path(__file__).with_name("weights.json")
+FOLDER = Path(__file__).parent
+PATH = FOLDER / "weights.json"
 SUREST = 0.002
 Features = dict[str, Floats]
 Weights = dict[str, float]
+ClassWeights = dict[str, list[float]]  # For each feature, its weight for each class.
 
 
 @cache
-def fitted(model: str) -> Weights:
-    weights: Weights = json.loads(PATH.read_text())[model]
+def _models() -> dict[str, Any]:
+    models: dict[str, Any] = json.loads(PATH.read_bytes())
+    return models
+
+
+def fitted(model: str) -> dict[str, Any]:
+    """Load a model's `Weights`, or its `ClassWeights` if it has several classes."""
+    weights: dict[str, Any] = _models()[model]
     return weights
 
 

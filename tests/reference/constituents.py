@@ -6,9 +6,6 @@ from typing import NamedTuple
 from paraext.model.trees import Parse, span_mask
 
 LONGEST, LONGEST_CLAUSE = 16, 24
-KINDS = "NP", "PP", "OF", "ADJP", "VP", "TO", "S", "SBAR"
-# An infinitive, and what "of" leads, which completes the word before it: "in view of".
-LABELS = {"TO": "VP", "OF": "PP"}
 CLAUSES = "S", "SBAR"
 NEEDED = frozenset(["obj", "iobj", "pred", "xcomp", "ccomp", "pobj", "prt", "neg", "case", "nsubj"])
 OF_A_NOUN = frozenset(["det", "poss", "amod", "nummod", "compound", "advmod", "neg"])
@@ -17,8 +14,6 @@ INSIDE_A_NOUN_PHRASE = frozenset(["compound", "amod", "poss", "nummod", "det"])
 
 
 class Phrase(NamedTuple):
-    """`kind` is its label, or one of LABELS' keys."""
-
     start: int
     end: int
     head: int

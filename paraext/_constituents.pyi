@@ -1,0 +1,3 @@
+from paraext.base.arrays import Ints
+
+def phrases(nodes: Ints, starts: Ints) -> tuple[Ints, Ints]: ...

@@ -1,0 +1,3 @@
+from paraext.base.arrays import Floats, Ints
+
+def best_trees(arcs: Floats, lengths: Ints) -> Ints: ...

@@ -1,0 +1,98 @@
+"""The pairs of phrases that word links join, and the choice among them, one by one."""
+
+from collections import Counter
+from itertools import filterfalse, product
+
+from paraext.fragments.candidates import RENUMBERED, REWORDED, TRIVIAL, UNLIKE
+from paraext.fragments.spans import subsumed, whole, words_in
+from paraext.fragments.syntax_table import EMPTY
+from paraext.text.numbers import is_numeral
+from paraext.text.tokens import is_word, stem
+from paraext.text.wording import spelt
+from tests.reference.constituents import CLAUSES, phrases
+from tests.reference.spans import cell, leakage_and_joined, measure
+
+
+def candidates(pair):
+    """Each candidate's two phrases, triviality and features."""
+    for x, y in product(phrases(pair.a.parse), phrases(pair.b.parse)):
+        compatible = x.kind == y.kind or (x.kind, y.kind) in UNLIKE or (y.kind, x.kind) in UNLIKE
+        if compatible:
+            leakage, joined = leakage_and_joined(pair.chances.tolist(), x, y)
+            if joined > 0.5 and leakage < 2.5:
+                yield x, y, triviality(pair.a, x[:2], pair.b, y[:2]), features(pair, x, y)
+
+
+def features(pair, x, y):
+    found, (linked, alike, same) = measure(pair, x[:2], y[:2]), cell(pair, x.head, y.head)
+    sides, kind = [(pair.a.parse, x), (pair.b.parse, y)], x.kind if x.kind == y.kind else None
+    governors = [p.head if parse.heads[p.head] < 0 else parse.heads[p.head] for parse, p in sides]
+    found |= {
+        "heads linked": linked,
+        "heads alike": alike,
+        "if parallel: heads alike": alike * found["parallel"],
+        "other preposition": kind == "PP" and not same,
+        "governors linked": cell(pair, *governors)[0],
+        "same role": pair.a.parse.relations[x.head] == pair.b.parse.relations[y.head],
+        "cut short, a": pair.a.parse.subtrees[x.head] >> x.end > 0,
+        "cut short, b": pair.b.parse.subtrees[y.head] >> y.end > 0,
+        "noun phrase": kind == "NP",
+        "prepositional phrase": kind in ("PP", "OF"),
+        "clause": kind in CLAUSES,
+        "unlike kinds": kind is None,
+    }
+    return {name: float(value) for name, value in found.items()}
+
+
+def triviality(a, x, b, y):
+    if torn(a, x) or torn(b, y) or trivial(a, x, b, y):
+        return TRIVIAL
+    left, right = a.forms[slice(*x)], b.forms[slice(*y)]
+    others = [list(filterfalse(is_numeral, forms)) for forms in (left, right)]
+    return RENUMBERED if others[0] == others[1] != left else REWORDED
+
+
+def torn(sentence, span):
+    forms = sentence.forms[slice(*span)]
+    return forms.count("(") != forms.count(")") or forms.count('"') % 2 == 1
+
+
+def trivial(a, x, b, y):
+    left, right = words_in(a, x), words_in(b, y)
+    if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
+        return True
+    if a.parse.relations[x[0]] == b.parse.relations[y[0]] == "prep" and left[1:] == right[1:]:
+        return True
+    if "and" in left and sorted(left) == sorted(right):
+        return True
+    words = [(s, word) for s, span in ((a, x), (b, y)) for word in range(*span)]
+    names = set()
+    if any(s.parse.tags[word].startswith("PRP") for s, word in words):
+        names = {s.stems[w] for s, w in words if w in s.replaced or s.parse.pos[w] == "PROPN"}
+    short, long = sorted((said(a, x, names), said(b, y, names)), key=len)
+    rest = iter(long)
+    return all(word in rest for word in short) or "".join(short) == "".join(long)
+
+
+def said(sentence, span, names):
+    parse = sentence.parse
+    return [
+        stem(spelt((sentence.forms if word in sentence.replaced else parse.lemmas)[word]))
+        for word in range(*span)
+        if is_word(sentence.forms[word])
+        and sentence.forms[word] not in EMPTY
+        and sentence.stems[word] not in names
+        and parse.tags[word] not in ("PRP", "PRP$", "TO")
+        and (parse.relations[word] != "aux" or parse.tags[word] == "MD")
+    ]
+
+
+def choose(pairs, questions, order, depth, veto):
+    uses, chosen = Counter(), []
+    for index in order:
+        question, (first, second) = questions.question(index), pairs[questions.links[index]].seats
+        words = [(first, k) for k in range(*question.x)] + [(second, k) for k in range(*question.y)]
+        if all(uses[word] < depth for word in words) and not veto(*question):
+            chosen.append(index)
+            uses.update(words)
+    return chosen
