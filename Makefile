@@ -3,11 +3,9 @@ BIN := .venv/bin
 SOURCES := pyproject.toml setup.py $(wildcard pyext/*)
 NODE_TOOLS := node_modules/.package-lock.json
 
-.PHONY: demo test lint asan bench packages model
+.PHONY: demo test lint asan bench fit packages model
 
-# The demo also runs without spaCy's model, and then says how to get it.
 demo: .venv/installed
-	-$(BIN)/python scripts/install_spacy_model.py
 	$(BIN)/paraext extract examples -o demo-run --overwrite
 	@echo; echo "Open this report in a browser:"
 	@$(BIN)/paraext report demo-run
@@ -35,13 +33,29 @@ asan: .venv/installed-test .venv/installed-lint
 		../../../$(BIN)/python -m pytest -q -s -c /dev/null -p no:cacheprovider tests/kernels
 
 bench: .venv/installed-bench model
-	$(BIN)/pytest -q bench --benchmark-quiet $(if $(DATA),--data=$(DATA))
+	$(BIN)/pytest -q bench --benchmark-quiet $(if $(DATA),--data=$(DATA)) $(if $(PEER),--peer=$(PEER))
+
+# Every weight set, each after those that it depends on.
+fit: .venv/installed-bench model
+	$(if $(DATA),,$(error name the data folder: make fit DATA=folder))
+	$(BIN)/python scripts/install_spacy_model.py en_core_web_trf
+	$(BIN)/python -m bench.fit_links $(DATA) --write
+	$(BIN)/python -m bench.fit_segments $(DATA) --write
+	$(BIN)/python -m bench.fit_grouping $(DATA)
+	$(BIN)/python -m bench.fit_network $(DATA) --write
+	$(BIN)/python -m bench.fit_words $(DATA) --write
+	$(BIN)/python -m bench.fit_pronouns $(DATA) --write
+	test -e build/fit/pairs.jsonl.gz || $(BIN)/python -m bench.judge_pairs $(DATA)
+	$(BIN)/python -m bench.fit_head --write
+	$(BIN)/python -m bench.fit_meaning $(DATA) --write
+	$(BIN)/python -m bench.fit_pivot $(DATA) --write
+	$(BIN)/python -m bench.fit_rewrites $(DATA) --write
 
 packages: .venv/installed
-	$(BIN)/python scripts/check_packages.py
+	$(BIN)/python scripts/check_packages.py $(WAYS)
 
-model: .venv/installed
-	$(BIN)/python scripts/install_spacy_model.py
+model: .venv/installed-spacy
+	$(BIN)/python scripts/install_spacy_model.py en_core_web_sm
 
 .venv/installed: $(SOURCES)
 	$(PYTHON) -m venv .venv

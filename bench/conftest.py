@@ -1,4 +1,4 @@
-"""Prints each benchmark as a ratio beside its target, and fails the run on a missed one."""
+"""Prints each benchmark as a ratio beside its floor, and fails the run on a regression."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import pytest
 
 from bench import processes
 
+RELEASE = "105d675"
 RESULTS = {}
 FIGURES = []
 NOTES = []
@@ -13,7 +14,7 @@ NOTES = []
 
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="the data folder; see docs/benchmarks.md")
-    parser.addoption("--release", type=Path, help="a Python that has the release, if not build/")
+    parser.addoption("--peer", default=RELEASE, help="the commit to compare with")
 
 
 @pytest.fixture(scope="session")
@@ -23,8 +24,8 @@ def data(request):
 
 @pytest.fixture(scope="session")
 def release(request):
-    """The Python of an environment of the release's own."""
-    return request.config.getoption("--release") or processes.built_release()
+    """The Python of an environment that has the peer's commit."""
+    return processes.built(request.config.getoption("--peer"))
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def note():
 
 @pytest.fixture
 def figure():
-    """Record a figure that must be at `least` or at `most` its target."""
+    """Record a figure that must be at `least` or at `most` its floor."""
 
     def record(name, value, *, least=None, most=None):
         met = value >= least if most is None else value <= most
@@ -74,11 +75,11 @@ def pytest_sessionfinish(session):
 
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
-    write("| job | runner | best time, ms | times paraext's | target |\n|---|---|--:|--:|---|")
+    write("| job | runner | best time, ms | times paraext's | floor |\n|---|---|--:|--:|---|")
     for group, runner, seconds, ratio, target in rows():
         verdict = f"{target}: {'met' if ratio >= target else 'MISSED'}" if target else ""
         write(f"| {group} | {runner} | {seconds * 1000:.3f} | {ratio:.1f} | {verdict} |")
-    write("\n| figure | measured | target |\n|---|--:|---|")
+    write("\n| figure | measured | floor |\n|---|--:|---|")
     for name, value, target, met in FIGURES:
         write(f"| {name} | {value:.4g} | {target}: {'met' if met else 'MISSED'} |")
     for line in NOTES:

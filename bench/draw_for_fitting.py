@@ -16,7 +16,7 @@ from bench import linked
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.fragments.candidates import candidates
-from paraext.fragments.phrase import phrase, questions
+from paraext.fragments.phrase import phrase
 from paraext.fragments.vetoes import vetoed
 from paraext.meaning import Question
 from paraext.meaning.relating import whole
@@ -43,10 +43,9 @@ def phrases(data):
         found = candidates(pairs)
         likely = np.exp(-0.7 * found.features["leakage"])
         likely *= np.maximum(found.features["likeness of the spans"], 0) ** 3
-        weights = likely / np.bincount(found.links)[found.links] ** 0.6
-        for link, question, weight in zip(
-            found.links, questions(pairs, found), weights, strict=True
-        ):
+        links = found.questions.links
+        weights = likely / np.bincount(links)[links] ** 0.6
+        for link, question, weight in zip(links, found.questions.listed(), weights, strict=True):
             if not vetoed(*question):
                 yield key_of(group, pairs[link], question), question, weight
 
@@ -63,8 +62,8 @@ def kept(data):
 def links(data):
     plan = linked.plan_for("align", relations=True, min_score=LOWEST_LINK)
     for group, pairs, scores in linked.of_groups(plan, link_groups(data)):
-        for pair, score in zip(pairs, scores, strict=True):
-            yield key_of(group, pair, whole(pair)), whole(pair), score**0.7
+        for pair, question, score in zip(pairs, whole(pairs).listed(), scores, strict=True):
+            yield key_of(group, pair, question), question, score**0.7
 
 
 def draw(path, found, size):

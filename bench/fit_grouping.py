@@ -1,6 +1,5 @@
-"""Fit paraext/grouping/weights.json, on half of the stories: python -m bench.fit_grouping DATA"""
+"""Fit the weights of grouping, on half of the stories: python -m bench.fit_grouping DATA"""
 
-import json
 import sys
 from pathlib import Path
 
@@ -36,7 +35,7 @@ def main(data):
     )
     features = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     weights = fitting.regress(fitting.matrix(features), np.array(labels), np.ones(len(rows)), 0.05)
-    kinship.WEIGHTS.write_text(json.dumps(fitting.named(features, weights), indent=2) + "\n")
+    fitting.save({"grouping": fitting.named(features, weights)})
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Fit the weights that turn word links and a judge's evidence into the chances of relations.
 
-    python -m bench.fit_meaning DATA [--sources vec static hmm head cross] [--device D] [--write]
+    python -m bench.fit_meaning DATA [--sources SOURCE...] [--device D] [--write]
 
 | weights | fitted on |
 |---|---|
@@ -13,6 +13,7 @@
 import argparse
 import json
 from collections import defaultdict
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 
@@ -22,17 +23,19 @@ from sklearn.linear_model import LogisticRegression
 from bench import linked
 from bench.data import records
 from bench.draw_for_fitting import LOWEST_LINK, key_of, link_groups
-from bench.fitting import joined, matrix, regress
+from bench.fitting import joined, matrix, regress, save
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.fragments.candidates import candidates
-from paraext.fragments.phrase import questions
 from paraext.fragments.vetoes import vetoed
 from paraext.meaning import relating, verdicts
 from paraext.meaning.verdicts import CLASSES, IRRELEVANT, OVERLAP, judge_features, span_features
+from paraext.words.aligned import AlignedPairs
 
-SOURCES = {name: {"aligner": name, "judge": "links"} for name in ("vec", "static", "hmm")}
-SOURCES |= {name: {"judge": name} for name in ("head", "cross")}
+BY_VECTORS = "builtin", "vec", "static"
+SOURCES = {name: {"aligner": name, "judge": "links"} for name in (*BY_VECTORS, "hmm")}
+SOURCES |= {f"{name} + head": {"aligner": name, "judge": "head"} for name in BY_VECTORS}
+SOURCES["cross"] = {"aligner": "vec", "judge": "cross"}
 NUMBERS = {name: k for k, name in enumerate(CLASSES)} | {"other": IRRELEVANT}
 TURNED = np.array([0, 2, 1, 3, 4])
 RIDGE = 1.0
@@ -67,20 +70,24 @@ def by_name(features, rows):
 
 
 def judged(panel, found):
-    """The features of (pairs, candidates)."""
-    features = joined([own.features for _, own in found])
-    asked = [question for pairs, own in found for question in questions(pairs, own)]
-    return features | (judge_features(panel.judges[-1](asked)) if panel.judges else {})
+    """Join the features of lists of candidates, with the evidence of the last judge."""
+    features = joined([part.features for part in found])
+    if panel.judges:
+        evidence = np.concatenate([panel.judges[-1](part.questions) for part in found])
+        features |= judge_features(evidence)
+    return features
 
 
-def labelled_phrases(data, options):
+@cache
+def labelled_phrases(data, aligner):
+    """Find the candidates of each story that have a label. Returns them, and their classes."""
     labels, found, classes = labels_in("phrases"), [], []
-    plan = linked.plan_for(aligner=options.get("aligner"))
+    plan = linked.plan_for(aligner=aligner)
     for group, pairs, _ in linked.of_groups(plan, linked.stories(data, fitted=True)):
-        own = candidates(pairs)
-        asked = zip(own.links, questions(pairs, own), strict=True)
+        of_group = candidates(pairs)
+        asked = zip(of_group.questions.links, of_group.questions.listed(), strict=True)
         known = [labels.get(key_of(group, pairs[link], question)) for link, question in asked]
-        found.append((pairs, own.only(np.flatnonzero([label is not None for label in known]))))
+        found.append(of_group.only(np.flatnonzero([label is not None for label in known])))
         classes += [label for label in known if label is not None]
     return found, np.array(classes)
 
@@ -99,29 +106,34 @@ def from_word_links(gold, a, x, b, y):
     return more[0] + 2 * more[1]
 
 
-def aligned_phrases(data, options):
-    plan, found, classes = linked.plan_for("fragments", aligner=options.get("aligner")), [], []
+@cache
+def aligned_phrases(data, aligner):
+    """Draw a few candidates from each pair with gold links. Returns them, and their classes."""
+    plan, found, classes = linked.plan_for("fragments", aligner=aligner), [], []
     rng = np.random.default_rng(0)
     for name in "mtref", "edinburgh":
         path = data / f"words/{name}.jsonl"
-        pairs = linked.of_pairs(plan, linked.pairs_in(path)[::2])
-        for pair, gold in zip(pairs, records(path)[::2], strict=True):
-            if pair and (own := candidates([pair])):
-                asked = questions([pair], own)
-                kept = [k for k in rng.permutation(len(asked)) if not vetoed(*asked[k])]
-                found.append(([pair], own.only(np.array(kept[:FROM_A_PAIR], int))))
-                classes += [from_word_links(gold, *asked[k]) for k in kept[:FROM_A_PAIR]]
+        pairs, indices = linked.of_pairs(plan, linked.pairs_in(path)[::2])
+        of_set, gold, drawn = candidates(pairs), records(path)[::2], defaultdict(list)
+        asked = of_set.questions.listed()
+        for k in rng.permutation(len(asked)):
+            of_pair = drawn[indices[of_set.questions.links[k]]]
+            if len(of_pair) < FROM_A_PAIR and not vetoed(*asked[k]):
+                of_pair.append(k)
+        found.append(of_set.only(np.array([k for rows in drawn.values() for k in rows])))
+        classes += [from_word_links(gold[i], *asked[k]) for i, rows in drawn.items() for k in rows]
     return found, np.array(classes)
 
 
-def given_spans(data, options, part):
-    """The pairs of data/relations, their spans, and the classes of those."""
+@cache
+def given_spans(data, aligner):
+    """Read every second pair of data/relations. Returns the pairs, their spans and the classes."""
     paths = sorted((data / "relations").glob("*.jsonl"))
-    pairs = [pair for path in paths for pair in linked.pairs_in(path)[part]]
-    spans = [record["spans"] for path in paths for record in records(path)[part]]
-    rows = [np.array([s["a"] + s["b"] for s in own], np.int64).reshape(-1, 4) for own in spans]
-    pairs = linked.of_pairs(linked.plan_for("relate", aligner=options.get("aligner")), pairs)
-    return pairs, rows, np.array([NUMBERS[s["relation"]] for own in spans for s in own])
+    pairs = [pair for path in paths for pair in linked.pairs_in(path)[::2]]
+    spans = [record["spans"] for path in paths for record in records(path)[::2]]
+    rows = relating.span_rows([[(s["a"], s["b"]) for s in of_pair] for of_pair in spans])
+    pairs, _ = linked.of_pairs(linked.plan_for("relate", aligner=aligner), pairs)
+    return pairs, rows, np.array([NUMBERS[s["relation"]] for of_pair in spans for s in of_pair])
 
 
 def gold_links(path):
@@ -138,18 +150,16 @@ def gold_links(path):
     }
 
 
-def some_links(data, options):
+@cache
+def some_links(data, aligner):
     """For each group: its links and their scores, the class of each or else -1, and for a fable
     whether each is gold."""
-    plan = linked.plan_for(
-        "align", relations=True, min_score=LOWEST_LINK, aligner=options.get("aligner")
-    )
+    plan = linked.plan_for("align", relations=True, min_score=LOWEST_LINK, aligner=aligner)
     labels, gold = labels_in("links"), gold_links(data / "sentences/fables.jsonl")
     fables, found = {group for group, _ in gold}, []
     for group, pairs, scores in linked.of_groups(plan, link_groups(data)):
-        classes = np.array(
-            [labels.get(key_of(group, own, relating.whole(own)), -1) for own in pairs]
-        )
+        asked = zip(pairs, relating.whole(pairs).listed(), strict=True)
+        classes = np.array([labels.get(key_of(group, *both), -1) for both in asked])
         truth = [(group, frozenset(own.origins)) in gold for own in pairs]
         found.append((pairs, scores, classes, truth if group in fables else None))
     return found
@@ -160,7 +170,7 @@ def fit_links(panel, groups):
     parts = []
     for pairs, scores, classes, truth in groups:
         if len(read := np.flatnonzero((classes >= 0) | bool(truth))):
-            features = relating.sentence_features(panel, [pairs[k] for k in read])
+            features = relating.sentence_features(panel, AlignedPairs([pairs[k] for k in read]))
             parts.append((pairs, scores, classes, truth, read, features))
     classes = np.concatenate([own[read] for _, _, own, _, read, _ in parts])
     features = joined([own[-1] for own in parts])
@@ -183,26 +193,18 @@ def fit_links(panel, groups):
 
 
 def fit_source(data, name, panel):
-    options = SOURCES[name]
-    (found, classes), (aligned, implied) = (
-        f(data, options) for f in (labelled_phrases, aligned_phrases)
-    )
+    aligner = SOURCES[name]["aligner"]
+    found, classes = labelled_phrases(data, aligner)
+    aligned, implied = aligned_phrases(data, aligner)
     features = judged(panel, found)
     phrases = fit((features, classes, 1), (judged(panel, aligned), implied, FROM_WORD_LINKS))
-    pairs, rows, relations = given_spans(data, options, slice(0, None, 2))
-    given = span_features(panel, pairs, rows)
+    pairs, rows, relations = given_spans(data, aligner)
+    given = span_features(panel, pairs, *rows)
     spans = fit((given, relations, 1), (features, classes, FOR_SPANS))
 
-    sentences, links = fit_links(panel, some_links(data, options))
+    sentences, links = fit_links(panel, some_links(data, aligner))
     models = {"phrases": phrases, "spans": spans, "sentences": sentences, "links": links}
     return {f"{kind}, {name}": own for kind, own in models.items()}
-
-
-def save(models):
-    """With a line for each feature."""
-    stored = json.loads(verdicts.PATH.read_text()) if verdicts.PATH.exists() else {}
-    text = json.dumps(stored | models).replace("], ", "],\n    ").replace(": {", ": {\n    ")
-    verdicts.PATH.write_text(text.replace("}, ", "\n  },\n  ") + "\n")
 
 
 if __name__ == "__main__":

@@ -15,13 +15,13 @@ from scipy.stats import spearmanr
 from bench import pivot_tables
 from bench.data import records
 from bench.fitting import joined, matrix, named, regress, save
-from paraext.base.weights import logistic
 from paraext.model.sentences import Sentence
 from paraext.pivot import ranking
 from paraext.pivot.candidates import is_wanted
 from paraext.pivot.checking import Checker
 from paraext.pivot.finding import for_lookup
 from paraext.pivot.store import Store
+from paraext.weights import logistic
 
 
 def rated(data):
@@ -54,7 +54,9 @@ def by_text(ratings, **options):
 
 def fit(data):
     ratings, store = rated(data), Store(pivot_tables.table(data, "complex"))
-    (by_links, _), (by_head, likeness) = by_text(ratings, judge="links"), by_text(ratings)
+    by_links, _ = by_text(ratings, aligner="vec", judge="links")  # For another encoder.
+    by_minilm, _ = by_text(ratings, aligner="vec")
+    by_head, likeness = by_text(ratings)
     worth = np.array([*ratings.values()])
     places = {pair: k for k, pair in enumerate(ratings)}
     proposed = {
@@ -65,7 +67,7 @@ def fit(data):
     }
     features = ranking.features(likeness[list(proposed)], list(proposed.values()))
     with_counts, _ = fitted("with counts", features, worth[list(proposed)])
-    return by_links | by_head | {"pivot": with_counts}
+    return by_links | by_minilm | by_head | {"pivot": with_counts}
 
 
 if __name__ == "__main__":

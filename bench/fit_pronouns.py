@@ -8,13 +8,11 @@ where none is, of those that would leave the pronoun alone.
 """
 
 import argparse
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from sklearn.feature_extraction import DictVectorizer
 
 from bench.fitting import save
 from bench.quality_words import coreference, pronouns
@@ -22,30 +20,39 @@ from paraext.coref.rules import resolve
 from paraext.coref.salience import likeliest
 
 ROUNDS, RIDGE = 7, 1.0
+MOST_CUES = 64
 
 
-def observe(documents, weights):
+class Cues(dict):
+    """A unit vector for each cue, numbered as they are first asked for."""
+
+    def __missing__(self, name):
+        vector = self[name] = np.eye(MOST_CUES)[len(self)]
+        return vector
+
+
+def observe(documents, cues, weights):
     """For each option of each pronoun: the pronoun's number, its prior, cues and being right."""
     found = []
 
     def choose(document, pronoun, options):
-        options, place, number = list(options), (pronoun.sentence, pronoun.word), len(found)
+        place, number = (pronoun.sentence, pronoun.word), len(found)
         if place in document.gold:
-            labels = [option.entity.label for option in options]
+            labels = [entity.label for entity, _, _ in options]
             right = [bool(label) and document.is_right(place, label) for label in labels]
             wanted = right if any(right) else [not label for label in labels]
-            found.extend((number, *own[1:], hit) for own, hit in zip(options, wanted, strict=True))
-        return likeliest(options, weights)
+            marked = zip(options, wanted, strict=True)
+            found.extend((number, *option[1:], is_wanted) for option, is_wanted in marked)
+        return likeliest((entity, prior, values @ weights) for entity, prior, values in options)
 
     for document in documents:
-        resolve(document.sentences, partial(choose, document))
+        resolve(document.sentences, cues, partial(choose, document))
     return found
 
 
 def fit(observed):
     owners, priors, cues, wanted = zip(*observed, strict=True)
-    vectorizer, owners = DictVectorizer(), np.unique(owners, return_inverse=True)[1]
-    inputs = vectorizer.fit_transform(cues)
+    inputs, owners = np.array(cues), np.unique(owners, return_inverse=True)[1]
 
     def loss(weights):
         odds = np.array(priors) * np.exp(inputs @ weights)
@@ -53,17 +60,17 @@ def fit(observed):
         slope = inputs.T @ (odds / every[owners] - odds * wanted / good[owners])
         return np.log(every / good).sum() + RIDGE * weights @ weights / 2, slope + RIDGE * weights
 
-    best = minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
-    return dict(zip(vectorizer.feature_names_, best.round(3).tolist(), strict=True))
+    return minimize(loss, np.zeros(MOST_CUES), jac=True, method="L-BFGS-B").x
 
 
 def report(data):
-    documents = [own for n in ("litbank", "gum") for own in coreference(data, n, slice(0, None, 2))]
-    weights = {}
+    documents = [doc for n in ("litbank", "gum") for doc in coreference(data, n, slice(0, None, 2))]
+    cues, weights = Cues(), np.zeros(MOST_CUES)
     for _ in range(ROUNDS):
-        weights = fit(observe(documents, defaultdict(float, weights)))
-    pronouns(data, partial(resolve, choose=lambda _, options: likeliest(options, weights)))
-    return {"pronouns": weights}
+        weights = fit(observe(documents, cues, weights))
+    by_name = dict(sorted(zip(cues, weights.round(3).tolist(), strict=False)))
+    pronouns(data, partial(resolve, weights=by_name))
+    return {"pronouns": by_name}
 
 
 if __name__ == "__main__":

@@ -1,101 +1,92 @@
-"""Fit the weights of the vec and static word aligners.
+"""Fit the weights of the aligners that link words by their vectors.
 
-    python -m bench.fit_words DATA [--aligners vec static] [--write]
+    python -m bench.fit_words DATA [--aligners builtin vec static] [--write]
 
 Every second pair of mtref and edinburgh is fitted on, and the figures are for the others.
-Run bench/fit_meaning.py afterwards, since it reads the word links.
 """
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from bench.data import records, table, word_scores
-from bench.fitting import joined, matrix, named, regress, save
+from bench.fitting import matrix, named, regress, save
 from bench.linked import pairs_in
-from paraext.base.weights import Linear
+from paraext import _words
+from paraext.base import simd
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.model.batches import Batch
 from paraext.words import vec
+from paraext.words.table import PairTable
 
-PREFIXES = {"vec": "", "static": "static "}
-SETS = ["mtref", "edinburgh"]
-PASSES = vec.LIKENESS, vec.LIKENESS + vec.CONTEXT
-
-
-def load(data, plan):
-    """For each set, its (a, b, gold record)."""
-    encoder, sets = plan.words.encoder.loaded, {}
-    for name in SETS:
-        path, sets[name] = data / f"words/{name}.jsonl", []
-        for pair, gold in zip(pairs_in(path), records(path), strict=True):
-            encoded = encoder.encode(Batch.of(pair), words=True).attached(pair)
-            sets[name].append((*encoded, gold))
-    return sets
+ALIGNERS = "builtin", "vec", "static"
+SETS = "mtref", "edinburgh"
+FITTED, HELD_OUT = slice(0, None, 2), slice(1, None, 2)
 
 
-def fit(features, labels):
-    flat = joined([{name: values.ravel() for name, values in own.items()} for own in features])
-    labels = np.concatenate([np.ravel(own) for own in labels])
-    return named(flat, regress(matrix(flat), labels, 1, ridge=0.3))
+def encoded(data, aligner, sets, part):
+    """Give word vectors to a part of these sets, pair by pair as the `words` command does.
+
+    Returns the table of the pairs, and their gold records.
+    """
+    encoder = make_plan(Settings(aligner=aligner), "words").words.encoder.loaded
+    paths = [data / f"words/{name}.jsonl" for name in sets]
+    pairs = [pair for path in paths for pair in pairs_in(path)[part]]
+    pairs = [encoder.encode(Batch.of(pair), words=True).attached(pair) for pair in pairs]
+    return PairTable(pairs), [record for path in paths for record in records(path)[part]]
 
 
-def by_name(names, rows):
+def features_of(pairs, passes):
+    """Give each feature's value in all cells. Those of the second pass depend on the first."""
+    model, names = vec.model_of(passes), vec.PASSES["second pass"]
+    *_, flat = _words.link(pairs.words, pairs.vectors, pairs.bounds, *model, 0, simd.AVX2, True)
+    of_pairs = np.split(flat, np.cumsum(pairs.lengths.prod(1))[:-1] * len(names))
+    rows = np.concatenate([values.reshape(len(names), -1) for values in of_pairs], axis=1)
     return dict(zip(names, rows, strict=True))
 
 
-def gold_matrix(a, b, links):
-    cells = np.zeros((len(a.words), len(b.words)), bool)
+def gold_cells(lengths, links):
+    cells = np.zeros(lengths, bool)
     for i, j in links:
         cells[i, j] = True
-    return cells
+    return cells.ravel()
 
 
-def fit_aligner(pairs):
-    """The two passes' weights by name, and as models."""
-    labels = [gold_matrix(a, b, gold["sure"]) for a, b, gold in pairs]
-    weights, model = [], None
-    for names in PASSES:
-        features = [by_name(names, np.concatenate(vec.features(a, b, model))) for a, b, _ in pairs]
-        weights.append(fit(features, labels))
-        model = Linear.of(weights[-1], names)
-    return weights, list(map(Linear.of, weights, PASSES))
+def fit(data, aligner):
+    """Fit the weights of the two passes."""
+    pairs, gold = encoded(data, aligner, SETS, FITTED)
+    labels = np.concatenate(list(map(gold_cells, pairs.lengths, (pair["sure"] for pair in gold))))
+    passes = [dict.fromkeys([*names, "bias"], 0.0) for names in vec.PASSES.values()]
+    for number, names in enumerate(vec.PASSES.values()):
+        found = features_of(pairs, passes)
+        features = {name: found[name] for name in names}
+        passes[number] = named(features, regress(matrix(features), labels, 1, ridge=0.3))
+    return passes
 
 
-def held_out_scores(data, kind, aligner=None):
+def held_out_scores(data, aligner, passes=None):
     """For each set, F1 and the alignment error rate, by the saved weights unless given others."""
-    plan, scores = make_plan(Settings(aligner=kind), "words"), {}
-    aligner = aligner or vec.models(PREFIXES[kind] + "words")
+    model, scores = vec.model_of(passes) if passes else vec.fitted_model(aligner), {}
     for name in SETS:
-        path = data / f"words/{name}.jsonl"
-        pairs = pairs_in(path)[1::2]
-        encode = partial(plan.words.encoder.loaded.encode, words=True)
-        encoded = (encode(Batch.of(pair)).attached(pair) for pair in pairs)
-        found = [vec.align(*pair, *aligner).pairs.tolist() for pair in encoded]
-        scores[name] = word_scores(records(path)[1::2], found)
+        pairs, gold = encoded(data, aligner, [name], HELD_OUT)
+        scores[name] = word_scores(
+            gold, [links.pairs.tolist() for links in vec.align(pairs, model)]
+        )
     return scores
-
-
-def report(data, kind):
-    sets = load(data, make_plan(Settings(aligner=kind), "words"))
-    fitted_on = [pair for pairs in sets.values() for pair in pairs[::2]]
-    weights, aligner = fit_aligner(fitted_on)
-    rows = ([name, *own] for name, own in held_out_scores(data, kind, aligner).items())
-    table(f"{kind}: word links on the pairs that were not fitted on", ["set", "F1", "AER"], rows)
-    names = [PREFIXES[kind] + own for own in ("words, first pass", "words, second pass")]
-    return dict(zip(names, weights, strict=True))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--write", action="store_true")
-    parser.add_argument("--aligners", nargs="+", choices=PREFIXES, default=PREFIXES)
+    parser.add_argument("--aligners", nargs="+", choices=ALIGNERS, default=ALIGNERS)
     arguments = parser.parse_args()
     for chosen in arguments.aligners:
-        fitted = report(arguments.data, chosen)
+        fitted = fit(arguments.data, chosen)
+        scored = held_out_scores(arguments.data, chosen, fitted)
+        title = f"{chosen}: word links on the pairs that were not fitted on"
+        table(title, ["set", "F1", "AER"], ([name, *scores] for name, scores in scored.items()))
         if arguments.write:
-            save(fitted)
+            save({f"words, {chosen}, {name}": fitted[k] for k, name in enumerate(vec.PASSES)})

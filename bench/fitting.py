@@ -1,11 +1,27 @@
-"""What the scripts that write paraext/weights.json share."""
+"""What the scripts that write paraext/weights share."""
 
+import hashlib
 import json
+import pickle
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from paraext.base.weights import PATH
+from paraext.weights import PATH
+
+FOLDER = Path(__file__).parents[1] / "build/fit"
+
+
+def kept(name, inputs, work):
+    """Return `work()`, which is done only once for this name and these inputs."""
+    path = FOLDER / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]}.pickle"
+    if not path.exists():
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".draft")
+        draft.write_bytes(pickle.dumps(work()))
+        draft.replace(path)
+    return pickle.loads(path.read_bytes())
 
 
 def regress(inputs, labels, importance, ridge=1e-3):
@@ -32,5 +48,9 @@ def joined(parts):
 
 
 def save(models):
-    stored = json.loads(PATH.read_text()) if PATH.exists() else {}
-    PATH.write_text(json.dumps(stored | models, indent=2) + "\n")
+    """Write these models beside the stored ones, with a line for each feature."""
+    blocks = []
+    for model, weights in sorted((json.loads(PATH.read_text()) | models).items()):
+        lines = [f"    {json.dumps(name)}: {json.dumps(value)}" for name, value in weights.items()]
+        blocks.append(f"  {json.dumps(model)}: {{\n" + ",\n".join(lines) + "\n  }")
+    PATH.write_text("{\n" + ",\n".join(blocks) + "\n}\n")

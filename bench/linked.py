@@ -10,6 +10,7 @@ from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.inputs.pairs import read_pairs
 from paraext.model.documents import Group
+from paraext.words.aligned import AlignedPairs
 from paraext.words.training import train
 
 LABELS = Path(__file__).with_name("labels")
@@ -39,8 +40,8 @@ def half(data, name, *, fitted):
 
 
 def plan_for(command="extract", **options):
-    """Without a judge, which may be yet to be fitted."""
-    return replace(make_plan(Settings(judge="links", **options), command), judging=None)
+    """Plan a command without loading its judge, which may be yet to be fitted."""
+    return replace(make_plan(Settings(**options), command), judging=None)
 
 
 def with_words(plan, linked):
@@ -48,7 +49,7 @@ def with_words(plan, linked):
     if plan.words.trains:
         pairs = (pair for own in linked for pair in own.pairs)
         plan = plan.with_word_model(train((a.forms, b.forms) for a, b in pairs))
-    for result, pairs, origins, scores, _ in linked:
+    for result, pairs, origins, scores, *_ in linked:
         kept = [k for k, pair in enumerate(pairs) if not analysis.barren(pair)]
         found = analysis.worded(plan, [pairs[k] for k in kept], [origins[k] for k in kept])
         yield result.group, found, None if scores is None else scores[kept]
@@ -59,20 +60,18 @@ def of_groups(plan, groups):
 
 
 def of_pairs(plan, pairs):
-    """Pairs that have nothing to do with each other, analysed in one batch.
+    """Align the words of pairs that have nothing to do with each other.
 
-    Where fragments are to be cut, None stands for a pair that can give none.
+    Returns the aligned pairs and their indices. Where fragments are to be cut, a pair that can
+    give none is left out.
     """
     if plan.cutting:
         pairs = analysis.analysed(plan.cutting, [[s] for pair in pairs for s in pair], pairs)
     if plan.words.trains:
         plan = plan.with_word_model(train((a.forms, b.forms) for a, b in pairs))
-    return [
-        None
-        if plan.cutting and analysis.barren(pair)
-        else analysis.worded(plan, [pair], [(("a", k), ("b", k))])[0]
-        for k, pair in enumerate(pairs)
-    ]
+    kept = [k for k, pair in enumerate(pairs) if not (plan.cutting and analysis.barren(pair))]
+    found = [analysis.worded(plan, [pairs[k]], [(("a", k), ("b", k))])[0] for k in kept]
+    return AlignedPairs(found), kept
 
 
 def pairs_in(path):

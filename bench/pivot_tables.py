@@ -27,7 +27,7 @@ def brackets(words, node):
 
 def parse(lines):
     sentences = [Sentence(line, tokenise(line)) for line in lines if line.strip()]
-    trees = tree_parser("spacy", None)(sentences)
+    trees = tree_parser("builtin", None)(sentences)
     return "".join(brackets(s.words, top) + "\n" for s, top in zip(sentences, trees, strict=True))
 
 

@@ -13,14 +13,14 @@ from typing import NamedTuple
 import psutil
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "81bc8a0"
 
 
 class Taken(NamedTuple):
-    """`megabytes` is the peak of the process and its children together."""
+    """`megabytes` is the peak of the process and its children together, and `largest` of one."""
 
     seconds: float
     megabytes: float
+    largest: float
 
     def __str__(self):
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
@@ -31,15 +31,15 @@ def python(*arguments, program=sys.executable, folder=ROOT):
         while not done.wait(0.1):
             with contextlib.suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
-                sizes.append(sum(member.memory_info().rss for member in family))
+                sizes.append([member.memory_info().rss / 1e6 for member in family])
 
-    start, done, sizes = time.perf_counter(), threading.Event(), [0]
+    start, done, sizes = time.perf_counter(), threading.Event(), [[0]]
     process = psutil.Popen([program, *map(str, arguments)], stdout=subprocess.DEVNULL, cwd=folder)
     threading.Thread(target=watch).start()
     status, seconds = process.wait(), time.perf_counter() - start
     done.set()
     assert status == 0
-    return Taken(seconds, max(sizes) / 1e6)
+    return Taken(seconds, max(map(sum, sizes)), max(map(max, sizes)))
 
 
 def paraext(*arguments, program=sys.executable):
@@ -54,13 +54,14 @@ def best(rounds, *runners):
     return list(map(min, zip(*turns, strict=True)))
 
 
-def built_release():
-    folder = ROOT / "build" / RELEASE
+def built(commit):
+    """Install a commit, with spaCy's model, into an environment of its own. Returns its Python."""
+    folder = ROOT / "build" / commit
     program = folder / ".venv/bin/python"
     if not (folder / "built").exists():
         shutil.rmtree(folder, ignore_errors=True)
         subprocess.run(["git", "clone", "-q", ROOT, folder], check=True)
-        subprocess.run(["git", "checkout", "-q", RELEASE], cwd=folder, check=True)
+        subprocess.run(["git", "checkout", "-q", commit], cwd=folder, check=True)
         subprocess.run(["make", "model"], cwd=folder, check=True)
         subprocess.run([program, "-m", "compileall", "-q", folder / "paraext"], check=True)
         (folder / "built").touch()

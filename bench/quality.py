@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bench import quality_links as links
 from bench import quality_meaning as meaning
+from bench import quality_network as network
 from bench import quality_pivot as pivot
 from bench import quality_words as words
 
@@ -17,11 +18,13 @@ PARTS = {
         links.table1,
         links.peers,
         links.mixed,
+        network.parses,
         words.words,
         words.table2,
         words.table3,
         words.pronouns,
         meaning.relations,
+        meaning.claims,
         meaning.fables,
         meaning.aligned,
         pivot.labels,

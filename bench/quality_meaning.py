@@ -9,7 +9,7 @@ from bench.data import records, table
 from bench.fit_meaning import gold_links
 from bench.quality_words import fragment_scores
 
-SYSTEMS = {"default": {}, "fast": {"preset": "fast"}, "accurate": {"preset": "accurate"}}
+SYSTEMS = {"default": {}, "accurate": {"preset": "accurate"}}
 
 
 def relation_scores(data, options):
@@ -24,6 +24,20 @@ def relation_scores(data, options):
 def relations(data):
     header = ["system", "accuracy", "equivalent: precision", "recall"]
     table("Relations", header, ([n, *relation_scores(data, own)] for n, own in SYSTEMS.items()))
+
+
+def claim_scores(data, options):
+    """The shares of paraphrases that are kept and of changed claims that are caught; their mean."""
+    pairs = records(data / "claims/one_word.jsonl")
+    same = np.array([pair["same"] for pair in pairs])
+    passed = np.array([found.relation != "other" for found in paraext.relate(pairs, **options)])
+    kept, caught = float(passed[same].mean()), float(1 - passed[~same].mean())
+    return kept, caught, (kept + caught) / 2
+
+
+def claims(data):
+    rows = ([name, *claim_scores(data, options)] for name, options in SYSTEMS.items())
+    table("Sentences that differ in one word", ["system", "kept", "caught", "balanced"], rows)
 
 
 def fable_scores(data, options):

@@ -1,7 +1,5 @@
 """Quality below the sentence: word links, the paper's Tables 2 and 3, and pronouns."""
 
-from functools import cache
-
 from bench.data import records, table, word_scores
 from bench.linked import of_pairs, pairs_in
 from bench.quality_links import corpus
@@ -13,9 +11,10 @@ from paraext.engine.settings import Settings
 from paraext.evaluation.measures import share
 from paraext.model.documents import make_document, sentences_of
 from paraext.model.sentences import Sentence
-from paraext.parsing.spacy_parser import SpacyParser
+from paraext.network.reading import builtin_network
 from paraext.words.training import train
 
+ALIGNERS = "builtin", "vec", "hmm"
 WORD_SETS = ["mtref", "edinburgh", "wiki"]
 TABLE2 = {
     "chunk": {"preset": "paper", "fragments": "chunk", "coref": "none"},
@@ -28,19 +27,6 @@ TABLE3["cluster+vp"] = TABLE2["vp"] | {"method": "cluster"}
 DEFAULT = {"default": {}}
 THIRD_PERSON = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their"}
 PRONOUNS = THIRD_PERSON | {"himself", "herself", "itself", "themselves", "i", "me", "you", "we"}
-
-
-@cache
-def parser():
-    """spaCy, asked about each sentence only once."""
-    spacy, known = SpacyParser(), {}
-
-    def parse(sentences):
-        new = {s.text: s for s in sentences if s.text not in known}
-        known.update(zip(new, spacy(list(new.values())), strict=True))
-        return [known[sentence.text] for sentence in sentences]
-
-    return parse
 
 
 def word_links(plan, pairs):
@@ -57,7 +43,7 @@ def words(data):
         f1, aer = word_scores(records(path), [links.pairs.tolist() for _, links in found])
         return f"{f1:.3f} / {aer:.3f}"
 
-    rows = ([aligner, *(cell(name, aligner) for name in WORD_SETS)] for aligner in ("vec", "hmm"))
+    rows = ([aligner, *(cell(name, aligner) for name in WORD_SETS)] for aligner in ALIGNERS)
     table("Word links: F1 / alignment error rate", ["aligner", *WORD_SETS], rows)
 
 
@@ -75,11 +61,12 @@ def is_right(gold, match):
 
 def fragment_scores(path, options, part=slice(None)):
     """Precision, and right pairs per sentence pair. Of overlapping ones the shortest counts."""
-    plan = make_plan(Settings(parser=parser(), **options), "fragments")
+    plan = make_plan(Settings(**options), "fragments")
     pairs, cutting = pairs_in(path)[part], plan.cutting
-    linked = of_pairs(plan, pairs)
-    found = iter(cutting.rule.cut([*filter(None, linked)], plan.judging.loaded, cutting.min_score))
-    found = [next(found) if own else [] for own in linked]
+    linked, indices = of_pairs(plan, pairs)
+    cut = cutting.rule.cut(linked, plan.judging.loaded, cutting.min_score)
+    by_index = dict(zip(indices, cut, strict=True))
+    found = [by_index.get(index, []) for index in range(len(pairs))]
     right = distinct = 0
     for gold, (a, _), matches in zip(records(path)[part], pairs, found, strict=True):
         used = set()
@@ -102,7 +89,7 @@ def table2(data):
 
 
 def extracted(data, options):
-    return Pipeline(parser=parser(), **options).extract_groups(corpus(data, "squality"))
+    return Pipeline(**options).extract_groups(corpus(data, "squality"))
 
 
 def table3(data):
@@ -121,7 +108,7 @@ class Coreference:
     def __init__(self, record):
         self._text = text = record["sentences"]
         bare = sentences_of(make_document(record["doc"], text))
-        self.sentences = list(map(Sentence.with_parse, bare, parser()(bare)))
+        self.sentences = list(map(Sentence.with_parse, bare, builtin_network()(bare)))
         mentions = [(n, *m) for n, cluster in enumerate(record["clusters"]) for m in cluster]
         said = {(s, i, j): " ".join(text[s][i:j]).lower() for _, s, i, j in mentions}
         named = {n for n, s, i, j in mentions if said[s, i, j] not in PRONOUNS}
@@ -150,11 +137,18 @@ def coreference(data, name, part):
     return list(map(Coreference, records(data / f"coref/{name}-train.jsonl")[part]))
 
 
-def pronouns(data, resolve=rules.resolve):
+def pronoun_scores(data, resolve=rules.resolve):
+    """For each set: its name, its number of pronouns, precision and recall."""
     rows = []
     for name in "litbank", "gum":
         counts = [own.counts(resolve) for own in coreference(data, name, slice(1, None, 2))]
         right, found, gold = map(sum, zip(*counts, strict=True))
         rows.append([name, gold, share(right, found), share(right, gold)])
+    return rows
+
+
+def pronouns(data, resolve=rules.resolve):
     header = ["set", "pronouns", "precision", "recall"]
-    table("Pronouns, in the documents that were not fitted on", header, rows)
+    table(
+        "Pronouns, in the documents that were not fitted on", header, pronoun_scores(data, resolve)
+    )

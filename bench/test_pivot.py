@@ -54,19 +54,17 @@ ANSWERS = """
 import json, sys
 from paraext import pivot
 table = pivot.Table(sys.argv[1], ranking="probability")
-for sentence, phrase in json.load(sys.stdin):
-    found = [*table.lookup(phrase), *table.rewrite(sentence, phrase)]
-    print([[own.paraphrase, own.label, own.score, getattr(own, "sentence", "")] for own in found])
+for phrase in json.load(sys.stdin):
+    print([[entry.paraphrase, entry.label, entry.score] for entry in table.lookup(phrase)])
 """
 
 
 def test_a_released_table_answers_as_before(data, release, tmp_path):
+    """Lookups only: a rewrite also depends on the parser that reads its sentence."""
     bitext, path = [data / f"pivot/ntrex.{own}" for own in ("en", "de")], tmp_path / "table.db"
     processes.paraext("pivot", "build", "--bitext", *bitext, "-o", path, program=release)
     sentences = list(web_sentences(data, fitted=True).values())[:200]
-    asked = [
-        (own.text, own.text[slice(*own.offsets(2, 3 + k % 2))]) for k, own in enumerate(sentences)
-    ]
+    asked = [s.text[slice(*s.offsets(2, 3 + k % 2))] for k, s in enumerate(sentences)]
     old, new = (
         subprocess.check_output([own, "-P", "-c", ANSWERS, path], input=json.dumps(asked).encode())
         for own in (release, sys.executable)
@@ -78,7 +76,7 @@ def test_a_released_table_answers_as_before(data, release, tmp_path):
 def test_build_and_lookup(data, tmp_path, note):
     bitext, path = [data / f"pivot/hansards.{own}" for own in ("en", "fr")], tmp_path / "table.db"
     options = "-o", path, "--labels", "none", "--workers", 2
-    seconds, memory = processes.paraext("pivot", "build", "--bitext", *bitext, *options)
+    seconds, memory, _ = processes.paraext("pivot", "build", "--bitext", *bitext, *options)
     size = path.stat().st_size / 1e6
     note(f"hansards, no labels: {seconds:.1f} s, {memory:.0f} MB, a file of {size:.0f} MB")
     table = pivot.Table(path, ranking="probability")

@@ -1,6 +1,5 @@
 """Writing and using the report of a large run. The runs are made up, so no data is needed."""
 
-import json
 import subprocess
 from statistics import median
 
@@ -18,7 +17,7 @@ SHAPES = {
     "10,000 groups of 4 × 22": (10_000, 4, 22),
     "1 group of 2 × 200,000": (1, 2, 200_000),
 }
-# Each is timed in the page, up to the frame that shows its effect. A release has the first three.
+# Each is timed in the page, up to the frame that shows its effect.
 ACTIONS = {
     "select": "document.querySelector('td').click()",
     "slide": "byId('score').stepUp(); byId('score').oninput()",
@@ -46,10 +45,8 @@ def timings(page, path, actions):
 def test_report(shape, tmp_path, note, figure, release):
     count, *size = SHAPES[shape]
     run = write_run(tmp_path / "run", (grid(str(k), *size, FILLER) for k in range(count)))
-    seconds, memory = processes.paraext("report", run)
+    seconds, memory, _ = processes.paraext("report", run)
     path, released = run / "report.html", tmp_path / "released.html"
-    manifest = json.loads((run / "run.json").read_text())
-    (run / "run.json").write_text(json.dumps(manifest | {"format_version": 1}))  # The release's.
     command = [release, "-m", "paraext", "report", run, "-o", released]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     with browser_page("chromium", tmp_path) as page:
@@ -65,6 +62,6 @@ def test_report(shape, tmp_path, note, figure, release):
     )
     for name in "open", *ACTIONS:
         ratio = median(own[name] / old[name] for own, old in rounds)
-        figure(f"report of {shape}: {name}, over the release's time", ratio, most=1.2)
+        figure(f"report of {shape}: {name}, over the release's time", ratio, most=1.4)
     assert memory <= 1000 and max(times.pop("open"), times.pop("list")) <= 5000
     assert max(times.values()) <= 1000

@@ -1,4 +1,7 @@
-"""Install spaCy's English model into this environment: from spaCy, or else from conda-forge."""
+"""Install one of spaCy's models into this environment: from spaCy, or else from conda-forge.
+
+python scripts/install_spacy_model.py en_core_web_sm
+"""
 
 import importlib.util
 import shutil
@@ -8,34 +11,32 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-MODEL = "en_core_web_sm"
 
-
-def from_spacy() -> bool:
-    command = [sys.executable, "-m", "spacy", "download", MODEL]
+def from_spacy(model: str) -> bool:
+    command = [sys.executable, "-m", "spacy", "download", model]
     try:
         return subprocess.run(command, capture_output=True, timeout=300).returncode == 0
     except subprocess.TimeoutExpired:
         return False
 
 
-def from_conda_forge() -> bool:
+def from_conda_forge(model: str) -> bool:
     program = shutil.which("micromamba") or shutil.which("conda")
     if not program:
         return False
     with tempfile.TemporaryDirectory() as scratch:
         prefix = Path(scratch, "model")
         flags = ["--quiet", "--yes", "--no-deps", "--override-channels", "-c", "conda-forge"]
-        subprocess.run([program, "create", *flags, "-p", prefix, f"spacy-model-{MODEL}"])
+        subprocess.run([program, "create", *flags, "-p", prefix, f"spacy-model-{model}"])
         # The package folder and its metadata, wherever this installer has put them.
-        metadata = next(prefix.rglob(f"{MODEL}-*.dist-info"), None)
-        for folder in (metadata, metadata.with_name(MODEL)) if metadata else ():
+        metadata = next(prefix.rglob(f"{model}-*.dist-info"), None)
+        for folder in (metadata, metadata.with_name(model)) if metadata else ():
             target = Path(sysconfig.get_path("purelib"), folder.name)
             shutil.copytree(folder, target, dirs_exist_ok=True)
         return metadata is not None
 
 
-if __name__ == "__main__" and not (
-    importlib.util.find_spec(MODEL) or from_spacy() or from_conda_forge()
-):
-    sys.exit(f"Could not get {MODEL} from spaCy's download, nor with micromamba or conda.")
+if __name__ == "__main__":
+    (name,) = sys.argv[1:]
+    if not (importlib.util.find_spec(name) or from_spacy(name) or from_conda_forge(name)):
+        sys.exit(f"Could not get {name} from spaCy's download, nor with micromamba or conda.")

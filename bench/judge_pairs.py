@@ -1,36 +1,33 @@
-"""The pairs of spans that the cross-encoders teach the head on.
+"""The pairs of spans on which the default judge is distilled.
 
-    python -m bench.lessons DATA lessons.jsonl.gz
+    python -m bench.judge_pairs DATA
 
 Some are as the pipeline finds them in plot summaries, fables, translations and news. The others
 have a word changed for a near one, dropped or negated, since real candidates seldom show that
 a horse is no mule. Only sets with a licence are used, and of them only the part for fitting.
+
+spaCy and MiniLM find them, so that the teachers' answers outlast a change of the built-in network.
 """
 
 import argparse
-import gzip
 import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
-from bench import linked
+from bench import judge_pair_file, linked
 from bench.data import records
-from paraext import read_corpus
+from paraext import _constituents, read_corpus
 from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.encoders.static import StaticEncoder
-from paraext.fragments.candidates import candidates
-from paraext.fragments.constituents import phrases
-from paraext.fragments.phrase import questions
-from paraext.fragments.vetoes import trivial
+from paraext.fragments.candidates import TRIVIAL, candidates
+from paraext.fragments.syntax_table import syntax_table
 from paraext.meaning import Question
-from paraext.meaning.cross import said
-from paraext.meaning.relating import whole
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
-from paraext.parsing.spacy_parser import SpacyParser
+from paraext.parsing.spacy_parser import english_model
+from paraext.words.aligned import AlignedPairs
 
 EDITED_CANDIDATES, EDITED_COPIES = 130_000, 280_000
 NEIGHBOURS, AROUND = 20, 5
@@ -39,30 +36,39 @@ rng = random.Random(0)
 
 def real_pairs(data):
     """Each with the most candidates to take from it."""
-    plan = linked.plan_for(min_score=0.1)
+    plan = linked.plan_for(min_score=0.1, parser="spacy", aligner="vec", judge="links")
     recaps = [*linked.stories(data, fitted=True), *linked.half(data, "fables", fitted=True)]
     for _, pairs, _ in linked.of_groups(plan, recaps):
         yield from ((pair, 30) for pair in pairs)
     columns = [(data / f"pivot/nt.{own}").read_text().splitlines() for own in ("en", "en2", "en3")]
     verses = [own for own in zip(*columns, strict=True) if all(own) and len(own[0]) < 200]
     verses = [tuple(map(Sentence, rng.sample(own, 2))) for own in rng.sample(verses, 3500)]
-    yield from ((pair, 12) for pair in linked.of_pairs(plan, verses) if pair)
+    yield from ((pair, 12) for pair in linked.of_pairs(plan, verses)[0])
     news = linked.pairs_in(data / "words/edinburgh.jsonl")[::2]
-    yield from ((pair, 50) for pair in linked.of_pairs(plan, news) if pair)
+    yield from ((pair, 50) for pair in linked.of_pairs(plan, news)[0])
 
 
 def real_questions(pair, most):
     """Candidates, and beside them single words and the whole sentences."""
-    found = candidates([pair])
-    asked = questions([pair], found) if found else []
-    asked = [own for own in asked if not trivial(*own) or rng.random() < 0.2]
+    found = candidates(AlignedPairs([pair]), keep_trivial=True)
+    classed = zip(found.questions.listed(), found.triviality, strict=True)
+    asked = [question for question, kind in classed if kind != TRIVIAL or rng.random() < 0.2]
     a, b = pair.a, pair.b
     words = [
         Question(a, (i, i + 1), b, (j, j + 1))
         for i, j in np.argwhere(pair.chances > 0.15).tolist()
         if a.content[i] and b.content[j] and (a.forms[i] != b.forms[j] or rng.random() < 0.1)
     ]
-    return rng.sample(asked, min(most, len(asked))), [*words[:3], whole(pair)]
+    return rng.sample(asked, min(most, len(asked))), [*words[:3], whole(a, b)]
+
+
+def whole(a, b):
+    return Question(a, (0, len(a.words)), b, (0, len(b.words)))
+
+
+def phrase_spans(sentence):
+    phrases, _ = _constituents.phrases(syntax_table([sentence]), np.array([0, len(sentence.words)]))
+    return map(tuple, phrases[:, :2].tolist())
 
 
 def plain_sentences(data):
@@ -74,7 +80,7 @@ def plain_sentences(data):
         for record in records(data / f"coref/{name}-train.jsonl"):
             sentences += [Sentence(" ".join(own), own) for own in record["sentences"]]
     sentences = [own for own in sentences if 4 <= len(own.words) <= 50]
-    return list(map(Sentence.with_parse, sentences, SpacyParser()(sentences)))
+    return list(map(Sentence.with_parse, sentences, english_model()(sentences)))
 
 
 class Editor:
@@ -147,7 +153,7 @@ def edited(data, real):
     editor = Editor([*plain, *{own.b: None for own in real}])
     for a, x, b, y in rng.choices(real, k=EDITED_CANDIDATES):
         yield Question(a, x, *excerpt(b, y, editor.edit(b, y)))
-    spans = [(own, p[:2]) for own in plain for p in phrases(own.parse) if p.end - p.start <= 10]
+    spans = [(s, (i, j)) for s in plain for i, j in phrase_spans(s) if j - i <= 10]
     spans += [(b, y) for _, _, b, y in real[::3] if y[1] - y[0] <= 10]
     spans += [(own, (k, k + 1)) for own in plain for k in np.flatnonzero(own.content)[::5].tolist()]
     for sentence, span in rng.choices(spans, k=EDITED_COPIES):
@@ -157,34 +163,18 @@ def edited(data, real):
         yield Question(sentence, span, *excerpt(sentence, span, edits))
 
 
-def lessons(data):
+def training_pairs(data):
     pairs, real = list(real_pairs(data)), []
     for (pair, most), (other, _) in zip(pairs, pairs[1:] + pairs[:1], strict=True):
         asked, others = real_questions(pair, most)
         real += asked
         yield from [*asked, *others]
         if rng.random() < 0.3:
-            yield whole(pair._replace(b=other.b))
+            yield whole(pair.a, other.b)
     yield from (own for own in edited(data, real) if own.y[0] < own.y[1])
-
-
-def write(path, asked):
-    """A line for each sentence, before the first line for a question that has it."""
-    numbers = {}
-    with gzip.open(path, "wb") as file:
-        for a, x, b, y in asked:
-            for own in a, b:
-                if own not in numbers:
-                    numbers[own] = len(numbers)
-                    names = [(k, own.forms[k]) for k in own.replaced]
-                    file.write(msgspec.json.encode([own.text, own.words, names]) + b"\n")
-            line = [numbers[a], x, numbers[b], y, said(a, x), said(b, y)]
-            file.write(msgspec.json.encode(line) + b"\n")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("output", type=Path)
-    given = parser.parse_args()
-    write(given.output, lessons(given.data))
+    judge_pair_file.write(training_pairs(parser.parse_args().data))

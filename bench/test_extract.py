@@ -1,0 +1,92 @@
+"""`extract` beside the release, as whole processes on the same cores and with models cached."""
+
+import time
+from collections import Counter
+from functools import partial
+
+import pytest
+
+import paraext
+from bench import corpora, processes
+from bench.data import records
+from paraext import cli
+from paraext.engine import group
+from paraext.meaning.head import Head
+from paraext.network.reading import Network
+from paraext.words import vec
+
+# A stage's time leaves out that of the stages inside it.
+STAGES = [
+    ("sentence links", group, "link"),
+    ("pronouns and aliases", group, "analysed"),
+    ("pronouns and aliases", group, "worded"),
+    ("the network", Network, "readings"),
+    ("word links", vec, "align_words"),
+    ("the judge", Head, "__call__"),
+    ("features, candidates and records", group, "cut"),
+]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def warm():
+    processes.python("-m", "compileall", "-q", "paraext")
+    paraext.align(["The table is made.", "The table is ready."])
+
+
+def extract(*inputs):
+    return partial(processes.paraext, "extract", *inputs, "-o", "run")
+
+
+@pytest.mark.parametrize(("workers", "floor"), [(1, 5), (2, 5)])
+def test_plot_summaries(data, release, figure, note, workers, floor):
+    run = extract(data / "sentences/squality.jsonl", "--workers", workers)
+    (ours, fast), theirs = (
+        processes.best(3, run, partial(run, "--preset", "fast")),
+        run(program=release),
+    )
+    name = f"extract on squality, --workers {workers}"
+    note(f"{name}: {ours}; --preset fast: {fast}; the release: {theirs}")
+    figure(f"{name}, times the release", theirs.seconds / ours.seconds, least=floor)
+    figure(f"{name}, MB of the largest process", ours.largest, most=250)
+
+
+def test_two_short_documents(release, figure, note):
+    run = extract(*sorted((processes.ROOT / "examples/tortoise-and-hare").iterdir())[:2])
+    ours, theirs = processes.best(5, run, partial(run, program=release))
+    note(f"extract, two short documents: {ours}; the release: {theirs}")
+    figure(
+        "extract, two short documents, times the release", theirs.seconds / ours.seconds, least=3
+    )
+
+
+def test_one_large_group(data, tmp_path, figure, note):
+    books = (
+        {"doc": k, "sentences": verses} for k, verses in enumerate(corpora.books(data, 3000)[:2])
+    )
+    run = extract(corpora.write(tmp_path / "books.jsonl", books))
+    one, two = processes.best(2, *(partial(run, "--workers", count) for count in (1, 2)))
+    note(f"extract, two books of 3,000 verses: {two}; one worker: {one}")
+    figure("extract, one group, two workers against one", one.seconds / two.seconds, least=1.2)
+
+
+def test_the_share_of_each_stage(data, tmp_path, monkeypatch, note):
+    """In this process. What a whole process takes beyond the stages is start-up and files."""
+    spent = Counter()
+
+    def timed(stage, function):
+        def run(*arguments, **options):
+            start, inner = time.perf_counter(), spent.total()
+            result = function(*arguments, **options)
+            spent[stage] = time.perf_counter() - start - (spent.total() - inner) + spent[stage]
+            return result
+
+        return run
+
+    for stage, owner, name in STAGES:
+        monkeypatch.setattr(owner, name, timed(stage, getattr(owner, name)))
+    corpus = data / "sentences/squality.jsonl"
+    assert not cli.main(["extract", str(corpus), "-o", str(tmp_path), "--workers=1"])
+    assert len(records(tmp_path / "fragments.jsonl")) >= 2600
+    whole = extract(corpus, "--workers", 1)().seconds
+    spent["start-up, reading and writing"] = whole - spent.total()
+    note("extract spends: " + "; ".join(f"{s} {t / whole:.0%}" for s, t in spent.most_common()))
