@@ -1,5 +1,6 @@
 """Install the wheel, the sdist and the Git repository, each into a new environment with no extra,
-and run the README's commands there. The wheel also runs with its oldest dependencies.
+and run the README's and the tutorial's commands there. The wheel also runs with its oldest
+dependencies.
 
     python scripts/check_packages.py [wheel] [sdist] [git] [oldest]
 """
@@ -13,10 +14,12 @@ import sys
 import tempfile
 import tomllib
 import venv
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+PAGES = "README.md", "docs/tutorial.md"
 # The tests that need no package beyond paraext's own dependencies, Dask and pandas.
 PLAIN_TESTS = "cli corpus encoder formats pipeline posterior text"
 OTHERS = "test_stanza or of_transformers"
@@ -37,13 +40,13 @@ def requirements(way: str, scratch: Path) -> list[str | Path]:
         return [package]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
-    bounds = project["dependencies"] + extras["dask"] + extras["pandas"]
-    return [package, "pytest", *(own.partition(",")[0].replace(">=", "==") for own in bounds)]
+    bounds = project["dependencies"] + extras["dask"] + extras["pandas"] + extras["spacy"]
+    return [package, "pytest", *(bound.partition(",")[0].replace(">=", "==") for bound in bounds)]
 
 
-def readme(language: str) -> str:
-    """Its blocks of code, but for those that need the checkout."""
-    blocks = re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / "README.md").read_text())
+def code_in(page: str, language: str) -> str:
+    """Join a page's blocks of code, but for those that need the checkout."""
+    blocks = re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())
     return "".join(block for block in blocks if not block.startswith("make "))
 
 
@@ -57,17 +60,19 @@ def check(way: str, scratch: Path) -> None:
 
     python("-m", "pip", "install", "-q", "--no-compile", *requirements(way, scratch))
     if way == "oldest":
-        python(ROOT / "scripts/install_spacy_model.py")
+        python(ROOT / "scripts/install_spacy_model.py", "en_core_web_sm")
         files = (f"tests/test_{name}.py" for name in PLAIN_TESTS.split())
         python("-m", "pytest", "-q", "-k", f"not ({OTHERS})", "tests/pivot", "tests/runs", *files)
     environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-    commands = f"{readme('sh')}paraext report my-run"
-    subprocess.check_call(["bash", "-exo", "pipefail", "-c", commands], cwd=folder, env=environment)
-    python("-c", readme("python"))
-    counts = json.loads((folder / "my-run/run.json").read_text())["counts"]
-    if not counts["fragments"]:
-        sys.exit(f"{way}: no fragments")
-    print(f"{way}: {counts}")
+    for page in PAGES:
+        commands = ["bash", "-exo", "pipefail", "-c", code_in(page, "sh")]
+        subprocess.check_call(commands, cwd=folder, env=environment)
+        python("-c", code_in(page, "python"))
+    with (folder / "my-run/fragments.jsonl").open(encoding="utf-8") as lines:
+        labels = Counter(json.loads(line)["label"] for line in lines)
+    if not (labels["NP"] and labels["VP"]):
+        sys.exit(f"{way}: no grammatical fragments, only {dict(labels)}")
+    print(f"{way}: fragments {dict(labels)}")
 
 
 if __name__ == "__main__":
