@@ -52,9 +52,9 @@ def phrases(data):
 
 def kept(data):
     """What the weights so far keep, or nearly keep, since their errors matter most."""
-    panel = make_plan(Settings(), "relate").judging.loaded
+    judges = make_plan(Settings(), "relate").judging.loaded
     for group, pairs, _ in linked.of_groups(linked.plan_for(), linked.stories(data, fitted=True)):
-        for pair, matches in zip(pairs, phrase(pairs, panel, 0.35), strict=True):
+        for pair, matches in zip(pairs, phrase(pairs, judges, 0.35), strict=True):
             for question in (Question(pair.a, own.a, pair.b, own.b) for own in matches):
                 yield key_of(group, pair, question), question, 1
 

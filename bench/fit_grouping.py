@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import fitting, piles
-from paraext.grouping import kinship
+from paraext.grouping import similarity
 from paraext.grouping.neighbours import cosines, neighbours, weighted
 from paraext.grouping.terms import terms_of
 from paraext.model.documents import Document
@@ -22,10 +22,10 @@ def lessons(pile):
     near = neighbours(weighted(terms))
     for (a, b), cosine in zip(near.pairs[:MOST], near.cosines, strict=False):
         if documents[a].sentences != documents[b].sentences:
-            found = kinship.aligned(documents[a], documents[b])
+            found = similarity.aligned(documents[a], documents[b])
             (alone,) = cosines(weighted([terms[a], terms[b]]), np.array([0]), np.array([1]))
             for own in cosine, alone:
-                yield kinship.features(found, own), pile[a]["story"] == pile[b]["story"]
+                yield similarity.features(found, own), pile[a]["story"] == pile[b]["story"]
 
 
 def main(data):

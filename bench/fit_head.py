@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from bench import judge_pair_file, judge_teachers
 from bench.fitting import kept
-from bench.head_model import PROJECTED, Judge
+from bench.head_model import PROJECTED, HeadNetwork
 from bench.training import Optimiser, export
 from paraext.base.threads import blocks_of
 from paraext.meaning import EVIDENCE, Questions, head
@@ -94,7 +94,7 @@ class Examples:
 
 def distil(examples):
     torch.manual_seed(0)
-    judge, rng = Judge(examples.vectors.shape[1]), np.random.default_rng(0)
+    judge, rng = HeadNetwork(examples.vectors.shape[1]), np.random.default_rng(0)
     everything = np.arange(len(examples.answers))
     is_held_out = everything % HELD_OUT == 0
     optimiser = Optimiser(judge, judge.matrices(), RATE, DECAY)

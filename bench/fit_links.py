@@ -23,7 +23,7 @@ from paraext.matching import similarity
 from paraext.matching.evidence import Cells, gather
 from paraext.matching.overrides import lower_neighbours, raise_quotations
 from paraext.matching.posterior import THRESHOLD
-from paraext.matching.scores import IN_ORDER, ORDERS, OUT_OF_ORDER, Judge, out_of_order
+from paraext.matching.scores import IN_ORDER, ORDERS, OUT_OF_ORDER, LinkScorer, out_of_order
 from paraext.model.batches import Batch
 from paraext.model.documents import make_document, sentences_of
 
@@ -148,7 +148,7 @@ def fit(samples, model):
 
 def measure(part, weights):
     """Average precision above 0.01, and precision, recall, F1 and mean score at the default."""
-    scores = Judge.of(*weights)(part.cells, part.features)
+    scores = LinkScorer.of(*weights)(part.cells, part.features)
     scores = np.maximum(scores * part.overrides[0], part.overrides[1])
     hits = part.labels[np.argsort(-scores)][: (scores >= 0.01).sum()]
     area = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / part.gold

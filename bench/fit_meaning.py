@@ -28,8 +28,8 @@ from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.fragments.candidates import candidates
 from paraext.fragments.vetoes import vetoed
-from paraext.meaning import relating, verdicts
-from paraext.meaning.verdicts import CLASSES, IRRELEVANT, OVERLAP, judge_features, span_features
+from paraext.meaning import relating
+from paraext.meaning.chances import CLASSES, IRRELEVANT, OVERLAP, judge_features, span_features
 from paraext.words.aligned import AlignedPairs
 
 BY_VECTORS = "builtin", "vec", "static"
@@ -69,11 +69,11 @@ def by_name(features, rows):
     return dict(zip([*features, "bias"], np.round(rows, 3).tolist(), strict=True))
 
 
-def judged(panel, found):
+def judged(judges, found):
     """Join the features of lists of candidates, with the evidence of the last judge."""
     features = joined([part.features for part in found])
-    if panel.judges:
-        evidence = np.concatenate([panel.judges[-1](part.questions) for part in found])
+    if judges.judges:
+        evidence = np.concatenate([judges.judges[-1](part.questions) for part in found])
         features |= judge_features(evidence)
     return features
 
@@ -165,12 +165,12 @@ def some_links(data, aligner):
     return found
 
 
-def fit_links(panel, groups):
+def fit_links(judges, groups):
     """The weights of sentences and of links. A judge reads only the links that are fitted on."""
     parts = []
     for pairs, scores, classes, truth in groups:
         if len(read := np.flatnonzero((classes >= 0) | bool(truth))):
-            features = relating.sentence_features(panel, AlignedPairs([pairs[k] for k in read]))
+            features = relating.sentence_features(judges, AlignedPairs([pairs[k] for k in read]))
             parts.append((pairs, scores, classes, truth, read, features))
     classes = np.concatenate([own[read] for _, _, own, _, read, _ in parts])
     features = joined([own[-1] for own in parts])
@@ -178,7 +178,7 @@ def fit_links(panel, groups):
     rows, answers = [], []
     for pairs, scores, classes, truth, read, features in parts:
         chances = np.zeros((len(pairs), len(CLASSES)))
-        chances[read] = verdicts.chances_of(sentences, features)
+        chances[read] = chances.chances_of(sentences, features)
         features = relating.link_features(pairs, chances, scores)
         # The fables' gold leaves out overlap, so it has a bias of its own.
         inputs = np.pad(matrix(features), [(0, 0), (0, 1)])
@@ -192,17 +192,17 @@ def fit_links(panel, groups):
     return sentences, by_name(features, weights[:-1, None])
 
 
-def fit_source(data, name, panel):
+def fit_source(data, name, judges):
     aligner = SOURCES[name]["aligner"]
     found, classes = labelled_phrases(data, aligner)
     aligned, implied = aligned_phrases(data, aligner)
-    features = judged(panel, found)
-    phrases = fit((features, classes, 1), (judged(panel, aligned), implied, FROM_WORD_LINKS))
+    features = judged(judges, found)
+    phrases = fit((features, classes, 1), (judged(judges, aligned), implied, FROM_WORD_LINKS))
     pairs, rows, relations = given_spans(data, aligner)
-    given = span_features(panel, pairs, *rows)
+    given = span_features(judges, pairs, *rows)
     spans = fit((given, relations, 1), (features, classes, FOR_SPANS))
 
-    sentences, links = fit_links(panel, some_links(data, aligner))
+    sentences, links = fit_links(judges, some_links(data, aligner))
     models = {"phrases": phrases, "spans": spans, "sentences": sentences, "links": links}
     return {f"{kind}, {name}": own for kind, own in models.items()}
 

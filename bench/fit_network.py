@@ -23,9 +23,9 @@ from bench.lemma_rules import lemma_rules
 from bench.network_model import INPUT, Network
 from bench.training import Optimiser, export, quantise
 from paraext.base.arrays import starts_of, unit_rows
-from paraext.model.trees import RELATIONS
 from paraext.network.reading import GRAPH, TABLES
 from paraext.network.vocabulary import Vocabulary, spelling_features
+from paraext.trees import RELATIONS
 
 FEATURES = {"word": 7000, "suffix": 1800, "shape": 20}  # The commonest of each kind are kept.
 RELATION_NAMES = sorted(RELATIONS - {"root"})

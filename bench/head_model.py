@@ -10,7 +10,7 @@ PROJECTED, HIDDEN, POOLED = 80, 112, 64
 MEASURES = 6  # Of a word's attention.
 
 
-class Judge(nn.Module):
+class HeadNetwork(nn.Module):
     """Each word attends to the other span and is compared with what it finds there (Parikh et al.
     2016). The comparisons are pooled, and the pools of both spans give the evidence.
 

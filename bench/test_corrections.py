@@ -15,7 +15,7 @@ from paraext.engine import group
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.model.documents import Document
-from paraext.model.marks import Placed
+from paraext.model.verdicts import PositionVerdicts
 
 
 def reviewed(found, golds):
@@ -55,7 +55,7 @@ def test_reviewing_segments(data, figure, note):
     runs = [group.segment(matching, own) for own in compared]
     first, exported, again = [scored(*own) for own in runs], [], []
     for own, found, verdicts in zip(compared, runs, reviewed(first, golds), strict=True):
-        placed = Placed({}, verdicts)
+        placed = PositionVerdicts({}, verdicts)
         exported.append(scored(*applying.segments(found, own.batch.lengths, placed)))
         again.append(scored(*group.segment(matching, own._replace(placed=placed))))
     removed = report("mac", golds, first, exported, again, figure, note)
@@ -88,7 +88,7 @@ def test_reviewing_links(data, figure, note):
 
     first, exported, again = [group.match(matching, own) for own in compared], [], []
     for own, found, verdicts in zip(compared, first, reviewed(labelled(first), golds), strict=True):
-        placed = Placed(verdicts, {})
+        placed = PositionVerdicts(verdicts, {})
         exported.append(applying.links(found, own.batch.lengths, placed))
         again.append(group.match(matching, own._replace(placed=placed)))
     report("fables", golds, *map(labelled, (first, exported, again)), figure, note)

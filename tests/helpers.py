@@ -6,7 +6,7 @@ import numpy as np
 
 from paraext.encoders.hub import DEFAULT_ENCODER, locate
 from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
+from paraext.trees import Parse
 from paraext.words.links import WordLinks
 
 POS = {"V": "VERB", "NNP": "PROPN", "N": "NOUN", "PRP": "PRON", "IN": "ADP", "J": "ADJ"}

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import paraext
-from paraext.matching.anchors import anchored
-from paraext.model.marks import Placed
+from paraext.matching.verdicts import with_verdicts
+from paraext.model.verdicts import PositionVerdicts
 from tests.helpers import contents
 
 A = [
@@ -212,8 +212,11 @@ def test_a_review_is_neither_lost_nor_taken_for_a_test(cli, run, exported, tmp_p
 
 
 def test_anchors_are_where_they_belong_in_any_block(rng):
-    matrix, placed = rng.random((9, 9), np.float32), Placed({(2, 6): True, (4, 7): False}, {})
-    compare = anchored(lambda rows, columns: matrix[rows, columns], 9, placed)
+    matrix, verdicts = (
+        rng.random((9, 9), np.float32),
+        PositionVerdicts({(2, 6): True, (4, 7): False}, {}),
+    )
+    compare = with_verdicts(lambda rows, columns: matrix[rows, columns], 9, verdicts)
     whole = compare(slice(None), slice(None))
     assert np.argwhere(whole != matrix).tolist() == [[2, 6], [4, 7], [6, 2], [7, 4]]
     for rows, columns in (np.s_[0:5:2], np.s_[5:9]), (np.s_[1:5:2], np.s_[6:7]), np.s_[3:5, 7:]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from paraext.base.errors import InputError
-from paraext.corrections.fitting import Corrections
+from paraext.corrections.locating import Corrections
 from paraext.corrections.reading import read_corrections, stated
 from paraext.model.documents import Document
 
@@ -130,7 +130,7 @@ def places_in(records):
 
 def fitted(sentences, given):
     corrections = Corrections(given)
-    corrections.fit("g", [Document("a", sentences), Document("b", PARTNERS)])
+    corrections.locate("g", [Document("a", sentences), Document("b", PARTNERS)])
     return corrections
 
 
@@ -141,11 +141,11 @@ def of_records(case, records):
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_a_side_is_found_or_reported(case, caplog):
     first = of_records(case, case.records())
-    marks = first.marks.get("g", {})
+    marks = first.verdicts.get("g", {})
     assert {key.b.start: (key.a.start, *key.a.span) for key in marks} == case.places()
     for message, misfit in zip(caplog.messages, case.misfits(), strict=True):
         assert misfit.warning in message
-    assert of_records(case, first.records).marks == first.marks
+    assert of_records(case, first.records).verdicts == first.verdicts
 
 
 def test_a_fragment_is_kept_with_its_whole_sentence():
@@ -157,7 +157,7 @@ def test_a_misfit_is_stale_until_its_text_has_one_place():
     case = CASES["part in two"]
     (record,) = of_records(case, case.records()).records
     neighbour = Case([], [(0, "New.")], []).records()[0]
-    assert record["stale"] and len(of_records(case, [record, neighbour]).marks["g"]) == 1
+    assert record["stale"] and len(of_records(case, [record, neighbour]).verdicts["g"]) == 1
     (record,) = of_records(CASES["part"]._replace(sentences=[DIED]), [record]).records
     assert "stale" not in record and record["a"]["sentence"] == 0
 

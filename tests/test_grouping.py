@@ -12,8 +12,8 @@ import paraext
 from paraext.engine import limits
 from paraext.grouping import sorting
 from paraext.grouping.joining import clusters
-from paraext.grouping.kinship import Kinship
 from paraext.grouping.neighbours import Neighbours
+from paraext.grouping.similarity import PairSimilarity
 
 PILE = {
     "ferry-1": "The ferry left Harwick at dawn with forty passengers. A storm broke its mast near "
@@ -167,19 +167,19 @@ def test_long_documents_make_smaller_groups(monkeypatch):
 def joined(count, verdicts):
     """`verdicts` are those of the neighbours, the nearest first. Other pairs are strangers."""
     near = Neighbours(np.array(list(verdicts)), np.linspace(0.5, 0.4, len(verdicts)))
-    stranger = Kinship(0, 0)
+    stranger = PairSimilarity(0, 0)
     return sorted(clusters(count, near, lambda edges: [verdicts.get(e, stranger) for e in edges]))
 
 
 def test_a_stray_edge_does_not_chain_two_stories():
     within = dict.fromkeys(
-        [*combinations(range(3), 2), *combinations(range(3, 6), 2)], Kinship(1, 0.6)
+        [*combinations(range(3), 2), *combinations(range(3, 6), 2)], PairSimilarity(1, 0.6)
     )
-    assert joined(6, within | {(2, 3): Kinship(1, 0.5)}) == [[0, 1, 2], [3, 4, 5]]
+    assert joined(6, within | {(2, 3): PairSimilarity(1, 0.5)}) == [[0, 1, 2], [3, 4, 5]]
 
 
 @pytest.mark.parametrize(("within", "count"), [(0.7, 1), (1.0, 2)])
 def test_close_versions_keep_apart_from_a_looser_match(within, count):
-    verdicts = dict.fromkeys([(0, 1), (2, 3)], Kinship(1, within))
-    verdicts |= dict.fromkeys([(0, 2), (0, 3), (1, 2), (1, 3)], Kinship(1, 0.6))
+    verdicts = dict.fromkeys([(0, 1), (2, 3)], PairSimilarity(1, within))
+    verdicts |= dict.fromkeys([(0, 2), (0, 3), (1, 2), (1, 3)], PairSimilarity(1, 0.6))
     assert len(joined(4, verdicts)) == count

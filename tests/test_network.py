@@ -10,9 +10,9 @@ from paraext.base.threads import allowing
 from paraext.fragments import candidates
 from paraext.meaning import head, overlap
 from paraext.model.sentences import Sentence
-from paraext.model.trees import RELATIONS
 from paraext.network import reading
 from paraext.network.reading import builtin_network
+from paraext.trees import RELATIONS
 from paraext.words import vec
 from tests.conftest import EXAMPLES
 

@@ -21,7 +21,7 @@ from paraext.cli.options import (
 from paraext.cli.summary import print_summary
 from paraext.coref.replacements import replace_pronouns
 from paraext.coref.wording import resolved
-from paraext.corrections.fitting import Corrections
+from paraext.corrections.locating import Corrections
 from paraext.corrections.reading import read_corrections
 from paraext.engine.analysis import parsed
 from paraext.engine.planning import make_plan, make_syntax
@@ -84,7 +84,7 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
     for packed in corpus.after(0) if corrections.waiting else ():
         if packed.name in corrections.waiting:
-            corrections.fit(packed.name, packed.unpacked().documents)
+            corrections.locate(packed.name, packed.unpacked().documents)
     corrections.finished()
     plan, address = make_plan(settings, command, parsed=corpus.parsed), arguments.scheduler
     if plan.table and not address:
@@ -92,7 +92,7 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
             _ = plan.table.loaded  # If it has to be made, that is done here, once.
     tasks = len(corpus)
     if arguments.update and not (plan.words and plan.words.trains):
-        tasks -= len(unchanged(finished(folder), corpus.digests(corrections.marks)))
+        tasks -= len(unchanged(finished(folder), corpus.digests(corrections.verdicts)))
     local = partial(processes, arguments.workers, tasks, fork=True)
     with cluster(address) if address else local() as workers:
         bar = partial(progress, unit="groups")

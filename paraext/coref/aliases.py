@@ -7,7 +7,7 @@ from itertools import combinations
 
 from paraext.coref import lexicon
 from paraext.model.sentences import Sentence
-from paraext.words.links import Worded
+from paraext.words.links import AlignedPair
 
 PERSONS = lexicon.MALE | lexicon.FEMALE | lexicon.PEOPLE
 ROLES = frozenset(["nsubj", "obj", "iobj", "pobj", "poss", "conj"])
@@ -16,7 +16,7 @@ AS_ITS_NAME = 0.9  # The chance that an alias links to its name.
 LEAST_SEEN, LEAST_SHARE = 2, 0.4
 
 
-def learn(pairs: Sequence[Worded]) -> dict[str, str]:
+def learn(pairs: Sequence[AlignedPair]) -> dict[str, str]:
     """For each alias, the name that it stands for. Both are in lower case.
 
     Two mentions are of one person if linked sentences keep having one in the place of the other,
@@ -51,13 +51,13 @@ def learn(pairs: Sequence[Worded]) -> dict[str, str]:
     return {alias: _final(name, aliases) for alias, name in aliases.items()}
 
 
-def with_aliases(aliases: dict[str, str], pairs: list[Worded]) -> list[Worded]:
+def with_aliases(aliases: dict[str, str], pairs: list[AlignedPair]) -> list[AlignedPair]:
     """Let each alias compare as its name, and link to that name in the other sentence."""
     rename = cache(partial(_renamed, aliases))
     return [_with_links(pair, rename(pair.a), rename(pair.b)) for pair in pairs]
 
 
-def _with_links(pair: Worded, a: Sentence, b: Sentence) -> Worded:
+def _with_links(pair: AlignedPair, a: Sentence, b: Sentence) -> AlignedPair:
     """Put the renamed sentences in the pair. A new name links to the likeliest of its like."""
     if a is pair.a and b is pair.b:
         return pair
@@ -68,7 +68,7 @@ def _with_links(pair: Worded, a: Sentence, b: Sentence) -> Worded:
             if partners and new.stems[word] != old.stems[word]:
                 partner = partners[rows[word, partners].argmax()]
                 rows[word, partner] = max(rows[word, partner], AS_ITS_NAME)
-    return Worded(a, b, pair.links._replace(chances=chances), pair.origins)
+    return AlignedPair(a, b, pair.links._replace(chances=chances), pair.origins)
 
 
 def _renamed(aliases: dict[str, str], sentence: Sentence) -> Sentence:
@@ -106,7 +106,7 @@ def _is_definite(sentence: Sentence, word: int) -> bool:
 
 
 def _counterparts(
-    pair: Worded, mentions: dict[Sentence, dict[int, str]]
+    pair: AlignedPair, mentions: dict[Sentence, dict[int, str]]
 ) -> Iterator[tuple[Sentence, Sentence, str, str]]:
     """Mentions that are linked, or have one role under linked words; each way round."""
     a, b, chances = pair.a, pair.b, pair.chances

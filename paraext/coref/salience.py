@@ -7,7 +7,7 @@ from operator import itemgetter
 from paraext.coref import syntax
 from paraext.coref.candidates import Candidate
 from paraext.coref.entities import AGREEING, Entity, Gender, Kind
-from paraext.model.trees import Parse
+from paraext.trees import Parse
 from paraext.weights import Weights
 
 UNSEEN: dict[Gender, Kind] = {"he": "he", "she": "she", "it": "thing", "they": "people"}

@@ -1,7 +1,7 @@
 """What a parse says about a noun phrase or a pronoun."""
 
 from paraext.coref import lexicon
-from paraext.model.trees import Parse
+from paraext.trees import Parse
 
 DEEPEST = 12  # How far a walk towards the root goes, so that no tree takes quadratic time.
 CLAUSES = ("ccomp", "xcomp", "advcl", "csubj")

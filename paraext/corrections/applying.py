@@ -6,15 +6,15 @@ import numpy as np
 
 from paraext.matching.posterior import table
 from paraext.model.documents import Document, name_order
-from paraext.model.marks import Marked, Marks, Placed, Side
-from paraext.model.results import Alignment, Fragment, Runs, Span
+from paraext.model.results import Alignment, Fragment, SegmentSpans, Span
+from paraext.model.verdicts import PositionVerdicts, ReviewedPair, Side, Verdicts
 from paraext.text.tokens import tokenise
 from paraext.text.wording import wording
 
 ADDED = "X"  # The label of a fragment that only the reviewer found.
 
 
-def links(found: Alignment, lengths: list[int], placed: Placed) -> Alignment:
+def links(found: Alignment, lengths: list[int], placed: PositionVerdicts) -> Alignment:
     if not placed.links:
         return found
     scores = dict(
@@ -26,7 +26,7 @@ def links(found: Alignment, lengths: list[int], placed: Placed) -> Alignment:
     return Alignment(table(pairs, kept, lengths), pairs, kept)
 
 
-def segments(found: Runs, lengths: list[int], placed: Placed) -> Runs:
+def segments(found: SegmentSpans, lengths: list[int], placed: PositionVerdicts) -> SegmentSpans:
     """A segment goes with a rejected link inside it, and gives way to an accepted one.
 
     An accepted link between two sentences that are left alone becomes a segment.
@@ -49,21 +49,23 @@ def segments(found: Runs, lengths: list[int], placed: Placed) -> Runs:
         if taken.isdisjoint(members):
             kept[span] = score
             taken |= members
-    return Runs(np.array([*kept], np.int64).reshape(-1, 4), np.array([*kept.values()], float))
+    return SegmentSpans(
+        np.array([*kept], np.int64).reshape(-1, 4), np.array([*kept.values()], float)
+    )
 
 
 def fragments(
-    group: str, found: list[Fragment], documents: list[Document], marks: Marks
+    group: str, found: list[Fragment], documents: list[Document], marks: Verdicts
 ) -> list[Fragment]:
     """Those of a rejected link go with it, unless they are accepted themselves."""
     if not marks:
         return found
-    known = {Marked("fragments", _side(own.a), _side(own.b)): own for own in found}
+    known = {ReviewedPair("fragments", _side(own.a), _side(own.b)): own for own in found}
     kept = [
         own
         for key, own in known.items()
         if key not in marks
-        and marks.get(Marked("links", key.a._replace(span=()), key.b._replace(span=())), True)
+        and marks.get(ReviewedPair("links", key.a._replace(span=()), key.b._replace(span=())), True)
     ]
     texts = {own.name: own.sentences for own in documents}
     for key, accepted in marks.items():

@@ -10,7 +10,7 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record, located, read_records
 from paraext.inputs.sources import name_in
 from paraext.model.documents import DEFAULT_GROUP, checked_text
-from paraext.model.marks import Kind, Side
+from paraext.model.verdicts import Kind, Side
 
 Index = Annotated[int, msgspec.Meta(ge=0)]
 VERDICTS = {"accept": True, "reject": False}
@@ -24,7 +24,7 @@ class _Side(msgspec.Struct):
     end: Index | None = None
 
 
-class Stated(NamedTuple):
+class Correction(NamedTuple):
     """A correction as it stands in its file. Its sentences may have moved since."""
 
     where: str
@@ -36,7 +36,7 @@ class Stated(NamedTuple):
     source: Path | None = None
 
 
-def read_corrections(paths: Iterable[Path]) -> Iterator[Stated]:
+def read_corrections(paths: Iterable[Path]) -> Iterator[Correction]:
     """Always as UTF-8, which is how the report saves them. An empty verdict is no correction."""
     for path in paths:
         for where, record in read_records(path):
@@ -45,7 +45,7 @@ def read_corrections(paths: Iterable[Path]) -> Iterator[Stated]:
                 yield stated(where, record)._replace(source=path)
 
 
-def stated(where: str, record: Record) -> Stated:
+def stated(where: str, record: Record) -> Correction:
     with located(where):
         verdict = str(record.get("verdict")).strip().lower()
         if verdict not in VERDICTS:
@@ -57,12 +57,12 @@ def stated(where: str, record: Record) -> Stated:
             raise InputError('both sides of a fragment need "start" and "end"')
         if sides[0][0].doc == sides[1][0].doc:
             raise InputError(f"both sides are in {sides[0][0].doc!r}; a pair joins two documents")
-    return Stated(
+    return Correction(
         where, group, max(kinds), list(sides), VERDICTS[verdict], record.get("stale") is True
     )
 
 
-def record_of(own: Stated) -> Record:
+def record_of(own: Correction) -> Record:
     def side(place: Side, text: str | None) -> Record:
         indices = {"sentences": list(range(place.start, place.end))}
         record: Record = indices if own.kind == "segments" else {"sentence": place.start}

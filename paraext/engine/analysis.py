@@ -13,10 +13,10 @@ from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Cutting, Plan, Syntax, WordLinking
 from paraext.model.batches import Batch
 from paraext.model.sentences import Origin, Pair, Sentence
-from paraext.model.trees import Parse
 from paraext.text.tokens import fold
+from paraext.trees import Parse
 from paraext.words.aligned import AlignedPairs
-from paraext.words.links import Worded, WordLinks
+from paraext.words.links import AlignedPair, WordLinks
 
 BLANK = Sentence("").with_parse(Parse([], [], [], [], []))
 
@@ -88,10 +88,10 @@ def worded(plan: Plan, pairs: list[Pair], origins: list[tuple[Origin, Origin]]) 
         members = _members(pairs)
         pairs = _renewed(pairs, dict(zip(members, plan.network.loaded.read(members), strict=True)))
     linked = zip(linked_words(plan.words, pairs), origins, strict=True)
-    found = [Worded(*pair, links, places) for (pair, links), places in linked]
+    found = [AlignedPair(*pair, links, places) for (pair, links), places in linked]
     if plan.cutting and plan.cutting.rule.crosses and plan.cutting.syntax.resolver:
         found = aliases.with_aliases(aliases.learn(found), found)
-        found = [Worded(*across(a, b, links), links, places) for a, b, links, places in found]
+        found = [AlignedPair(*across(a, b, links), links, places) for a, b, links, places in found]
     return AlignedPairs(found)
 
 

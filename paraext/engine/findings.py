@@ -7,34 +7,45 @@ from paraext.corrections.applying import place_of
 from paraext.fragments.spans import Match
 from paraext.matching.order import DIGITS, rounded
 from paraext.model.documents import name_order
-from paraext.model.results import Fragment, Passage, Relation, Runs, Segment, Span, Verdict, turned
+from paraext.model.results import (
+    Fragment,
+    Judgement,
+    Passage,
+    Relation,
+    Segment,
+    SegmentSpans,
+    Span,
+    turned,
+)
 from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
 from paraext.text.wording import wording
-from paraext.words.links import Worded
+from paraext.words.links import AlignedPair
 
 Origins = tuple[Origin, Origin]
 
 
 def verdicts(
     pairs: list[Pair], origins: list[Origins], judged: Mapping[int, tuple[Relation, float]]
-) -> list[Verdict]:
+) -> list[Judgement]:
     """In the order of a result's links."""
     shown = sorted(range(len(pairs)), key=lambda k: _place(*_by_name(origins[k])))
     found = [verdict(a.words, b.words, judged.get(k)) for k, (a, b) in enumerate(pairs)]
     return [_as_shown(found[k], origins[k]) for k in shown]
 
 
-def verdict(a: list[str], b: list[str], judged: tuple[Relation, float] | None) -> Verdict:
+def verdict(a: list[str], b: list[str], judged: tuple[Relation, float] | None) -> Judgement:
     """Words that are not `judged` are the same, none, or too many."""
     differ = round(wording(a, b), DIGITS)
     if not differ:
-        return Verdict(1.0, "equivalent", 0.0)
+        return Judgement(1.0, "equivalent", 0.0)
     if judged:
-        return Verdict(round(judged[1], DIGITS), judged[0], differ)
-    return Verdict(None, None, differ) if a and b else Verdict(0.0, "other", differ)
+        return Judgement(round(judged[1], DIGITS), judged[0], differ)
+    return Judgement(None, None, differ) if a and b else Judgement(0.0, "other", differ)
 
 
-def fragments(group: str, pairs: Iterable[Worded], matches: list[list[Match]]) -> list[Fragment]:
+def fragments(
+    group: str, pairs: Iterable[AlignedPair], matches: list[list[Match]]
+) -> list[Fragment]:
     found = (
         _fragment(group, pair, match)
         for pair, own in zip(pairs, matches, strict=True)
@@ -43,7 +54,9 @@ def fragments(group: str, pairs: Iterable[Worded], matches: list[list[Match]]) -
     return sorted(found, key=place_of)
 
 
-def segments(group: str, origins: list[Origin], texts: list[str], runs: Runs) -> list[Segment]:
+def segments(
+    group: str, origins: list[Origin], texts: list[str], runs: SegmentSpans
+) -> list[Segment]:
     """`origins` and `texts` are those of the sentences that `runs` counts in."""
 
     def passage(start: int, end: int) -> Passage:
@@ -59,7 +72,7 @@ def segments(group: str, origins: list[Origin], texts: list[str], runs: Runs) ->
     return [found[place] for place in sorted(found)]
 
 
-def _fragment(group: str, pair: Worded, match: Match) -> Fragment:
+def _fragment(group: str, pair: AlignedPair, match: Match) -> Fragment:
     a, b = map(_span, pair.origins, (pair.a, pair.b), (match.a, match.b))
     differ = wording(pair.a.words[slice(*match.a)], pair.b.words[slice(*match.b)])
     relation: Relation | None = match.relation
@@ -74,7 +87,7 @@ def _span(origin: Origin, sentence: Sentence, words: WordSpan) -> Span:
     return Span(*origin, start, end, sentence.text[start:end], resolved(sentence, *words))
 
 
-def _as_shown(own: Verdict, origins: Origins) -> Verdict:
+def _as_shown(own: Judgement, origins: Origins) -> Judgement:
     return own if _by_name(origins) == origins else own._replace(relation=turned(own.relation))
 
 

@@ -17,15 +17,15 @@ from paraext.engine.analysis import analysed, barren, worded
 from paraext.engine.cautions import cautions
 from paraext.engine.plan import Matching, Plan
 from paraext.inputs.pairs import NamedPair
-from paraext.matching.anchors import anchored
 from paraext.matching.order import present, working_order
 from paraext.matching.similarity import Comparison
+from paraext.matching.verdicts import with_verdicts
 from paraext.meaning.relating import of_sentences
 from paraext.model.batches import Batch
 from paraext.model.documents import Document, Group, name_order
-from paraext.model.marks import UNMARKED, Marks, Placed
-from paraext.model.results import NO_ALIGNMENT, Alignment, Notice, Result, Runs
+from paraext.model.results import NO_ALIGNMENT, Alignment, Notice, Result, SegmentSpans
 from paraext.model.sentences import Origin, Pair
+from paraext.model.verdicts import NO_VERDICTS, PositionVerdicts, Verdicts
 from paraext.segments.links import links_of
 
 
@@ -36,11 +36,11 @@ class Compared(NamedTuple):
     batch: Batch
     compare: Comparison
     inner: list[Floats] | None = None  # The word vectors that segments are cut by.
-    placed: Placed = UNMARKED
+    placed: PositionVerdicts = NO_VERDICTS
 
-    def with_marks(self, marks: Marks) -> "Compared":
+    def with_marks(self, marks: Verdicts) -> "Compared":
         names = (own.name for own in self.documents)
-        return self._replace(placed=Placed.of(marks, names, self.batch.lengths))
+        return self._replace(placed=PositionVerdicts.of(marks, names, self.batch.lengths))
 
     @property
     def origins(self) -> list[Origin]:
@@ -58,7 +58,7 @@ class Linked(NamedTuple):
     origins: list[tuple[Origin, Origin]]
     scores: Floats | None = None
     given: NamedPair | None = None
-    marks: Marks | None = None
+    marks: Verdicts | None = None
 
 
 def link(plan: Plan, group: Group) -> Linked:
@@ -97,20 +97,20 @@ def cut(plan: Plan, linked: Linked) -> Result:
     result, pairs, origins, scores, _, marks = linked
     if not (pairs and plan.judging):
         return result
-    fertile, panel = [k for k, pair in enumerate(pairs) if not barren(pair)], plan.judging.loaded
+    fertile, judges = [k for k, pair in enumerate(pairs) if not barren(pair)], plan.judging.loaded
     found = worded(plan, [pairs[k] for k in fertile], [origins[k] for k in fertile])
     if scores is not None:
-        judged = dict(zip(fertile, of_sentences(panel, found, scores[fertile]), strict=True))
+        judged = dict(zip(fertile, of_sentences(judges, found, scores[fertile]), strict=True))
         result = replace(result, verdicts=findings.verdicts(pairs, origins, judged))
     if plan.cutting:
-        matches = plan.cutting.rule.cut(found, panel, plan.cutting.min_score)
+        matches = plan.cutting.rule.cut(found, judges, plan.cutting.min_score)
         own = findings.fragments(result.group, found, matches)
         own = applying.fragments(result.group, own, result.documents, marks or {})
         result = replace(result, fragments=own)
     return result
 
 
-def _why_empty(matching: Matching, compared: Compared, runs: Runs | None) -> Notice:
+def _why_empty(matching: Matching, compared: Compared, runs: SegmentSpans | None) -> Notice:
     scores = match(replace(matching, min_score=0.0), compared, runs).scores
     best, documents = float(scores.max()) if len(scores) else None, compared.documents
     crosses = matching.crosses_languages or documents[0].vectors is not None
@@ -144,7 +144,7 @@ def compare(matching: Matching, documents: list[Document], *, words: bool = Fals
     return Compared(documents, batch, matching.similarity(batch, vectors), inner)
 
 
-def segment(matching: Matching, compared: Compared) -> Runs | None:
+def segment(matching: Matching, compared: Compared) -> SegmentSpans | None:
     _, batch, compare, inner, placed = compared
     if not matching.segmenter:
         return None
@@ -153,11 +153,11 @@ def segment(matching: Matching, compared: Compared) -> Runs | None:
     )
 
 
-def match(matching: Matching, compared: Compared, runs: Runs | None = None) -> Alignment:
+def match(matching: Matching, compared: Compared, runs: SegmentSpans | None = None) -> Alignment:
     """Without the links that order alone gave to a blank line or a row of stars."""
     (_, batch, compare, _, placed), lowest = compared, matching.min_score
     if matching.matcher:
-        compare = anchored(compare, len(batch), placed)
+        compare = with_verdicts(compare, len(batch), placed)
         rows, pairs, scores = matching.matcher(compare, batch.lengths, lowest, batch)
     else:
         runs = runs or segment(matching, compared)

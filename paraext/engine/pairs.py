@@ -10,7 +10,7 @@ from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Plan
 from paraext.inputs.pairs import NamedPair
 from paraext.meaning.relating import of_sentences, of_spans
-from paraext.model.results import NO_ALIGNMENT, Related, Result, Verdict
+from paraext.model.results import NO_ALIGNMENT, Judgement, Related, Result
 from paraext.words.aligned import AlignedPairs
 
 log = logging.getLogger("paraext")
@@ -29,14 +29,14 @@ def relate(plan: Plan, linked: Linked) -> list[Related]:
     return [Related(linked.given.id, v.relation, v.meaning, v.wording) for v in _of(plan, linked)]
 
 
-def _of(plan: Plan, linked: Linked) -> Iterator[Verdict]:
+def _of(plan: Plan, linked: Linked) -> Iterator[Judgement]:
     assert plan.judging and linked.given
-    ((a, b),), spans, panel = linked.pairs, linked.given.spans, plan.judging.loaded
+    ((a, b),), spans, judges = linked.pairs, linked.given.spans, plan.judging.loaded
     unread = barren((a, b)) if spans is None else too_long((a, b)) or not spans
     found = AlignedPairs([]) if unread else worded(plan, linked.pairs, linked.origins)
     if spans is None:
-        yield findings.verdict(a.words, b.words, next(iter(of_sentences(panel, found)), None))
+        yield findings.verdict(a.words, b.words, next(iter(of_sentences(judges, found)), None))
         return
-    judged = iter(of_spans(panel, found, [spans] * len(found)))
+    judged = iter(of_spans(judges, found, [spans] * len(found)))
     for x, y in spans:
         yield findings.verdict(a.words[slice(*x)], b.words[slice(*y)], next(judged, None))

@@ -12,14 +12,14 @@ from paraext.engine.models import Given, Source
 from paraext.fragments.rules import Rule
 from paraext.matching.similarity import Comparison
 from paraext.meaning import Judge
-from paraext.meaning.verdicts import Panel
+from paraext.meaning.chances import Judges
 from paraext.model.batches import Batch
 from paraext.model.documents import Document
-from paraext.model.marks import Placed
-from paraext.model.results import Alignment, Runs
+from paraext.model.results import Alignment, SegmentSpans
 from paraext.model.sentences import Pair, Sentence
-from paraext.model.trees import Parse
+from paraext.model.verdicts import PositionVerdicts
 from paraext.network.reading import Network
+from paraext.trees import Parse
 from paraext.words.hmm import WordModel
 from paraext.words.links import WordLinks
 
@@ -42,9 +42,9 @@ class Segmenter(Protocol):
         batch: Batch,
         compare: Comparison,
         word_vectors: list[Floats] | None,
-        placed: Placed,
+        placed: PositionVerdicts,
         /,
-    ) -> Runs: ...
+    ) -> SegmentSpans: ...
 
 
 class Parser(Protocol):
@@ -90,14 +90,14 @@ class WordLinking:
 
 @dataclass(frozen=True)
 class Judging:
-    """From word links to relations. The fields are those of a `Panel`."""
+    """From word links to relations. The fields are those of a `Judges`."""
 
     aligner: str
     judges: tuple[Source[Judge], ...]
 
     @property
-    def loaded(self) -> Panel:
-        return Panel(self.aligner, [judge.loaded for judge in self.judges])
+    def loaded(self) -> Judges:
+        return Judges(self.aligner, [judge.loaded for judge in self.judges])
 
 
 @dataclass(frozen=True)

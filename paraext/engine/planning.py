@@ -154,12 +154,12 @@ def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
 def _segmenter(settings: Settings) -> Segmenter | None:
     if not settings.segments:
         return None
-    from paraext.segments import grouping  # SciPy is slow to import.
+    from paraext.segments import segmenters
 
     if settings.preset != "bitext":
-        return grouping.of_retellings
+        return segmenters.of_retellings
     by_words = settings.similarity in WITHOUT_VECTORS
-    return grouping.by_lexicon if by_words else grouping.of_translations
+    return segmenters.by_lexicon if by_words else segmenters.of_translations
 
 
 def _bitext_note(settings: Settings, matching: Matching) -> str:

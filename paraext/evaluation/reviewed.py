@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from paraext.base.errors import InputError
-from paraext.corrections.fitting import Corrections
-from paraext.corrections.reading import Stated, read_corrections, stated
+from paraext.corrections.locating import Corrections
+from paraext.corrections.reading import Correction, read_corrections, stated
 from paraext.evaluation.measures import Tally, from_counts
 from paraext.files.reading import Record, read_records
 from paraext.model.documents import Group, name_order
-from paraext.model.marks import Marked, Side
 from paraext.model.sentences import Origin
-from paraext.runs.corrected import fitted_to
+from paraext.model.verdicts import ReviewedPair, Side
+from paraext.runs.corrected import locate_in
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")
@@ -42,7 +42,7 @@ class ReviewGold:
         return {"kind": "corrections", "pairs": len(verdicts), "positive": sum(verdicts)}
 
     def tally(self, run: Run) -> Tally:
-        marks = fitted_to(run, self._stated).marks
+        marks = locate_in(run, self._stated).verdicts
         labels = {(g, key): own[key] for g, own in sorted(marks.items()) for key in own}
         if not labels:
             raise InputError(f"no correction fits {run.folder}")
@@ -58,19 +58,19 @@ class ReviewGold:
         return Tally(from_counts(right, found, gold, len(units)), units)
 
 
-def _key(record: Record) -> tuple[str, Marked]:
+def _key(record: Record) -> tuple[str, ReviewedPair]:
     own = stated("", record | {"verdict": "accept"})
-    return record["group"], Marked(own.kind, own.sides[0][0], own.sides[1][0])
+    return record["group"], ReviewedPair(own.kind, own.sides[0][0], own.sides[1][0])
 
 
 class LinkLabels:
     """The verdicts on links, as `tune` asks for them."""
 
-    def __init__(self, given: list[Stated], groups: list[Group]) -> None:
+    def __init__(self, given: list[Correction], groups: list[Group]) -> None:
         corrections = Corrections(given)
         for group in groups:
-            corrections.fit(group.name, group.documents)
-        self.groups = corrections.finished().marks
+            corrections.locate(group.name, group.documents)
+        self.groups = corrections.finished().verdicts
         verdicts = [own[key] for own in self.groups.values() for key in own if key.kind == "links"]
         self.gold, self.pairs = sum(verdicts), len(verdicts)
         if not 0 < self.gold < self.pairs:
@@ -82,4 +82,4 @@ class LinkLabels:
         sides = (
             Side(doc, k, k + 1) for doc, k in sorted((a, b), key=lambda own: name_order(own[0]))
         )
-        return self.groups[group].get(Marked("links", *sides))
+        return self.groups[group].get(ReviewedPair("links", *sides))

@@ -8,7 +8,7 @@ from typing import IO
 from paraext.files.tables import write_table
 from paraext.model.results import Result
 from paraext.runs.reader import Run
-from paraext.segments.links import links_of, runs_of
+from paraext.segments.links import links_of, segment_spans_of
 
 Row = dict[int, list[int]]  # For a document's number, its sentences.
 
@@ -32,7 +32,9 @@ def text_of(result: Result, doc: int, row: Row) -> str:
 def rows_of(result: Result) -> Iterator[Row]:
     """Each sentence is in one. They follow from the segments, or else from the table and links."""
     lengths = [len(own.sentences) for own in result.documents]
-    table, pairs, _ = links_of(runs_of(result), lengths) if result.segments else result.alignment
+    table, pairs, _ = (
+        links_of(segment_spans_of(result), lengths) if result.segments else result.alignment
+    )
     rows: list[Row] = [{d: [k] for d, k in enumerate(own) if k >= 0} for own in table.tolist()]
     rows = rows or [{doc: [k]} for doc, length in enumerate(lengths) for k in range(length)]
     places = [(doc, k) for doc, length in enumerate(lengths) for k in range(length)]

@@ -1,7 +1,7 @@
 """Base chunks, read off the parse, as a chunker would give them."""
 
 from paraext.model.sentences import WordSpan
-from paraext.model.trees import Parse
+from paraext.trees import Parse
 
 INSIDE = frozenset(["det", "poss", "case", "amod", "nummod", "compound", "aux", "neg", "prt"])
 

@@ -13,8 +13,8 @@ from paraext.base.arrays import Floats, Ints
 from paraext.fragments.candidates import KINDS, RENUMBERED, Candidates, candidates
 from paraext.fragments.spans import Match
 from paraext.fragments.vetoes import vetoed
-from paraext.meaning.verdicts import (
-    Panel,
+from paraext.meaning.chances import (
+    Judges,
     chances_of,
     containment_of,
     judge_features,
@@ -36,17 +36,17 @@ LABELS = {"TO": "VP", "OF": "PP"}
 Veto = Callable[[Sentence, WordSpan, Sentence, WordSpan], bool]
 
 
-def phrase(pairs: AlignedPairs, panel: Panel, lowest: float) -> list[list[Match]]:
+def phrase(pairs: AlignedPairs, judges: Judges, lowest: float) -> list[list[Match]]:
     """Cut each link's fragments, whose scores are at least `lowest`."""
     found = candidates(pairs)
-    chances = chances_of(model("phrases", panel.aligner), found.features)
-    veto = partial(vetoed, judged=bool(panel.judges))
-    for judge, depth in zip(panel.judges, DEPTHS, strict=False):
+    chances = chances_of(model("phrases", judges.aligner), found.features)
+    veto = partial(vetoed, judged=bool(judges.judges))
+    for judge, depth in zip(judges.judges, DEPTHS, strict=False):
         # Vetoes are dearer than the first judge, and cheaper than the second.
         chosen = choose(pairs, found, ranked(found, chances), depth, veto if depth == 1 else None)
         found = found.only(chosen)
         features = found.features | judge_features(judge(found.questions))
-        chances = chances_of(model("phrases", judge.source(panel.aligner)), features)
+        chances = chances_of(model("phrases", judge.source(judges.aligner)), features)
     scores, order = score_of(chances), ranked(found, chances)
     chosen = choose(pairs, found, order[scores[order] >= min(lowest, THRESHOLD)], 1, veto)
     chosen = chosen[scores[chosen] >= lowest]

@@ -5,13 +5,15 @@ from typing import NamedTuple, Protocol
 
 from paraext.fragments import phrase, smoothing, vp
 from paraext.fragments.spans import Finder, Match
+from paraext.meaning.chances import Judges
 from paraext.meaning.relating import of_spans
-from paraext.meaning.verdicts import Panel
 from paraext.words.aligned import AlignedPairs
 
 
 class Cutter(Protocol):
-    def __call__(self, pairs: AlignedPairs, panel: Panel, min_score: float, /) -> list[list[Match]]:
+    def __call__(
+        self, pairs: AlignedPairs, judges: Judges, min_score: float, /
+    ) -> list[list[Match]]:
         """The fragments of each of a group's links, with their relations."""
 
 
@@ -24,10 +26,10 @@ class Rule(NamedTuple):
     crosses: bool = False
 
 
-def _each(find: Finder, pairs: AlignedPairs, panel: Panel, lowest: float) -> list[list[Match]]:
+def _each(find: Finder, pairs: AlignedPairs, judges: Judges, lowest: float) -> list[list[Match]]:
     """For a rule that reads one link at a time, and keeps a pair whatever its relation."""
     found = [[m for m in find(own.a, own.b, own.links) if m.score >= lowest] for own in pairs]
-    verdicts = iter(of_spans(panel, pairs, [[(m.a, m.b) for m in own] for own in found]))
+    verdicts = iter(of_spans(judges, pairs, [[(m.a, m.b) for m in own] for own in found]))
     return [[match._replace(relation=next(verdicts)[0]) for match in own] for own in found]
 
 

@@ -11,9 +11,9 @@ from paraext.base.arrays import Ints
 from paraext.base.errors import InputError
 from paraext.base.memo import Memo
 from paraext.model.sentences import Sentence
-from paraext.model.trees import RELATIONS
 from paraext.text.tokens import is_word, stem
 from paraext.text.wording import spelt
+from paraext.trees import RELATIONS
 
 ROLES = {name: number for number, name in enumerate(sorted(RELATIONS))}
 EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import permutations, product
 
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.model.trees import Parse
 from paraext.text.numbers import is_numeral, numbers
 from paraext.text.tokens import NEGATIONS, stem
+from paraext.trees import Parse
 
 NEGATING_VERBS = frozenset(["refuse", "fail", "decline"])  # Before an infinitive.
 MINUS = re.compile(r"(?<![^\s(])[-−][0-9]")

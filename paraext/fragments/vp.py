@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from paraext.fragments.spans import Match, support, trimmed, whole, words_in
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.model.trees import Parse
+from paraext.trees import Parse
 from paraext.words.links import WordLinks
 
 COMPLEMENTS = ("obj", "iobj", "pred", "xcomp", "ccomp", "prep")

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from paraext.base.arrays import Floats, Ints
-from paraext.grouping.kinship import Kinship
 from paraext.grouping.neighbours import Neighbours
+from paraext.grouping.similarity import PairSimilarity
 
 Edge = tuple[int, int]
-Judge = Callable[[list[Edge]], Iterable[Kinship]]
+Judge = Callable[[list[Edge]], Iterable[PairSimilarity]]
 
 FLOOR = 0.08  # The lowest cosine of two documents that are aligned.
 RIVALS, NEAR = 3, 0.6  # A cluster tries so many others in a round, within this share of the best.
@@ -37,7 +37,7 @@ class _Joining:
         self._cluster = np.arange(count)
         self.members = {own: [own] for own in range(count)}
         self._bonds: dict[int, list[float]] = {own: [] for own in range(count)}
-        self._known: dict[Edge, Kinship] = {}
+        self._known: dict[Edge, PairSimilarity] = {}
         self._refused: list[Edge] = []
 
     def rivals(self) -> dict[int, list[Edge]]:

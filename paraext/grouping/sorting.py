@@ -16,8 +16,8 @@ from paraext.base.arrays import Ints
 from paraext.engine import limits
 from paraext.engine.workers import Workers
 from paraext.grouping.copies import originals
-from paraext.grouping.kinship import Kinship, kinship
 from paraext.grouping.pile import Pile
+from paraext.grouping.similarity import PairSimilarity, kinship
 from paraext.grouping.terms import Terms, terms_of
 from paraext.inputs import Corpus
 from paraext.inputs.objects import corpus_of, group_of
@@ -82,7 +82,7 @@ def sort(
     vectors = weighted([terms[own] for own in distinct])
     del terms
 
-    def judge(edges: list[Edge]) -> Iterable[Kinship]:
+    def judge(edges: list[Edge]) -> Iterable[PairSimilarity]:
         alike = cosines(vectors, *np.array(edges, int).reshape(-1, 2).T.copy()).tolist()
         pairs = (
             (pile.packed(distinct[a]), pile.packed(distinct[b]), cosine)
@@ -102,7 +102,7 @@ def _terms(packed: bytes) -> Terms:
     return terms_of(pickle.loads(packed))
 
 
-def _kinship(pair: tuple[bytes, bytes, float]) -> Kinship:
+def _kinship(pair: tuple[bytes, bytes, float]) -> PairSimilarity:
     return kinship(pickle.loads(pair[0]), pickle.loads(pair[1]), pair[2])
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from paraext.base.errors import InputError
 from paraext.files.reading import located, place, read_lines
 from paraext.model.documents import Document
-from paraext.model.trees import Parse
 from paraext.parsing.ud import UD_RELATIONS, Word, from_ud
+from paraext.trees import Parse
 
 NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*))?\s*$")
 TEXT = re.compile(r"#\s*text\s*=(.*)")

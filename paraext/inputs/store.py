@@ -17,7 +17,7 @@ from paraext.base.errors import InputError
 from paraext.inputs.frames import is_table, table_entries
 from paraext.inputs.sources import Entry, Reader
 from paraext.model.documents import Document, Group, Table, name_order
-from paraext.model.marks import Marks
+from paraext.model.verdicts import Verdicts
 
 Source = str | os.PathLike[str] | Table | Sequence[Mapping[str, Any]]
 _DECODER = msgspec.msgpack.Decoder(Document)
@@ -28,10 +28,10 @@ class Packed(NamedTuple):
 
     name: str
     documents: list[bytes]
-    marks: Marks | None = None
+    verdicts: Verdicts | None = None
 
     def unpacked(self) -> Group:
-        return Group(self.name, list(map(_DECODER.decode, self.documents)), self.marks or {})
+        return Group(self.name, list(map(_DECODER.decode, self.documents)), self.verdicts or {})
 
 
 class Corpus:
@@ -76,11 +76,11 @@ class Corpus:
         """Of the documents, whatever their order and their files."""
         return f"{reduce(xor, self._digests.values(), 0):032x}"
 
-    def digests(self, marks: Mapping[str, Marks]) -> dict[str, str]:
+    def digests(self, verdicts: Mapping[str, Verdicts]) -> dict[str, str]:
         """Of each group with its marks, in order."""
 
         def of(name: str) -> str:
-            held = str(self._digests[name]), list(marks.get(name, {}).items())
+            held = str(self._digests[name]), list(verdicts.get(name, {}).items())
             return hashlib.sha256(msgspec.json.encode(held)).hexdigest()[:16]
 
         return {name: of(name) for name in sorted(self._digests, key=name_order)}

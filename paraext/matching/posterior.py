@@ -6,7 +6,7 @@ from paraext import _progressive
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.matching.evidence import Cells, gather
 from paraext.matching.overrides import lower_neighbours, raise_quotations
-from paraext.matching.scores import ORDERS, Judge
+from paraext.matching.scores import ORDERS, LinkScorer
 from paraext.matching.similarity import Comparison, in_step
 from paraext.model.batches import Batch
 from paraext.model.results import Alignment
@@ -18,7 +18,7 @@ def posterior(
     compare: Comparison, lengths: list[int], threshold: float, batch: Batch, model: str
 ) -> Alignment:
     """`model` names the weights, and is one of ORDERS."""
-    judge, owner = Judge.named(model), np.repeat(np.arange(len(lengths)), lengths)
+    judge, owner = LinkScorer.named(model), np.repeat(np.arange(len(lengths)), lengths)
 
     def links(cells: Cells, features: Floats) -> tuple[Ints, Floats]:
         scores = judge(cells, features)

@@ -31,19 +31,19 @@ ORDERS = {
 }
 
 
-class Judge(NamedTuple):
+class LinkScorer(NamedTuple):
     ordered: Linear
     unordered: Linear
 
     @classmethod
-    def of(cls, ordered: Weights, unordered: Weights) -> "Judge":
+    def of(cls, ordered: Weights, unordered: Weights) -> "LinkScorer":
         return cls(
             Linear.of({"length": 0, "alone": 0} | ordered, IN_ORDER),
             Linear.of(unordered, OUT_OF_ORDER),
         )
 
     @classmethod
-    def named(cls, model: str) -> "Judge":
+    def named(cls, model: str) -> "LinkScorer":
         return cls.of(fitted(f"{model} in order"), fitted(f"{model} out of order"))
 
     def __call__(self, cells: Cells, features: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from paraext.base.arrays import Floats
 from paraext.meaning import Judge, Question, Questions
-from paraext.meaning.verdicts import judge_features, uncontradicted
+from paraext.meaning.chances import judge_features, uncontradicted
 from paraext.text.numbers import is_numeral, numbers
 
 LONGEST, AROUND = 2, 2  # Words that stand in the place of others, and the same ones beside them.

@@ -6,10 +6,8 @@ import numpy as np
 
 from paraext.base.arrays import Floats, Ints
 from paraext.meaning import Questions
-from paraext.meaning.details import agreement
-from paraext.meaning.rivals import rival_features
-from paraext.meaning.verdicts import (
-    Panel,
+from paraext.meaning.chances import (
+    Judges,
     chances_of,
     containment_of,
     meaning_of,
@@ -18,6 +16,8 @@ from paraext.meaning.verdicts import (
     relations_of,
     span_features,
 )
+from paraext.meaning.details import agreement
+from paraext.meaning.rivals import rival_features
 from paraext.model.results import Relation
 from paraext.model.sentences import WordSpan
 from paraext.weights import Features, log_odds, sigmoid
@@ -29,13 +29,13 @@ Verdicts = list[tuple[Relation, float]]
 
 
 def of_spans(
-    panel: Panel, pairs: AlignedPairs, spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]
+    judges: Judges, pairs: AlignedPairs, spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]
 ) -> Verdicts:
     """The relation and meaning of each pair's spans, end to end."""
     if not any(spans):
         return []
-    features = span_features(panel, pairs, *span_rows(spans))
-    chances = chances_of(model("spans", panel.name), features)
+    features = span_features(judges, pairs, *span_rows(spans))
+    chances = chances_of(model("spans", judges.name), features)
     return list(zip(relations_of(chances), meaning_of(chances).tolist(), strict=True))
 
 
@@ -45,21 +45,21 @@ def span_rows(spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]) -> tuple[Int
     return links, np.array([two for of_pair in spans for two in of_pair], np.int64).reshape(-1, 4)
 
 
-def of_sentences(panel: Panel, pairs: AlignedPairs, scores: Floats | None = None) -> Verdicts:
+def of_sentences(judges: Judges, pairs: AlignedPairs, scores: Floats | None = None) -> Verdicts:
     """Links have `scores`, which tell of the order of their documents and of their rivals."""
     if not pairs:
         return []
-    features = sentence_features(panel, pairs)
-    chances = chances_of(model("sentences", panel.name), features)
-    short = (pairs.table.lengths.max(1) <= SHORT) & bool(panel.judges)
-    by_size = np.where(short[:, None], chances_of(model("spans", panel.name), features), chances)
+    features = sentence_features(judges, pairs)
+    chances = chances_of(model("sentences", judges.name), features)
+    short = (pairs.table.lengths.max(1) <= SHORT) & bool(judges.judges)
+    by_size = np.where(short[:, None], chances_of(model("spans", judges.name), features), chances)
     relations, agreed = relations_of(by_size), np.ones(len(pairs))
     same = np.flatnonzero([relation == "equivalent" for relation in relations])
-    agreed[same] = agreement(panel.judges[-1:], whole(pairs).only(same))
+    agreed[same] = agreement(judges.judges[-1:], whole(pairs).only(same))
     if scores is None:
         meaning = np.minimum(meaning_of(by_size), agreed)
     else:
-        odds = odds_of(model("links", panel.name), link_features(pairs, chances, scores))
+        odds = odds_of(model("links", judges.name), link_features(pairs, chances, scores))
         # Where nearly all words link, a link is sure whatever its sentences say.
         most = np.where(features["parallel"] > PARALLEL, meaning_of(chances), 1)
         meaning = np.minimum(sigmoid(odds[:, 0]), most)
@@ -74,9 +74,9 @@ def whole(pairs: AlignedPairs) -> Questions:
     return Questions(pairs.table, np.arange(len(pairs)), spans)
 
 
-def sentence_features(panel: Panel, pairs: AlignedPairs) -> Features:
+def sentence_features(judges: Judges, pairs: AlignedPairs) -> Features:
     _, links, spans = whole(pairs)
-    return span_features(panel, pairs, links, spans)
+    return span_features(judges, pairs, links, spans)
 
 
 def link_features(pairs: AlignedPairs, chances: Floats, scores: Floats) -> Features:

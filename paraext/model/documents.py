@@ -15,11 +15,11 @@ from numpy.typing import ArrayLike
 from paraext.base.arrays import Floats
 from paraext.base.errors import InputError
 from paraext.files.reading import located
-from paraext.model.marks import Marks
 from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
+from paraext.model.verdicts import Verdicts
 from paraext.text.language import LONGEST, language_of, primary
 from paraext.text.splitting import split_sentences
+from paraext.trees import Parse
 
 DEFAULT_GROUP = "default"
 MOST_POWER = 16
@@ -79,7 +79,7 @@ class Group:
 
     name: str
     documents: list[Document]
-    marks: Marks = field(default_factory=dict, repr=False)
+    verdicts: Verdicts = field(default_factory=dict, repr=False)
 
 
 def make_document(name: str, content: Any, language: str | None = None) -> Document:

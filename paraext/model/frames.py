@@ -15,12 +15,12 @@ SIDE = {
 }
 LAST = {"links": ["score"], "fragments": ["score", "label"], "segments": ["score"]}
 # What the meaning check adds, where it ran.
-VERDICT = {"links": ["meaning", "relation", "wording"], "fragments": ["relation", "wording"]}
+JUDGEMENT_KEYS = {"links": ["meaning", "relation", "wording"], "fragments": ["relation", "wording"]}
 
 
 def columns_of(kind: str, *, verdicts: bool) -> list[str]:
     sides = (f"{key}_{side}" for side in "ab" for key in SIDE[kind])
-    return ["group", *sides, *LAST[kind], *VERDICT.get(kind, []) * verdicts]
+    return ["group", *sides, *LAST[kind], *JUDGEMENT_KEYS.get(kind, []) * verdicts]
 
 
 def row_of(kind: str, record: Mapping[str, Any], *, verdicts: bool) -> list[Any]:
@@ -28,7 +28,7 @@ def row_of(kind: str, record: Mapping[str, Any], *, verdicts: bool) -> list[Any]
     return [
         record["group"],
         *sides,
-        *map(record.get, LAST[kind] + VERDICT.get(kind, []) * verdicts),
+        *map(record.get, LAST[kind] + JUDGEMENT_KEYS.get(kind, []) * verdicts),
     ]
 
 

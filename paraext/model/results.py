@@ -13,7 +13,7 @@ from paraext.base.arrays import Floats, Ints
 from paraext.model.display import html_table, pair_text
 from paraext.model.documents import Document
 from paraext.model.frames import checked_kind, frame
-from paraext.model.marks import Kind
+from paraext.model.verdicts import Kind
 
 if TYPE_CHECKING:
     import pandas
@@ -34,7 +34,7 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """Two sentences that tell the same event. The last three fields are those of `Verdict`."""
+    """Two sentences that tell the same event. The last three fields are those of `Judgement`."""
 
     group: str
     a: Place
@@ -98,7 +98,7 @@ class Segment:
         return pair_text(self.score, self.a.text, self.b.text)
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     """`meaning` is the chance that one side says what the other says, or part of it.
 
     In `relation`, "narrower" is where `a` says more than `b`. `wording` is how much their words
@@ -119,7 +119,7 @@ def turned(relation: Relation | None) -> Relation | None:
 
 @dataclass(frozen=True, slots=True)
 class Related:
-    """A `Verdict` on a pair that a user brings, or on one of its pairs of spans."""
+    """A `Judgement` on a pair that a user brings, or on one of its pairs of spans."""
 
     id: str | int | float
     relation: Relation | None
@@ -142,7 +142,7 @@ class Alignment(NamedTuple):
     scores: Floats
 
 
-class Runs(NamedTuple):
+class SegmentSpans(NamedTuple):
     """Over the same sentences: each segment's two starts and ends, and its score."""
 
     spans: Ints
@@ -165,7 +165,7 @@ class Result:
     skipped: list[Notice]
     alignment: Alignment = field(repr=False)
     warnings: list[Notice] = field(default_factory=list)
-    verdicts: list[Verdict] | None = field(default=None, repr=False)
+    verdicts: list[Judgement] | None = field(default=None, repr=False)
     segments: list[Segment] = field(default_factory=list)
 
     @cached_property

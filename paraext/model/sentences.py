@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from paraext.base.arrays import Floats
-from paraext.model.trees import Parse
 from paraext.text.artefacts import cleaned, printed_spans
 from paraext.text.stems import content_test, stemmer
 from paraext.text.tokens import fold, spans_of, stem, tokenise
+from paraext.trees import Parse
 
 
 class Reading(NamedTuple):

@@ -17,10 +17,10 @@ from paraext.base.onnx import session
 from paraext.base.threads import spread
 from paraext.files.reading import digest
 from paraext.model.sentences import Reading, Sentence
-from paraext.model.trees import Parse
 from paraext.network.lemmas import lemma_of
 from paraext.network.vocabulary import Vocabulary
 from paraext.text.chunks import end_to_end
+from paraext.trees import Parse
 from paraext.weights import FOLDER
 
 GRAPH, TABLES = FOLDER / "network.onnx", FOLDER / "network.npz"

@@ -1,1 +1,1 @@
-"""Dependency parsers, each yielding the one parse type of paraext.model.trees."""
+"""Dependency parsers, each yielding the one parse type of paraext.trees."""

@@ -3,8 +3,8 @@
 from typing import Any
 
 from paraext.model.documents import Document, checked_text, make_document
-from paraext.model.trees import RELATIONS, Parse
 from paraext.parsing.ud import Word, from_ud
+from paraext.trees import RELATIONS, Parse
 
 # Relations that Universal Dependencies has, and spaCy's English models do not.
 UNIVERSAL = frozenset(["obj", "obl", "cop", "flat", "fixed", "nsubj:pass", "nmod:poss"])

@@ -8,9 +8,9 @@ from typing import Any
 
 from paraext.base.errors import InputError, ModelError
 from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
 from paraext.parsing.spacy_docs import is_parsed, is_universal, parse_of
 from paraext.text.tokens import plain
+from paraext.trees import Parse
 
 MODEL = "en_core_web_sm"
 AT_ONCE = 512  # Sentences whose documents, with their tensors, are held together.

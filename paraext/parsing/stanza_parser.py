@@ -5,9 +5,9 @@ from typing import Any
 
 from paraext.base.devices import CPU
 from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
 from paraext.parsing.stanza_models import StanzaPipeline
 from paraext.parsing.ud import Word, from_ud
+from paraext.trees import Parse
 
 
 class StanzaParser:

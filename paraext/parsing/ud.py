@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from paraext.model.trees import RELATIONS, Parse
 from paraext.parsing.penn import penn_tag
 from paraext.text.tokens import fold
+from paraext.trees import RELATIONS, Parse
 
 UD_RELATIONS = frozenset(
     """

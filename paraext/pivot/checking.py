@@ -9,7 +9,7 @@ from paraext.base.arrays import Floats
 from paraext.engine.analysis import worded
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
-from paraext.meaning.verdicts import chances_of, model, span_features
+from paraext.meaning.chances import chances_of, model, span_features
 from paraext.model.batches import Batch
 from paraext.model.sentences import Pair, Sentence, WordSpan
 from paraext.weights import Features
@@ -46,10 +46,13 @@ class Checker:
         cosines = np.array([vectors[a] @ vectors[b] for a, b in pairs])
         pairs = [(read[a], read[b]) for a, b in pairs]
         rows = np.array(spans or [(_all(a), _all(b)) for a, b in pairs], np.int64).reshape(-1, 4)
-        panel, found = plan.judging.loaded, worded(plan, pairs, [(("a", 0), ("b", 0))] * len(pairs))
-        features = span_features(panel, found, np.arange(len(pairs)), rows)
-        chances = chances_of(model("spans", panel.name), features)
-        return Checked(pairs, cosines, chances, features, panel.name)
+        judges, found = (
+            plan.judging.loaded,
+            worded(plan, pairs, [(("a", 0), ("b", 0))] * len(pairs)),
+        )
+        features = span_features(judges, found, np.arange(len(pairs)), rows)
+        chances = chances_of(model("spans", judges.name), features)
+        return Checked(pairs, cosines, chances, features, judges.name)
 
 
 def _all(sentence: Sentence) -> WordSpan:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats, unit_rows
-from paraext.meaning.verdicts import IRRELEVANT, relations_of
+from paraext.meaning.chances import IRRELEVANT, relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.pivot import rewriting

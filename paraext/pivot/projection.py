@@ -1,7 +1,7 @@
 """Penn-like constituents, projected from a dependency parse."""
 
-from paraext.model.trees import Parse
 from paraext.pivot.constituency import Node, over
+from paraext.trees import Parse
 
 NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"])
 ARGUMENTS = frozenset(["nsubj", "obj", "iobj", "pobj", "expl", "appos"])

@@ -7,7 +7,7 @@ import numpy as np
 
 from paraext.base.arrays import Floats
 from paraext.fragments.vetoes import contradict
-from paraext.meaning.verdicts import relations_of
+from paraext.meaning.chances import relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence
 from paraext.pivot.checking import Checked, Checker

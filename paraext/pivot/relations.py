@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from paraext.meaning.verdicts import relations_of
+from paraext.meaning.chances import relations_of
 from paraext.model.sentences import Sentence
 from paraext.pivot.checking import Checker
 from paraext.pivot.records import Paraphrase

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
-from paraext.model.frames import VERDICT
+from paraext.model.frames import JUDGEMENT_KEYS
 from paraext.revisions.changes import Change, diff, pieces
 from paraext.revisions.matching import plain
 from paraext.runs.reader import Run
@@ -240,7 +240,7 @@ def shown(changes: list[Change]) -> list[tuple[Any, ...]]:
 
 
 def _verdict(kind: str, record: Record) -> list[Any]:
-    return [record[key] for key in VERDICT[kind] if record.get("wording") is not None]
+    return [record[key] for key in JUDGEMENT_KEYS[kind] if record.get("wording") is not None]
 
 
 def _span(side: Record) -> tuple[int, int, str]:

@@ -11,7 +11,7 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.files.writing import check_spares, replacing
 from paraext.model.documents import DEFAULT_GROUP
-from paraext.model.frames import VERDICT
+from paraext.model.frames import JUDGEMENT_KEYS
 from paraext.report.frame import frame
 from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups, shown
 from paraext.revisions.changes import Change
@@ -100,7 +100,7 @@ def _blocks(
         "kinds": [kind for kind in kinds_of(run.manifest) if kind not in ("sentences", "table")],
         "judged": judged,
         "defaultGroup": DEFAULT_GROUP,
-        "verdictKeys": VERDICT,
+        "verdictKeys": JUDGEMENT_KEYS,
         "longestResolved": LONGEST_RESOLVED,
         "corrections": list(corrections),
         "counts": {kind: counts.get(kind, 0) for kind in COUNTED},

@@ -6,32 +6,32 @@ from dataclasses import replace
 from pathlib import Path
 
 from paraext.corrections import applying
-from paraext.corrections.fitting import Corrections
-from paraext.corrections.reading import Stated, read_corrections, stated
+from paraext.corrections.locating import Corrections
+from paraext.corrections.reading import Correction, read_corrections, stated
 from paraext.engine import findings
 from paraext.files.reading import Record
 from paraext.matching.order import present
 from paraext.model.documents import name_order
-from paraext.model.marks import Marks, Placed
-from paraext.model.results import Result, Verdict
+from paraext.model.results import Judgement, Result
+from paraext.model.verdicts import PositionVerdicts, Verdicts
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
 from paraext.runs.records import DECODERS, serialise
-from paraext.segments.links import links_of, runs_of
+from paraext.segments.links import links_of, segment_spans_of
 from paraext.text.tokens import tokenise
 
 
-def fitted_to(run: Run, given: Iterable[Stated]) -> Corrections:
+def locate_in(run: Run, given: Iterable[Correction]) -> Corrections:
     corrections = Corrections(given)
     for name in filter(run.__contains__, list(corrections.waiting)):
-        corrections.fit(name, run[name].documents)
+        corrections.locate(name, run[name].documents)
     return corrections.finished()
 
 
 def all_corrections(run: Run, paths: Iterable[Path]) -> Corrections:
     """Those that the run was made with, and after them those of the files."""
     where, own = str(run.folder / MANIFEST), run.manifest.get("corrections", ())
-    return fitted_to(run, [*(stated(where, record) for record in own), *read_corrections(paths)])
+    return locate_in(run, [*(stated(where, record) for record in own), *read_corrections(paths)])
 
 
 class CorrectedRun(Run):
@@ -40,7 +40,7 @@ class CorrectedRun(Run):
     def __init__(self, folder: Path, paths: Iterable[Path]) -> None:
         super().__init__(folder)
         self._stored = Run(folder)
-        self._marks = fitted_to(self._stored, read_corrections(paths)).marks
+        self._marks = locate_in(self._stored, read_corrections(paths)).verdicts
 
     def _records(self, kind: str, *start: int) -> Iterator[Record]:
         kept = (own for own in super()._records(kind) if own["group"] not in self._marks)
@@ -56,14 +56,14 @@ class CorrectedRun(Run):
                 yield from DECODERS[kind].decode_lines(block)
 
 
-def _corrected(result: Result, marks: Marks, settings: Record) -> Result:
+def _corrected(result: Result, marks: Verdicts, settings: Record) -> Result:
     documents, alignment, segments = result.documents, result.alignment, result.segments
     lengths = [len(own.sentences) for own in documents]
-    placed = Placed.of(marks, [own.name for own in documents], lengths)
+    placed = PositionVerdicts.of(marks, [own.name for own in documents], lengths)
     origins = [(own.name, k) for own in documents for k in range(len(own.sentences))]
     texts = [text for own in documents for text in own.sentences]
     if settings.get("segments"):
-        runs = applying.segments(runs_of(result), lengths, placed)
+        runs = applying.segments(segment_spans_of(result), lengths, placed)
         segments = findings.segments(result.group, origins, texts, runs)
         if settings["method"] == "segments" and marks:
             alignment = links_of(runs, lengths, settings["min_score"])
@@ -85,5 +85,5 @@ def _corrected(result: Result, marks: Marks, settings: Record) -> Result:
     )
 
 
-def _unjudged(a: str, b: str) -> Verdict:
+def _unjudged(a: str, b: str) -> Judgement:
     return findings.verdict(tokenise(a), tokenise(b), None)

@@ -11,8 +11,8 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
 from paraext.model.frames import checked_kind, frame
-from paraext.model.marks import Kind
 from paraext.model.results import Notice, Result
+from paraext.model.verdicts import Kind
 from paraext.runs.integrity import damaged, decoded, lines_of, verify
 from paraext.runs.manifest import MANIFEST, files_of, kinds_of, read_manifest
 from paraext.runs.records import FILES, deserialise

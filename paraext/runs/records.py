@@ -20,11 +20,11 @@ from paraext.model.results import (
     NO_ALIGNMENT,
     Alignment,
     Fragment,
+    Judgement,
     Notice,
     Relation,
     Result,
     Segment,
-    Verdict,
 )
 from paraext.model.sentences import Sentence
 from paraext.text.chunks import end_to_end
@@ -185,7 +185,7 @@ def _without_gaps(fragment: Fragment) -> object:
     return {key: own for key, own in msgspec.to_builtins(fragment).items() if own is not None}
 
 
-def _link_ends(scores: Floats, verdicts: list[Verdict] | None) -> tuple[list[bytes], Ints]:
+def _link_ends(scores: Floats, verdicts: list[Judgement] | None) -> tuple[list[bytes], Ints]:
     """What may follow a link's sentences, and which of those does for each link."""
     scores = scores + 0.0  # Adding zero turns -0.0 into 0.0.
     if verdicts:
@@ -235,7 +235,7 @@ def deserialise(
         pairs.append([positions[link[side]["doc"], link[side]["sentence"]] for side in "ab"])
         scores.append(link["score"])
         if "wording" in link:
-            verdicts.append(Verdict(link["meaning"], link["relation"], link["wording"]))
+            verdicts.append(Judgement(link["meaning"], link["relation"], link["wording"]))
     if len(verdicts) not in (0, len(pairs)):
         raise KeyError("wording")
     alignment = NO_ALIGNMENT

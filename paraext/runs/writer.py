@@ -14,7 +14,7 @@ from typing import Any
 
 from paraext import __version__
 from paraext.base.errors import InputError, ModelError, ParaextError
-from paraext.corrections.fitting import Corrections
+from paraext.corrections.locating import Corrections
 from paraext.engine import group
 from paraext.engine.flow import Failed, link_train_cut
 from paraext.engine.group import Linked
@@ -113,7 +113,7 @@ class Writer:
 
     @cached_property
     def _digests(self) -> dict[str, str]:
-        return self.corpus.digests(self.corrections.marks)
+        return self.corpus.digests(self.corrections.verdicts)
 
     def _check_earlier(self, job: Record) -> None:
         """A finished run is taken up only by its own job, or updated by its own recipe."""
@@ -169,7 +169,7 @@ class Writer:
         return totals | {"checksums": checksums, "digests": self._digests}
 
     def _flow(self, groups: Iterable[Packed], shelf: "_Shelf | None" = None) -> Iterator[Any]:
-        steps, marks = (_link, _cut), self.corrections.marks
+        steps, marks = (_link, _cut), self.corrections.verdicts
         marked = (own._replace(marks=marks.get(own.name)) for own in groups)
         return link_train_cut(self.plan, marked, *steps, self.workers, shelf=shelf, lost=_failed)
 

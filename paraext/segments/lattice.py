@@ -15,9 +15,9 @@ from paraext import _segments
 from paraext.base.arrays import Floats, Ints
 from paraext.base.threads import spread
 from paraext.matching.similarity import Comparison
-from paraext.model.marks import Placed
+from paraext.model.verdicts import PositionVerdicts
 from paraext.segments.bands import Band
-from paraext.segments.marks import UNENDED
+from paraext.segments.punctuation import UNENDED
 from paraext.segments.verdicts import impose
 from paraext.weights import Weights
 
@@ -84,7 +84,7 @@ class Lattice:
     words: Mapping[str, Words]
     habits: Floats
     spread: float
-    placed: Placed
+    verdicts: PositionVerdicts
 
     @property
     def steps(self) -> Ints:
@@ -116,7 +116,7 @@ class Lattice:
             _segments.score(first, offsets, start, stop, *model, *sides, *corner, *block, scores)
 
         deque(spread(fill, self._blocks(), worth=len(scores) > THREADED), maxlen=0)
-        impose(scores, self.band, self.steps, self.placed)
+        impose(scores, self.band, self.steps, self.verdicts)
         return scores
 
     def _table(self, side: int, weights: Weights) -> Floats:

@@ -6,10 +6,10 @@ import numpy as np
 
 from paraext.base.arrays import starts_of
 from paraext.matching.posterior import table
-from paraext.model.results import Alignment, Result, Runs
+from paraext.model.results import Alignment, Result, SegmentSpans
 
 
-def links_of(runs: Runs, lengths: list[int], lowest: float = 0) -> Alignment:
+def links_of(runs: SegmentSpans, lengths: list[int], lowest: float = 0) -> Alignment:
     """Each sentence of a segment is linked to each on its other side, with the segment's score."""
     spans, scores = runs.spans[runs.scores >= lowest], runs.scores[runs.scores >= lowest]
     linked = [product(range(i, j), range(m, n)) for i, j, m, n in spans.tolist()]
@@ -18,7 +18,7 @@ def links_of(runs: Runs, lengths: list[int], lowest: float = 0) -> Alignment:
     return Alignment(table(pairs, scores, lengths), pairs, scores)
 
 
-def runs_of(result: Result) -> Runs:
+def segment_spans_of(result: Result) -> SegmentSpans:
     """Its segments, by positions among its sentences."""
     names, lengths = zip(*((own.name, len(own.sentences)) for own in result.documents), strict=True)
     starts = dict(zip(names, starts_of(lengths).tolist(), strict=False))
@@ -29,4 +29,4 @@ def runs_of(result: Result) -> Runs:
         for k in (side.sentences[0], side.sentences[-1] + 1)
     ]
     scores = np.array([own.score for own in result.segments])
-    return Runs(np.array(spans, np.int64).reshape(-1, 4), scores)
+    return SegmentSpans(np.array(spans, np.int64).reshape(-1, 4), scores)

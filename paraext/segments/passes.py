@@ -15,12 +15,12 @@ from scipy.sparse import csr_array
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
-from paraext.model.marks import UNMARKED, Placed
+from paraext.model.verdicts import NO_VERDICTS, PositionVerdicts
 from paraext.segments import bands
 from paraext.segments.lattice import STEPS, Lattice, Path, Side, Words
 from paraext.segments.lexicon import Lexicon
-from paraext.segments.marks import marks
 from paraext.segments.pieces import WordVectors
+from paraext.segments.punctuation import marks
 from paraext.segments.terms import terms_of
 from paraext.segments.verdicts import through
 from paraext.weights import fitted
@@ -42,7 +42,7 @@ class Texts:
     batch: Batch
     compare: Comparison | None
     word_vectors: Sequence[Floats] | None = None
-    placed: Placed = UNMARKED
+    verdicts: PositionVerdicts = NO_VERDICTS
 
     @cached_property
     def terms(self) -> csr_array:
@@ -76,7 +76,7 @@ def lattice(texts: Texts, a: slice, b: slice, earlier: Path | None) -> Lattice:
     sure = earlier.spans[earlier.scores > SURE] if earlier else np.empty((0, 4), np.int64)
     lengths, places = _lengths(texts.lengths[a], texts.lengths[b], sure), (a, b)
     words: dict[str, Words] = {}
-    compare, placed = texts.compare, texts.placed.between(a, b)
+    compare, verdicts = texts.compare, texts.verdicts.between(a, b)
     if earlier or not compare:
         lexicon = Lexicon((texts.terms[a], texts.terms[b]), sure)
     if not compare:
@@ -84,8 +84,8 @@ def lattice(texts: Texts, a: slice, b: slice, earlier: Path | None) -> Lattice:
         compare, places = lexicon.comparison(), (slice(0, height), slice(height, height + width))
     x, y = (Side(places[k], lengths[k], *texts.marks[:, own]) for k, own in enumerate((a, b)))
     if not earlier:
-        band = bands.between(through(bands.anchors(compare, *places), placed))
-        return Lattice((x, y), band, compare, words, np.zeros(FIRST_STEPS), SPREAD, placed)
+        band = bands.between(through(bands.anchors(compare, *places), verdicts))
+        return Lattice((x, y), band, compare, words, np.zeros(FIRST_STEPS), SPREAD, verdicts)
 
     if texts.word_vectors:
         words["vectors"] = WordVectors(texts.word_vectors[a], texts.word_vectors[b])
@@ -95,7 +95,7 @@ def lattice(texts: Texts, a: slice, b: slice, earlier: Path | None) -> Lattice:
     counts = np.pad(earlier.counts, (0, len(STEPS) - len(earlier.counts))) + FEW * USUAL
     habits = np.log(counts / counts[2:].sum() / USUAL)
     band = bands.along(earlier.corners, *guides)
-    return Lattice((x, y), band, compare, words, habits, _spread(*lengths, sure), placed)
+    return Lattice((x, y), band, compare, words, habits, _spread(*lengths, sure), verdicts)
 
 
 def _lengths(a: Floats, b: Floats, spans: Ints) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.base.errors import InputError
-from paraext.words.links import Worded
+from paraext.words.links import AlignedPair
 from paraext.words.table import PairTable
 
 
@@ -32,16 +32,16 @@ class Arrays(NamedTuple):
 class AlignedPairs:
     """A list of pairs with their word links. Its arrays are made when first needed."""
 
-    def __init__(self, pairs: Sequence[Worded]) -> None:
+    def __init__(self, pairs: Sequence[AlignedPair]) -> None:
         self._pairs = pairs
 
     def __len__(self) -> int:
         return len(self._pairs)
 
-    def __iter__(self) -> Iterator[Worded]:
+    def __iter__(self) -> Iterator[AlignedPair]:
         return iter(self._pairs)
 
-    def __getitem__(self, index: int) -> Worded:
+    def __getitem__(self, index: int) -> AlignedPair:
         return self._pairs[index]
 
     @cached_property

@@ -25,7 +25,7 @@ class WordLinks(NamedTuple):
     cosines: Floats | None = None
 
 
-class Worded(NamedTuple):
+class AlignedPair(NamedTuple):
     """Two sentences with their word links, and where they stand."""
 
     a: Sentence

@@ -3,8 +3,8 @@ import pytest
 from paraext.coref.rules import resolve
 from paraext.model.documents import make_document, sentences_of
 from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
 from paraext.network.reading import builtin_network
+from paraext.trees import Parse
 from tests.helpers import parsed
 
 HE_LEFT = "He/PRP/1/nsubj left/VBD/-1/root"

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from paraext.model.sentences import Sentence
-from paraext.model.trees import RELATIONS, Parse
+from paraext.trees import RELATIONS, Parse
 from paraext.words.aligned import AlignedPairs
-from paraext.words.links import Worded, WordLinks
+from paraext.words.links import AlignedPair, WordLinks
 
 WORDS = """the a of to and up he 's , ( ) " two 2 Ann Rome space ship spaceship walks walk
 colour color""".split()  # noqa: SIM905
@@ -67,5 +67,5 @@ def random_group(rng, count, *, has_cosines=True):
     for i, j in sorted(crossing | {(k, k) for k in range(len(firsts))}):
         a, b = firsts[i], seconds[j]
         links = random_links(rng, a, b, has_cosines=has_cosines)
-        pairs.append(Worded(a, b, links, (("a", i), ("b", j))))
+        pairs.append(AlignedPair(a, b, links, (("a", i), ("b", j))))
     return AlignedPairs(pairs)

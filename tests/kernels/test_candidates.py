@@ -11,7 +11,7 @@ from paraext.fragments.candidates import KINDS, candidates
 from paraext.fragments.phrase import choose
 from paraext.fragments.syntax_table import syntax_table
 from paraext.model.sentences import Sentence
-from paraext.model.trees import Parse
+from paraext.trees import Parse
 from paraext.words.table import PairTable
 from tests.kernels.random_pairs import edited, random_group, random_sentence
 from tests.kernels.test_spans import row

@@ -4,10 +4,10 @@ import pytest
 
 from paraext.fragments.vp import vp
 from paraext.model.sentences import Sentence
-from paraext.model.trees import RELATIONS
 from paraext.parsing.penn import penn_tag
 from paraext.parsing.spacy_parser import english_model
 from paraext.parsing.ud import SUBTYPES, UD_RELATIONS, Word, from_ud
+from paraext.trees import RELATIONS
 from tests.helpers import cut
 from tests.parsing.treebank import TREES, text, ud_words
 

@@ -1,10 +1,10 @@
 import pytest
 
 from paraext.base.errors import InputError
-from paraext.model.trees import RELATIONS, Parse
 from paraext.pivot.constituency import from_brackets, read_trees
 from paraext.pivot.labels import labels_of
 from paraext.pivot.projection import project
+from paraext.trees import RELATIONS, Parse
 from tests.helpers import parsed
 
 QUESTION = """(SBARQ (WHADVP (WRB How)) (SQ (VBP do) (NP (PRP we))

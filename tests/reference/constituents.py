@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraext.model.trees import Parse, span_mask
+from paraext.trees import Parse, span_mask
 
 LONGEST, LONGEST_CLAUSE = 16, 24
 CLAUSES = "S", "SBAR"

@@ -10,10 +10,10 @@ from itertools import groupby
 from operator import attrgetter
 
 from paraext.base.errors import InputError
-from paraext.corrections.reading import Stated, record_of
+from paraext.corrections.reading import Correction, record_of
 from paraext.files.reading import Record
 from paraext.model.documents import Document, name_order
-from paraext.model.marks import Marked, Marks, Side
+from paraext.model.verdicts import ReviewedPair, Side, Verdicts
 from paraext.text.tokens import plain
 
 log = logging.getLogger("paraext")
@@ -27,16 +27,16 @@ class Corrections:
     Once all groups have been through `fit`, `finished` reports those that fit nowhere.
     """
 
-    def __init__(self, stated: Iterable[Stated] = ()) -> None:
-        self.marks: dict[str, Marks] = {}
-        self.waiting: dict[str, list[Stated]] = {}
-        self._kept: list[Stated] = []
+    def __init__(self, stated: Iterable[Correction] = ()) -> None:
+        self.marks: dict[str, Verdicts] = {}
+        self.waiting: dict[str, list[Correction]] = {}
+        self._kept: list[Correction] = []
         for own in stated:
             self.waiting.setdefault(own.group, []).append(own)
 
     def fit(self, group: str, documents: list[Document]) -> None:
         texts = {own.name: _Text(own.sentences) for own in documents}
-        fitted: dict[Marked, Stated] = {}
+        fitted: dict[ReviewedPair, Correction] = {}
         # Files may be of different ages, so each has its own shifts.
         for _, of_file in groupby(self.waiting.pop(group, []), attrgetter("source")):
             stated = list(of_file)
@@ -51,7 +51,7 @@ class Corrections:
                     self._report(own._replace(stale=True), str(error))
                     continue
                 sides = sorted((a, b), key=lambda side: name_order(side[0].doc))
-                key = Marked(own.kind, sides[0][0], sides[1][0])
+                key = ReviewedPair(own.kind, sides[0][0], sides[1][0])
                 fitted[key] = own._replace(sides=sides, stale=False)
         self._kept += fitted.values()
         if fitted:
@@ -69,7 +69,7 @@ class Corrections:
         distinct = {json.dumps(record): record for record in map(record_of, self._kept)}
         return [distinct[key] for key in sorted(distinct)]
 
-    def _report(self, own: Stated, cause: str) -> None:
+    def _report(self, own: Correction, cause: str) -> None:
         log.warning("%s: this correction no longer fits, and is not applied: %s", own.where, cause)
         self._kept.append(own)
 

@@ -37,14 +37,16 @@ class Aligned(NamedTuple):
     shorter: int  # The sentences of the shorter document.
 
 
-class Kinship(NamedTuple):
+class PairSimilarity(NamedTuple):
     chance: float
     linked: float
 
 
-def kinship(a: Document, b: Document, cosine: float) -> Kinship:
+def kinship(a: Document, b: Document, cosine: float) -> PairSimilarity:
     found = aligned(a, b)
-    return Kinship(float(logistic(fitted("grouping"), features(found, cosine))), found.linked)
+    return PairSimilarity(
+        float(logistic(fitted("grouping"), features(found, cosine))), found.linked
+    )
 
 
 def features(found: Aligned, cosine: float) -> Features:

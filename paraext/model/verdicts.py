@@ -16,7 +16,7 @@ class Side(NamedTuple):
     span: tuple[int, ...] = ()
 
 
-class Marked(NamedTuple):
+class ReviewedPair(NamedTuple):
     """A pair, with its documents in the order of their names."""
 
     kind: Kind
@@ -24,10 +24,10 @@ class Marked(NamedTuple):
     b: Side
 
 
-Marks = Mapping[Marked, bool]  # Whether each is accepted.
+Verdicts = Mapping[ReviewedPair, bool]  # Whether each is accepted.
 
 
-class Placed(NamedTuple):
+class PositionVerdicts(NamedTuple):
     """Marks by positions among a group's sentences laid end to end, the earlier side first.
 
     A segment has the start and the end of each side.
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
     segments: Mapping[tuple[int, ...], bool]
 
     @classmethod
-    def of(cls, marks: Marks, names: Iterable[str], lengths: list[int]) -> "Placed":
+    def of(cls, marks: Verdicts, names: Iterable[str], lengths: list[int]) -> "PositionVerdicts":
         starts = dict(zip(names, accumulate([0, *lengths]), strict=False))
         links: dict[tuple[int, ...], bool] = {}
         segments: dict[tuple[int, ...], bool] = {}
@@ -49,7 +49,7 @@ class Placed(NamedTuple):
                 segments[*a, *b] = accepted
         return cls(links, segments)
 
-    def between(self, a: slice, b: slice) -> "Placed":
+    def between(self, a: slice, b: slice) -> "PositionVerdicts":
         """Those of two documents, counted from the start of each."""
 
         def shifted(
@@ -61,7 +61,7 @@ class Placed(NamedTuple):
                 if a.start <= key[0] < a.stop and b.start <= key[size] < b.stop
             }
 
-        return Placed(shifted(self.links, 1), shifted(self.segments, 2))
+        return PositionVerdicts(shifted(self.links, 1), shifted(self.segments, 2))
 
 
-UNMARKED = Placed({}, {})
+NO_VERDICTS = PositionVerdicts({}, {})

@@ -4,18 +4,18 @@ import numpy as np
 
 from paraext.base.arrays import Floats, Ints
 from paraext.matching.similarity import Comparison
-from paraext.model.marks import Placed
+from paraext.model.verdicts import PositionVerdicts
 
 SURE, BARRED = 1.0, -1.0
 
 
-def anchored(compare: Comparison, size: int, placed: Placed) -> Comparison:
+def with_verdicts(compare: Comparison, size: int, verdicts: PositionVerdicts) -> Comparison:
     """Accepted sentences are as alike as can be, and rejected ones as unlike."""
-    if not placed.links:
+    if not verdicts.links:
         return compare
-    pairs = np.array(list(placed.links))
+    pairs = np.array(list(verdicts.links))
     a, b = np.vstack([pairs, pairs[:, ::-1]]).T
-    values = np.tile(np.where(list(placed.links.values()), SURE, BARRED), 2)
+    values = np.tile(np.where(list(verdicts.links.values()), SURE, BARRED), 2)
 
     def with_anchors(rows: slice, columns: slice) -> Floats:
         block = compare(rows, columns).copy()

@@ -21,7 +21,7 @@ OVERLAP, IRRELEVANT = map(CLASSES.index, CLASSES[-2:])
 BENEFIT_OF_DOUBT = 0.1
 
 
-class Panel(NamedTuple):
+class Judges(NamedTuple):
     """`aligner` names the weights for word links alone. `judges` come cheapest first."""
 
     aligner: str
@@ -80,11 +80,11 @@ def judge_features(evidence: Floats) -> Features:
     }
 
 
-def span_features(panel: Panel, pairs: AlignedPairs, links: Ints, spans: Ints) -> Features:
+def span_features(judges: Judges, pairs: AlignedPairs, links: Ints, spans: Ints) -> Features:
     """Describe each row of two spans' starts and ends, in the pair that `links` names for it."""
     features = overlap.features(pairs, links, spans)
-    if panel.judges:
-        features |= judge_features(panel.judges[-1](Questions(pairs.table, links, spans)))
+    if judges.judges:
+        features |= judge_features(judges.judges[-1](Questions(pairs.table, links, spans)))
     return features
 
 
