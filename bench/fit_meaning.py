@@ -29,7 +29,14 @@ from paraext.engine.settings import Settings
 from paraext.fragments.candidates import candidates
 from paraext.fragments.vetoes import vetoed
 from paraext.meaning import relating
-from paraext.meaning.chances import CLASSES, IRRELEVANT, OVERLAP, judge_features, span_features
+from paraext.meaning.chances import (
+    CLASSES,
+    IRRELEVANT,
+    OVERLAP,
+    chances_of,
+    judge_features,
+    span_features,
+)
 from paraext.words.aligned import AlignedPairs
 
 BY_VECTORS = "builtin", "vec", "static"
@@ -178,7 +185,7 @@ def fit_links(judges, groups):
     rows, answers = [], []
     for pairs, scores, classes, truth, read, features in parts:
         chances = np.zeros((len(pairs), len(CLASSES)))
-        chances[read] = chances.chances_of(sentences, features)
+        chances[read] = chances_of(sentences, features)
         features = relating.link_features(pairs, chances, scores)
         # The fables' gold leaves out overlap, so it has a bias of its own.
         inputs = np.pad(matrix(features), [(0, 0), (0, 1)])
