@@ -10,14 +10,15 @@ from paraext.model.batches import Batch
 from paraext.model.results import Alignment
 
 
-def cluster(compare: Comparison, lengths: list[int], threshold: float) -> Alignment:
+def cluster(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
     """Link the sentences of each cluster. Like Noack's method, Louvain maximises modularity."""
     import networkx
 
+    lengths = batch.lengths
     similarities = compare(slice(None), slice(None))
     pairs = _all_pairs(lengths)
     scores = similarities[pairs[:, 0], pairs[:, 1]]
-    edges = scores > max(threshold, 0)
+    edges = scores > max(min_score, 0)
     graph = networkx.empty_graph(sum(lengths))
     graph.add_weighted_edges_from(
         zip(*pairs[edges].T.tolist(), scores[edges].tolist(), strict=True)
@@ -29,18 +30,18 @@ def cluster(compare: Comparison, lengths: list[int], threshold: float) -> Alignm
     return _without_table(lengths, pairs[together], scores[together])
 
 
-def coin(batch: Batch) -> Comparison:
+def coin(batch: Batch, vectors: Floats | None = None) -> Comparison:
     """Each pair draws a score from 0 to 1, with a seed that follows from the text."""
     seed = zlib.crc32(" ".join(form for own in batch.sentences for form in own.forms).encode())
     draws = np.random.default_rng(seed).random((len(batch),) * 2, np.float32)
     return lambda rows, columns: draws[rows, columns]
 
 
-def above(compare: Comparison, lengths: list[int], threshold: float) -> Alignment:
-    """Link every pair that reaches the threshold."""
-    pairs = _all_pairs(lengths)
+def above(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
+    """Link every pair that reaches `min_score`."""
+    pairs = _all_pairs(batch.lengths)
     scores = compare(slice(None), slice(None))[pairs[:, 0], pairs[:, 1]]
-    return _without_table(lengths, pairs[scores >= threshold], scores[scores >= threshold])
+    return _without_table(batch.lengths, pairs[scores >= min_score], scores[scores >= min_score])
 
 
 def _all_pairs(lengths: list[int]) -> Ints:

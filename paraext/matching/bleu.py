@@ -13,7 +13,7 @@ ORDER = 4
 class Bleu:
     """The mean of both directions of BLEU, with 1 added to the 2- to 4-gram counts."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, vectors: Floats | None = None) -> None:
         from scipy.sparse import csr_array
 
         sentences = batch.sentences

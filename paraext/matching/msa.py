@@ -5,17 +5,18 @@ import numpy as np
 from paraext import core
 from paraext.base.arrays import Ints, starts_of
 from paraext.matching.similarity import Comparison
+from paraext.model.batches import Batch
 from paraext.model.results import Alignment
 
 
-def msa(compare: Comparison, lengths: list[int], threshold: float, gap: float) -> Alignment:
-    """Scores are shifted by the threshold, or any match would beat two free gaps."""
+def msa(compare: Comparison, batch: Batch, min_score: float, *, gap: float) -> Alignment:
+    """Scores are shifted by `min_score`, or any match would beat two free gaps."""
     similarities = compare(slice(None), slice(None))
-    rows = core.progressive(similarities - np.float32(threshold), lengths, gap).rows
-    pairs = row_pairs(rows, lengths)
+    rows = core.progressive(similarities - np.float32(min_score), batch.lengths, gap).rows
+    pairs = row_pairs(rows, batch.lengths)
     scores = similarities[pairs[:, 0], pairs[:, 1]]
     # Others in its row can carry a pair that is worth less than two gaps; that is no link.
-    kept = scores >= threshold - 2 * gap
+    kept = scores >= min_score - 2 * gap
     return Alignment(rows, pairs[kept], scores[kept])
 
 

@@ -14,20 +14,19 @@ from paraext.model.results import Alignment
 THRESHOLD = 0.45
 
 
-def posterior(
-    compare: Comparison, lengths: list[int], threshold: float, batch: Batch, model: str
-) -> Alignment:
+def posterior(compare: Comparison, batch: Batch, min_score: float, *, model: str) -> Alignment:
     """`model` names the weights, and is one of ORDERS."""
+    lengths = batch.lengths
     judge, owner = LinkScorer.named(model), np.repeat(np.arange(len(lengths)), lengths)
 
     def links(cells: Cells, features: Floats) -> tuple[Ints, Floats]:
         scores = judge(cells, features)
         lower_neighbours(owner, cells, scores)
         raise_quotations(batch.texts, cells, scores)
-        kept = np.flatnonzero((scores >= threshold) & (scores > 0))
+        kept = np.flatnonzero((scores >= min_score) & (scores > 0))
         return cells.places.T[kept], scores[kept]
 
-    found = gather(in_step(compare, batch, lengths), lengths, ORDERS[model], links)
+    found = gather(in_step(compare, batch), lengths, ORDERS[model], links)
     pairs, scores = map(np.concatenate, zip(*found, strict=True))
     return Alignment(table(pairs, scores, lengths), pairs, scores)
 

@@ -32,38 +32,38 @@ class Comparison(Protocol):
         """The float32 similarities between two ranges of the group's sentences."""
 
 
-def vec(batch: Batch, given: Floats | None, *, centring: float = 0) -> Comparison:
+def vec(batch: Batch, vectors: Floats | None, *, centring: float = 0) -> Comparison:
     """The cosine of sentence vectors, less this share of what the whole group has in common."""
-    assert given is not None
-    vectors = unit_rows(np.asarray(given, np.float32))
+    assert vectors is not None
+    units = unit_rows(np.asarray(vectors, np.float32))
     blank = np.flatnonzero(~batch.worded)
-    vectors[blank] = 0
+    units[blank] = 0
     if centring:
-        vectors -= centring * vectors.sum(0) / np.float32(len(vectors) - len(blank) + 3)
-        vectors[blank] = 0
-        vectors = unit_rows(vectors)
-    return lambda rows, columns: vectors[rows] @ vectors[columns].T
+        units -= centring * units.sum(0) / np.float32(len(units) - len(blank) + 3)
+        units[blank] = 0
+        units = unit_rows(units)
+    return lambda rows, columns: units[rows] @ units[columns].T
 
 
-def across_languages(batch: Batch, given: Floats | None) -> Comparison:
+def across_languages(batch: Batch, vectors: Floats | None) -> Comparison:
     """The cosine, less most of what each document has in common, which is mostly its language."""
-    assert given is not None
-    vectors = unit_rows(np.asarray(given, np.float32))
-    for own in np.split(vectors, starts_of(batch.lengths)[1:-1]):
+    assert vectors is not None
+    units = unit_rows(np.asarray(vectors, np.float32))
+    for own in np.split(units, starts_of(batch.lengths)[1:-1]):
         own -= OF_A_LANGUAGE * own.sum(0) / np.float32(len(own) + FEW)
-    return vec(batch, vectors)
+    return vec(batch, units)
 
 
-def lexical(batch: Batch) -> Comparison:
+def lexical(batch: Batch, vectors: Floats | None = None) -> Comparison:
     """The cosine of the sentences' sets of stems, each weighed by its rarity in the group.
 
     The power 3/4 lifts small overlaps to the scale of an encoder's cosines.
     """
-    vectors = term_weights(batch)
-    return partial(vectors.lifted_block, vectors.transposed())
+    weights = term_weights(batch)
+    return partial(weights.lifted_block, weights.transposed())
 
 
-def unread(batch: Batch) -> Comparison:
+def unread(batch: Batch, vectors: Floats | None = None) -> Comparison:
     """For a job that compares sentences by its own means."""
     return lambda rows, columns: np.zeros((len(batch.texts[rows]), len(batch.texts[columns])), "f4")
 
@@ -117,13 +117,14 @@ def _stems_in(language: str) -> tuple[Memo[bytes, bytes], frozenset[bytes]]:
     return known, frozenset(stem(word).encode() for word in stop_words(language))
 
 
-def in_step(compare: Comparison, batch: Batch, lengths: list[int]) -> Comparison:
+def in_step(compare: Comparison, batch: Batch) -> Comparison:
     """The kth copy of a repeated line is like only the kth copy of another.
 
     Otherwise any of them could match any other, and no link would be likely. Copies are counted
     through their documents where both have equally many, and else within their unbroken runs.
     """
-    documents = [batch.texts[start:end] for start, end in pairwise(starts_of(lengths).tolist())]
+    starts = starts_of(batch.lengths).tolist()
+    documents = [batch.texts[start:end] for start, end in pairwise(starts)]
     if all(len(own) - len(set(own)) < SHORTEST_RUN - 1 for own in documents):
         return compare
     total, copy, run, in_run = np.array([row for own in documents for row in _copies(own)]).T
@@ -156,7 +157,7 @@ def _copies(texts: list[str]) -> Iterator[tuple[int, int, int, int]]:
         before[text] += size
 
 
-def custom(batch: Batch, function: OfTwoLists) -> Comparison:
+def custom(batch: Batch, vectors: Floats | None = None, *, function: OfTwoLists) -> Comparison:
     """A caller's own function of two lists of texts."""
     texts = batch.printed
 
