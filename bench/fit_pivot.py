@@ -16,10 +16,10 @@ from bench import pivot_tables
 from bench.data import records
 from bench.fitting import joined, matrix, named, regress, save
 from paraext.model.sentences import Sentence
-from paraext.pivot import ranking
-from paraext.pivot.candidates import is_wanted
-from paraext.pivot.checking import Checker
-from paraext.pivot.finding import for_lookup
+from paraext.pivot.lookup import hybrid_ranking as ranking
+from paraext.pivot.lookup.candidates import for_lookup
+from paraext.pivot.lookup.entries import is_wanted
+from paraext.pivot.lookup.meaning_check import Checker
 from paraext.pivot.store import Store
 from paraext.weights import logistic
 

@@ -15,8 +15,8 @@ import numpy as np
 from bench.fitting import joined, matrix, named, regress, save
 from bench.linked import LABELS, rows_of
 from bench.rewrites import candidates, checksum, web_sentences
-from paraext.pivot import gpt2
-from paraext.pivot.rereading import readings
+from paraext.pivot.rewrite import gpt2
+from paraext.pivot.rewrite.rereading import readings
 
 
 def lessons(data):

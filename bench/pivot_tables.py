@@ -6,8 +6,8 @@ from pathlib import Path
 from paraext import pivot
 from paraext.engine.workers import processes
 from paraext.model.sentences import Sentence
-from paraext.pivot.constituency import UNESCAPED
-from paraext.pivot.parsers import tree_parser
+from paraext.pivot.syntax.constituency import UNESCAPED
+from paraext.pivot.syntax.parsers import tree_parser
 from paraext.text.tokens import tokenise
 
 FOLDER = Path("build/pivot")

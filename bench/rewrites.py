@@ -25,9 +25,9 @@ from bench import pivot_tables
 from bench.linked import LABELS, rows_of, write_rows
 from paraext import pivot
 from paraext.model.sentences import Sentence
-from paraext.pivot.checking import Checker
+from paraext.pivot.lookup.meaning_check import Checker
 from paraext.pivot.options import QueryOptions
-from paraext.pivot.rewriter import Rewriter
+from paraext.pivot.rewrite.rewriter import Rewriter
 from paraext.pivot.store import Store
 
 PHRASES, SENTENCES = 800, 200

@@ -25,11 +25,11 @@ from paraext.exports.ppdb import ppdb_line
 from paraext.files.reading import STDIN, located, place, read_lines
 from paraext.files.tables import write_table
 from paraext.model.sentences import Sentence
-from paraext.pivot.bitexts import Bitext
-from paraext.pivot.building import Builder
+from paraext.pivot.building.bitexts import Bitext
+from paraext.pivot.building.builder import Builder
+from paraext.pivot.lookup.relations import with_relations
 from paraext.pivot.options import BuildOptions, QueryOptions
 from paraext.pivot.records import Paraphrase
-from paraext.pivot.relations import with_relations
 from paraext.pivot.table import Table
 from paraext.words.training import LONGEST
 

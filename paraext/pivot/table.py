@@ -11,14 +11,15 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import checked_text
 from paraext.model.sentences import Sentence
-from paraext.pivot import ranking, rewriting
-from paraext.pivot.bitexts import Name
-from paraext.pivot.candidates import Candidate, Entries, is_wanted
-from paraext.pivot.checking import Checker
-from paraext.pivot.finding import Found, for_lookup
+from paraext.pivot.building.bitexts import Name
+from paraext.pivot.lookup import hybrid_ranking as ranking
+from paraext.pivot.lookup.candidates import Found, for_lookup
+from paraext.pivot.lookup.entries import Candidate, Entries, is_wanted
+from paraext.pivot.lookup.meaning_check import Checker
 from paraext.pivot.options import QueryOptions
 from paraext.pivot.records import Paraphrase, Rewrite, Rule, short
-from paraext.pivot.rewriter import Rewriter
+from paraext.pivot.rewrite import substitution as rewriting
+from paraext.pivot.rewrite.rewriter import Rewriter
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of, text_of
 

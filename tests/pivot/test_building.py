@@ -8,7 +8,8 @@ import pytest
 
 from paraext import InputError, pivot
 from paraext.network.reading import builtin_network
-from paraext.pivot import bitexts, store
+from paraext.pivot import store
+from paraext.pivot.building import bitexts
 from tests.pivot.conftest import LINES
 from tests.reference.phrases import phrase_pairs
 

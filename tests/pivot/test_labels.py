@@ -1,9 +1,9 @@
 import pytest
 
 from paraext.base.errors import InputError
-from paraext.pivot.constituency import from_brackets, read_trees
-from paraext.pivot.labels import labels_of
-from paraext.pivot.projection import project
+from paraext.pivot.syntax.constituency import from_brackets, read_trees
+from paraext.pivot.syntax.labels import labels_of
+from paraext.pivot.syntax.projection import project
 from paraext.trees import RELATIONS, Parse
 from tests.helpers import parsed
 

@@ -9,9 +9,9 @@ import pytest
 from paraext import InputError, ModelError, pivot
 from paraext.encoders.hub import fetch
 from paraext.model.sentences import Sentence
-from paraext.pivot import gpt2
-from paraext.pivot.editing import Edit
-from paraext.pivot.rereading import readings
+from paraext.pivot.rewrite import gpt2
+from paraext.pivot.rewrite.edit_scores import Edit
+from paraext.pivot.rewrite.rereading import readings
 
 
 @pytest.fixture

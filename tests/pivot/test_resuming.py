@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from paraext import InputError, pivot
-from paraext.pivot import building
+from paraext.pivot.building import builder as building
 from tests.pivot.conftest import LINES
 
 

@@ -7,11 +7,11 @@ import pytest
 
 from paraext import InputError, pivot
 from paraext.model.sentences import Sentence
-from paraext.pivot.editing import Edit
-from paraext.pivot.inflecting import is_variant
-from paraext.pivot.parsers import tree_parser
-from paraext.pivot.rewriting import agrees
-from paraext.pivot.varying import varied
+from paraext.pivot.rewrite.diversity import varied
+from paraext.pivot.rewrite.edit_scores import Edit
+from paraext.pivot.rewrite.substitution import agrees
+from paraext.pivot.syntax.inflection import is_variant
+from paraext.pivot.syntax.parsers import tree_parser
 from tests.pivot.conftest import LINES
 
 WORDS = {

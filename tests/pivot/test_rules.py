@@ -5,7 +5,7 @@ import json
 import pytest
 
 from paraext import InputError, pivot
-from paraext.pivot.soundness import is_sound
+from paraext.pivot.building.soundness import is_sound
 
 OWNED = [("roof", "house"), ("door", "church"), ("mayor", "town"), ("captain", "ship")]
 OF, OWNER = "the [NN,1] of [NP,2]", "[NP,2] 's [NN,1]"

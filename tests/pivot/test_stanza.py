@@ -11,8 +11,8 @@ import pytest
 from paraext import pivot
 from paraext.base.errors import ModelError
 from paraext.model.sentences import Sentence
-from paraext.pivot.constituency import from_brackets
-from paraext.pivot.parsers import tree_parser
+from paraext.pivot.syntax.constituency import from_brackets
+from paraext.pivot.syntax.parsers import tree_parser
 from tests.parsing.conftest import NETWORK
 
 # The objects are NX, which spaCy's projected trees never have.

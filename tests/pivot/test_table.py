@@ -7,8 +7,8 @@ import pytest
 
 from paraext import InputError, pivot
 from paraext.model.sentences import Sentence
-from paraext.pivot.language import Arpa, Trigrams
-from paraext.pivot.rewriting import find, substituted
+from paraext.pivot.rewrite.language_models import Arpa, Trigrams
+from paraext.pivot.rewrite.substitution import find, substituted
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of, text_of
 from tests.helpers import records

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from paraext.model.sentences import Sentence
-from paraext.pivot.editing import Edit
-from paraext.pivot.gpt2 import Gpt2, Tokens
+from paraext.pivot.rewrite.edit_scores import Edit
+from paraext.pivot.rewrite.gpt2 import Gpt2, Tokens
 from paraext.text.tokens import plain
 from paraext.weights import Features, fitted, logistic
 

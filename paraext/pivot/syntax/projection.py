@@ -1,6 +1,6 @@
 """Penn-like constituents, projected from a dependency parse."""
 
-from paraext.pivot.constituency import Node, over
+from paraext.pivot.syntax.constituency import Node, over
 from paraext.trees import Parse
 
 NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"])

@@ -7,8 +7,8 @@ Most pairs that share a pivot only lose, add or exchange a small word, as "of [N
 from itertools import pairwise
 
 from paraext.fragments.vetoes import contradict
-from paraext.pivot.inflecting import is_variant, readings
-from paraext.pivot.patterns import SLOT
+from paraext.pivot.syntax.inflection import is_variant, readings
+from paraext.pivot.syntax.patterns import SLOT
 from paraext.text.tokens import is_content
 
 ARTICLES, CONJUNCTIONS = frozenset(["the", "a", "an"]), frozenset(["and", "or"])

@@ -10,8 +10,8 @@ from paraext.model.sentences import Sentence
 from paraext.network.reading import builtin_network
 from paraext.parsing.spacy_parser import english_model
 from paraext.parsing.stanza_models import StanzaPipeline
-from paraext.pivot.constituency import UNNAMED, Node, over
-from paraext.pivot.projection import project
+from paraext.pivot.syntax.constituency import UNNAMED, Node, over
+from paraext.pivot.syntax.projection import project
 
 TreeParser = Callable[[Sequence[Sentence]], list[Node]]
 

@@ -16,14 +16,14 @@ from paraext.exports.pharaoh import aligner_of
 from paraext.model.documents import sentences_of
 from paraext.model.results import Fragment, Span
 from paraext.model.sentences import Pair, Sentence
-from paraext.pivot.constituency import Node
-from paraext.pivot.labels import labels_of
-from paraext.pivot.mining import NO_LABEL
+from paraext.pivot.building.phrase_pairs import NO_LABEL
+from paraext.pivot.building.slot_rules import Seen, keyed
 from paraext.pivot.options import BuildOptions
-from paraext.pivot.parsers import TreeParser, tree_parser
-from paraext.pivot.patterns import patterns_of, translated
 from paraext.pivot.phrases import usable_spans
-from paraext.pivot.rules import Seen, keyed
+from paraext.pivot.syntax.constituency import Node
+from paraext.pivot.syntax.labels import labels_of
+from paraext.pivot.syntax.parsers import TreeParser, tree_parser
+from paraext.pivot.syntax.patterns import patterns_of, translated
 from paraext.runs.reader import Run
 from paraext.text.tokens import forms_of
 

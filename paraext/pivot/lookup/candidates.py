@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from paraext.parsing.penn import TAGS
-from paraext.pivot.candidates import Candidate, Entries, breadth_of
-from paraext.pivot.inflecting import relatives
+from paraext.pivot.lookup.entries import Candidate, Entries, breadth_of
 from paraext.pivot.phrases import phrase_hash
-from paraext.pivot.rewriting import with_article
-from paraext.pivot.sparing import are_rivals
+from paraext.pivot.rewrite.filters import are_rivals
+from paraext.pivot.rewrite.substitution import with_article
 from paraext.pivot.store import Store
+from paraext.pivot.syntax.inflection import relatives
 from paraext.text.numbers import is_numeral
 from paraext.text.tokens import forms_of, is_content, is_word, text_of
 

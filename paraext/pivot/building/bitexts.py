@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from paraext.base.errors import InputError
 from paraext.files.reading import digest, place
-from paraext.pivot.constituency import Tree, read_trees
+from paraext.pivot.syntax.constituency import Tree, read_trees
 from paraext.text.tokens import plain
 from paraext.words.bitext import parallel_lines
 

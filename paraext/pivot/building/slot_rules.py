@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Ints
-from paraext.pivot.patterns import crossed
+from paraext.pivot.building.soundness import is_sound
 from paraext.pivot.phrases import word_hash
-from paraext.pivot.soundness import is_sound
 from paraext.pivot.store import RuleRow
+from paraext.pivot.syntax.patterns import crossed
 
 LEAST = 0.5  # The support of a rule.
 DOUBT = 2  # Sightings that are added to a pattern's own, so that a rare rule scores less.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from paraext.pivot.editing import Edit
+from paraext.pivot.rewrite.edit_scores import Edit
 
 APART = 2  # Words between two edits, so that each was judged among the words that stay.
 REPEATED = 0.7  # What is left of an edit's claim, for each earlier rewrite that changes its words.

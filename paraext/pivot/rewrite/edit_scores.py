@@ -10,14 +10,14 @@ from paraext.base.arrays import Floats, unit_rows
 from paraext.meaning.chances import IRRELEVANT, relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot import rewriting
-from paraext.pivot.checking import Checker
-from paraext.pivot.constituency import Node, tags_of
-from paraext.pivot.language import LanguageModel
+from paraext.pivot.lookup.hybrid_ranking import count_features
+from paraext.pivot.lookup.meaning_check import Checker
 from paraext.pivot.phrases import CLOSING, OPENING, phrase_hash
-from paraext.pivot.proposing import Proposal
-from paraext.pivot.ranking import count_features
+from paraext.pivot.rewrite import substitution as rewriting
+from paraext.pivot.rewrite.language_models import LanguageModel
+from paraext.pivot.rewrite.proposals import Proposal
 from paraext.pivot.store import Store
+from paraext.pivot.syntax.constituency import Node, tags_of
 from paraext.text.tokens import forms_of
 from paraext.weights import Features, fitted, log_odds, logistic
 

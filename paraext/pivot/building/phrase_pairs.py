@@ -13,15 +13,15 @@ from paraext import _phrases
 from paraext.base.arrays import Ids, Ints, ranges, starts_of
 from paraext.base.errors import InputError
 from paraext.model.sentences import Sentence
-from paraext.pivot.bitexts import Line, Links
-from paraext.pivot.constituency import Node
-from paraext.pivot.labels import labels_of
+from paraext.pivot.building.bitexts import Line, Links
+from paraext.pivot.building.checkpoints import saving
+from paraext.pivot.building.slot_rules import Seen, keyed
 from paraext.pivot.options import BuildOptions
-from paraext.pivot.parsers import tree_parser
-from paraext.pivot.patterns import patterns_of, translated
 from paraext.pivot.phrases import span_hashes, usable_spans
-from paraext.pivot.rules import Seen, keyed
-from paraext.pivot.unfinished import saving
+from paraext.pivot.syntax.constituency import Node
+from paraext.pivot.syntax.labels import labels_of
+from paraext.pivot.syntax.parsers import tree_parser
+from paraext.pivot.syntax.patterns import patterns_of, translated
 from paraext.text.tokens import fold, tokenise
 from paraext.words.bitext import Numbering, parallel_lines
 from paraext.words.hmm import WordModel

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from paraext.base.arrays import Ints
-from paraext.pivot.counting import Counts
+from paraext.pivot.building.probabilities import Counts
 from paraext.pivot.phrases import CLOSING, OPENING, span_hashes
 from paraext.text.tokens import fold, text_of
 

@@ -10,9 +10,9 @@ from paraext.fragments.vetoes import contradict
 from paraext.meaning.chances import relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence
-from paraext.pivot.checking import Checked, Checker
-from paraext.pivot.finding import Found
-from paraext.pivot.inflecting import is_echo, is_variant
+from paraext.pivot.lookup.candidates import Found
+from paraext.pivot.lookup.meaning_check import Checked, Checker
+from paraext.pivot.syntax.inflection import is_echo, is_variant
 from paraext.weights import Features, fitted, log_odds, logistic
 
 REAL = 0.6  # The score from which a paraphrase goes before the phrase's other forms.

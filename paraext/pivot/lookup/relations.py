@@ -7,7 +7,7 @@ from itertools import islice
 
 from paraext.meaning.chances import relations_of
 from paraext.model.sentences import Sentence
-from paraext.pivot.checking import Checker
+from paraext.pivot.lookup.meaning_check import Checker
 from paraext.pivot.records import Paraphrase
 
 AT_ONCE = 2000

@@ -7,8 +7,8 @@ from itertools import pairwise
 from paraext.base.errors import InputError
 from paraext.fragments.vetoes import contradict
 from paraext.model.sentences import Sentence
-from paraext.pivot.constituency import Node, tags_of
-from paraext.pivot.inflecting import readings
+from paraext.pivot.syntax.constituency import Node, tags_of
+from paraext.pivot.syntax.inflection import readings
 from paraext.text.tokens import is_content, stem
 from paraext.words.training import LONGEST
 

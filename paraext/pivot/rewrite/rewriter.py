@@ -11,20 +11,24 @@ import numpy as np
 from paraext.base.errors import InputError, ModelError
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot import editing, gpt2, rewriting, sparing, varying
-from paraext.pivot.candidates import Entries, is_wanted
-from paraext.pivot.checking import Checker
-from paraext.pivot.constituency import Node, tags_of
-from paraext.pivot.editing import Edit, edited
-from paraext.pivot.labels import labels_in
-from paraext.pivot.language import Arpa, LanguageModel, Trigrams
-from paraext.pivot.mining import NO_LABEL
+from paraext.pivot.building.phrase_pairs import NO_LABEL
+from paraext.pivot.lookup.entries import Entries, is_wanted
+from paraext.pivot.lookup.meaning_check import Checker
 from paraext.pivot.options import QueryOptions
-from paraext.pivot.parsers import TreeParser, tree_parser
-from paraext.pivot.proposing import ASKED, Proposer
 from paraext.pivot.records import Rewrite, short
-from paraext.pivot.rereading import reread
+from paraext.pivot.rewrite import diversity as varying
+from paraext.pivot.rewrite import edit_scores as editing
+from paraext.pivot.rewrite import filters as sparing
+from paraext.pivot.rewrite import gpt2
+from paraext.pivot.rewrite import substitution as rewriting
+from paraext.pivot.rewrite.edit_scores import Edit, edited
+from paraext.pivot.rewrite.language_models import Arpa, LanguageModel, Trigrams
+from paraext.pivot.rewrite.proposals import ASKED, Proposer
+from paraext.pivot.rewrite.rereading import reread
 from paraext.pivot.store import Store
+from paraext.pivot.syntax.constituency import Node, tags_of
+from paraext.pivot.syntax.labels import labels_in
+from paraext.pivot.syntax.parsers import TreeParser, tree_parser
 from paraext.text.tokens import forms_of, text_of
 from paraext.weights import Features
 

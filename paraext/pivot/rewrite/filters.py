@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot.rewriting import opens
+from paraext.pivot.rewrite.substitution import opens
 from paraext.text.tokens import stem
 
 OPENERS = frozenset("\"'([«*¿¡")

@@ -21,15 +21,26 @@ from paraext.base.spool import Spool
 from paraext.engine.workers import Workers
 from paraext.files.reading import Record, digest, place
 from paraext.files.writing import check_spares, check_target
-from paraext.pivot import rules, store, unfinished
-from paraext.pivot.bitexts import Bitext, Line, Name, Side, batches, content, read_side, sides_of
-from paraext.pivot.counting import Counts
-from paraext.pivot.english import English
-from paraext.pivot.harvesting import Harvester, cut_from
-from paraext.pivot.mining import mine, train_model
+from paraext.pivot import store
+from paraext.pivot.building import checkpoints as unfinished
+from paraext.pivot.building import slot_rules as rules
+from paraext.pivot.building.bitexts import (
+    Bitext,
+    Line,
+    Name,
+    Side,
+    batches,
+    content,
+    read_side,
+    sides_of,
+)
+from paraext.pivot.building.english_text import English
+from paraext.pivot.building.phrase_pairs import mine, train_model
+from paraext.pivot.building.probabilities import Counts
+from paraext.pivot.building.run_fragments import Harvester, cut_from
 from paraext.pivot.options import BuildOptions
-from paraext.pivot.parsers import tree_parser
 from paraext.pivot.phrases import phrase_hash
+from paraext.pivot.syntax.parsers import tree_parser
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES
 from paraext.text.tokens import tokenise

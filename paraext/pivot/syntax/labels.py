@@ -6,7 +6,7 @@ that is partly covered nests in brackets, on the left if it lacks anything there
 """
 
 from paraext.files.reading import Record
-from paraext.pivot.constituency import Node
+from paraext.pivot.syntax.constituency import Node
 
 OUTWARD = 3  # Complex labels for a span. Those further out are too specific to meet again.
 

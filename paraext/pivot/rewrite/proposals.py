@@ -6,18 +6,20 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot import ranking, rewriting, sparing
-from paraext.pivot.candidates import Entries, is_wanted
-from paraext.pivot.checking import Checker
-from paraext.pivot.constituency import Node, tags_of
-from paraext.pivot.finding import Found, by_lemma, found_of, merged
-from paraext.pivot.inflecting import is_variant
-from paraext.pivot.labels import labels_in
+from paraext.pivot.lookup import hybrid_ranking as ranking
+from paraext.pivot.lookup.candidates import Found, by_lemma, found_of, merged
+from paraext.pivot.lookup.entries import Entries, is_wanted
+from paraext.pivot.lookup.hybrid_ranking import Ranked
+from paraext.pivot.lookup.meaning_check import Checker
 from paraext.pivot.options import LONGEST_PHRASE, QueryOptions
-from paraext.pivot.patterns import SLOT, Pattern, patterns_of
 from paraext.pivot.phrases import usable_spans
-from paraext.pivot.ranking import Ranked
+from paraext.pivot.rewrite import filters as sparing
+from paraext.pivot.rewrite import substitution as rewriting
 from paraext.pivot.store import Store
+from paraext.pivot.syntax.constituency import Node, tags_of
+from paraext.pivot.syntax.inflection import is_variant
+from paraext.pivot.syntax.labels import labels_in
+from paraext.pivot.syntax.patterns import SLOT, Pattern, patterns_of
 from paraext.text.tokens import forms_of, is_word, text_of
 
 POOL, KEPT = 12, 4  # A span's candidates that are checked alone, and those that are tried in place.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from paraext.pivot.constituency import Node
+from paraext.pivot.syntax.constituency import Node
 from paraext.text.tokens import is_word
 
 PHRASES = frozenset(["NP", "VP", "PP", "S", "SBAR", "ADJP"])
