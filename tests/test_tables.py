@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 
 import pytest
 
@@ -37,6 +39,26 @@ def test_rows_are_placed_where_they_start(read):
         ("3", {"doc_a": "1", "text": "a\nb", "group": "g"}),
         ("6", {"doc_a": "2", "text": long, "group": ""}),
     ]
+
+
+HOST_PROGRAM = """
+import csv, pathlib, sys
+
+csv.field_size_limit(10)
+limits = set()
+sys.setprofile(lambda *_: limits.add(csv.field_size_limit()))  # At every call and return.
+from paraext.files.tables import read_table
+
+rows = read_table(pathlib.Path(sys.argv[1]), ["doc_a", "text"])
+print([len(row["text"]) for _, row in rows], limits)
+"""
+
+
+def test_long_cells_are_read_without_changing_the_hosts_field_size_limit(tmp_path):
+    path, long = tmp_path / "t.csv", "x" * 200_000
+    path.write_text(f'{long}\ndoc_a,text\n1,{long}\n2,"{long}\n"\n')
+    output = subprocess.check_output([sys.executable, "-c", HOST_PROGRAM, path], text=True)
+    assert output == "[200000, 200001] {10}\n"
 
 
 @pytest.mark.parametrize(

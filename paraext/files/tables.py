@@ -1,12 +1,14 @@
 """Tables: reading what people and spreadsheets save, and writing what a spreadsheet opens."""
 
 import csv
+import importlib.util
 import io
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 from pathlib import Path
+from types import ModuleType
 from typing import IO, NamedTuple
 
 from paraext.base.errors import InputError
@@ -29,6 +31,23 @@ VALUE = re.compile(
     r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|(?<=[\d ])(?:[ap]m?|[et]))++",
     re.IGNORECASE,
 )
+
+
+def _load_private_csv() -> ModuleType:
+    """Load a second instance of the parser behind `csv`, and let it read long cells.
+
+    Each instance has a field size limit and an `Error` class of its own, so the limit that the
+    host program sees in `csv` is never touched.
+    """
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(LONGEST_CELL)
+    return module
+
+
+_PRIVATE_CSV = _load_private_csv()
 
 
 class Header(NamedTuple):
@@ -104,7 +123,6 @@ class _Columns(NamedTuple):
 
 
 def _separated(path: Path, encoding: str, columns: _Columns) -> Table:
-    csv.field_size_limit(LONGEST_CELL)
     lines = read_lines(path, encoding)
     top = list(islice(lines, TITLE_LINES)) or [""]
     tried = list(product(range(1, len(top) + 1), SEPARATORS + OTHER_SEPARATORS))
@@ -161,7 +179,7 @@ def _names(cells: list[str], aliases: Mapping[str, str]) -> list[str]:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return next(_PRIVATE_CSV.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
 def column_name(cell: str) -> str:
@@ -180,14 +198,14 @@ def _rows(
             yield line
 
     spaced, tabs = f"{separator} " in header, header.count("\t") if separator == "\t" else -1
-    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=spaced, strict=True)
+    reader = _PRIVATE_CSV.reader(noted(), delimiter=separator, skipinitialspace=spaced, strict=True)
     while True:
         where = place(path, above + reader.line_num + 1)
         taken.clear()
         try:
             if (cells := next(reader, None)) is None:
                 return
-        except csv.Error:
+        except _PRIVATE_CSV.Error:
             cells = None
         if all(line.count("\t") == tabs for line in taken) and (not cells or len(taken) > 1):
             first = above + reader.line_num - len(taken) + 1
