@@ -28,40 +28,47 @@ MODULES = {
 
 
 def build_parser(first: str = "") -> argparse.ArgumentParser:
-    """With every command, or only those that a line with this `first` argument can mean."""
+    """Build the parser with every command, or only those that this `first` argument can mean."""
     parser = argparse.ArgumentParser(
         prog="paraext", description="Align retellings of the same events and extract paraphrases."
     )
     parser.add_argument("--version", action="version", version=f"paraext {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    if first == "--version":
+        return parser
     needed = [MODULES[first]] if first in MODULES else dict.fromkeys(MODULES.values())
-    for module in needed if first != "--version" else ():
+    for module in needed:
         importlib.import_module(f"paraext.cli.{module}").register(commands)
     return parser
 
 
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
-    """argparse alone refuses the inputs or phrases that follow an option."""
+    """Parse the arguments, with any inputs or phrases after an option, which argparse refuses."""
     arguments = sys.argv[1:] if arguments is None else arguments
     parser = build_parser(*arguments[:1])
-    parsed, rest = parser.parse_known_args(arguments)
-    if any(item.startswith("-") for item in rest) or not {"inputs", "phrases"} & set(vars(parsed)):
+    parsed, unparsed = parser.parse_known_args(arguments)
+    has_unknown_flag = any(argument.startswith("-") for argument in unparsed)
+    takes_many = "inputs" in parsed or "phrases" in parsed
+    if has_unknown_flag or not takes_many:
         return parser.parse_args(arguments)
     if "inputs" in parsed:
-        parsed.inputs += map(Path, rest)
+        parsed.inputs += map(Path, unparsed)
     else:
-        parsed.phrases = [*parsed.phrases, *rest]
+        parsed.phrases = [*parsed.phrases, *unparsed]
     return parsed
 
 
 def program() -> int:
-    """`main`, in a process of its own."""
+    """Run `main` in a process that is paraext's alone."""
     own_process()
     return main()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """The exit status is 0, 1 if part of the work failed, or 2 for an error that stopped it."""
+    """Run a command and return its exit status.
+
+    That is 0, 1 if part of the work failed, or 2 for an error that stopped it.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     handler = logging.StreamHandler()

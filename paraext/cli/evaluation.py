@@ -11,10 +11,12 @@ from pathlib import Path
 from paraext.cli.options import Commands, add_command, add_corrections, add_encoding, settings_of
 from paraext.engine.settings import Settings
 
-HELD_FIXED = "method", "similarity", "encoder", "device"
+# The settings that `tune` takes as flags and does not vary.
+FIXED_SETTINGS = "method", "similarity", "encoder", "device"
 
 
 def register(commands: Commands) -> None:
+    """Add the commands `sample`, `evaluate` and `tune`."""
     parser = add_command(commands, "sample", sample)
     parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="runs of one corpus")
     parser.add_argument("--size", type=int, default=500, metavar="N", help="rows (default: 500)")
@@ -44,11 +46,12 @@ def register(commands: Commands) -> None:
     )
     add_corrections(parser, "its verdicts on links are the labels")
     add_encoding(parser)
-    for entry in fields(Settings):
-        if entry.name in HELD_FIXED:
-            choices = entry.metadata["choices"] or None
-            kind, text = str.lower if choices else str, entry.metadata["help"]
-            parser.add_argument(f"--{entry.name}", type=kind, choices=choices, help=text)
+    for field in fields(Settings):
+        if field.name in FIXED_SETTINGS:
+            choices = field.metadata["choices"] or None
+            convert = str.lower if choices else str
+            text = field.metadata["help"]
+            parser.add_argument(f"--{field.name}", type=convert, choices=choices, help=text)
 
 
 def sample(arguments: argparse.Namespace) -> None:
@@ -66,8 +69,12 @@ def evaluate(arguments: argparse.Namespace) -> None:
     """Score runs against labelled sheets, an event-labelled corpus or corrections."""
     from paraext.evaluation import display, scoring
 
-    found = scoring.evaluate(arguments.runs, arguments.gold, encoding=arguments.encoding)
-    print(json.dumps(found, indent=2) if arguments.json else "\n".join(display.describe(found)))
+    evaluation = scoring.evaluate(arguments.runs, arguments.gold, encoding=arguments.encoding)
+    print(
+        json.dumps(evaluation, indent=2)
+        if arguments.json
+        else "\n".join(display.describe(evaluation))
+    )
 
 
 def tune(arguments: argparse.Namespace) -> None:
@@ -78,7 +85,7 @@ def tune(arguments: argparse.Namespace) -> None:
     options, scores = tuning.tune(
         arguments.gold, settings, arguments.encoding, arguments.corrections
     )
-    print(*display.table({str(arguments.gold): scores}), sep="\n", file=sys.stderr)
+    print(*display.format_table({str(arguments.gold): scores}), sep="\n", file=sys.stderr)
     if not options:
         print(f"{settings.method} has nothing to tune.", file=sys.stderr)
     elif "gap" in options:

@@ -21,6 +21,7 @@ from paraext.runs.records import json_lines
 
 
 def register(commands: Commands) -> None:
+    """Add the command `group`."""
     parser = add_command(commands, "group", group)
     add_inputs(parser)
     add_workers(parser)
@@ -34,26 +35,29 @@ def group(arguments: argparse.Namespace) -> None:
     with processes(arguments.workers, len(pile) // TASK, fork=True) as workers:
         groups, copies = sort(pile, workers, progress)
     for members in groups:
-        for own in members:
-            record = corpus_record(pile.names[members[0]], pile.document(own))
-            if own in copies:
-                record["copy_of"] = pile.names[copies[own]]
+        for index in members:
+            record = corpus_record(pile.names[members[0]], pile.document(index))
+            if index in copies:
+                record["copy_of"] = pile.names[copies[index]]
             sys.stdout.write(json_lines([record]).decode())
     sys.stdout.flush()
     print(_summary(list(map(len, groups)), len(copies)), file=sys.stderr)
 
 
 def _summary(sizes: list[int], copies: int) -> str:
-    def counted(number: int, one: str, many: str = "") -> str:
-        return f"{number:,} {one if number == 1 else many or one + 's'}"
+    """Describe the grouping in one line, from the groups' sizes and the number of near-copies."""
 
-    total, alone = sum(sizes), sizes.count(1)
+    def format_count(number: int, singular: str, plural: str) -> str:
+        return f"{number:,} {singular if number == 1 else plural}"
+
+    total = sum(sizes)
+    alone = sizes.count(1)
     if total == 1:
         return "1 document, which is alone; a file of text is one document, and a table has many"
     if alone == total:
         return f"{total:,} documents, each alone: no two seem to tell one story in one language"
-    grouped = f"{total - alone:,} in {counted(len(sizes) - alone, 'group')}"
+    grouped = f"{total - alone:,} in {format_count(len(sizes) - alone, 'group', 'groups')}"
     summary = f"{total:,} documents: {grouped} of up to {max(sizes):,}, and {alone:,} alone"
     if copies:
-        summary += f"; {counted(copies, 'near-copy', 'near-copies')}, marked with copy_of"
+        summary += f"; {format_count(copies, 'near-copy', 'near-copies')}, marked with copy_of"
     return summary

@@ -15,42 +15,49 @@ Commands = Any  # What add_subparsers returns has no public type.
 
 
 def add_command(
-    commands: Commands, name: str, run: Callable[[argparse.Namespace], int | None]
+    commands: Commands, name: str, handler: Callable[[argparse.Namespace], int | None]
 ) -> argparse.ArgumentParser:
-    """A command whose help is its function's docstring."""
+    """Add a command that calls `handler`, whose docstring is its help, and return its parser."""
     parser: argparse.ArgumentParser = commands.add_parser(
-        name, help=run.__doc__, description=run.__doc__, allow_abbrev=False
+        name, help=handler.__doc__, description=handler.__doc__, allow_abbrev=False
     )
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=handler)
     return parser
 
 
 def add_options(parser: argparse.ArgumentParser, kind: type[Options], *stages: str) -> None:
-    for entry in fields(kind):
-        about = entry.metadata
-        if about["stage"] in stages:
-            default = "" if about["default"] is None else f" (default: {about['default']})"
-            shape = {"type": about["kind"]}
-            if about["choices"]:
-                shape = {"type": str.lower, "choices": about["choices"]}
-            elif about["kind"] is bool:
-                shape, default = {"action": "store_true"}, ""
-            elif about["kind"] is tuple:
-                shape = {"nargs": 2, "metavar": ("A", "B")}
-            flag = "--" + entry.name.replace("_", "-")
-            parser.add_argument(flag, help=about["help"] + default, **shape)
+    """Add a flag for each field of `kind` that belongs to one of the stages."""
+    for field in fields(kind):
+        metadata = field.metadata
+        if metadata["stage"] in stages:
+            default_note = (
+                "" if metadata["default"] is None else f" (default: {metadata['default']})"
+            )
+            keywords = {"type": metadata["kind"]}
+            if metadata["choices"]:
+                keywords = {"type": str.lower, "choices": metadata["choices"]}
+            elif metadata["kind"] is bool:
+                keywords = {"action": "store_true"}
+                default_note = ""
+            elif metadata["kind"] is tuple:
+                keywords = {"nargs": 2, "metavar": ("A", "B")}
+            flag = "--" + field.name.replace("_", "-")
+            parser.add_argument(flag, help=metadata["help"] + default_note, **keywords)
 
 
 def options_of(arguments: argparse.Namespace, kind: type[Options]) -> dict[str, Any]:
-    names = {entry.name for entry in fields(kind)}
+    """Pick the parsed arguments that are fields of `kind`."""
+    names = {field.name for field in fields(kind)}
     return {name: value for name, value in vars(arguments).items() if name in names}
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:
+    """Build the settings from the parsed arguments."""
     return Settings(**options_of(arguments, Settings))
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """Add the positional arguments that name a corpus."""
     kinds = "text, Markdown, a web page, a book, subtitles, a table, JSON Lines or CoNLL-U"
     parser.add_argument(
         "inputs", nargs="+", type=Path, metavar="INPUT", help=f"a folder, -, or a file of {kinds}"
@@ -58,6 +65,7 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
 
 
 def add_corrections(parser: argparse.ArgumentParser, effect: str) -> None:
+    """Add --corrections. `effect` says in its help what the command does with them."""
     text = f"a reviewer's verdicts, as the report saves them: {effect}; may be repeated"
     parser.add_argument(
         "--corrections", action="append", default=[], type=Path, metavar="FILE", help=text
@@ -65,17 +73,19 @@ def add_corrections(parser: argparse.ArgumentParser, effect: str) -> None:
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
+    """Add --encoding, for a command that takes none of the reader's other flags."""
     parser.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
 
 
 def add_workers(parser: Any) -> None:
+    """Add --workers to a parser or a group of its arguments."""
     parser.add_argument("--workers", type=int, metavar="N", help="processes (default: one a core)")
 
 
 def progress(
     items: Iterable[T], total: int | None = None, done: int = 0, *, unit: str
 ) -> Iterable[T]:
-    """With a bar if standard error is a terminal."""
+    """Wrap the items in a progress bar if standard error is a terminal."""
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm

@@ -7,6 +7,7 @@ from paraext.cli.options import Commands, add_command, add_corrections
 
 
 def register(commands: Commands) -> None:
+    """Add the command `report`."""
     parser = add_command(commands, "report", report)
     parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder")
     parser.add_argument(
@@ -29,5 +30,5 @@ def report(arguments: argparse.Namespace) -> None:
     from paraext.runs.reader import Run
 
     run = Run(arguments.folder)
-    marks = all_corrections(run, arguments.corrections).records
-    print(write_report(run, arguments.output, groups=arguments.group, corrections=marks))
+    corrections = all_corrections(run, arguments.corrections).records
+    print(write_report(run, arguments.output, groups=arguments.group, corrections=corrections))

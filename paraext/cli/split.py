@@ -14,6 +14,7 @@ log = logging.getLogger("paraext")
 
 
 def register(commands: Commands) -> None:
+    """Add the command `split`."""
     parser = add_command(commands, "split", split)
     add_inputs(parser)
     parser.add_argument(
@@ -29,6 +30,7 @@ def split(arguments: argparse.Namespace) -> None:
             if not document.sentences:
                 log.warning("%s/%s: the document is empty", group.name, document.name)
             if arguments.text:
-                print(*(" ".join(own.split()) for own in document.sentences), sep="\n", end="\n\n")
+                lines = (" ".join(sentence.split()) for sentence in document.sentences)
+                print(*lines, sep="\n", end="\n\n")
             else:
                 sys.stdout.write(json_lines([corpus_record(group.name, document)]).decode())

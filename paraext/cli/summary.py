@@ -10,28 +10,36 @@ from paraext.model.display import pair_text
 from paraext.runs.manifest import kinds_of
 from paraext.runs.records import FILES
 
-SHOWN, CONSIDERED = 4, 2000
+SHOWN = 4  # Notices or examples of each kind.
+CONSIDERED = 2000  # The first records of a file, among which the examples are chosen.
 NOTICES = {"skipped": "skipped", "warnings": "warning for", "failed": "failed"}
 
 
 def print_summary(folder: Path, manifest: Record) -> None:
+    """Print a run's notices, its counts and a few of its pairs."""
     for kind, opening in NOTICES.items():
         for entry in manifest[kind][:SHOWN]:
             names = " / ".join(repr(entry[key]) for key in ("group", "doc") if entry.get(key))
             print(f"paraext: {opening} {names}: {entry['reason']}", file=sys.stderr)
-        if (more := len(manifest[kind]) - SHOWN) > 0:
+        more = len(manifest[kind]) - SHOWN
+        if more > 0:
             print(f"paraext: {opening} {more} more; run.json lists them", file=sys.stderr)
-    kinds = kinds_of(manifest)[2:]
+    kinds = kinds_of(manifest)[2:]  # The kinds of pair, which follow the sentences and the table.
     counts = manifest["counts"]
-    totals = [_count(counts[name], name) for name in ["groups", "documents", "sentences", *kinds]]
+    totals = [
+        _format_count(counts[name], name) for name in ["groups", "documents", "sentences", *kinds]
+    ]
     print(f"{', '.join(totals[:3])}: {' and '.join(totals[3:])} in {folder}")
     if manifest["failed"]:
-        print(f"{_count(len(manifest['failed']), 'groups')} failed; the same command tries again.")
+        failed = _format_count(len(manifest["failed"]), "groups")
+        print(f"{failed} failed; the same command tries again.")
     if "fragments" in kinds and counts["links"] and not counts["fragments"]:
         print(f"paraext: no fragments: {_why_no_fragments(folder, manifest)}", file=sys.stderr)
-    for kind in kinds[1:] if manifest["settings"]["method"] == "segments" else kinds:
+    example_kinds = kinds[1:] if manifest["settings"]["method"] == "segments" else kinds
+    for kind in example_kinds:
         records = (record for _, record in islice(read_records(folder / FILES[kind]), CONSIDERED))
-        if best := heapq.nlargest(SHOWN, records, key=_interest):
+        best = heapq.nlargest(SHOWN, records, key=_interest)
+        if best:
             print(f"\nSome {kind}:")
         for record in best:
             print(pair_text(record["score"], record["a"]["text"], record["b"]["text"]))
@@ -45,13 +53,14 @@ def _why_no_fragments(folder: Path, manifest: Record) -> str:
     return f"no reworded phrase inside a link scored {lowest:g}; try a lower --min-fragment-score"
 
 
-def _count(number: int, plural: str) -> str:
+def _format_count(number: int, plural: str) -> str:
     return f"{number:,} {plural[:-1] if number == 1 else plural}"
 
 
 def _interest(record: Record) -> float:
-    """High for a sure pair that is worded differently and fits on a line."""
+    """Rate a pair as an example: high if it is sure, worded differently and fits on a line."""
     a, b = (record[side]["text"].lower() for side in "ab")
-    x, y = set(a.split()), set(b.split())
-    different = min(len(x - y), len(y - x), 3)
-    return float(record["score"] + different / 10 - (max(len(a), len(b)) > 90))
+    words_a, words_b = set(a.split()), set(b.split())
+    different = min(len(words_a - words_b), len(words_b - words_a), 3)
+    length_penalty = 1 if max(len(a), len(b)) > 90 else 0
+    return float(record["score"] + different / 10 - length_penalty)

@@ -18,11 +18,12 @@ TIES_SHOWN = 5
 
 
 def describe(evaluation: Record) -> Iterator[str]:
-    """The lines for what `scoring.evaluate` returns."""
-    yield from _gold(evaluation["gold"])
+    """Yield the lines that describe what `scoring.evaluate` returns."""
+    yield from _describe_gold(evaluation["gold"])
     yield ""
-    yield from table(evaluation["runs"])
-    if tests := evaluation["tests"]:
+    yield from format_table(evaluation["runs"])
+    tests = evaluation["tests"]
+    if tests:
         first = tests[0]
         yield ""
         yield (
@@ -33,7 +34,7 @@ def describe(evaluation: Record) -> Iterator[str]:
             yield f"  {' - '.join(test['runs'])}: {test['difference']:+.3f}, p = {test['p']:.4f}"
 
 
-def _gold(gold: Record) -> Iterator[str]:
+def _describe_gold(gold: Record) -> Iterator[str]:
     yield f"Gold: {gold['positive']:,} of {gold['pairs']:,} labelled pairs are paraphrases"
     if "labels" not in gold:
         return
@@ -41,24 +42,36 @@ def _gold(gold: Record) -> Iterator[str]:
     for sheet, count in gold["unlabelled"].items():
         if count:
             yield f"  unlabelled rows in {sheet}: {count:,}"
-    if ties := gold["ties"]:
-        shown = ", ".join(ties[:TIES_SHOWN] + ["..."] * (len(ties) > TIES_SHOWN))
+    ties = gold["ties"]
+    if ties:
+        shown = ", ".join(ties[:TIES_SHOWN])
+        if len(ties) > TIES_SHOWN:
+            shown += ", ..."
         yield f"  pairs left out until another sheet breaks their tie: {len(ties):,} ({shown})"
-    for both in gold["agreement"]:
+    for agreement in gold["agreement"]:
         yield (
-            f"  kappa of {' and '.join(both['sheets'])} on {both['pairs']:,} pairs: "
-            f"{_number(both['kappa'])}, collapsed {_number(both['kappa_collapsed'])}"
+            f"  kappa of {' and '.join(agreement['sheets'])} on {agreement['pairs']:,} pairs: "
+            f"{_format_number(agreement['kappa'])}, "
+            f"collapsed {_format_number(agreement['kappa_collapsed'])}"
         )
 
 
-def table(runs: Mapping[str, Mapping[str, float]]) -> Iterator[str]:
-    names = [name for name in HEADINGS if any(name in scores for scores in runs.values())]
-    rows = [["", *(HEADINGS[name] for name in names)]]
-    rows += [[run, *(_number(scores.get(name)) for name in names)] for run, scores in runs.items()]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+def format_table(runs: Mapping[str, Mapping[str, float]]) -> Iterator[str]:
+    """Yield the lines of a table with a row for each run and a column for each measure."""
+    measures = [
+        measure for measure in HEADINGS if any(measure in scores for scores in runs.values())
+    ]
+    rows = [["", *(HEADINGS[measure] for measure in measures)]]
+    rows += [
+        [run, *(_format_number(scores.get(measure)) for measure in measures)]
+        for run, scores in runs.items()
+    ]
+    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for run, *cells in rows:
-        yield "  ".join([run.ljust(first), *map(str.rjust, cells, widths)])
+        yield "  ".join([run.ljust(name_width), *map(str.rjust, cells, widths)])
 
 
-def _number(value: float | None) -> str:
-    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+def _format_number(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

@@ -21,9 +21,15 @@ Origin = tuple[str, int]
 
 
 class EventGold:
-    """`groups` has each document's event ids by sentence, with None where it is unlabelled."""
+    """The gold pairs of event-labelled corpora.
 
-    measure, unit = "f1", "groups"
+    `groups` has each document's event ids by sentence, with None where it is unlabelled.
+    `positives` counts each group's gold pairs and `gold` those of all groups. `pairs` counts all
+    pairs of labelled sentences. Runs are compared on `measure`, by resampling `unit`.
+    """
+
+    measure = "f1"
+    unit = "groups"
 
     def __init__(self, paths: Sequence[Path], encoding: str = "utf-8") -> None:
         self.groups: dict[str, dict[str, Events]] = {}
@@ -31,19 +37,22 @@ class EventGold:
             for where, record in read_records(path, encoding):
                 if record.get("events") is not None:
                     with located(where):
-                        self._add(record)
-        self.positives = {name: _positives(own) for name, own in self.groups.items()}
+                        self._add_document(record)
+        self.positives = {
+            name: _count_gold_pairs(documents) for name, documents in self.groups.items()
+        }
         self.gold = sum(self.positives.values())
-        self.pairs = sum(map(_pairs, self.groups.values()))
+        self.pairs = sum(map(_count_labelled_pairs, self.groups.values()))
         if not self.gold:
             raise InputError(
                 f"{', '.join(map(str, paths))}: no gold pairs; two documents of a group must share "
                 'an id under "events", which has a list of ids for each sentence'
             )
 
-    def _add(self, record: Record) -> None:
+    def _add_document(self, record: Record) -> None:
         group = DEFAULT_GROUP if record.get("group") is None else name_in(record, "group")
-        documents, name = self.groups.setdefault(group, {}), name_in(record, "doc")
+        documents = self.groups.setdefault(group, {})
+        name = name_in(record, "doc")
         if name in documents:
             raise InputError(f"group {group!r} already has a document {name!r}")
         events, sentences = record["events"], record.get("sentences")
@@ -51,33 +60,41 @@ class EventGold:
             raise InputError('"events" and "sentences" must be lists, with an entry per sentence')
         if len(events) != len(sentences):
             raise InputError(f'"events" has {len(events)} entries for {len(sentences)} sentences')
-        documents[name] = [None if ids is None else _ids(ids) for ids in events]
+        documents[name] = [None if ids is None else _event_ids(ids) for ids in events]
 
     def judge(self, group: str, a: Origin, b: Origin) -> bool | None:
-        """Whether two sentences are a gold pair, or None if one of them is unlabelled."""
+        """Say whether two sentences are a gold pair, or None if one of them is unlabelled."""
         documents = self.groups.get(group, {})
-        x, y = (documents[doc][index] if doc in documents else None for doc, index in (a, b))
-        return None if x is None or y is None else a[0] != b[0] and not x.isdisjoint(y)
+        events_a, events_b = (
+            documents[doc][index] if doc in documents else None for doc, index in (a, b)
+        )
+        if events_a is None or events_b is None:
+            return None
+        return a[0] != b[0] and not events_a.isdisjoint(events_b)
 
     def summary(self) -> Record:
+        """Describe the gold, for the "gold" key of an evaluation."""
         return {"kind": "events", "pairs": self.pairs, "positive": self.gold}
 
     def tally(self, run: Run) -> Tally:
-        self._check(run)
-        scores, hits = [], []
+        """Score a run's links between labelled sentences, in all and by group."""
+        self._check_same_corpus(run)
+        link_scores, hits = [], []
         units = {name: [0, 0, gold] for name, gold in self.positives.items()}
         for link in run.records("links"):
             a, b = ((link[side]["doc"], link[side]["sentence"]) for side in "ab")
-            if (hit := self.judge(link["group"], a, b)) is not None:
-                scores.append(link["score"])
+            hit = self.judge(link["group"], a, b)
+            if hit is not None:
+                link_scores.append(link["score"])
                 hits.append(hit)
                 units[link["group"]][0] += hit
                 units[link["group"]][1] += 1
-        found = from_counts(sum(hits), len(hits), self.gold, self.pairs)
-        found["average_precision"] = average_precision(scores, hits, self.gold)
-        return Tally(found, np.array(list(units.values()), np.int64))
+        measures = from_counts(sum(hits), len(hits), self.gold, self.pairs)
+        measures["average_precision"] = average_precision(link_scores, hits, self.gold)
+        return Tally(measures, np.array(list(units.values()), np.int64))
 
-    def _check(self, run: Run) -> None:
+    def _check_same_corpus(self, run: Run) -> None:
+        """Refuse a run whose documents are not split as the gold's. Warn if it lacks some."""
         expected = {
             (group, name): len(events)
             for group, documents in self.groups.items()
@@ -94,26 +111,35 @@ class EventGold:
                     f"{run.folder} has {length} sentences in document {name!r} of group {group!r}, "
                     f"but the gold corpus has {expected[group, name]}; align the gold corpus itself"
                 )
-        if missing := len(expected) - len(lengths):
+        missing = len(expected) - len(lengths)
+        if missing:
             log.warning(f"{run.folder} lacks {missing} gold documents; their pairs count as missed")
 
 
-def _ids(given: object) -> frozenset[str]:
-    ids = given if isinstance(given, list) else [given]
-    return frozenset(name_in({"events": own}, "events") for own in ids)
+def _event_ids(entry: object) -> frozenset[str]:
+    """Read a sentence's event ids from a list of them or a single one."""
+    ids = entry if isinstance(entry, list) else [entry]
+    return frozenset(name_in({"events": event}, "events") for event in ids)
 
 
-def _positives(documents: dict[str, Events]) -> int:
+def _count_gold_pairs(documents: dict[str, Events]) -> int:
+    """Count the pairs of sentences from two documents that share an event."""
     members = defaultdict(list)
     for name, events in documents.items():
         for index, ids in enumerate(events):
             for event in ids or ():
                 members[event].append((name, index))
     return len(
-        {(a, b) for own in members.values() for a, b in combinations(own, 2) if a[0] != b[0]}
+        {
+            (a, b)
+            for origins in members.values()
+            for a, b in combinations(origins, 2)
+            if a[0] != b[0]
+        }
     )
 
 
-def _pairs(documents: dict[str, Events]) -> int:
+def _count_labelled_pairs(documents: dict[str, Events]) -> int:
+    """Count the pairs of labelled sentences from two documents."""
     labelled = [len(events) - events.count(None) for events in documents.values()]
     return sum(a * b for a, b in combinations(labelled, 2))

@@ -16,7 +16,11 @@ from paraext.runs.reader import Run
 
 
 class SheetGold:
-    """`labels` has the settled label of each pair, and `ties` the places of those left out."""
+    """The gold labels of one or more sheets.
+
+    `labels` has the settled label of each pair, and `ties` the places of those left out. Runs are
+    compared on `measure`, by resampling `unit`.
+    """
 
     unit = "pairs"
 
@@ -24,7 +28,8 @@ class SheetGold:
         self.sheets = [read_sheet(path, encoding) for path in paths]
         self.scheme = self.sheets[0].scheme
         self.measure = "precision" if self.scheme is FRAGMENTS else "f1"
-        votes, places = defaultdict[Key, list[str]](list), dict[Key, str]()
+        votes: defaultdict[Key, list[str]] = defaultdict(list)
+        places: dict[Key, str] = {}
         for sheet in self.sheets:
             if sheet.scheme is not self.scheme:
                 raise InputError(
@@ -34,16 +39,17 @@ class SheetGold:
             places = sheet.places | places
             for key, label in sheet.labels.items():
                 votes[key].append(label)
-        settled = {key: self.scheme.settle(own) for key, own in votes.items()}
+        settled = {key: self.scheme.settle(pair_votes) for key, pair_votes in votes.items()}
         self.labels = {key: label for key, label in settled.items() if label}
         self.ties = [places[key] for key, label in settled.items() if not label]
 
     def summary(self) -> Record:
+        """Describe the labels and the labellers' agreement, for the "gold" key of an evaluation."""
         counts = Counter(self.labels.values())
         return {
             "kind": self.scheme.kind,
             "pairs": len(self.labels),
-            "positive": sum(map(self.scheme.positive, self.labels.values())),
+            "positive": sum(map(self.scheme.is_positive, self.labels.values())),
             "labels": {label: counts[label] for label in self.scheme.labels},
             "unlabelled": {str(sheet.path): sheet.unlabelled for sheet in self.sheets},
             "ties": self.ties,
@@ -51,9 +57,10 @@ class SheetGold:
         }
 
     def _agreement(self, a: Sheet, b: Sheet) -> Record:
+        """Compute kappa on the pairs that two sheets share, on all labels and collapsed to two."""
         shared = a.labels.keys() & b.labels.keys()
         fine = [[sheet.labels[key] for key in shared] for sheet in (a, b)]
-        collapsed = [[self.scheme.positive(label) for label in own] for own in fine]
+        collapsed = [[self.scheme.is_positive(label) for label in labels] for labels in fine]
         return {
             "sheets": [str(a.path), str(b.path)],
             "pairs": len(shared),
@@ -62,15 +69,21 @@ class SheetGold:
         }
 
     def tally(self, run: Run) -> Tally:
+        """Score a run on the labelled pairs. Fragments get no recall, F-score or accuracy."""
         pairs = run.records("fragments" if self.scheme is FRAGMENTS else "links")
         for sheet in self.sheets:
             check_sheet(sheet, run)
-        given = {key for key in map(key_of, pairs) if key in self.labels}
-        flags = [(key in given, self.scheme.positive(label)) for key, label in self.labels.items()]
-        units = np.array([(f and g, f, g) for f, g in flags], np.int64).reshape(-1, 3)
-        right, found, gold = units.sum(0).tolist()
-        scores = from_counts(right, found, gold, len(units))
+        keys_in_run = {key for key in map(key_of, pairs) if key in self.labels}
+        flags = [
+            (key in keys_in_run, self.scheme.is_positive(label))
+            for key, label in self.labels.items()
+        ]
+        units = np.array(
+            [(in_run and in_gold, in_run, in_gold) for in_run, in_gold in flags], np.int64
+        ).reshape(-1, 3)
+        right, predicted, gold = units.sum(0).tolist()
+        scores = from_counts(right, predicted, gold, len(units))
         if self.scheme is FRAGMENTS:
             scores = {name: scores[name] for name in ("right", "found", "precision")}
-        scores["strict"] = share(sum(self.labels[key] == STRICT for key in given), right)
+        scores["strict"] = share(sum(self.labels[key] == STRICT for key in keys_in_run), right)
         return Tally(scores, units)

@@ -13,49 +13,62 @@ Scores = dict[str, float]
 
 
 class Tally(NamedTuple):
-    """`units` has a row for each pair or group: right pairs, pairs found and gold pairs."""
+    """A run's scores, and the counts that the resampling test draws from.
+
+    `units` is (units, 3), with a row for each pair or group: right, predicted and gold pairs.
+    """
 
     scores: Scores
     units: Ints
 
 
 def share(part: float, whole: float) -> float:
+    """Divide, giving 0 where the whole is 0."""
     return part / whole if whole else 0.0
 
 
-def from_counts(right: int, found: int, gold: int, pairs: int) -> Scores:
+def from_counts(right: int, predicted: int, gold: int, pairs: int) -> Scores:
+    """Compute the scores from the counts of right, predicted, gold and all labelled pairs."""
     return {
         "right": right,
-        "found": found,
-        "precision": share(right, found),
+        "found": predicted,
+        "precision": share(right, predicted),
         "recall": share(right, gold),
-        "f1": share(2 * right, found + gold),
-        "accuracy": share(pairs - (found - right) - (gold - right), pairs),
+        "f1": share(2 * right, predicted + gold),
+        "accuracy": share(pairs - (predicted - right) - (gold - right), pairs),
     }
 
 
-def cuts(scores: ArrayLike, hits: ArrayLike) -> tuple[Floats, Ints, Ints]:
-    """Each distinct score, highest first, with the right links and all links that reach it."""
+def counts_by_threshold(scores: ArrayLike, hits: ArrayLike) -> tuple[Floats, Ints, Ints]:
+    """Count the links that each threshold keeps, given each link's score and whether it is right.
+
+    Returns three arrays of shape (distinct scores,): the scores, highest first, and how many right
+    links and how many links reach each.
+    """
     negated, ranks, counts = np.unique(-np.asarray(scores), return_inverse=True, return_counts=True)
     right = np.bincount(ranks[np.asarray(hits, bool)], minlength=len(counts))
     return -negated, np.cumsum(right), np.cumsum(counts)
 
 
 def average_precision(scores: Sequence[float], hits: Sequence[bool], gold: int) -> float:
-    """Tied links count together, and a gold pair that was never found adds nothing."""
-    _, right, found = cuts(scores, hits)
-    return share(float(np.sum(np.diff(right, prepend=0) * right / found)), gold)
+    """Compute the average precision of links ranked by score, given the number of gold pairs.
+
+    Tied links count together, and a gold pair that was never found adds nothing.
+    """
+    _, right, predicted = counts_by_threshold(scores, hits)
+    return share(float(np.sum(np.diff(right, prepend=0) * right / predicted)), gold)
 
 
 def resampling_test(a: Ints, b: Ints, measure: str, seed: int) -> float:
-    """The two-sided p-value for a difference in "f1" or "precision" between two runs' units.
+    """Compute the two-sided p-value for a difference in "f1" or "precision" between two runs.
 
-    Approximate randomisation: each round swaps the runs' answers on a random half of the units.
+    `a` and `b` are their `Tally.units`, of shape (units, 3). This is approximate randomisation:
+    each round swaps the runs' answers on a random half of the units.
     """
 
     def score(totals: Ints) -> Floats:
-        right, found, gold = totals.T
-        whole = (found + gold) / 2 if measure == "f1" else found
+        right, predicted, gold = totals.T
+        whole = (predicted + gold) / 2 if measure == "f1" else predicted
         value: Floats = right / np.maximum(whole, 0.5)
         return value
 

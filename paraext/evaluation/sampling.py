@@ -19,8 +19,12 @@ log = logging.getLogger("paraext")
 
 
 def draw(runs: Sequence[Run], size: int, seed: int, *, fragments: bool) -> list[Record]:
-    """Distinct pairs, shuffled. A source that runs short gives what it has, with a warning."""
-    kind, sources = ("fragments", len(runs)) if fragments else ("links", len(runs) + 1)
+    """Draw a shuffled sample of distinct pairs from the runs.
+
+    A source that runs short gives what it has, with a warning.
+    """
+    kind = "fragments" if fragments else "links"
+    sources = len(runs) if fragments else len(runs) + 1
     if size < sources:
         raise InputError(f"--size must be at least {sources}, a pair for each share, not {size}")
     _check_same_corpus(runs)
@@ -37,18 +41,22 @@ def draw(runs: Sequence[Run], size: int, seed: int, *, fragments: bool) -> list[
     by_size = sorted(runs, key=lambda run: run.manifest["counts"].get(kind, 0))
     for run, share in zip(by_size, shares, strict=False):
         new = (pair for pair in run.records(kind) if key_of(pair) not in pool)
-        add(heapq.nsmallest(share, new, key=lambda _: generator.random()), share, str(run.folder))
+        drawn = heapq.nsmallest(share, new, key=lambda _: generator.random())
+        add(drawn, share, str(run.folder))
     if fragments:
         _add_contexts(list(pool.values()), runs[0])
     else:
         spare = _random_pairs(runs[0], size, generator)
-        add([p for p in spare if key_of(p) not in pool][: shares[-1]], shares[-1], "the corpus")
+        unused = [pair for pair in spare if key_of(pair) not in pool]
+        add(unused[: shares[-1]], shares[-1], "the corpus")
     return generator.sample(list(pool.values()), len(pool))
 
 
 def _check_same_corpus(runs: Sequence[Run]) -> None:
     def sentences(run: Run) -> Iterator[tuple[str, ...]]:
-        return ((s["group"], s["doc"], s["text"]) for s in run.records("sentences"))
+        return (
+            (record["group"], record["doc"], record["text"]) for record in run.records("sentences")
+        )
 
     for run in runs[1:]:
         if any(a != b for a, b in zip_longest(sentences(runs[0]), sentences(run))):
@@ -56,6 +64,7 @@ def _check_same_corpus(runs: Sequence[Run]) -> None:
 
 
 def _add_contexts(pairs: list[Record], run: Run) -> None:
+    """Give each side of the fragment pairs its sentence's text, under "context"."""
     sides: dict[tuple[str, str, int], list[Record]] = {}
     for pair in pairs:
         for side in pair["a"], pair["b"]:
@@ -66,28 +75,38 @@ def _add_contexts(pairs: list[Record], run: Run) -> None:
 
 
 def _random_pairs(run: Run, count: int, generator: random.Random) -> list[Record]:
-    """Uniform over the pairs from two documents of a group, which are numbered, never listed."""
-    total = sum(firsts[-1] for _, firsts in _numbered(run))
+    """Draw uniformly from the pairs of sentences from two documents of a group.
+
+    The pairs are numbered, never listed.
+    """
+    total = sum(first_numbers[-1] for _, first_numbers in _number_pairs(run))
     numbers = generator.sample(range(total), min(count, total))
-    ascending, pairs, offset = sorted(numbers), {}, 0
-    for sentences, firsts in _numbered(run):
-        end = offset + firsts[-1]
+    ascending = sorted(numbers)
+    pairs = {}
+    offset = 0
+    for sentences, first_numbers in _number_pairs(run):
+        end = offset + first_numbers[-1]
         for number in ascending[bisect_left(ascending, offset) : bisect_left(ascending, end)]:
-            index = bisect_right(firsts, number - offset) - 1
-            a, b = sentences[index], sentences[number - offset - firsts[index + 1]]
-            pairs[number] = {"group": a["group"], "a": _place(a), "b": _place(b)}
+            index = bisect_right(first_numbers, number - offset) - 1
+            a = sentences[index]
+            # Its partners are the group's last sentences, so this index counts from the end.
+            b = sentences[number - offset - first_numbers[index + 1]]
+            pairs[number] = {"group": a["group"], "a": _side_record(a), "b": _side_record(b)}
         offset = end
     return [pairs[number] for number in numbers]
 
 
-def _numbered(run: Run) -> Iterator[tuple[list[Record], list[int]]]:
-    """Each group's sentences, and the number of each one's first pair with a later document."""
-    for _, own in groupby(run.records("sentences"), key=lambda record: record["group"]):
-        sentences = [sentence for sentence in own if sentence["text"].strip()]
+def _number_pairs(run: Run) -> Iterator[tuple[list[Record], list[int]]]:
+    """Yield each group's sentences, and the number of each one's first pair with a later document.
+
+    The numbers start at 0 in each group, and end with one more: the group's count of pairs.
+    """
+    for _, records in groupby(run.records("sentences"), key=lambda record: record["group"]):
+        sentences = [sentence for sentence in records if sentence["text"].strip()]
         ends = {sentence["doc"]: index for index, sentence in enumerate(sentences, 1)}
         later = (len(sentences) - ends[sentence["doc"]] for sentence in sentences)
         yield sentences, list(accumulate(later, initial=0))
 
 
-def _place(sentence: Record) -> Record:
+def _side_record(sentence: Record) -> Record:
     return {name: sentence[name] for name in ("doc", "sentence", "text")}

@@ -1,4 +1,4 @@
-"""Scoring runs against gold labels of either kind."""
+"""Scoring runs against gold labels: sheets, event-labelled corpora or corrections."""
 
 import os
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ CORPUS_SUFFIXES = ".jsonl", ".ndjson", ".json"
 
 
 def score(gold: Location, run: Location) -> Scores:
-    """One run's scores against one sheet or event-labelled corpus."""
+    """Score one run against one sheet, event-labelled corpus or corrections file."""
     (scores,) = evaluate([run], [gold])["runs"].values()
     return dict(scores)
 
@@ -26,11 +26,14 @@ def score(gold: Location, run: Location) -> Scores:
 def evaluate(
     runs: Sequence[Location], golds: Sequence[Location], *, encoding: str = "utf-8", seed: int = 0
 ) -> Record:
-    """What `paraext evaluate --json` prints: the gold, each run's scores, and the tests."""
-    opened = {str(folder): Run(Path(folder)) for folder in runs}
+    """Score runs against gold labels, and test the difference between each two.
+
+    Returns what `paraext evaluate --json` prints: the gold, each run's scores, and the tests.
+    """
+    runs_by_name = {str(folder): Run(Path(folder)) for folder in runs}
     gold = read_gold([Path(path) for path in golds], encoding)
-    tallies = {name: gold.tally(run) for name, run in opened.items()}
-    for name, run in opened.items():
+    tallies = {name: gold.tally(run) for name, run in runs_by_name.items()}
+    for name, run in runs_by_name.items():
         if run.has_fragments:
             counts = run.manifest["counts"]
             tallies[name].scores["productivity"] = share(counts["fragments"], counts["links"])
@@ -52,11 +55,12 @@ def evaluate(
 
 
 def read_gold(paths: Sequence[Path], encoding: str) -> EventGold | SheetGold | ReviewGold:
-    corpora = [unzipped(path).suffix.lower() in CORPUS_SUFFIXES for path in paths]
-    if any(corpora) and not all(corpora):
+    """Read sheets, event-labelled corpora or corrections, whichever the files are."""
+    is_json = [unzipped(path).suffix.lower() in CORPUS_SUFFIXES for path in paths]
+    if any(is_json) and not all(is_json):
         raise InputError("--gold takes either sheets or event-labelled corpora, not both at once")
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("--gold names the same file twice")
-    if all(corpora) and any(map(holds_corrections, paths)):
+    if all(is_json) and any(map(holds_corrections, paths)):
         return ReviewGold(paths)
-    return EventGold(paths, encoding) if all(corpora) else SheetGold(paths, encoding)
+    return EventGold(paths, encoding) if all(is_json) else SheetGold(paths, encoding)

@@ -30,6 +30,7 @@ class Side(NamedTuple):
 
     @property
     def whole(self) -> "Side":
+        """The sentence alone, without the offsets."""
         return self._replace(span=())
 
 
@@ -38,7 +39,10 @@ Key = frozenset[Side]
 
 @dataclass
 class Sheet:
-    """`places` has each labelled pair's line, and `texts` each sentence's line and shown text."""
+    """One labeller's sheet.
+
+    `places` has each labelled pair's line, and `texts` each sentence's line and shown text.
+    """
 
     path: Path
     scheme: Scheme = SENTENCES
@@ -49,75 +53,91 @@ class Sheet:
 
 
 def side_of(group: str, record: Record) -> Side:
-    """Names are matched without regard to their spacing, which editors change."""
+    """Make the side for a record's sentence. Spacing in names is evened, as editors change it."""
     names = " ".join(group.split()), " ".join(record["doc"].split())
     return Side(*names, record["sentence"])
 
 
 def key_of(pair: Record) -> Key:
-    """What identifies a link or a fragment pair, whichever side comes first."""
-    return frozenset(
-        side_of(pair["group"], s)._replace(span=(s["start"], s["end"]) if "start" in s else ())
-        for s in (pair["a"], pair["b"])
-    )
+    """Return what identifies a link or a fragment pair, whichever side comes first."""
+    sides = []
+    for record in pair["a"], pair["b"]:
+        span = (record["start"], record["end"]) if "start" in record else ()
+        sides.append(side_of(pair["group"], record)._replace(span=span))
+    return frozenset(sides)
 
 
 def write_sheet(file: IO[str], pairs: Iterable[Record], *, fragments: bool) -> None:
-    """Each side of a fragment pair has its sentence under "context"."""
+    """Write pairs as a CSV sheet with an empty label column.
+
+    Each side of a fragment pair must have its sentence under "context".
+    """
     columns = FRAGMENT_COLUMNS if fragments else SENTENCE_COLUMNS
 
     def cells(pair: Record) -> list[Cell]:
-        row = {f"{name}_{s}": value for s in "ab" for name, value in pair[s].items()}
+        row = {f"{name}_{suffix}": value for suffix in "ab" for name, value in pair[suffix].items()}
         if fragments:
-            row |= {f"fragment_{s}": pair[s]["text"] for s in "ab"}
-            row |= {f"text_{s}": pair[s]["context"] for s in "ab"}
+            row |= {f"fragment_{suffix}": pair[suffix]["text"] for suffix in "ab"}
+            row |= {f"text_{suffix}": pair[suffix]["context"] for suffix in "ab"}
         row |= {"group": pair["group"], "label": ""}
         return [row[column] for column in columns]
 
-    file.write("\ufeff")  # Excel reads a CSV file as UTF-8 only if it has this mark.
+    file.write("\ufeff")  # Excel reads a CSV file as UTF-8 only if it has a byte order mark.
     write_table(file, columns, map(cells, pairs))
 
 
 def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
+    """Read a labelled sheet. Its columns tell whether it is of sentences or of fragments."""
     sheet = Sheet(path)
     optional = *TEXTS, *SPANS, "fragment_a"
     for where, row in read_table(path, ("label", *PLACES), optional, encoding=encoding):
         if not row["label"].strip():
-            sheet.unlabelled += bool(row["doc_a"].strip())  # A note or a total is no pair.
+            if row["doc_a"].strip():  # A note or a total is no pair.
+                sheet.unlabelled += 1
             continue
         sheet.scheme = FRAGMENTS if row.keys() & {*SPANS, "fragment_a"} else SENTENCES
         with located(where):
             label = sheet.scheme.parse(row["label"])
-            sides = {s: _side(row, s, spans=sheet.scheme is FRAGMENTS) for s in "ab"}
+            sides = {
+                suffix: _read_side(row, suffix, spans=sheet.scheme is FRAGMENTS) for suffix in "ab"
+            }
             key = frozenset(sides.values())
             if sheet.labels.setdefault(key, label) != label:
                 raise InputError(f"the same pair has another label at {sheet.places[key]}")
         sheet.places.setdefault(key, where)
-        for s, side in sides.items():
-            sheet.texts.setdefault(side.whole, (where, row.get(f"text_{s}", "")))
+        for suffix, side in sides.items():
+            sheet.texts.setdefault(side.whole, (where, row.get(f"text_{suffix}", "")))
     if not sheet.labels:
         raise InputError(f"{path}: no row has a label; fill in the label column")
     return sheet
 
 
-def _side(row: Row, s: str, *, spans: bool) -> Side:
-    group, doc = (unguarded(row[column].strip()) for column in ("group", f"doc_{s}"))
-    side = side_of(group, {"doc": doc, "sentence": _index(row, f"sentence_{s}")})
+def _read_side(row: Row, suffix: str, *, spans: bool) -> Side:
+    """Read side "a" or "b" of a row."""
+    group, doc = (unguarded(row[column].strip()) for column in ("group", f"doc_{suffix}"))
+    side = side_of(group, {"doc": doc, "sentence": _read_index(row, f"sentence_{suffix}")})
     if spans:
-        return side._replace(span=(_index(row, f"start_{s}"), _index(row, f"end_{s}")))
+        return side._replace(
+            span=(_read_index(row, f"start_{suffix}"), _read_index(row, f"end_{suffix}"))
+        )
     return side
 
 
-def _index(row: Row, column: str) -> int:
+def _read_index(row: Row, column: str) -> int:
+    """Read a whole number, which a spreadsheet may have saved as '3 or 3.0."""
     if column not in row:
         raise InputError(f"a sheet of fragments needs the column {column}")
-    if not (match := re.fullmatch(r"'?(\d{1,18})(?:[.,]00?)?", row[column].strip())):
+    match = re.fullmatch(r"'?(\d{1,18})(?:[.,]00?)?", row[column].strip())
+    if not match:
         raise InputError(f"{column} must be a whole number from 0, not {row[column]!r:.40}")
     return int(match[1])
 
 
 def check_sheet(sheet: Sheet, run: Run) -> None:
-    """A sheet from another corpus, or with altered names, would count as pairs that were missed."""
+    """Refuse a sheet whose sentences are not the run's.
+
+    A sheet from another corpus, or with altered names, would count as pairs that were missed.
+    """
     unseen = dict(sheet.texts)
     for record in run.records("sentences"):
         where, shown = unseen.pop(side_of(record["group"], record), ("", ""))
@@ -134,5 +154,5 @@ def check_sheet(sheet: Sheet, run: Run) -> None:
 
 
 def _letters(text: str) -> str:
-    """What is left of a text after any spreadsheet and any encoding."""
+    """Reduce a text to ASCII letters and digits, which survive any spreadsheet and any encoding."""
     return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", text).lower())

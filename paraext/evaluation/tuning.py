@@ -16,7 +16,7 @@ from paraext.engine.plan import Matching
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.evaluation.events import EventGold
-from paraext.evaluation.measures import Scores, cuts, from_counts
+from paraext.evaluation.measures import Scores, counts_by_threshold, from_counts
 from paraext.evaluation.reviewed import LinkLabels, holds_corrections
 from paraext.inputs import read_corpus
 from paraext.matching.order import DIGITS, rounded, working_order
@@ -27,33 +27,43 @@ from paraext.runs.reader import Run
 Labels = EventGold | LinkLabels
 UNTUNABLE = "cluster", "random"
 LOWEST_CUT = 0.001
-COARSE_STEPS, FINE_STEPS, REFINEMENTS = 21, 9, 2
+COARSE_STEPS = 21
+FINE_STEPS = 9
+REFINEMENTS = 2
 
 
 class Tuning(NamedTuple):
-    """`options` are for Settings, and empty for a method that has nothing to tune."""
+    """The best options and their scores.
+
+    `options` are for Settings, and empty for a method that has nothing to tune.
+    """
 
     options: dict[str, float]
     scores: Scores
 
 
-class Held(NamedTuple):
-    """A group with the similarity of each two sentences, to be matched many times."""
+class SimilarityCache(NamedTuple):
+    """A group with the similarity of each two sentences, to be matched many times.
+
+    `matrix` is (sentences, sentences), over the documents laid end to end.
+    """
 
     name: str
     compared: Compared
     matrix: Floats
 
     def block(self, rows: slice, columns: slice) -> Floats:
+        """Copy a block of the matrix, in place of comparing its sentences again."""
         return self.matrix[rows, columns].copy()
 
 
 def tune(
     path: Path, settings: Settings, encoding: str = "utf-8", corrections: Sequence[Path] = ()
 ) -> Tuning:
-    """The scores are those of a run on the same corpus with the options that were found.
+    """Find the options with the best F-score on a corpus's labelled links.
 
-    With `corrections` for labels, the corpus needs no events, and may be a run.
+    The scores are those of a run on the same corpus with the options that were found. With
+    `corrections` for labels, the corpus needs no events, and may be a run.
     """
     if not corrections and path.is_file() and holds_corrections(path):
         raise InputError(
@@ -62,45 +72,54 @@ def tune(
     gold: Labels
     corpus: Iterable[Group]
     if not corrections:
-        gold, corpus = EventGold([path], encoding), read_corpus(path, encoding=encoding)
+        gold = EventGold([path], encoding)
+        corpus = read_corpus(path, encoding=encoding)
     else:
-        read = Run(path) if (path / MANIFEST).is_file() else None
-        corpus = (
-            (Group(own.group, own.documents) for own in read)
-            if read
-            else read_corpus(path, encoding=encoding)
-        )
-        stated = list(read_corrections(corrections))
-        names = {own.group for own in stated}
-        corpus = [own for own in corpus if own.name in names]
-        gold = LinkLabels(stated, corpus)
+        run = Run(path) if (path / MANIFEST).is_file() else None
+        if run:
+            corpus = (Group(result.group, result.documents) for result in run)
+        else:
+            corpus = read_corpus(path, encoding=encoding)
+        all_corrections = list(read_corrections(corrections))
+        names = {correction.group for correction in all_corrections}
+        corpus = [group for group in corpus if group.name in names]
+        gold = LinkLabels(all_corrections, corpus)
     matching = make_plan(replace(settings, gap=0.0), "align").matching
     assert matching
-    groups = [c for group in corpus if gold.groups.get(group.name) for c in _held(matching, group)]
+    labelled = (group for group in corpus if gold.groups.get(group.name))
+    groups = list(_compare_groups(matching, labelled))
     if not groups:
         raise InputError(f"{path}: no labelled group has two documents with text")
     if settings.method == "msa":
         return _best_shift(gold, groups, matching)
     if settings.method in UNTUNABLE:
-        return Tuning({}, _scores(gold, _links(gold, groups, matching)[1]))
-    return best_cut(gold, *_links(gold, groups, replace(matching, min_score=LOWEST_CUT)))
+        _, hits = _labelled_links(gold, groups, matching)
+        return Tuning({}, _scores(gold, hits))
+    scores, hits = _labelled_links(gold, groups, replace(matching, min_score=LOWEST_CUT))
+    return best_cut(gold, scores, hits)
 
 
-def _held(matching: Matching, group: Group) -> Iterator[Held]:
-    documents, _ = usable(group)
-    if len(documents) > 1:
-        compared = compare(matching, [documents[index] for index in working_order(documents)])
-        yield Held(group.name, compared, compared.compare(slice(None), slice(None)))
+def _compare_groups(matching: Matching, groups: Iterable[Group]) -> Iterator[SimilarityCache]:
+    """Compute all similarities of each group that has two documents with text."""
+    for group in groups:
+        documents, _ = usable(group)
+        if len(documents) > 1:
+            compared = compare(matching, [documents[index] for index in working_order(documents)])
+            yield SimilarityCache(group.name, compared, compared.compare(slice(None), slice(None)))
 
 
-def _links(gold: Labels, groups: list[Held], matching: Matching) -> tuple[list[float], list[bool]]:
-    """The score of each link between labelled sentences, and whether it is right."""
+def _labelled_links(
+    gold: Labels, groups: list[SimilarityCache], matching: Matching
+) -> tuple[list[float], list[bool]]:
+    """Match the groups. Return each labelled link's score, and whether it is right."""
     scores, hits = [], []
     for group in groups:
-        found = match(matching, group.compared._replace(compare=group.block))
+        alignment = match(matching, group.compared._replace(compare=group.block))
         origins = group.compared.origins
-        for (a, b), score in zip(found.pairs.tolist(), rounded(found.scores).tolist(), strict=True):
-            if (hit := gold.judge(group.name, origins[a], origins[b])) is not None:
+        link_scores = rounded(alignment.scores).tolist()
+        for (a, b), score in zip(alignment.pairs.tolist(), link_scores, strict=True):
+            hit = gold.judge(group.name, origins[a], origins[b])
+            if hit is not None:
                 scores.append(score)
                 hits.append(hit)
     return scores, hits
@@ -111,21 +130,27 @@ def _scores(gold: Labels, hits: list[bool]) -> Scores:
 
 
 def best_cut(gold: Labels, scores: list[float], hits: list[bool]) -> Tuning:
-    """The cut lies midway between the last score that is kept and the next."""
-    levels, right, found = cuts(scores, hits)
-    best = int(np.argmax(right / (found + gold.gold))) if scores else 0
-    cut = float(levels[best : best + 2].mean()) if best + 1 < len(levels) else LOWEST_CUT
-    kept = [hit for score, hit in zip(scores, hits, strict=True) if score >= cut]
-    return Tuning({"min_score": round(cut, DIGITS + 1)}, _scores(gold, kept))
+    """Choose the `min_score` with the best F-score, given each link's score and correctness.
+
+    The cut lies midway between the last score that is kept and the next.
+    """
+    thresholds, right, predicted = counts_by_threshold(scores, hits)
+    best = int(np.argmax(right / (predicted + gold.gold))) if scores else 0
+    cut = float(thresholds[best : best + 2].mean()) if best + 1 < len(thresholds) else LOWEST_CUT
+    kept_hits = [hit for score, hit in zip(scores, hits, strict=True) if score >= cut]
+    return Tuning({"min_score": round(cut, DIGITS + 1)}, _scores(gold, kept_hits))
 
 
-def _best_shift(gold: Labels, groups: list[Held], matching: Matching) -> Tuning:
-    """A match saves two gaps, so only min_score - 2 * gap decides what msa does."""
+def _best_shift(gold: Labels, groups: list[SimilarityCache], matching: Matching) -> Tuning:
+    """Choose msa's `min_score` on a coarse grid, then on finer ones around the best.
+
+    A match saves two gaps, so only the shift min_score - 2 * gap decides what msa does.
+    """
 
     @cache
     def attempt(shift: float) -> Tuning:
         options = {"min_score": shift, "gap": 0.0}
-        _, hits = _links(gold, groups, replace(matching, min_score=shift))
+        _, hits = _labelled_links(gold, groups, replace(matching, min_score=shift))
         return Tuning(options, _scores(gold, hits))
 
     tried: list[float] = []
@@ -140,16 +165,18 @@ def _best_shift(gold: Labels, groups: list[Held], matching: Matching) -> Tuning:
     return attempt(tried[best])
 
 
-def _coarse_grid(groups: list[Held]) -> list[float]:
-    """Quantiles of each sentence's best similarity in each other document, which suit any scale.
+def _coarse_grid(groups: list[SimilarityCache]) -> list[float]:
+    """List the shifts to try first.
 
-    Below them come shifts at which every match beats two gaps.
+    They are quantiles of each sentence's best similarity in each other document, which suit any
+    scale. Below them come shifts at which every match beats two gaps.
     """
     peaks = []
     for group in groups:
         lengths = group.compared.batch.lengths
         best = np.maximum.reduceat(group.matrix, starts_of(lengths)[:-1], axis=1)
-        peaks.append(best[~np.repeat(np.eye(len(lengths), dtype=bool), lengths, 0)])
+        same_document = np.repeat(np.eye(len(lengths), dtype=bool), lengths, 0)
+        peaks.append(best[~same_document])
     grid: list[float] = np.quantile(np.concatenate(peaks), np.linspace(0, 1, COARSE_STEPS)).tolist()
     lowest = min(float(group.matrix.min()) for group in groups)
     return [*grid, lowest, lowest - (grid[-1] - lowest)]

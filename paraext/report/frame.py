@@ -10,26 +10,27 @@ IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def frame() -> list[bytes]:
-    """The page before and after its data."""
-    style, script = _asset("style.css"), joined_script()
+def page_frame() -> list[bytes]:
+    """Return the page's bytes before and after its data."""
+    style = _read_asset("style.css")
+    script = join_scripts()
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     return [
         Template(half).substitute(policy=policy, style=style, script=script).encode()
-        for half in _asset("page.html").split("$data\n")
+        for half in _read_asset("page.html").split("$data\n")
     ]
 
 
-def joined_script() -> str:
-    """The modules in one scope, each after those that it imports. No two may share a name."""
+def join_scripts() -> str:
+    """Join the modules in one scope, each after those that it imports. No two may share a name."""
     sources: dict[str, str] = {}
 
     def add(name: str) -> None:
         if name not in sources:
-            source = _asset(f"script/{name}")
+            source = _read_asset(f"script/{name}")
             for imported in IMPORT.findall(source):
                 add(imported)
             sources[name] = EXPORT.sub("", IMPORT.sub("", source))
@@ -38,9 +39,10 @@ def joined_script() -> str:
     return "\n".join(['"use strict";', *sources.values()])
 
 
-def _asset(name: str) -> str:
+def _read_asset(name: str) -> str:
     return files("paraext.report").joinpath(name).read_text(encoding="utf-8")
 
 
 def _hash(source: str) -> str:
+    """Return the hash by which the content security policy allows a style or a script."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

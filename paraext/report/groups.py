@@ -16,8 +16,8 @@ from paraext.runs.reader import Run
 from paraext.text.tokens import composed
 
 LONGEST_RESOLVED = 300  # Characters.
-VERSIONS = 0.2  # Two documents that share more of their sentences are versions of one text.
-SAMPLE = 500
+VERSION_OVERLAP = 0.2  # Two documents that share more of their sentences are versions of one text.
+SAMPLE_SIZE = 500  # About how many sentences the quick test for versions looks at.
 Place = tuple[str, int]
 Link = tuple[Any, ...]
 Fragment = tuple[Any, ...]
@@ -41,7 +41,7 @@ class Group(NamedTuple):
     A document has its `name`, its `texts`, and each text's table row in `rows`. A link has two
     positions in the documents laid end to end, and a score. A fragment has two positions, its
     score and label, and for each side the start, the end and, if it differs, the resolved text.
-    After those, each has its VERDICT keys, if it was judged. A segment has each side's first
+    After those, each has its `JUDGEMENT_KEYS`, if it was judged. A segment has each side's first
     position and size, and a score. `changes` are there if two documents are versions of one text.
     A group is `cut` if the budget ran out in it.
     """
@@ -56,42 +56,52 @@ class Group(NamedTuple):
     cut: bool
 
     def size(self) -> Budget:
+        """Return how much of a budget the group takes."""
         texts = [text for document in self.documents for text in document["texts"]]
         counts = map(len, (self.links, self.fragments, self.segments))
         return Budget(1, len(texts), sum(map(len, texts)), *counts)
 
 
 def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Group]:
-    """The named groups, or all, in the run's order. The first that does not fit is cut and last.
+    """Yield the named groups, or all, in the run's order.
 
-    It works from records, not from `Result`s, so that it holds no more of a group than fits.
+    The first that does not fit the budget is cut, and is the last. This works from records, not
+    from `Result`s, so that it holds no more of a group than fits.
     """
     missing = set(names)
     for name, records in run.by_group():
         if names and name not in missing:
             continue
         totals: Counter[str] = Counter()
-        table, links, fragments, segments = counted = [
-            _counted(records[kind], kind, totals)
+        streams = [
+            _count_records(records[kind], kind, totals)
             for kind in ("table", "links", "fragments", "segments")
         ]
+        table, links, fragments, segments = streams
         sentences = records["sentences"]
         rows = _first_rows(table, budget.sentences)
         documents = _documents(sentences, rows if totals["table"] else None, budget, totals)
-        places = ((d["name"], index) for d in documents for index in range(len(d["texts"])))
+        places = (
+            (document["name"], index)
+            for document in documents
+            for index in range(len(document["texts"]))
+        )
         positions = {place: position for position, place in enumerate(places)}
-        best = _best_links(links, positions, budget.links)
-        spans = _best_fragments(fragments, positions, budget.fragments)
-        runs = list(islice(_segments(segments, positions), budget.segments))
+        best_links = _best_links(links, positions, budget.links)
+        best_fragments = _best_fragments(fragments, positions, budget.fragments)
+        first_segments = list(islice(_segments(segments, positions), budget.segments))
         if not totals["sentences"]:
             continue
         missing.discard(name)
-        for rest in counted:
-            deque(rest, maxlen=0)
+        for stream in streams:
+            deque(stream, maxlen=0)  # Read to the end, so that `totals` counts every record.
         cut = len(positions) < totals["sentences"] or any(
             totals[kind] > getattr(budget, kind) for kind in ("links", "fragments", "segments")
         )
-        group = Group(name, documents, best, spans, totals, runs, _changes(documents, totals), cut)
+        changes = _changes(documents, totals)
+        group = Group(
+            name, documents, best_links, best_fragments, totals, first_segments, changes, cut
+        )
         size = group.size()
         if size.sentences:
             yield group
@@ -104,13 +114,15 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         raise InputError(_no_such_group(run, min(missing)))
 
 
-def _counted(records: Iterable[Record], kind: str, totals: Counter[str]) -> Iterator[Record]:
+def _count_records(records: Iterable[Record], kind: str, totals: Counter[str]) -> Iterator[Record]:
+    """Yield the records, counting each in `totals[kind]`."""
     for record in records:
         totals[kind] += 1
         yield record
 
 
 def _no_such_group(run: Run, name: str) -> str:
+    """Return the message for a group that the run lacks, with the reason if it was left out."""
     for entry in *run.manifest["failed"], *run.manifest["skipped"]:
         if entry["group"] == name and entry.get("doc") is None:
             return f"{run.folder} left out group {name!r}: {entry['reason']}"
@@ -118,7 +130,7 @@ def _no_such_group(run: Run, name: str) -> str:
 
 
 def _first_rows(table: Iterable[Record], limit: int) -> dict[Place, int]:
-    """Each sentence's row, for as many whole rows as hold `limit` sentences."""
+    """Return each sentence's row, for as many whole rows as hold `limit` sentences."""
     rows: dict[Place, int] = {}
     for record in table:
         cells = zip(record["docs"], record["sentences"], strict=True)
@@ -132,13 +144,15 @@ def _first_rows(table: Iterable[Record], limit: int) -> dict[Place, int]:
 def _documents(
     sentences: Iterable[Record], rows: dict[Place, int] | None, budget: Budget, totals: Counter[str]
 ) -> list[Record]:
-    """Sentences come by document, so the last rows are dropped whenever there is too much text.
+    """Build the page's documents from as many whole rows as fit the budget.
 
-    A skipped group has no `rows`, and each of its sentences gets its own.
+    Sentences come by document, so the last rows are dropped whenever there is too much text. A
+    skipped group has no `rows`, and each of its sentences gets its own.
     """
     documents: dict[str, Record] = {}
-    kept: list[tuple[int, str]] = []  # A heap, with the last row on top.
-    end, characters = budget.sentences, budget.characters
+    row_heap: list[tuple[int, str]] = []  # A heap, with the last row on top.
+    end = budget.sentences  # The first row that is left out.
+    characters_left = budget.characters
     for position, record in enumerate(sentences):
         totals["sentences"] += 1
         name, text = record["doc"], record["text"]
@@ -148,18 +162,19 @@ def _documents(
             continue
         document["texts"].append(text)
         document["rows"].append(row)
-        heapq.heappush(kept, (-row, name))
-        characters -= len(text)
-        while kept and (characters < 0 or -kept[0][0] >= end):
-            document = documents[heapq.heappop(kept)[1]]
+        heapq.heappush(row_heap, (-row, name))
+        characters_left -= len(text)
+        while row_heap and (characters_left < 0 or -row_heap[0][0] >= end):
+            document = documents[heapq.heappop(row_heap)[1]]
             end = document["rows"].pop()
-            characters += len(document["texts"].pop())
+            characters_left += len(document["texts"].pop())
     return list(documents.values())
 
 
-def _inside(
+def _pairs_on_page(
     records: Iterable[Record], positions: dict[Place, int]
 ) -> Iterator[tuple[int, int, Record]]:
+    """Yield the two positions and the record of each pair whose sentences are on the page."""
     for record in records:
         a = positions.get((record["a"]["doc"], record["a"]["sentence"]))
         b = positions.get((record["b"]["doc"], record["b"]["sentence"]))
@@ -169,8 +184,8 @@ def _inside(
 
 def _best_links(records: Iterable[Record], positions: dict[Place, int], limit: int) -> list[Link]:
     links = (
-        (a, b, record["score"], *_verdict("links", record))
-        for a, b, record in _inside(records, positions)
+        (a, b, record["score"], *_judgement("links", record))
+        for a, b, record in _pairs_on_page(records, positions)
     )
     return heapq.nlargest(limit, links, key=itemgetter(2))
 
@@ -186,64 +201,72 @@ def _best_fragments(
             record["label"],
             _span(record["a"]),
             _span(record["b"]),
-            *_verdict("fragments", record),
+            *_judgement("fragments", record),
         )
-        for a, b, record in _inside(records, positions)
+        for a, b, record in _pairs_on_page(records, positions)
     )
     return heapq.nlargest(limit, fragments, key=itemgetter(2))
 
 
 def _segments(records: Iterable[Record], positions: dict[Place, int]) -> Iterator[Segment]:
+    """Yield each segment whose sentences are all on the page."""
     for record in records:
         a, b = (
-            [positions.get((s["doc"], k), -1) for k in s["sentences"]]
-            for s in (record["a"], record["b"])
+            [positions.get((side["doc"], k), -1) for k in side["sentences"]]
+            for side in (record["a"], record["b"])
         )
         if min(a + b) >= 0:
             yield a[0], len(a), b[0], len(b), record["score"]
 
 
 def _changes(documents: list[Record], totals: Counter[str]) -> list[tuple[Any, ...]]:
+    """Return the changes if the group is two versions of one text, both whole on the page."""
     texts = [document["texts"] for document in documents]
     if len(texts) != 2 or sum(map(len, texts)) < totals["sentences"]:
         return []
     if not _may_be_versions(*sorted(texts, key=len)):
         return []
     shared = len(set(map(plain, texts[0])) & set(map(plain, texts[1])))
-    return shown(diff(*texts)) if shared > VERSIONS * min(map(len, texts)) else []
+    return compact_changes(diff(*texts)) if shared > VERSION_OVERLAP * min(map(len, texts)) else []
 
 
 def _may_be_versions(shorter: list[str], longer: list[str]) -> bool:
-    """Whether a sample of one is in the other half as often as it takes, spacing aside."""
-    sample = shorter[:: max(1, len(shorter) // SAMPLE)]
-    known = set(map(_unspaced, longer))
-    return sum(_unspaced(text) in known for text in sample) > VERSIONS / 2 * len(sample)
+    """Test cheaply whether two documents may share enough sentences to be versions.
+
+    A sample of the shorter must be in the longer half as often as `VERSION_OVERLAP` asks, spacing
+    aside.
+    """
+    sample = shorter[:: max(1, len(shorter) // SAMPLE_SIZE)]
+    longer_texts = set(map(_without_spaces, longer))
+    shared = sum(_without_spaces(text) in longer_texts for text in sample)
+    return shared > VERSION_OVERLAP / 2 * len(sample)
 
 
-def _unspaced(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(composed(text).split())
 
 
-def shown(changes: list[Change]) -> list[tuple[Any, ...]]:
-    """Each one's kind, indices and `pieces`, of which one that is the same stands once."""
-    return [
-        (
-            own.kind,
-            own.old,
-            own.new,
-            [own.new_text]
-            if own.kind == "kept"
-            else [a if a == b else (a, b) for a, b in pieces(own)],
-        )
-        for own in changes
-    ]
+def compact_changes(changes: list[Change]) -> list[tuple[Any, ...]]:
+    """Return each change's kind, old and new indices, and pieces, as the page reads them."""
+    return [(change.kind, change.old, change.new, _compact_pieces(change)) for change in changes]
 
 
-def _verdict(kind: str, record: Record) -> list[Any]:
-    return [record[key] for key in JUDGEMENT_KEYS[kind] if record.get("wording") is not None]
+def _compact_pieces(change: Change) -> list[str | tuple[str, str]]:
+    """Return each piece as the text that both versions have, or as the two that differ."""
+    if change.kind == "kept":
+        return [change.new_text]
+    return [old if old == new else (old, new) for old, new in pieces(change)]
+
+
+def _judgement(kind: str, record: Record) -> list[Any]:
+    """Return the values of a pair's judgement, or none if it was not judged."""
+    if record.get("wording") is None:
+        return []
+    return [record[key] for key in JUDGEMENT_KEYS[kind]]
 
 
 def _span(side: Record) -> tuple[int, int, str]:
+    """Return a side's offsets and its resolved text, or "" if resolving changed nothing."""
     resolved = "" if side["resolved"] == side["text"] else side["resolved"]
     if len(resolved) > LONGEST_RESOLVED:
         resolved = resolved[:LONGEST_RESOLVED] + "…"

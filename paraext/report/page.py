@@ -12,15 +12,15 @@ from paraext.files.reading import Record
 from paraext.files.writing import check_spares, replacing
 from paraext.model.documents import DEFAULT_GROUP
 from paraext.model.frames import JUDGEMENT_KEYS
-from paraext.report.frame import frame
-from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups, shown
+from paraext.report.frame import page_frame
+from paraext.report.groups import LONGEST_RESOLVED, Budget, compact_changes, read_groups
 from paraext.revisions.changes import Change
 from paraext.runs.derived import REPORT, is_report
 from paraext.runs.manifest import MANIFEST, files_of, kinds_of
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")
-COUNTED = "groups", "sentences", "links", "fragments", "segments"
+COUNTED_KINDS = "groups", "sentences", "links", "fragments", "segments"
 BUDGET = Budget()
 MOST_PROBLEMS = 200
 
@@ -39,7 +39,7 @@ def write_report(
     """
     path = path or run.folder / REPORT
     check_spares([run.folder / name for name in (MANIFEST, *files_of(run.manifest))], [path])
-    head, tail = frame()
+    head, tail = page_frame()
     with replacing(path, is_report) as draft, draft.open("wb") as file:
         file.write(head)
         try:
@@ -53,37 +53,39 @@ def write_report(
 
 
 def write_changes(path: Path, names: list[str], changes: list[Change]) -> Path:
-    """A page with only the changes between two versions."""
-    head, tail = frame()
+    """Write a page with only the changes between two versions, and return its path."""
+    head, tail = page_frame()
     with replacing(path, is_report) as draft:
-        draft.write_bytes(
-            head + _block("index", {"groups": [], "names": names, "changes": shown(changes)}) + tail
-        )
+        index: Record = {"groups": [], "names": names, "changes": compact_changes(changes)}
+        draft.write_bytes(head + _block("index", index) + tail)
     return path
 
 
 def _blocks(
     run: Run, names: Collection[str], corrections: Sequence[Record], budget: Budget
 ) -> Iterator[bytes]:
+    """Yield a block of JSON for each group, and then the index, which describes the run."""
     included: list[str] = []
-    held: Counter[str] = Counter()
-    extremes: list[float] = []
+    page_counts: Counter[str] = Counter()
+    extreme_scores: list[float] = []
     cut = judged = False
     for group in read_groups(run, names, budget):
         yield _block(f"group-{len(included)}", group._asdict())
         included.append(group.name)
-        held.update(group.size()._asdict())
+        page_counts.update(group.size()._asdict())
         cut = group.cut
+        # Links come best first, and a judged one has more than its two positions and its score.
         judged = judged or any(len(link) > 3 for link in group.links[:1])
-        extremes += [link[2] for link in group.links[:1] + group.links[-1:]]
+        extreme_scores += [link[2] for link in group.links[:1] + group.links[-1:]]
     counts = run.manifest["counts"]
-    over_budget = cut or (
-        len(included) < len(set(names)) if names else held["sentences"] < counts["sentences"]
-    )
+    if names:
+        over_budget = cut or len(included) < len(set(names))
+    else:
+        over_budget = cut or page_counts["sentences"] < counts["sentences"]
     if over_budget:
         log.warning(
             "the page is full at %s of the run's %s sentences; choose groups with --group",
-            f"{held['sentences']:,}",
+            f"{page_counts['sentences']:,}",
             f"{counts['sentences']:,}",
         )
     problems = [
@@ -100,15 +102,15 @@ def _blocks(
         "kinds": [kind for kind in kinds_of(run.manifest) if kind not in ("sentences", "table")],
         "judged": judged,
         "defaultGroup": DEFAULT_GROUP,
-        "verdictKeys": JUDGEMENT_KEYS,
+        "judgementKeys": JUDGEMENT_KEYS,
         "longestResolved": LONGEST_RESOLVED,
         "corrections": list(corrections),
-        "counts": {kind: counts.get(kind, 0) for kind in COUNTED},
-        "shown": {kind: held[kind] for kind in COUNTED},
+        "counts": {kind: counts.get(kind, 0) for kind in COUNTED_KINDS},
+        "shown": {kind: page_counts[kind] for kind in COUNTED_KINDS},
         "chosen": bool(names),
         "overBudget": over_budget,
         "budget": budget._asdict(),
-        "scores": [min(extremes, default=0), max(extremes, default=1)],
+        "scores": [min(extreme_scores, default=0), max(extreme_scores, default=1)],
         "problems": problems[:MOST_PROBLEMS],
         "problemCounts": Counter(problem["kind"] for problem in problems),
     }
@@ -116,12 +118,15 @@ def _blocks(
 
 
 def _identity(manifest: Record) -> str:
-    """What the browser files marks under. The oldest runs do not name their input."""
+    """Return the key under which the browser stores marks. The oldest runs name no input."""
     return manifest.get("input") or hashlib.sha256(json.dumps(manifest).encode()).hexdigest()[:32]
 
 
 def _block(name: str, record: Record) -> bytes:
-    """With no "<" in it, no text can end the element or open a comment."""
+    """Wrap a record in a script element of JSON whose id is `name`.
+
+    Every "<" is escaped, so no text can end the element or open a comment.
+    """
     text = json.dumps(record, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     text = text.replace("<", "\\u003c")
     element = f'<script type="application/json" id="{name}">{text}</script>\n'

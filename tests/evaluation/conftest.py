@@ -17,7 +17,9 @@ def make_run(tmp_path):
     """A run from pairs of (doc, sentence) or (doc, sentence, start, end), in every group."""
 
     def make(name, links, fragments=None, *, documents=DOCUMENTS, groups=("1-2",)):
-        places = [(doc, index) for doc, own in documents.items() for index in range(len(own))]
+        places = [
+            (doc, index) for doc, sentences in documents.items() for index in range(len(sentences))
+        ]
         pairs = np.array([[places.index(side) for side in link] for link in links], np.int64)
         scores = 1 - np.arange(len(links)) / 100
         alignment = Alignment(NO_ALIGNMENT.rows, pairs.reshape(-1, 2), scores)
@@ -26,12 +28,16 @@ def make_run(tmp_path):
             return Span(doc, sentence, start, end, *[documents[doc][sentence][start:end]] * 2)
 
         def result(group):
-            found = [
+            fragment_pairs = [
                 Fragment(group, span(*a), span(*b), 1 - rank / 100, "NP")
                 for rank, (a, b) in enumerate(fragments or [])
             ]
             return Result(
-                group, [Document(*own) for own in documents.items()], found, [], alignment
+                group,
+                [Document(*item) for item in documents.items()],
+                fragment_pairs,
+                [],
+                alignment,
             )
 
         command = "align" if fragments is None else "extract"

@@ -19,9 +19,9 @@ LINKS = [
 
 def corpus(events=EVENTS, groups=("1-2",)):
     return [
-        {"group": group, "doc": doc, "sentences": DOCUMENTS[doc], "events": own}
+        {"group": group, "doc": doc, "sentences": DOCUMENTS[doc], "events": doc_events}
         for group in groups
-        for doc, own in events.items()
+        for doc, doc_events in events.items()
     ]
 
 
@@ -54,7 +54,10 @@ def test_runs_are_compared_by_group(jsonl, make_run):
         (corpus({"c": [[1], [1]]}), "no gold pairs"),
         (corpus() * 2, r"input.jsonl:4: .* already has a document"),
         (corpus(groups="h"), "none of the gold corpus's documents"),
-        ([r | {"sentences": ["x"], "events": [[1]]} for r in corpus()], "has 3 sentences in"),
+        (
+            [record | {"sentences": ["x"], "events": [[1]]} for record in corpus()],
+            "has 3 sentences in",
+        ),
     ],
 )
 def test_bad_gold_is_refused(jsonl, make_run, records, message):
@@ -72,12 +75,12 @@ def test_resampling_agrees_with_every_swap(measure):
     gold = np.array([1, 1, 1, 1, 1, 0, 0, 0, 0])
     x, y = np.array([[1, 1, 1, 1, 0, 1, 0, 0, 0], [1, 0, 0, 0, 1, 1, 1, 1, 0]])
 
-    def value(found):
-        return found @ gold / (found.sum() + gold.sum() * (measure == "f1"))
+    def value(predicted):
+        return predicted @ gold / (predicted.sum() + gold.sum() * (measure == "f1"))
 
     swaps = product([False, True], repeat=len(gold))
     gaps = [abs(value(np.where(swap, y, x)) - value(np.where(swap, x, y))) for swap in swaps]
-    a, b = (np.column_stack([found * gold, found, gold]) for found in (x, y))
+    a, b = (np.column_stack([predicted * gold, predicted, gold]) for predicted in (x, y))
     exact = np.mean(np.array(gaps) >= gaps[0] - 1e-12)
     assert resampling_test(a, b, measure, 0) == pytest.approx(exact, abs=0.02)
     assert resampling_test(a, a, measure, 0) == 1

@@ -46,7 +46,10 @@ def test_the_sample_is_pooled_blind_and_seeded(cli, make_run):
     runs = make_run("x", STRAIGHT), make_run("y", CROSSED)
     printed = cli("sample", *runs, "--size", 9)
     rows = rows_of(printed)
-    pairs = {((r["doc_a"], int(r["sentence_a"])), (r["doc_b"], int(r["sentence_b"]))) for r in rows}
+    pairs = {
+        ((row["doc_a"], int(row["sentence_a"])), (row["doc_b"], int(row["sentence_b"])))
+        for row in rows
+    }
     assert len(rows) == len(pairs) == 9
     assert pairs > {(("'007", a[1]), ("'=b", b[1])) for a, b in STRAIGHT + CROSSED}
     assert {(row["label"], row["group"]) for row in rows} == {("", "'1-2")}
@@ -79,9 +82,9 @@ def test_a_sample_comes_back_labelled(cli, make_run, tmp_path):
         same = row["text_a"].lstrip("'=")[:3] == row["text_b"][:3] and row["doc_b"] != "c"
         row["label"] = "Paraphrase " if same else "4"
     gold = save(tmp_path / "gold.csv", rows)
-    found = json.loads(cli("evaluate", good, bad, "--gold", gold, "--json").out)
-    assert [run["f1"] for run in found["runs"].values()] == [1, 0]
-    assert found["tests"][0]["difference"] == 1
+    evaluation = json.loads(cli("evaluate", good, bad, "--gold", gold, "--json").out)
+    assert [run["f1"] for run in evaluation["runs"].values()] == [1, 0]
+    assert evaluation["tests"][0]["difference"] == 1
     assert "3 of 9 labelled pairs" in cli("evaluate", good, bad, "--gold", gold).out
 
 
@@ -101,9 +104,9 @@ def test_fragments_are_shown_in_their_sentences_and_scored(cli, make_run, tmp_pa
 def test_scores_on_a_sheet(make_run, sheet):
     run, gold = make_run("x", STRAIGHT), sheet("1,containment,4,3,related, ")
     gold.write_text(gold.read_text() + "Total,,6\n")
-    found = evaluate([run], [gold])
-    assert found["gold"]["unlabelled"] == {str(gold): 1}
-    assert found["runs"][str(run)] == pytest.approx(
+    evaluation = evaluate([run], [gold])
+    assert evaluation["gold"]["unlabelled"] == {str(gold): 1}
+    assert evaluation["runs"][str(run)] == pytest.approx(
         {"right": 2, "found": 3, "precision": 2 / 3, "recall": 1 / 2, "f1": 4 / 7}
         | {"accuracy": 2 / 5, "strict": 1 / 2}
     )

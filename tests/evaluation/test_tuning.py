@@ -17,7 +17,10 @@ TELLINGS = {
 
 @pytest.fixture
 def gold(jsonl):
-    records = [{"doc": d, "sentences": s, "events": [[1], [], [2]]} for d, s in TELLINGS.items()]
+    records = [
+        {"doc": doc, "sentences": sentences, "events": [[1], [], [2]]}
+        for doc, sentences in TELLINGS.items()
+    ]
     return jsonl(*records)
 
 
@@ -63,8 +66,8 @@ def test_a_gap_cost_is_a_shift_of_min_score():
     ],
 )
 def test_the_best_cut(gold, scores, hits, cut, f1):
-    found = tuning.best_cut(EventGold([gold]), scores, hits)
-    assert (found.options, found.scores["f1"]) == ({"min_score": cut}, f1)
+    best = tuning.best_cut(EventGold([gold]), scores, hits)
+    assert (best.options, best.scores["f1"]) == ({"min_score": cut}, f1)
 
 
 def test_a_baseline_has_nothing_to_tune(cli, gold):

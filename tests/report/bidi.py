@@ -14,19 +14,19 @@ FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --disable-dev-shm-usage"
 )
-PATIENCE = 60  # Seconds.
+TIMEOUT = 60  # Seconds.
 PROMPTS = {"default": "dismiss", "beforeUnload": "accept"}
 
 
-def needs(found, what):
-    if not found:
+def needs(dependency, name):
+    if not dependency:
         stop = pytest.fail if os.environ.get("PARAEXT_CI") == "1" else pytest.skip
-        stop(f"needs {what}; see the tests in docs/report.md")
-    return found
+        stop(f"needs {name}; see the tests in docs/report.md")
+    return dependency
 
 
 def until(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (value := condition()):
         assert time.monotonic() < deadline, "it did not happen"
         time.sleep(0.02)
@@ -37,7 +37,7 @@ class Session:
     def __init__(self, url):
         from websocket import create_connection
 
-        self.socket = create_connection(url, PATIENCE, suppress_origin=True)
+        self.socket = create_connection(url, TIMEOUT, suppress_origin=True)
         self.close = self.socket.close
         self.numbers = itertools.count()
         self.events = []
@@ -68,8 +68,10 @@ def chromium(folder):
     }
     options.add_experimental_option("prefs", preferences)
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in FLAGS.split() + ["--no-sandbox"] * as_root:
+    for flag in FLAGS.split():
         options.add_argument(flag)
+    if as_root:
+        options.add_argument("--no-sandbox")
     with (
         webdriver.Chrome(options, webdriver.ChromeService(driver)) as started,
         closing(Session(started.caps["webSocketUrl"])) as session,

@@ -119,8 +119,8 @@ class Page:
         for key in keys:
             parts = key.split("+")
             for chord in [[KEYS.get(k, k) for k in parts]] if parts[0] in KEYS else key:
-                actions += [{"type": "keyDown", "value": own} for own in chord]
-                actions += [{"type": "keyUp", "value": own} for own in reversed(chord)]
+                actions += [{"type": "keyDown", "value": pressed} for pressed in chord]
+                actions += [{"type": "keyUp", "value": pressed} for pressed in reversed(chord)]
         self.act("key", actions)
 
     def point(self, selector):
@@ -133,10 +133,10 @@ class Page:
 
     def drag(self, *points):
         """With a finger on a phone, and else with the mouse."""
-        first, *rest = ({"type": "pointerMove", "x": x, "y": y} for x, y in points)
+        first, *moves = ({"type": "pointerMove", "x": x, "y": y} for x, y in points)
         down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
         kind = "touch" if self.size == "phone" else "mouse"
-        self.act("pointer", [first, down, *rest, up], parameters={"pointerType": kind})
+        self.act("pointer", [first, down, *moves, up], parameters={"pointerType": kind})
 
     def tap(self, point):
         self.script("window.clicked = false; onclick = () => { clicked = true; }")
@@ -189,6 +189,6 @@ class Page:
     def take_events(self, method):
         self.script("")
         events = self.session.events
-        taken = [own["params"] for own in events if own.get("method") == method]
-        events[:] = [own for own in events if own.get("method") != method]
+        taken = [event["params"] for event in events if event.get("method") == method]
+        events[:] = [event for event in events if event.get("method") != method]
         return taken

@@ -18,7 +18,7 @@ def browser(request, tmp_path_factory):
 
 
 @pytest.fixture
-def desk(browser):
+def desktop(browser):
     """Script errors and whatever the policy blocks are logged, and fail the test."""
     browser.resize("desktop")
     yield browser
@@ -27,9 +27,9 @@ def desk(browser):
 
 
 @pytest.fixture(params=SIZES)
-def page(desk, request):
-    desk.resize(request.param)
-    return desk
+def page(desktop, request):
+    desktop.resize(request.param)
+    return desktop
 
 
 @pytest.fixture

@@ -18,16 +18,20 @@ from paraext.runs.writer import outline
 
 def result(name, texts, rows, links=(), fragments=()):
     """A link is (a, b, score), over the documents end to end. A fragment is (a, part, b, part)."""
-    places = [(doc, k, text) for doc, own in texts.items() for k, text in enumerate(own)]
+    places = [
+        (doc, k, text) for doc, sentences in texts.items() for k, text in enumerate(sentences)
+    ]
 
     def span(position, part):
         doc, index, text = places[position]
         return Span(doc, index, text.index(part), text.index(part) + len(part), part, part)
 
-    found = [Fragment(name, span(*f[:2]), span(*f[2:]), 0.75, "NP") for f in fragments]
+    fragment_pairs = [
+        Fragment(name, span(*parts[:2]), span(*parts[2:]), 0.75, "NP") for parts in fragments
+    ]
     pairs = np.array([link[:2] for link in links], np.int64).reshape(-1, 2)
     alignment = Alignment(np.array(rows), pairs, np.array([link[2] for link in links]))
-    return Result(name, [Document(*item) for item in texts.items()], found, [], alignment)
+    return Result(name, [Document(*item) for item in texts.items()], fragment_pairs, [], alignment)
 
 
 def grid(name, documents, length, tail=""):
@@ -52,8 +56,14 @@ def write_run(folder, results, command="extract", **manifest):
             for kind, file in files.items():
                 file.writelines(output.lines[kind])
     checksums = {name: checksum_of(folder / name) for name in files_of(job)}
-    rest = {"counts": counts, "skipped": [], "warnings": [], "failed": [], "checksums": checksums}
-    (folder / MANIFEST).write_text(json.dumps(job | rest | manifest))
+    outcome = {
+        "counts": counts,
+        "skipped": [],
+        "warnings": [],
+        "failed": [],
+        "checksums": checksums,
+    }
+    (folder / MANIFEST).write_text(json.dumps(job | outcome | manifest))
     return folder
 
 

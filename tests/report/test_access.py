@@ -31,7 +31,8 @@ def check(page):
             page.session.send(
                 "script.evaluate", expression=source, target=target, awaitPromise=False
             )
-            page.script(DARK * (page.size == "phone"))
+            if page.size == "phone":
+                page.script(DARK)
         assert page.script(CHECK) == []
 
     return run

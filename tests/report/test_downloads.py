@@ -22,20 +22,20 @@ def sheet(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
-def unordered(found):
-    return sorted(json.dumps(own, sort_keys=True) for own in found)
+def unordered(pairs):
+    return sorted(json.dumps(record, sort_keys=True) for record in pairs)
 
 
-def test_downloads_are_the_runs_records(desk, example_run, ferry_run, tmp_path):
+def test_downloads_are_the_runs_records(desktop, example_run, ferry_run, tmp_path):
     for run, kind in (example_run, "links"), (example_run, "fragments"), (ferry_run, "segments"):
-        desk.open(write_report(Run(run), tmp_path / "page.html"))
-        desk.view("pairs")
-        desk.set("#kind", kind)
-        found = json.loads(json.dumps(parsed(desk.download("#jsonl"))), parse_int=float)
-        expected = [own | {"verdict": None} for own in records(run / f"{kind}.jsonl")]
-        assert unordered(found) == unordered(json.loads(json.dumps(expected), parse_int=float))
-        rows = sheet(desk.download("#csv"))
-        assert [float(row["score"]) for row in rows] == [own["score"] for own in found]
+        desktop.open(write_report(Run(run), tmp_path / "page.html"))
+        desktop.view("pairs")
+        desktop.set("#kind", kind)
+        downloaded = json.loads(json.dumps(parsed(desktop.download("#jsonl"))), parse_int=float)
+        expected = [record | {"verdict": None} for record in records(run / f"{kind}.jsonl")]
+        assert unordered(downloaded) == unordered(json.loads(json.dumps(expected), parse_int=float))
+        rows = sheet(desktop.download("#csv"))
+        assert [float(row["score"]) for row in rows] == [record["score"] for record in downloaded]
     assert list(rows[0])[:5] == ["group", "doc_a", "first_a", "last_a", "text_a"]
 
 
@@ -47,30 +47,32 @@ def test_the_list_is_filtered_and_sorted(page, example_run, tmp_path):
         page.set(f"#{name}", value)
     page.reload()
     expected = [
-        own["wording"]
-        for own in records(example_run / "links.jsonl")
-        if own["relation"] == "equivalent" and own["score"] < 0.905 and own["wording"] >= 0.595
-        if "the" in (own["a"]["text"] + own["b"]["text"]).lower()
+        link["wording"]
+        for link in records(example_run / "links.jsonl")
+        if link["relation"] == "equivalent" and link["score"] < 0.905 and link["wording"] >= 0.595
+        if "the" in (link["a"]["text"] + link["b"]["text"]).lower()
     ]
-    found = [float(row["wording"]) for row in sheet(page.download("#csv"))]
-    assert found == sorted(expected, reverse=True) != []
+    wordings = [float(row["wording"]) for row in sheet(page.download("#csv"))]
+    assert wordings == sorted(expected, reverse=True) != []
 
 
-def test_a_phone_folds_the_filters_away(desk, example_run, tmp_path):
-    desk.resize("phone")
-    desk.open(write_report(Run(example_run), tmp_path / "page.html"))
-    desk.view("pairs")
-    assert desk.each("#sheet tbody tr", "node.getBoundingClientRect().bottom <= innerHeight")[0]
-    assert not desk.each("#sort", "node.checkVisibility()")[0]
-    desk.click("#filters-summary")
-    desk.set("#sort", "surest")
-    desk.set("#score-to", "0.9")
-    assert desk.each("#sort", "node.checkVisibility()")[0]
-    assert desk.text("#filters-summary") == "Filters: links, surest first, score to 0.9"
-    desk.click("#filters-summary")
-    desk.resize("desktop")
-    desk.settle()
-    assert desk.each("#sort", "node.checkVisibility()")[0] and not desk.text("#filters-summary")
+def test_a_phone_folds_the_filters_away(desktop, example_run, tmp_path):
+    desktop.resize("phone")
+    desktop.open(write_report(Run(example_run), tmp_path / "page.html"))
+    desktop.view("pairs")
+    assert desktop.each("#sheet tbody tr", "node.getBoundingClientRect().bottom <= innerHeight")[0]
+    assert not desktop.each("#sort", "node.checkVisibility()")[0]
+    desktop.click("#filters-summary")
+    desktop.set("#sort", "surest")
+    desktop.set("#score-to", "0.9")
+    assert desktop.each("#sort", "node.checkVisibility()")[0]
+    assert desktop.text("#filters-summary") == "Filters: links, surest first, score to 0.9"
+    desktop.click("#filters-summary")
+    desktop.resize("desktop")
+    desktop.settle()
+    assert desktop.each("#sort", "node.checkVisibility()")[0] and not desktop.text(
+        "#filters-summary"
+    )
 
 
 def test_the_table_gives_its_links_with_their_marks(page, report):
@@ -92,7 +94,7 @@ def test_text_stays_text_in_the_page_and_its_address(page, report):
     page.open(report(*groups, skipped=skipped, corrections=[stray]))
     page.click(cell(0, 0))
     for selector in "#group option", "#down option", "thead bdi", "td .text", "#details .text":
-        assert [own for own in page.texts(selector) if own != "row"] == AWKWARD
+        assert [text for text in page.texts(selector) if text != "row"] == AWKWARD
     assert page.texts("#problems li") == [f"{text} / {text} skipped: {text}" for text in AWKWARD]
     assert page.texts("#misfits bdi") == [AWKWARD[0]] * 5
     for k in 0, 3, 5, 7:
@@ -109,18 +111,18 @@ def test_text_stays_text_in_the_page_and_its_address(page, report):
     assert set(page.texts("#sheet .text")) == set(AWKWARD) and not page.texts("img")
 
 
-def test_text_stays_text_in_every_download(desk, report):
+def test_text_stays_text_in_every_download(desktop, report):
     texts = AWKWARD + VALUES
     size = len(texts)
     links = [(k, size + k, 0.5) for k in range(size)]
-    desk.open(
+    desktop.open(
         report(result("=g", {"-x": texts, "007": texts}, [[k, k] for k in range(size)], links))
     )
-    desk.view("pairs")
-    desk.press("a" * size)
+    desktop.view("pairs")
+    desktop.press("a" * size)
     for button in "#jsonl", "#save":
-        assert [own["b"]["text"] for own in parsed(desk.download(button))] == texts
-    rows = sheet(desk.download("#csv"))
+        assert [record["b"]["text"] for record in parsed(desktop.download(button))] == texts
+    rows = sheet(desktop.download("#csv"))
     unwrapped = [text.replace("\r\n", " ").replace("\n", " ") for text in texts]
     assert [row["text_a"] for row in rows] == list(map(guarded, unwrapped))
     assert [rows[0][key] for key in ("group", "doc_a", "doc_b")] == ["'=g", "'-x", "'007"]

@@ -93,7 +93,7 @@ def test_a_list_is_checked_least_sure_first(page, report):
     assert page.text(f"{CURRENT} th") == "0.51"
     assert len(parsed(page.download("#jsonl"))) == 53
     page.set("#mark", "rejected")
-    assert [own["verdict"] for own in parsed(page.download("#jsonl"))] == ["reject"] * 50
+    assert [record["verdict"] for record in parsed(page.download("#jsonl"))] == ["reject"] * 50
     page.set("#kind", "fragments")
     assert page.text("#sheet-summary") == "50 fragments · 0 accepted · 50 rejected"
 
@@ -105,36 +105,37 @@ def test_segments_are_marked_and_found_again(page, ferry_run, tmp_path, correcti
     page.press("j", "a")
     marks = saved(page)
     segments = [
-        {k: own[k] for k in ("group", "a", "b")} for own in records(ferry_run / "segments.jsonl")
+        {k: record[k] for k in ("group", "a", "b")}
+        for record in records(ferry_run / "segments.jsonl")
     ]
-    assert [own["verdict"] for own in marks] == ["reject", "accept"]
-    assert all({k: own[k] for k in ("group", "a", "b")} in segments for own in marks)
+    assert [record["verdict"] for record in marks] == ["reject", "accept"]
+    assert all({k: record[k] for k in ("group", "a", "b")} in segments for record in marks)
     assert marks[0]["b"]["sentences"] == [2, 3]
     page.click("#clear")
     page.load(corrections_file(marks[0] | {"b": marks[0]["b"] | {"sentences": [7, 8]}}))
     assert page.texts("tr.reject .index") == ["2", "2–3"]
 
 
-def test_a_file_is_read_as_people_save_it(desk, report, tmp_path):
+def test_a_file_is_read_as_people_save_it(desktop, report, tmp_path):
     strays = [
         mark(side("x", 0), side("y", 0), "accept", group="elsewhere"),
         mark(side("x", 1) | {"text": "Gone."}, side("y", 0), "reject") | {"note": "mine"},
     ]
     moved = side("y", 0) | {"sentence": 9, "text": " A  fast\nrabbit dozed."}
-    given = [
+    corrections = [
         ACCEPTED | {"verdict": "reject"},
         mark(moved, side("x", 0), " Accept"),
         FRAGMENT | {"a": FRAGMENT["a"] | {"text": "quick hare", "sentence": 1}},
         *strays,
     ]
     path = tmp_path / "typed.jsonl"
-    path.write_bytes(("\ufeff" + "\r\n\r\n".join(map(json.dumps, given))).encode())
-    desk.open(report(STORY))
-    desk.load(path)
-    reasons = [text.rpartition(": ")[2] for text in desk.texts("#misfits li")]
+    path.write_bytes(("\ufeff" + "\r\n\r\n".join(map(json.dumps, corrections))).encode())
+    desktop.open(report(STORY))
+    desktop.load(path)
+    reasons = [text.rpartition(": ")[2] for text in desktop.texts("#misfits li")]
     assert reasons == ["its group is not on this page", "its text is not in the document"]
-    desk.reload()
-    assert saved(desk) == [strays[0], ACCEPTED, FRAGMENT, strays[1] | {"stale": True}]
+    desktop.reload()
+    assert saved(desktop) == [strays[0], ACCEPTED, FRAGMENT, strays[1] | {"stale": True}]
     for line, cause in [
         (b"{", "line 3: it is not JSON"),
         (json.dumps(ADDED | {"verdict": "maybe"}).encode(), 'line 3: "verdict" must be'),
@@ -142,74 +143,74 @@ def test_a_file_is_read_as_people_save_it(desk, report, tmp_path):
         (b"\xff", "not UTF-8"),
     ]:
         path.write_bytes(json.dumps(ADDED).encode() + b"\n\n" + line)
-        desk.load(path)
-        assert cause in desk.text("#load-error") and desk.text("#marks-count") == "4 marks"
+        desktop.load(path)
+        assert cause in desktop.text("#load-error") and desktop.text("#marks-count") == "4 marks"
 
 
-def test_of_equal_sentences_the_nearest_is_taken(desk, report):
+def test_of_equal_sentences_the_nearest_is_taken(desktop, report):
     group = result(
         "g",
         {"x": ["Yes.", "No.", "No.", "No.", "Yes."], "y": ["Ja."]},
         [[0, 0]] + [[k, -1] for k in range(1, 5)],
     )
     a, b = {"doc": "x", "sentence": 3, "text": "Yes."}, {"doc": "y", "sentence": 0, "text": "Ja."}
-    desk.open(report(group, corrections=[mark(a, b, "accept", "g")]))
-    assert saved(desk)[0]["a"]["sentence"] == 4
+    desktop.open(report(group, corrections=[mark(a, b, "accept", "g")]))
+    assert saved(desktop)[0]["a"]["sentence"] == 4
 
 
-def test_a_page_starts_with_corrections_which_can_be_changed(desk, report):
-    desk.open(report(STORY, corrections=[ADDED, REJECTED], input="one"))
-    desk.press("ENTER")
-    assert desk.texts("#details .score") == ["0.90", "✗ 0.50"]
-    desk.press("a", "DOWN", "x")
-    desk.reload()
-    assert saved(desk) == [ACCEPTED, REJECTED]
+def test_a_page_starts_with_corrections_which_can_be_changed(desktop, report):
+    desktop.open(report(STORY, corrections=[ADDED, REJECTED], input="one"))
+    desktop.press("ENTER")
+    assert desktop.texts("#details .score") == ["0.90", "✗ 0.50"]
+    desktop.press("a", "DOWN", "x")
+    desktop.reload()
+    assert saved(desktop) == [ACCEPTED, REJECTED]
     edited = [ACCEPTED | {"verdict": "reject"}]
-    desk.open(report(STORY, corrections=edited, input="one"))
-    assert saved(desk) == edited
+    desktop.open(report(STORY, corrections=edited, input="one"))
+    assert saved(desktop) == edited
 
 
-def test_marks_of_an_earlier_input_are_offered(desk, report):
-    desk.open(report(STORY, input="one"))
-    desk.press("ENTER", "a")
-    desk.open(report(grid("new", 2, 2), STORY, input="two"))
-    desk.reload()
-    assert desk.text("#marks-count") == "0 marks" and "1 mark from" in desk.text("#earlier")
-    desk.click("#earlier-take")
-    desk.reload()
-    assert saved(desk) == [ACCEPTED] and not desk.text("#earlier")
+def test_marks_of_an_earlier_input_are_offered(desktop, report):
+    desktop.open(report(STORY, input="one"))
+    desktop.press("ENTER", "a")
+    desktop.open(report(grid("new", 2, 2), STORY, input="two"))
+    desktop.reload()
+    assert desktop.text("#marks-count") == "0 marks" and "1 mark from" in desktop.text("#earlier")
+    desktop.click("#earlier-take")
+    desktop.reload()
+    assert saved(desktop) == [ACCEPTED] and not desktop.text("#earlier")
 
 
-def test_two_tabs_share_their_marks(desk, report):
+def test_two_tabs_share_their_marks(desktop, report):
     path = report(STORY)
-    desk.open(path)
-    desk.press("ENTER", "a")
-    with desk.other_tab() as other:
+    desktop.open(path)
+    desktop.press("ENTER", "a")
+    with desktop.other_tab() as other:
         other.open(path)
         until(lambda: other.text("#marks-count") == "1 mark")
         other.press("ENTER", "x", "jj", "r")
-        until(lambda: desk.texts("#details .score") == ["0.90", "✗ 0.50"])
-    desk.reload()
-    assert saved(desk) == [REJECTED]
+        until(lambda: desktop.texts("#details .score") == ["0.90", "✗ 0.50"])
+    desktop.reload()
+    assert saved(desktop) == [REJECTED]
 
 
-def test_full_storage_is_said_and_leaving_is_questioned(desk, report):
+def test_full_storage_is_said_and_leaving_is_questioned(desktop, report):
     asks = "return !dispatchEvent(new Event('beforeunload', {cancelable: true}))"
-    desk.open(report(STORY))
-    desk.script(
+    desktop.open(report(STORY))
+    desktop.script(
         """for (let size = 2 ** 23; size >= 1; size /= 2) {
           try { localStorage.setItem(size, "x".repeat(size)); } catch {}
         }"""
     )
-    assert not desk.script(asks)
-    desk.press("ENTER", "a")
-    assert "Save them" in desk.text("#unstored") and desk.script(asks)
-    assert saved(desk) == [ACCEPTED] and not desk.script(asks)
+    assert not desktop.script(asks)
+    desktop.press("ENTER", "a")
+    assert "Save them" in desktop.text("#unstored") and desktop.script(asks)
+    assert saved(desktop) == [ACCEPTED] and not desktop.script(asks)
 
 
-def test_the_page_works_where_storage_is_refused(desk, report):
+def test_the_page_works_where_storage_is_refused(desktop, report):
     refuse = "() => Object.defineProperty(window, 'localStorage', {get() { throw Error(); }})"
-    with desk.other_tab() as tab:
+    with desktop.other_tab() as tab:
         tab.session.send(
             "script.addPreloadScript", functionDeclaration=refuse, contexts=[tab.context]
         )

@@ -28,11 +28,11 @@ def test_the_place_survives_a_reload_back_and_another_tab(page, report):
     until(lambda: place(page) == expected)
 
 
-def test_an_address_that_names_nothing_opens_the_start(desk, report):
+def test_an_address_that_names_nothing_opens_the_start(desktop, report):
     fields = "view=constructor&group=%&doc=x&sentence=length&pair=0.length&order=__proto__&kind=x"
     for address in fields, fields.replace("constructor", "pairs"):
-        desk.open(f"{report(STORY).as_uri()}#{address}")
-        assert "The end." in desk.text("main") and not desk.texts(SELECTED)
+        desktop.open(f"{report(STORY).as_uri()}#{address}")
+        assert "The end." in desktop.text("main") and not desktop.texts(SELECTED)
 
 
 def test_tab_and_enter_follow_the_first_link(page, report):

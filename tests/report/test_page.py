@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from paraext.report import groups as report_groups
-from paraext.report.frame import joined_script
+from paraext.report.frame import join_scripts
 from paraext.report.groups import Budget
 from paraext.report.page import write_report
 from paraext.runs.reader import Run
@@ -33,9 +33,12 @@ def test_the_page_holds_every_record(cli, example_run, tmp_path):
         links += [(texts[a], texts[b], score) for a, b, score, *_ in group["links"]]
         for i, j, score, _, a, b, *_ in group["fragments"]:
             fragments.append((texts[i][a[0] : a[1]], texts[j][b[0] : b[1]], score))
-    for found, name in (links, "links.jsonl"), (fragments, "fragments.jsonl"):
-        expected = [(r["a"]["text"], r["b"]["text"], r["score"]) for r in records(run / name)]
-        assert sorted(found) == sorted(expected) != []
+    for on_page, name in (links, "links.jsonl"), (fragments, "fragments.jsonl"):
+        expected = [
+            (record["a"]["text"], record["b"]["text"], record["score"])
+            for record in records(run / name)
+        ]
+        assert sorted(on_page) == sorted(expected) != []
 
 
 def test_the_bytes_depend_on_the_run_alone(cli, three, tmp_path):
@@ -114,7 +117,7 @@ def test_a_cut_keeps_as_many_whole_rows_as_fit(tmp_path, seed):
     texts, rows, sizes = {"x": [], "y": [], "z": []}, [], []
     for _ in range(30):
         told = {doc: "w" * rng.randint(1, 20) for doc in rng.sample("xyz", rng.randint(1, 3))}
-        rows.append([len(own) if doc in told else -1 for doc, own in texts.items()])
+        rows.append([len(sentences) if doc in told else -1 for doc, sentences in texts.items()])
         sizes.append(sum(map(len, told.values())))
         for doc, text in told.items():
             texts[doc].append(text)
@@ -146,7 +149,7 @@ def test_errors_name_the_cause_and_leave_the_old_page(cli, three, tmp_path):
 
 
 def test_the_modules_share_no_name():
-    names = re.findall(r"^(?:async )?(?:function|const|let|class) (\w+)", joined_script(), re.M)
+    names = re.findall(r"^(?:async )?(?:function|const|let|class) (\w+)", join_scripts(), re.M)
     assert len(names) == len(set(names)) > 100
 
 
@@ -158,7 +161,7 @@ def test_two_documents_that_share_little_are_not_tokenised(tmp_path, monkeypatch
 
 def test_versions_are_found_however_they_are_spaced(tmp_path):
     old = [f"Line {k}, as it was." for k in range(1500)]
-    new = [f"Other {k}." for k in range(1100)] + [own.replace(", ", " ,\n") for own in old[1100:]]
+    new = [f"Other {k}." for k in range(1100)] + [line.replace(", ", " ,\n") for line in old[1100:]]
     run = write_run(
         tmp_path / "run", [result("g", {"1": old, "2": new}, [[k, k] for k in range(1500)])]
     )

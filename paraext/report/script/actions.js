@@ -1,28 +1,30 @@
 // What a reader does to the pair under the cursor, and adding a link.
 
-import { judge } from "./badges.js";
+import { giveVerdict } from "./badges.js";
 import { detailCursor } from "./details.js";
-import { byId, counted, emit, say } from "./dom.js";
+import { byId, emit, formatCount, showStatus } from "./dom.js";
 import { linkBetween, newPair, positionOf, sentenceOf } from "./group.js";
 import { canUndo, markPair, undoMarks } from "./marks.js";
 import { enterGroup, focusTable, goTo, redraw, select, setCursor, showView } from "./navigation.js";
 import { sheetCursor } from "./sheet.js";
 import { inSheet, view } from "./state.js";
 
+// The cursor over pairs in the current view. It has `pair()`, `step(step)` and `goTo(pair)`.
 export const pairCursor = () => (inSheet() ? sheetCursor : detailCursor);
 
-export function judgeCurrent(verdict) {
+// Give the current pair a verdict and go to the next. With no verdict, take its mark off and stay.
+export function markCurrent(verdict) {
   const pair = pairCursor().pair();
-  if (pair) judge(pair, verdict);
-  else if (!inSheet()) say("Select a sentence that has a link first.");
+  if (pair) giveVerdict(pair, verdict);
+  else if (!inSheet()) showStatus("Select a sentence that has a link first.");
   if (verdict) pairCursor().step(1);
 }
 
-// The cursor goes back to the pair, to show what was undone.
+// Undo the last change of marks. The cursor goes back to the pair, to show what was undone.
 export function undo() {
-  if (!canUndo()) return say("There is nothing to undo.");
+  if (!canUndo()) return showStatus("There is nothing to undo.");
   const undone = undoMarks();
-  say(`Undid ${counted(undone.length, "mark")}.`);
+  showStatus(`Undid ${formatCount(undone.length, "mark")}.`);
   const { pair } = undone[0];
   if (undone.length > 1 || !pair) return;
   const sentences = [pair.a, pair.b].map(sentenceOf);
@@ -31,6 +33,7 @@ export function undo() {
   pairCursor().goTo(pair);
 }
 
+// Show a listed pair in the table, with its first sentence selected.
 export function openInTable(pair) {
   enterGroup(pair.group.number);
   setCursor(sentenceOf(pair.a));
@@ -40,9 +43,10 @@ export function openInTable(pair) {
   emit("went");
 }
 
+// Start adding a link from the selected sentence, or cancel that.
 export function toggleLinking() {
   if (inSheet() || !(view.selected || view.linking))
-    return say("Select a sentence in the table first.");
+    return showStatus("Select a sentence in the table first.");
   const from = view.linking;
   view.linking = from ? null : view.selected;
   if (view.name === "plot") showView("table");
@@ -50,25 +54,29 @@ export function toggleLinking() {
   goTo(from ?? view.selected);
 }
 
-// A click or Enter selects a sentence, or ends the link that is being added.
+// Select a cell's sentence, or end the link that is being added there. A click and Enter do this.
 export function chooseCell(place) {
-  const [from, to] = [view.linking, view.group.rows[place.row][place.column]];
+  const from = view.linking;
+  const to = view.group.rows[place.row][place.column];
   if (!from) return goTo(place);
-  if (!to || to.column === from.column) return say("Choose a sentence of another document.");
+  if (!to || to.column === from.column) return showStatus("Choose a sentence of another document.");
   const [a, b] = [from, to].sort((x, y) => positionOf(x) - positionOf(y));
-  const known = linkBetween(a, b);
+  const existing = linkBetween(a, b);
   view.linking = null;
-  markPair(known ?? newPair("links", view.group, a, b), "accept");
+  markPair(existing ?? newPair("links", view.group, a, b), "accept");
   redraw();
   goTo(from);
   detailCursor.goTo(linkBetween(a, b));
-  say(known?.score === undefined ? "Added the link." : "The run has this link. Accepted it.");
+  showStatus(
+    existing?.score === undefined ? "Added the link." : "The run has this link. Accepted it.",
+  );
 }
 
 export function clearSelection() {
-  const inside = document.activeElement.closest("#table, #selection");
+  const hadFocus = document.activeElement.closest("#table, #selection");
   view.linking = null;
   select(null);
-  if (inside) (view.name === "table" ? focusTable : () => byId("plot").focus())();
+  if (hadFocus && view.name === "table") focusTable();
+  else if (hadFocus) byId("plot").focus();
   emit("moved");
 }

@@ -7,17 +7,18 @@ import { currentItem } from "./sheet.js";
 import { groupNumbers, inSheet, run, view } from "./state.js";
 
 // Browsers ignore a page that changes its address too often, as a held key would.
-const BURST = { writes: 80, within: 10_000, pause: 400 };
-const controls = [...document.querySelectorAll("[data-address]")];
-const writes = [];
-let waiting = null;
+const WRITE_LIMIT = { writes: 80, within: 10_000, pause: 400 };
+const addressControls = [...document.querySelectorAll("[data-address]")];
+const writeTimes = [];
+let pendingWrite = null; // The `address` that is not yet written, and its `timer`.
 
 const controlValue = (control) => {
   if (control.type === "checkbox") return control.checked ? "1" : "";
   return control.dataset.index ? String(control.selectedIndex) : control.value;
 };
 
-function usualValue(control) {
+// The value that a control has when the address does not name it.
+function defaultValue(control) {
   if (control.type === "range") return control.min;
   return control.dataset.index ?? control.options?.[0].value ?? "";
 }
@@ -29,22 +30,24 @@ function setControl(control, value) {
   if (control.selectedIndex < 0) control.selectedIndex = 0;
 }
 
+// Take the lowest link score from the slider. At its left end, no link is hidden.
 export function readSlider() {
   const slider = byId("score");
   view.lowest = slider.valueAsNumber > slider.min ? slider.valueAsNumber : -Infinity;
   byId("score-value").value = slider.valueAsNumber.toFixed(2);
 }
 
-function addressNow() {
+// The hash that names the view, the group, the selection and each control that was changed.
+function currentAddress() {
   const { name, group, selected } = view;
   const fields = new URLSearchParams({ view: name, group: group.name });
   if (selected) {
     fields.set("doc", selected.doc.name);
     fields.set("sentence", selected.index);
   }
-  for (const control of controls) {
+  for (const control of addressControls) {
     const value = controlValue(control);
-    if (value !== usualValue(control)) fields.set(control.dataset.address, value);
+    if (value !== defaultValue(control)) fields.set(control.dataset.address, value);
   }
   const item = inSheet() && currentItem();
   if (item && name !== "pairs") fields.set("row", item.number);
@@ -54,11 +57,12 @@ function addressNow() {
 
 function setTitle() {
   const { name, group, selected } = view;
-  const search = byId("search").value.trim();
+  const searchText = byId("search").value.trim();
+  const viewTitle = name === "pairs" ? `list of ${byId("kind").value}` : name;
   document.title = [
     !inSheet() && selected && `${selected.doc.name}, sentence ${selected.index}`,
-    search && `“${search}”`,
-    name !== "table" && (name === "pairs" ? `list of ${byId("kind").value}` : name),
+    searchText && `“${searchText}”`,
+    name !== "table" && viewTitle,
     (name !== "pairs" || byId("scope").value) && group.name,
     "paraext report",
   ]
@@ -67,35 +71,41 @@ function setTitle() {
 }
 
 function flushAddress() {
-  if (waiting) history.replaceState(null, "", waiting.address);
-  clearTimeout(waiting?.timer);
-  waiting = null;
+  if (pendingWrite) history.replaceState(null, "", pendingWrite.address);
+  clearTimeout(pendingWrite?.timer);
+  pendingWrite = null;
 }
 
+// Put the place in the current entry of the history, after a pause if there were many writes.
 function replaceAddress() {
-  clearTimeout(waiting?.timer);
-  waiting = { address: addressNow(), timer: setTimeout(flushAddress, BURST.pause) };
-  if (writes.length < BURST.writes || performance.now() - writes[0] > BURST.within) {
-    if (writes.push(performance.now()) > BURST.writes) writes.shift();
+  clearTimeout(pendingWrite?.timer);
+  pendingWrite = { address: currentAddress(), timer: setTimeout(flushAddress, WRITE_LIMIT.pause) };
+  if (
+    writeTimes.length < WRITE_LIMIT.writes ||
+    performance.now() - writeTimes[0] > WRITE_LIMIT.within
+  ) {
+    writeTimes.push(performance.now());
+    if (writeTimes.length > WRITE_LIMIT.writes) writeTimes.shift();
     flushAddress();
   }
   setTitle();
 }
 
+// Put the place in a new entry of the history.
 function pushAddress() {
   flushAddress();
-  if (addressNow() !== location.hash) history.pushState(null, "", addressNow());
+  if (currentAddress() !== location.hash) history.pushState(null, "", currentAddress());
   setTitle();
 }
 
-// What the address lacks, or names wrongly, is as at the start.
+// Go to the place that the address names. What it lacks, or names wrongly, is as at the start.
 function followAddress() {
-  clearTimeout(waiting?.timer);
-  waiting = null;
+  clearTimeout(pendingWrite?.timer);
+  pendingWrite = null;
   const fields = new URLSearchParams(location.hash.slice(1));
   enterGroup(groupNumbers.get(fields.get("group")) ?? 0);
-  for (const control of controls) {
-    setControl(control, fields.get(control.dataset.address) ?? usualValue(control));
+  for (const control of addressControls) {
+    setControl(control, fields.get(control.dataset.address) ?? defaultValue(control));
   }
   readSlider();
   const { documents, sentences } = view.group;

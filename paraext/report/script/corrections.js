@@ -5,17 +5,19 @@ import { run } from "./state.js";
 
 const isIndex = (value) => Number.isInteger(value) && value >= 0;
 
-function nameIn(record, key, fault) {
+// Read a name, which may be written as a number. Throw `message` if there is none.
+function parseName(record, key, message) {
   const value = record?.[key];
-  if (value === "" || !["string", "number"].includes(typeof value)) throw new Error(fault);
+  if (value === "" || !["string", "number"].includes(typeof value)) throw new Error(message);
   return String(value).trim().normalize("NFC");
 }
 
+// Check a correction's side, and normalise its document's name. `name` is "a" or "b".
 function parseSide(side, name) {
-  const doc = nameIn(side, "doc", `"${name}" needs a "doc"`);
+  const doc = parseName(side, "doc", `"${name}" needs a "doc"`);
   const { text = "", sentence, sentences = [sentence], start, end } = side;
   if (typeof text !== "string") throw new Error(`"${name}" has a "text" that is not a string`);
-  const follows = (own, k) => isIndex(own) && own === sentences[0] + k;
+  const follows = (index, k) => isIndex(index) && index === sentences[0] + k;
   if (!Array.isArray(sentences) || !sentences.length || !sentences.every(follows)) {
     throw new Error(`"${name}" needs a "sentence", or "sentences" that follow each other`);
   }
@@ -28,16 +30,16 @@ function parseSide(side, name) {
 
 const asPassage = ({ sentence, ...side }) => ({ sentences: [sentence], ...side });
 
-// No record if its verdict is empty.
+// Parse a line into a list of one record, or of none if its verdict is empty.
 function parseLine(line) {
-  const given = JSON.parse(line)?.verdict;
-  const verdict = given === null ? "" : String(given).trim().toLowerCase();
+  const written = JSON.parse(line)?.verdict;
+  const verdict = written === null ? "" : String(written).trim().toLowerCase();
   if (!verdict) return [];
   if (verdict !== "accept" && verdict !== "reject") {
     throw new Error('"verdict" must be "accept" or "reject"');
   }
   const record = { group: run.defaultGroup, ...JSON.parse(line, (_, value) => value ?? undefined) };
-  const group = nameIn(record, "group", '"group" must be a name or a number');
+  const group = parseName(record, "group", '"group" must be a name or a number');
   const sides = [parseSide(record.a, "a"), parseSide(record.b, "b")];
   const kinds = new Set(sides.map(kindOf));
   if (kinds.has("fragments") && kinds.size > 1) {
@@ -47,7 +49,7 @@ function parseLine(line) {
   return [{ ...record, group, a, b, verdict }];
 }
 
-// Throws an error that names the first bad line.
+// Parse a file's text into records. Throw an error that names the first bad line.
 export function parseCorrections(text) {
   return text.split(/\r\n?|\n/).flatMap((line, k) => {
     try {
@@ -59,14 +61,16 @@ export function parseCorrections(text) {
   });
 }
 
-export function sortedRecords(records) {
+// Sort a copy by group, then by the places of both sides, then by their texts.
+export function sortRecords(records) {
   const keyed = records.map((record) => {
     const { group, a, b } = record;
     return { record, key: [group, ...placeKey(a), ...placeKey(b), a.text ?? "", b.text ?? ""] };
   });
   keyed.sort((x, y) => {
     const k = x.key.findIndex((part, at) => part !== y.key[at]);
-    return k < 0 ? 0 : x.key[k] < y.key[k] ? -1 : 1;
+    if (k < 0) return 0;
+    return x.key[k] < y.key[k] ? -1 : 1;
   });
   return keyed.map(({ record }) => record);
 }

@@ -1,22 +1,43 @@
 // The selected sentence with its links, their scores and their fragment pairs.
 
-import { classOf, labelName, markButtons, placeName, scoreBadge, scoreText } from "./badges.js";
-import { byId, clamp, counted, displayed, element, emit, figure, isolated } from "./dom.js";
-import { fragmentsOf, linksOf, looseFragments, seenFrom, shownSpans, spansIn } from "./group.js";
+import {
+  labelName,
+  markButtons,
+  placeName,
+  scoreBadge,
+  scoreText,
+  verdictClass,
+} from "./badges.js";
+import {
+  bidiIsolate,
+  byId,
+  clamp,
+  element,
+  emit,
+  formatCount,
+  formatNumber,
+  formatScore,
+} from "./dom.js";
+import { fragmentsOf, linksOf, seenFrom, shownSpans, spansIn, unlinkedFragments } from "./group.js";
 import { view } from "./state.js";
-import { markedText } from "./text.js";
+import { highlightedText } from "./text.js";
 
 const LINKS_AT_A_TIME = 30;
-const SAYS = {
+const RELATION_NOTES = {
   equivalent: "says the same",
   narrower: "says more",
   broader: "says less",
   other: "differs",
 };
-const BETWEEN = { narrower: "says more than", broader: "says less than", other: "differs from" };
+const RELATION_CONNECTIVES = {
+  narrower: "says more than",
+  broader: "says less than",
+  other: "differs from",
+};
 // `entries` has each pair with its element and what takes the focus. Keys mark the `current` one.
 const pane = { sentence: null, limit: 0, entries: [], current: 0 };
 
+// Draw the pane for the sentence that waits for a partner, or else for the selected one.
 export function drawDetails() {
   const { linking, lowest } = view;
   const sentence = linking ?? view.selected;
@@ -36,26 +57,27 @@ export function drawDetails() {
     return;
   }
   const links = linksOf(sentence, lowest);
-  const below = sentence.links.length - links.length;
+  const hiddenCount = sentence.links.length - links.length;
   byId("selection-title").textContent = linking
     ? "Choose its partner"
-    : counted(links.length, "link") + (below ? `, and ${figure(below)} with a lower score` : "");
+    : formatCount(links.length, "link") +
+      (hiddenCount ? `, and ${formatNumber(hiddenCount)} with a lower score` : "");
   const source = element(
     "div",
     { className: "source" },
     element("div", { className: "place" }, ...placeName(sentence)),
-    markedText(sentence.text, shownSpans(sentence, links)),
+    highlightedText(sentence.text, shownSpans(sentence, links)),
   );
   const advice = "Select a sentence of another document, or move to it and press Enter.";
-  const rest = linking
+  const content = linking
     ? [element("p", { className: "advice" }, advice)]
-    : [element("ol", {}, ...links.slice(0, pane.limit).map(linkItem), ...looseItems(sentence))];
+    : [element("ol", {}, ...links.slice(0, pane.limit).map(linkItem), ...unlinkedItems(sentence))];
   if (!linking && links.length > pane.limit) {
-    rest.push(element("button", { id: "more", onclick: showMore }, "More links"));
+    content.push(element("button", { id: "more", onclick: showMore }, "More links"));
   }
   // A long sentence without links has nothing else by which keys could scroll it.
   if (!pane.entries.length) source.tabIndex = 0;
-  byId("details").replaceChildren(source, ...rest);
+  byId("details").replaceChildren(source, ...content);
   setCurrent(pane.current);
   if (focused) pane.entries[pane.current]?.target.focus({ preventScroll: true });
 }
@@ -73,6 +95,7 @@ function setCurrent(position) {
   pane.entries[pane.current]?.node.classList.add("current");
 }
 
+// The cursor over the pane's links and fragments.
 export const detailCursor = {
   pair: () => pane.entries[pane.current]?.pair,
   step(step) {
@@ -88,14 +111,17 @@ export const detailCursor = {
   },
 };
 
-function enlist(pair, node, target) {
-  const position = pane.entries.push({ pair, node, target }) - 1;
-  node.className += ` pair ${classOf(pair)}`;
+// Make a node one of the pane's entries, with its pair's buttons. `target` takes the focus.
+function addEntry(pair, node, target) {
+  const position = pane.entries.length;
+  pane.entries.push({ pair, node, target });
+  node.className += ` pair ${verdictClass(pair)}`;
   node.addEventListener("focusin", () => setCurrent(position));
   node.prepend(markButtons(pair));
   return node;
 }
 
+// A link's list item: the partner, the score and the fragments.
 function linkItem(link) {
   const { other, relation } = seenFrom(pane.sentence, link);
   const onclick = () => emit("follow", other);
@@ -104,36 +130,43 @@ function linkItem(link) {
     { className: "place", title: "Go to this sentence", onclick },
     ...placeName(other),
   );
-  const note = relation && ` ${SAYS[relation]}; meaning ${displayed(link.meaning)}`;
+  const note = relation && ` ${RELATION_NOTES[relation]}; meaning ${formatScore(link.meaning)}`;
   const facts = element("p", { className: "facts" }, scoreBadge(link), note);
-  const text = markedText(other.text, spansIn(other, fragmentsOf(link)));
-  const head = enlist(link, element("div", {}, button, facts, text), button);
+  const text = highlightedText(other.text, spansIn(other, fragmentsOf(link)));
+  const head = addEntry(link, element("div", {}, button, facts, text), button);
   return element("li", {}, head, ...fragmentItems(fragmentsOf(link)));
 }
 
-function looseItems(sentence) {
-  const lack = view.group.cut ? "No link on this page to " : "No link to ";
-  const partner = (own) => seenFrom(sentence, own).other.sentence;
-  return [...Map.groupBy(looseFragments(sentence), partner)].map(([other, fragments]) => {
-    const head = element("p", { className: "advice" }, lack, ...placeName(other));
+// A list item for each sentence with which this one shares fragments but no link.
+function unlinkedItems(sentence) {
+  const opening = view.group.cut ? "No link on this page to " : "No link to ";
+  const partner = (fragment) => seenFrom(sentence, fragment).other.sentence;
+  return [...Map.groupBy(unlinkedFragments(sentence), partner)].map(([other, fragments]) => {
+    const head = element("p", { className: "advice" }, opening, ...placeName(other));
     return element("li", {}, head, ...fragmentItems(fragments));
   });
 }
 
 function fragmentItems(fragments) {
-  const seen = fragments.map((own) => seenFrom(pane.sentence, own));
-  return seen.sort((x, y) => x.own.start - y.own.start).map(fragmentItem);
+  const seen = fragments.map((fragment) => seenFrom(pane.sentence, fragment));
+  return seen.sort((x, y) => x.side.start - y.side.start).map(fragmentItem);
 }
 
-function fragmentItem({ pair, own, other, relation }) {
-  const side = ({ text, resolved }) => [
-    isolated(text),
-    ...(resolved ? [" ", element("i", {}, "(", isolated(resolved), ")")] : []),
+function fragmentItem({ pair, side, other, relation }) {
+  const nodesOf = ({ text, resolved }) => [
+    bidiIsolate(text),
+    ...(resolved ? [" ", element("i", {}, "(", bidiIsolate(resolved), ")")] : []),
   ];
-  const between = element("b", {}, ` ${BETWEEN[relation] ?? "≈"} `);
-  const text = element("span", { className: "words" }, ...side(own), between, ...side(other));
-  const known = [labelName(pair.label), scoreText(pair)].filter(Boolean);
-  const facts = element("small", {}, known.join(", "));
+  const between = element("b", {}, ` ${RELATION_CONNECTIVES[relation] ?? "≈"} `);
+  const text = element(
+    "span",
+    { className: "words" },
+    ...nodesOf(side),
+    between,
+    ...nodesOf(other),
+  );
+  const notes = [labelName(pair.label), scoreText(pair)].filter(Boolean);
+  const facts = element("small", {}, notes.join(", "));
   const node = element("p", { className: "fragment", tabIndex: 0 }, text, " ", facts);
-  return enlist(pair, node, node);
+  return addEntry(pair, node, node);
 }

@@ -2,30 +2,33 @@
 
 import { jsonLines } from "./corrections.js";
 import { csvLines } from "./csv.js";
-import { byId, counted, element, say } from "./dom.js";
-import { isAdded, pairsOf, reaches, stands, verdictOf } from "./group.js";
-import { asksForRejected, inTextOrder, isFound, listPairs } from "./pairs.js";
+import { byId, element, formatCount, showStatus } from "./dom.js";
+import { isAdded, isNotRejected, pairsOf, reachesScore, verdictOf } from "./group.js";
+import { asksForRejected, inTextOrder, listPairs, matchesSearch } from "./pairs.js";
 import { recordOf } from "./records.js";
 import { sheetPairs } from "./sheet.js";
 import { sideSelects } from "./sides.js";
 import { inSheet, run, view } from "./state.js";
 
+// Have the browser save the strings in `parts` as a file.
 export function download(name, parts, type) {
   const href = URL.createObjectURL(new Blob(parts, { type: `${type};charset=utf-8` }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// Marks may have added pairs since a list was drawn, and two texts side by side have no row for them.
+// The pairs that marks have added to this sheet. They may have come since a list was drawn, and two
+// texts side by side have no row for them.
 function addedPairs() {
   if (view.name === "pairs") return listPairs().filter(isAdded);
-  const columns = sideSelects.map((own) => own.selectedIndex);
+  const columns = sideSelects.map((menu) => menu.selectedIndex);
   const between = ({ a, b }) => [a, b].every(({ sentence }) => columns.includes(sentence.column));
   return pairsOf(view.group, "segments").filter(
-    (own) => isAdded(own) && between(own) && isFound(own),
+    (segment) => isAdded(segment) && between(segment) && matchesSearch(segment),
   );
 }
 
+// The pairs that the current view shows, with its search and filters. Rejected ones are included.
 function shownPairs() {
   if (inSheet()) {
     const pairs = [...new Set([...sheetPairs(), ...addedPairs()])];
@@ -36,12 +39,13 @@ function shownPairs() {
   const inRows = ({ a, b }) => !rows || rows.has(a.row) || rows.has(b.row);
   const columns = ["down", "across"].map((id) => byId(id).selectedIndex);
   const inPlot = ({ a, b }) =>
-    view.name !== "plot" || [a, b].every((own) => columns.includes(own.column));
+    view.name !== "plot" || [a, b].every((sentence) => columns.includes(sentence.column));
   return group.links
-    .filter((link) => reaches(link, lowest) && inRows(link) && inPlot(link))
+    .filter((link) => reachesScore(link, lowest) && inRows(link) && inPlot(link))
     .sort(inTextOrder);
 }
 
+// A pair's record as the run has it, with its verdict. A resolved text that was cut is null.
 function fullRecord(pair) {
   const record = { ...recordOf(pair), score: pair.score ?? null };
   if (pair.kind === "fragments") {
@@ -52,29 +56,38 @@ function fullRecord(pair) {
       record[name].resolved = isCut ? null : resolved;
     }
   }
-  for (const key of (run.judged && run.verdictKeys[pair.kind]) || [])
-    record[key] = pair[key] ?? null;
+  if (run.judged) {
+    for (const key of run.judgementKeys[pair.kind] ?? []) record[key] = pair[key] ?? null;
+  }
   return { ...record, verdict: verdictOf(pair) ?? null };
 }
 
-// Each column's name and value. A segment's indices become its first and last.
-function columnsOf({ group, a, b, ...rest }) {
-  const side = ({ doc, sentences, text, resolved, ...place }, name) => {
-    const unwrapped = (own) => own?.replace(/[^\S\r\n]*[\r\n]\s*/g, " ");
+// Flatten a record into [name, value] for each column. A segment's indices become its first and
+// last.
+function columnsOf({ group, a, b, ...otherFields }) {
+  const sideColumns = ({ doc, sentences, text, resolved, ...place }, name) => {
+    const unwrap = (wrapped) => wrapped?.replace(/[^\S\r\n]*[\r\n]\s*/g, " ");
     const indices = sentences ? { first: sentences[0], last: sentences.at(-1) } : place;
-    const cells = { doc, ...indices, text: unwrapped(text) };
-    if (resolved !== undefined) cells.resolved = unwrapped(resolved);
+    const cells = { doc, ...indices, text: unwrap(text) };
+    if (resolved !== undefined) cells.resolved = unwrap(resolved);
     return Object.entries(cells).map(([key, value]) => [`${key}_${name}`, value]);
   };
-  return [["group", group], ...side(a, "a"), ...side(b, "b"), ...Object.entries(rest)];
+  return [
+    ["group", group],
+    ...sideColumns(a, "a"),
+    ...sideColumns(b, "b"),
+    ...Object.entries(otherFields),
+  ];
 }
 
+// Download the shown pairs as "csv" or "jsonl", without rejected ones unless the filter asks for
+// them.
 export function downloadShown(format) {
   const all = shownPairs();
-  const pairs = view.name === "pairs" && asksForRejected() ? all : all.filter(stands);
+  const pairs = view.name === "pairs" && asksForRejected() ? all : all.filter(isNotRejected);
   const rejected = all.length - pairs.length;
-  const without = rejected ? `, leaving out ${counted(rejected, "rejected pair")}` : "";
-  if (!pairs.length) return say(`There is nothing to download${without}.`);
+  const without = rejected ? `, leaving out ${formatCount(rejected, "rejected pair")}` : "";
+  if (!pairs.length) return showStatus(`There is nothing to download${without}.`);
   const { kind } = pairs[0];
   const records = pairs.map(fullRecord);
   if (format === "csv") {
@@ -84,5 +97,5 @@ export function downloadShown(format) {
   } else {
     download(`shown-${kind}.jsonl`, jsonLines(records), "application/jsonl");
   }
-  say(`Downloaded ${counted(pairs.length, kind.slice(0, -1))}${without}.`);
+  showStatus(`Downloaded ${formatCount(pairs.length, kind.slice(0, -1))}${without}.`);
 }

@@ -1,12 +1,13 @@
 // Finding a side of a correction in a document that may have changed. The rules are those of
-// `corrections/fitting.py`, and `tests/test_fitting.py` has the cases of both.
+// `corrections/locating.py`, and `tests/test_fitting.py` has the cases of both.
 
 import { passageOf, spanOf } from "./group.js";
 import { kindOf, sizeOf, startOf } from "./records.js";
 
-const EDGE = "(?!(?<=[0-9A-Za-zÀ-ԯ])[0-9A-Za-zÀ-ԯ])"; // Not inside a European word.
-const ALIKE = { " ": "\\p{White_Space}+", '"': '["“”„]', "'": "['‘’]" };
+const WORD_EDGE = "(?!(?<=[0-9A-Za-zÀ-ԯ])[0-9A-Za-zÀ-ԯ])"; // Not inside a European word.
+const CHARACTER_VARIANTS = { " ": "\\p{White_Space}+", '"': '["“”„]', "'": "['‘’]" };
 
+// Normalise a text's composition, quotes and spacing, for comparing.
 const textKey = (text) =>
   text
     .normalize("NFC")
@@ -14,128 +15,149 @@ const textKey = (text) =>
     .replace(/[‘’]/g, "'")
     .replace(/\p{White_Space}+/gu, " ")
     .trim();
-const lengthOf = (text) => [...text].length;
-const sliceOf = (text, { start, end }) => [...text].slice(start, end).join("");
-const hasAt = (text, side, part) =>
-  side.end <= lengthOf(text) && textKey(sliceOf(text, side)) === textKey(part);
+const codePointLength = (text) => [...text].length;
+const codePointSlice = (text, { start, end }) => [...text].slice(start, end).join("");
 
+// Whether `text` has `part` at the side's offsets.
+const hasTextAt = (text, side, part) =>
+  side.end <= codePointLength(text) && textKey(codePointSlice(text, side)) === textKey(part);
+
+// A pattern that finds `part` as whole words, with any spacing and any kind of quote.
 function patternOf(part) {
   const escaped = textKey(part).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(EDGE + escaped.replace(/[ "']/g, (own) => ALIKE[own]) + EDGE, "gu");
+  return new RegExp(
+    WORD_EDGE + escaped.replace(/[ "']/g, (character) => CHARACTER_VARIANTS[character]) + WORD_EDGE,
+    "gu",
+  );
 }
 
-function keysOf(doc) {
+function textKeysOf(doc) {
   doc.keys ??= doc.texts.map(textKey);
   return doc.keys;
 }
 
-// Where so many sentences in a row are the text.
-function startsOf(doc, text, size) {
-  const keys = keysOf(doc);
+// The indices from which `size` sentences in a row are the text.
+function findPassageStarts(doc, text, size) {
+  const keys = textKeysOf(doc);
   const joinedAt = (start) =>
     keys
       .slice(start, start + size)
       .filter(Boolean)
       .join(" ");
-  doc.runs ??= [];
-  doc.runs[size] ??= Map.groupBy(keys.slice(size - 1).keys(), joinedAt);
-  return doc.runs[size].get(textKey(text)) ?? [];
+  doc.passageStarts ??= [];
+  doc.passageStarts[size] ??= Map.groupBy(keys.slice(size - 1).keys(), joinedAt);
+  return doc.passageStarts[size].get(textKey(text)) ?? [];
 }
 
-// A fragment's text may be its own, or its sentence's.
-function isPart(doc, side) {
+// Whether the side is a fragment whose `text` is the fragment's, and not its sentence's.
+function hasFragmentText(doc, side) {
   const { text, start, end } = side;
   if (text === undefined || kindOf(side) !== "fragments") return false;
-  if (lengthOf(text.trim()) > end - start) return false;
-  return start > 0 || !startsOf(doc, text, 1).includes(side.sentence);
+  if (codePointLength(text.trim()) > end - start) return false;
+  return start > 0 || !findPassageStarts(doc, text, 1).includes(side.sentence);
 }
 
-// The sentences that have the text as stated, and those with it at other offsets.
-function placesOf(doc, side) {
-  const [{ text }, start, size] = [side, startOf(side), sizeOf(side)];
+// Two lists of indices: the sentences that have the side's text as stated, and those with it at
+// other offsets.
+function findOccurrences(doc, side) {
+  const { text } = side;
+  const start = startOf(side);
+  const size = sizeOf(side);
   if (text === undefined) return [start + size <= doc.texts.length ? [start] : [], []];
-  if (!isPart(doc, side)) return [startsOf(doc, text, size), []];
-  const [key, pattern, exact, loose] = [textKey(text), patternOf(text), [], []];
-  keysOf(doc).forEach((own, index) => {
-    if (!key || !own.includes(key)) return;
-    if (hasAt(doc.texts[index], side, text)) exact.push(index);
-    else if (own.search(pattern) >= 0) loose.push(index);
+  if (!hasFragmentText(doc, side)) return [findPassageStarts(doc, text, size), []];
+  const key = textKey(text);
+  const pattern = patternOf(text);
+  const [exact, loose] = [[], []];
+  textKeysOf(doc).forEach((sentenceKey, index) => {
+    if (!key || !sentenceKey.includes(key)) return;
+    if (hasTextAt(doc.texts[index], side, text)) exact.push(index);
+    else if (sentenceKey.search(pattern) >= 0) loose.push(index);
   });
   return [exact, loose];
 }
 
-// The sentence's span, or why there is none.
-function spanIn(sentence, side) {
-  const whole = side.text ?? sentence.text;
-  const own = isPart(sentence.doc, side);
-  if (!own && side.end > lengthOf(whole)) return "its offsets are past the end of its sentence";
-  const part = own ? whole : sliceOf(whole, side);
-  if (hasAt(sentence.text, side, part)) return spanOf(sentence, side.start, side.end);
-  const [match, other] = sentence.text.matchAll(patternOf(part));
-  if (!match || other) return "its text has no single new place in its sentence";
-  const first = lengthOf(sentence.text.slice(0, match.index));
-  return spanOf(sentence, first, first + lengthOf(match[0]));
+// Find a fragment's span in its sentence, or say why there is none.
+function locateSpan(sentence, side) {
+  const statedText = side.text ?? sentence.text;
+  const textIsFragment = hasFragmentText(sentence.doc, side);
+  if (!textIsFragment && side.end > codePointLength(statedText))
+    return "its offsets are past the end of its sentence";
+  const part = textIsFragment ? statedText : codePointSlice(statedText, side);
+  if (hasTextAt(sentence.text, side, part)) return spanOf(sentence, side.start, side.end);
+  const [match, secondMatch] = sentence.text.matchAll(patternOf(part));
+  if (!match || secondMatch) return "its text has no single new place in its sentence";
+  const first = codePointLength(sentence.text.slice(0, match.index));
+  return spanOf(sentence, first, first + codePointLength(match[0]));
 }
 
+// A finder of sides in one document. Give every side to `recordShift` before the first `find`.
 export class Finder {
-  shifts = new Map();
+  shifts = new Map(); // From a sentence's stated index to how far it has moved.
 
   constructor(group, doc) {
     Object.assign(this, { group, doc });
   }
 
-  // A text that stands only once shows how far those around it have moved.
-  learn(side) {
-    const [[exact, loose], start] = [placesOf(this.doc, side), startOf(side)];
+  // Note how far a side has moved, if its text stands only once. That shows how far those around it
+  // have moved.
+  recordShift(side) {
+    const [exact, loose] = findOccurrences(this.doc, side);
+    const start = startOf(side);
     if (side.text !== undefined && exact.length === 1 && (!loose.length || exact[0] === start))
       this.shifts.set(start, exact[0] - start);
   }
 
-  // The side as it is now, or why there is none.
+  // Return the side as it is now (a sentence, a span or a passage), or why there is none.
   find(side, stale) {
-    const start = this.start(side, stale);
+    const start = this.findStart(side, stale);
     if (typeof start === "string") return start;
     const sentence = this.group.sentences[this.doc.first + start];
-    if (kindOf(side) === "fragments") return spanIn(sentence, side);
+    if (kindOf(side) === "fragments") return locateSpan(sentence, side);
     return side.sentences ? passageOf(sentence, sizeOf(side)) : sentence;
   }
 
-  // The marked sentences next to it, of which the first is the nearer.
+  // The nearest indices before and after the side whose shift is known, the nearer first.
   neighbours(side) {
     const start = startOf(side);
     let [before, after] = [-Infinity, Infinity];
-    for (const own of this.shifts.keys()) {
-      if (own <= start) before = Math.max(before, own);
-      if (own >= start) after = Math.min(after, own);
+    for (const index of this.shifts.keys()) {
+      if (index <= start) before = Math.max(before, index);
+      if (index >= start) after = Math.min(after, index);
     }
     const both = start - before <= after - start ? [before, after] : [after, before];
     return both.filter(Number.isFinite);
   }
 
-  expected(side) {
+  // Where the side starts if it has moved as far as its nearest neighbour.
+  expectedStart(side) {
     return startOf(side) + (this.shifts.get(this.neighbours(side)[0]) ?? 0);
   }
 
+  // Whether the side has neighbours, and they have all moved equally far.
   isPinned(side) {
-    return new Set(this.neighbours(side).map((own) => this.shifts.get(own))).size === 1;
+    return new Set(this.neighbours(side).map((index) => this.shifts.get(index))).size === 1;
   }
 
-  start(side, stale) {
+  // Return the index of the side's first sentence today, or why there is none.
+  findStart(side, stale) {
     const { doc } = this;
-    const [exact, loose] = placesOf(doc, side);
+    const [exact, loose] = findOccurrences(doc, side);
     if (exact.length === 1 && !loose.length) return exact[0];
     if (side.text === undefined) return "its sentence is past the end of the document";
     if (!exact.length && !loose.length) return "its text is not in the document";
     if (stale) return "it is stale, and its text has no single place";
-    const expected = this.expected(side);
-    const found = exact.length ? [...exact, ...loose.filter((own) => own === expected)] : loose;
-    const differ = isPart(doc, side) && new Set(found.map((own) => doc.keys[own])).size > 1;
-    if (differ && !(found.includes(expected) && this.isPinned(side)))
+    const expected = this.expectedStart(side);
+    const candidates = exact.length
+      ? [...exact, ...loose.filter((index) => index === expected)]
+      : loose;
+    const differ =
+      hasFragmentText(doc, side) && new Set(candidates.map((index) => doc.keys[index])).size > 1;
+    if (differ && !(candidates.includes(expected) && this.isPinned(side)))
       return "its text is in several sentences";
-    if (!exact.length && !found.includes(expected))
+    if (!exact.length && !candidates.includes(expected))
       return "its text is only in another sentence, at other offsets";
-    const distance = (own) => Math.abs(own - expected);
-    const [first, second] = found.toSorted((x, y) => distance(x) - distance(y));
+    const distance = (index) => Math.abs(index - expected);
+    const [first, second] = candidates.toSorted((x, y) => distance(x) - distance(y));
     if (distance(first) === distance(second))
       return "its text stands twice, and neither is in its place";
     return first;

@@ -1,26 +1,28 @@
 // A group's sentences and pairs, parsed from its block of JSON when it is first needed.
 // A pair is a link, a fragment or a segment. A link's sides are sentences, and the others' sides
 // have a `sentence`: the one that holds the fragment, or the segment's first.
+// A document is called `doc` in all modules, since `document` is the browser's.
 
-import { readBlock, rounded } from "./dom.js";
+import { readBlock, roundScore } from "./dom.js";
 
-const opened = [];
+const parsedGroups = [];
 
 export function groupAt(number) {
-  opened[number] ??= openGroup(number);
-  return opened[number];
+  parsedGroups[number] ??= parseGroup(number);
+  return parsedGroups[number];
 }
 
-function openGroup(number) {
+// Build a group from its block, whose form `Group` in report/groups.py describes.
+function parseGroup(number) {
   const data = readBlock(`group-${number}`);
   const group = {
     ...data,
     number,
     rows: [],
     sentences: [],
-    marked: new Map(),
-    settled: [],
-    implied: [],
+    pairsById: new Map(), // The pairs that marks have referred to.
+    settled: [], // The pairs with an `outcome`, which follows from other marks.
+    implied: [], // The segments that follow from accepted links.
   };
   const { rows, sentences } = group; // A row has its sentences by column.
   data.documents.forEach((doc, column) => {
@@ -36,13 +38,13 @@ function openGroup(number) {
   group.links = data.links.map(([a, b, score, meaning, relation, wording]) => {
     const link = newPair("links", group, sentences[a], sentences[b], score, relation, wording);
     link.meaning = meaning;
-    return attach(link);
+    return attachToSentences(link);
   });
   group.fragments = data.fragments.map(([i, j, score, label, a, b, relation, wording]) => {
-    const [x, y] = [spanOf(sentences[i], ...a), spanOf(sentences[j], ...b)];
-    const fragment = newPair("fragments", group, x, y, score, relation, wording);
+    const [aSpan, bSpan] = [spanOf(sentences[i], ...a), spanOf(sentences[j], ...b)];
+    const fragment = newPair("fragments", group, aSpan, bSpan, score, relation, wording);
     fragment.label = label;
-    return attach(fragment);
+    return attachToSentences(fragment);
   });
   group.segments = data.segments.map(([a, aSize, b, bSize, score]) =>
     newPair(
@@ -58,22 +60,25 @@ function openGroup(number) {
   return group;
 }
 
-// One that the run lacks has no score.
+// Make a pair. One that the run lacks has no score.
 export function newPair(kind, group, a, b, score, relation, wording) {
   return { kind, group, a, b, score, relation, wording, verdict: undefined };
 }
 
-// A sentence lists its `links`, and its `fragments` if it has any.
-export function attach(pair) {
+// Add a link or a fragment to the lists of both its sentences, and return it. A sentence lists its
+// `links`, and its `fragments` if it has any.
+export function attachToSentences(pair) {
   const { kind, a, b } = pair;
-  for (const sentence of kind === "segments" ? [] : [a, b].map(sentenceOf)) {
+  if (kind === "segments") return pair;
+  for (const sentence of [a, b].map(sentenceOf)) {
     sentence[kind] ??= [];
     sentence[kind].push(pair);
   }
   return pair;
 }
 
-// The run counts code points, `first` and `last`, and JavaScript counts UTF-16 units.
+// Make a fragment's side. `first` and `last` count code points, as the run does, and `start` and
+// `end` count UTF-16 units, as JavaScript does.
 export function spanOf(sentence, first, last, resolved) {
   const points = /[\ud800-\udbff]/.test(sentence.text) ? [...sentence.text] : null;
   const units = (offset) => (points ? points.slice(0, offset).join("").length : offset);
@@ -81,46 +86,58 @@ export function spanOf(sentence, first, last, resolved) {
   return { sentence, first, last, start, end, text: sentence.text.slice(start, end), resolved };
 }
 
+// Make a segment's side: `size` sentences from this one on.
 export function passageOf(sentence, size) {
   const { doc, index } = sentence;
   return { sentence, size, text: doc.texts.slice(index, index + size).join(" ") };
 }
 
 export const sentenceOf = (side) => side.sentence ?? side;
+
+// The position of a side's sentence in the group's documents laid end to end.
 export const positionOf = (side) => sentenceOf(side).doc.first + sentenceOf(side).index;
 export const partnerOf = (link, sentence) => (link.a === sentence ? link.b : link.a);
 export const linkBetween = (a, b) => a.links.find((link) => partnerOf(link, a) === b);
 
-// A fragment need not have a link.
+// The link between a fragment's sentences. A fragment need not have one.
 export const linkOf = ({ kind, a, b }) =>
   kind === "fragments" ? linkBetween(a.sentence, b.sentence) : undefined;
-export const fragmentsOf = ({ a, b }) => a.fragments?.filter((own) => own.b.sentence === b) ?? [];
-export const looseFragments = ({ fragments = [] }) => fragments.filter((own) => !linkOf(own));
+export const fragmentsOf = ({ a, b }) =>
+  a.fragments?.filter((fragment) => fragment.b.sentence === b) ?? [];
+export const unlinkedFragments = ({ fragments = [] }) =>
+  fragments.filter((fragment) => !linkOf(fragment));
 export const pairsOf = (group, kind) =>
   kind === "segments" ? [...group.segments, ...group.implied] : group[kind];
 
-// A fragment falls with its link, unless it has a mark of its own.
+// The verdict that holds for a pair. A fragment falls with its link, unless it has a mark of its
+// own.
 export const verdictOf = (pair) =>
   pair.outcome ?? pair.verdict ?? (linkOf(pair)?.verdict === "reject" ? "reject" : undefined);
-export const stands = (pair) => verdictOf(pair) !== "reject";
+export const isNotRejected = (pair) => verdictOf(pair) !== "reject";
+
+// Whether the pair is accepted and the run lacks it.
 export const isAdded = (pair) => pair.score === undefined && verdictOf(pair) === "accept";
 
-export const reaches = ({ score }, lowest) => !(rounded(score) < lowest);
-export const linksOf = (sentence, lowest) => sentence.links.filter((link) => reaches(link, lowest));
+// Whether a pair's displayed score is at least `lowest`. A pair with no score always passes.
+export const reachesScore = ({ score }, lowest) => !(roundScore(score) < lowest);
+export const linksOf = (sentence, lowest) =>
+  sentence.links.filter((link) => reachesScore(link, lowest));
 
-const TURNED = { narrower: "broader", broader: "narrower" };
+const CONVERSE_RELATIONS = { narrower: "broader", broader: "narrower" };
 
-// A pair as one of its sentences sees it.
+// A pair as one of its sentences sees it: that sentence's `side`, the `other`, and the relation of
+// the first to the second.
 export function seenFrom(sentence, pair) {
   const { a, b, relation } = pair;
   return sentenceOf(a) === sentence
-    ? { pair, own: a, other: b, relation }
-    : { pair, own: b, other: a, relation: TURNED[relation] ?? relation };
+    ? { pair, side: a, other: b, relation }
+    : { pair, side: b, other: a, relation: CONVERSE_RELATIONS[relation] ?? relation };
 }
 
+// The fragments that are not rejected, as the sentence sees them.
 export const spansIn = (sentence, fragments) =>
-  fragments.filter(stands).map((own) => seenFrom(sentence, own));
+  fragments.filter(isNotRejected).map((fragment) => seenFrom(sentence, fragment));
 
-// Those of these links of a sentence, and those without a link.
+// The spans to highlight in a sentence: the fragments of these links, and those without a link.
 export const shownSpans = (sentence, links) =>
-  spansIn(sentence, [...links.flatMap(fragmentsOf), ...looseFragments(sentence)]);
+  spansIn(sentence, [...links.flatMap(fragmentsOf), ...unlinkedFragments(sentence)]);

@@ -3,14 +3,14 @@
 import {
   chooseCell,
   clearSelection,
-  judgeCurrent,
+  markCurrent,
   pairCursor,
   toggleLinking,
   undo,
 } from "./actions.js";
 import { byId } from "./dom.js";
-import { saveMarks } from "./keeping.js";
 import { focusTable, goTo } from "./navigation.js";
+import { saveMarks } from "./saving.js";
 import { sheetCursor, sheetKey } from "./sheet.js";
 import { inSheet, view } from "./state.js";
 import { placeAfter, placeOf, tabStop } from "./table.js";
@@ -18,21 +18,17 @@ import { placeAfter, placeOf, tabStop } from "./table.js";
 const TYPED_IN = "select, input:not([type=checkbox], [type=range])";
 
 const SHORTCUTS = new Map([
-  ["a", () => judgeCurrent("accept")],
-  ["r", () => judgeCurrent("reject")],
-  ["x", () => judgeCurrent(undefined)],
+  ["a", () => markCurrent("accept")],
+  ["r", () => markCurrent("reject")],
+  ["x", () => markCurrent(undefined)],
   ["j", () => pairCursor().step(1)],
   ["k", () => pairCursor().step(-1)],
   ["u", undo],
   ["s", saveMarks],
-  [
-    "l",
-    () =>
-      view.linking && view.selected !== view.linking ? chooseCell(view.cursor) : toggleLinking(),
-  ],
+  ["l", startOrEndLink],
   ["c", () => view.name === "pairs" && byId("neighbours").click()],
   ["?", () => byId("keys").showModal()],
-  ["escape", () => !inSheet() && (view.linking ? toggleLinking() : clearSelection())],
+  ["escape", cancelLinkOrSelection],
   ["/", focusSearch],
 ]);
 const WITH_CONTROL = new Map([
@@ -40,11 +36,23 @@ const WITH_CONTROL = new Map([
   ["s", saveMarks],
 ]);
 
+function startOrEndLink() {
+  if (view.linking && view.selected !== view.linking) chooseCell(view.cursor);
+  else toggleLinking();
+}
+
+function cancelLinkOrSelection() {
+  if (inSheet()) return;
+  if (view.linking) toggleLinking();
+  else clearSelection();
+}
+
 function focusSearch() {
   byId("search").focus();
   byId("search").select();
 }
 
+// Move or choose in the table, and return whether the key was one of the table's.
 function tableKey(event) {
   const cell = event.target.closest("td") ?? tabStop();
   if (!cell) return false;
@@ -57,7 +65,7 @@ function tableKey(event) {
   return true;
 }
 
-// Whether it was one of the keys that move.
+// Move in the pane, the sheet or the table, and return whether the key was one of those that move.
 function moveKey(event) {
   const { target, key } = event;
   if (target.matches("button") && (key === "Enter" || key === " ")) return false;
@@ -69,7 +77,7 @@ function moveKey(event) {
   return inSheet() ? sheetKey(event) : view.name === "table" && tableKey(event);
 }
 
-// From the search box, Down or Esc goes to what was found.
+// Go from the search box to what was found, on Down or Esc. Esc also clears the search.
 function leaveSearch(event) {
   if (event.key !== "ArrowDown" && event.key !== "Escape") return;
   event.preventDefault();
@@ -91,8 +99,8 @@ export function connectKeys() {
     if (altKey || event.isComposing || event.defaultPrevented || byId("keys").open) return;
     if (target === byId("search")) return leaveSearch(event);
     if (target.matches(TYPED_IN)) return key === "Escape" ? focusRows() : undefined;
-    const action =
-      view.group && (ctrlKey || metaKey ? WITH_CONTROL : SHORTCUTS).get(key.toLowerCase());
+    const shortcuts = ctrlKey || metaKey ? WITH_CONTROL : SHORTCUTS;
+    const action = view.group && shortcuts.get(key.toLowerCase());
     // A key that is held down would mark pairs that nobody has read.
     if (action && !(event.repeat && /^[ars]$/i.test(key))) action();
     if (action || (!metaKey && moveKey(event))) event.preventDefault();

@@ -3,18 +3,18 @@
 import { chooseCell, clearSelection, openInTable, toggleLinking, undo } from "./actions.js";
 import { connectAddress, readSlider } from "./address.js";
 import { detailCursor } from "./details.js";
-import { byId, clamp, emit, on, rounded } from "./dom.js";
+import { byId, clamp, emit, on, roundScore } from "./dom.js";
 import { downloadShown } from "./downloads.js";
-import { connectKeeping } from "./keeping.js";
 import { connectKeys } from "./keys.js";
 import { restoreMarks } from "./marks.js";
 import { goTo, redraw, showGroup, showParts, showView, viewButtons } from "./navigation.js";
 import { describeRun } from "./notices.js";
+import { connectSaving } from "./saving.js";
 import { connectSearch } from "./search.js";
 import { connectSheet, currentItem, focusSheet, sheetCursor } from "./sheet.js";
 import { showSides } from "./sides.js";
 import { inSheet, run, view } from "./state.js";
-import { COLUMNS, drawTable, placeOf, topRow } from "./table.js";
+import { COLUMNS_PER_PAGE, drawTable, placeOf, topRow } from "./table.js";
 import { connectPlot } from "./zoom.js";
 
 function connectControls() {
@@ -32,14 +32,14 @@ function connectControls() {
   for (const name of ["moved", "arrived"]) on(name, remember);
   for (const button of viewButtons) {
     button.onclick = () => {
-      const left = places[button.value];
-      const holds = button.value === "pairs" || left?.group === view.group;
-      showView(button.value, holds ? left?.at : undefined);
+      const lastPlace = places[button.value];
+      const stillValid = button.value === "pairs" || lastPlace?.group === view.group;
+      showView(button.value, stillValid ? lastPlace?.at : undefined);
       emit("went");
     };
   }
 
-  const [min, max] = run.scores.map(rounded);
+  const [min, max] = run.scores.map(roundScore);
   Object.assign(byId("score"), { min, max, value: min });
   byId("score").oninput = () => {
     readSlider();
@@ -65,7 +65,7 @@ function connectTable() {
     .querySelectorAll("button")
     .forEach((button, k) => {
       button.onclick = () => {
-        const column = view.firstColumn + (k ? COLUMNS : -COLUMNS);
+        const column = view.firstColumn + (k ? COLUMNS_PER_PAGE : -COLUMNS_PER_PAGE);
         if (column !== clamp(column, 0, view.group.documents.length - 1)) return;
         view.firstColumn = column;
         drawTable(topRow());
@@ -103,6 +103,7 @@ function connectFilters() {
   }
 }
 
+// Start the page of a run.
 function startReport() {
   byId("controls").hidden = byId("marks").hidden = false;
   restoreMarks();
@@ -110,7 +111,7 @@ function startReport() {
   connectTable();
   connectFilters();
   connectSearch();
-  connectKeeping();
+  connectSaving();
   connectPlot(({ sentence, link }) => {
     goTo(sentence);
     detailCursor.goTo(link);
@@ -119,6 +120,7 @@ function startReport() {
   connectAddress();
 }
 
+// Start the page of `paraext diff`, which has only the changes between two versions.
 function startChanges() {
   view.name = "changes";
   document.title = byId("summary").textContent = run.names.join(" → ");

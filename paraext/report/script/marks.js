@@ -1,128 +1,134 @@
 // The marks: a record for each marked pair, kept in step with the pairs and the browser's storage.
 
 import { emit } from "./dom.js";
-import { fitAll } from "./fitting.js";
-import { attach, linkBetween, newPair, sentenceOf } from "./group.js";
+import { attachToSentences, linkBetween, newPair, sentenceOf } from "./group.js";
+import { locateAll } from "./locating.js";
 import { correctionOf, idOf, placeKey } from "./records.js";
 import { settleSegments } from "./segments.js";
 import { run } from "./state.js";
 import { onEntryOfOtherTab, savedAt, storedEntries, storeEntry } from "./storage.js";
 
-// A mark has an `id`, a `record`, and either its `pair` or the `reason` why it fits none.
+// A mark has an `id`, a `record`, and either its `pair` or the `reason` why none was located.
 export const marks = new Map();
-export const unstored = new Set(); // The ids whose last change the browser did not keep.
-const initial = new Map(); // The marks that the page was made with.
-const undoable = []; // For each step, the marks as they were before it.
-const unsettled = new Set(); // The groups whose marks have just changed.
+export const unstoredIds = new Set(); // The ids whose last change the browser did not keep.
+const initialMarks = new Map(); // The marks that the page was made with.
+const undoStack = []; // For each step, the marks as they were before it.
+const changedGroups = new Set(); // The groups whose marks have just changed.
 
-const initialVerdict = (id) => initial.get(id)?.record.verdict;
+const initialVerdict = (id) => initialMarks.get(id)?.record.verdict;
 
 const sameSide = (x, y) =>
   sentenceOf(x) === sentenceOf(y) && x.first === y.first && x.last === y.last && x.size === y.size;
 
+// The group's pair of this kind with these sides, if it has one.
 function pairOfRun({ kind, group, a, b }) {
   if (kind === "links") return linkBetween(a, b);
-  group.segmentsAt ??= Map.groupBy(group.segments, (own) => own.a.sentence);
-  const near = kind === "segments" ? group.segmentsAt.get(a.sentence) : a.sentence.fragments;
-  return near?.find((own) => sameSide(own.a, a) && sameSide(own.b, b));
+  group.segmentsAt ??= Map.groupBy(group.segments, (segment) => segment.a.sentence);
+  const candidates = kind === "segments" ? group.segmentsAt.get(a.sentence) : a.sentence.fragments;
+  return candidates?.find((pair) => sameSide(pair.a, a) && sameSide(pair.b, b));
 }
 
-function markFrom(found) {
-  const { record, kind, group, a, b, reason } = found;
+// Make a mark from a result of `locateAll`. A located record gets today's indices and texts.
+function markFrom(result) {
+  const { record, kind, group, a, b, reason } = result;
   if (reason) return { id: idOf(record, (side) => [...placeKey(side), side.text]), record, reason };
-  const fitted = { ...record, ...correctionOf(found) };
-  const id = idOf(fitted);
-  if (!group.marked.has(id)) group.marked.set(id, pairOfRun(found) ?? newPair(kind, group, a, b));
-  return { id, record: fitted, pair: group.marked.get(id) };
+  const currentRecord = { ...record, ...correctionOf(result) };
+  const id = idOf(currentRecord);
+  if (!group.pairsById.has(id))
+    group.pairsById.set(id, pairOfRun(result) ?? newPair(kind, group, a, b));
+  return { id, record: currentRecord, pair: group.pairsById.get(id) };
 }
 
-export const marksOf = (records) => fitAll(records).map(markFrom);
+export const marksOf = (records) => locateAll(records).map(markFrom);
 const markOf = (record) => marksOf([record])[0];
 
-// A pair that the run lacks is among the group's only while it has a mark.
+// Set a pair's verdict. A pair that the run lacks is among the group's only while it has a mark.
 function setVerdict(pair, verdict) {
   const { kind, group, a, b } = pair;
   if (pair.score === undefined && !pair.verdict && verdict) {
-    group[kind].push(attach(pair));
+    group[kind].push(attachToSentences(pair));
   } else if (pair.score === undefined && pair.verdict && !verdict) {
-    const lists = [group, ...[a, b].map(sentenceOf)].flatMap((own) =>
-      own[kind] ? [own[kind]] : [],
-    );
+    const lists = [group, ...[a, b].map(sentenceOf)].map((owner) => owner[kind]).filter(Boolean);
     for (const list of lists) list.splice(list.lastIndexOf(pair), 1);
   }
   pair.verdict = verdict;
 }
 
-// A record without a verdict removes its mark.
-function put(mark) {
+// Apply a mark to its pair and to `marks`. A record without a verdict removes its mark.
+function applyMark(mark) {
   if (mark.pair) {
     setVerdict(mark.pair, mark.record.verdict);
-    unsettled.add(mark.pair.group);
+    changedGroups.add(mark.pair.group);
   }
   if (mark.record.verdict) marks.set(mark.id, mark);
   else marks.delete(mark.id);
 }
 
+// Settle the segments of the groups whose marks changed, and tell the rest of the page.
 function announceMarks() {
-  if (run.kinds.includes("segments")) unsettled.forEach(settleSegments);
-  unsettled.clear();
+  if (run.kinds.includes("segments")) changedGroups.forEach(settleSegments);
+  changedGroups.clear();
   emit("marked");
 }
 
-function keep(mark) {
-  put(mark);
+// Apply a mark and store it. The browser keeps only what differs from the page's initial marks.
+function applyAndStore(mark) {
+  applyMark(mark);
   const { id, record } = mark;
   const base = initialVerdict(id);
   const entry = record.verdict === base ? null : { record, base, at: Date.now() };
-  if (storeEntry(id, entry)) unstored.delete(id);
-  else unstored.add(id);
+  if (storeEntry(id, entry)) unstoredIds.delete(id);
+  else unstoredIds.add(id);
 }
 
 export const withVerdict = (mark, verdict) => ({ ...mark, record: { ...mark.record, verdict } });
 
-// One step, which can be undone.
+// Apply and store marks as one step, which can be undone.
 export function changeMarks(changed) {
-  undoable.push(changed.map((mark) => marks.get(mark.id) ?? withVerdict(mark, undefined)));
-  changed.forEach(keep);
+  undoStack.push(changed.map((mark) => marks.get(mark.id) ?? withVerdict(mark, undefined)));
+  changed.forEach(applyAndStore);
   announceMarks();
 }
 
+// Give a pair a verdict, or take its mark off if there is none.
 export function markPair(pair, verdict) {
   const record = correctionOf(pair);
   const id = idOf(record);
-  if (!pair.group.marked.has(id)) pair.group.marked.set(id, pair);
-  const mark = marks.get(id) ?? { id, record, pair: pair.group.marked.get(id) };
+  if (!pair.group.pairsById.has(id)) pair.group.pairsById.set(id, pair);
+  const mark = marks.get(id) ?? { id, record, pair: pair.group.pairsById.get(id) };
   if (mark.record.verdict !== verdict) changeMarks([withVerdict(mark, verdict)]);
 }
 
-export const canUndo = () => undoable.length > 0;
+export const canUndo = () => undoStack.length > 0;
 
+// Undo the last step, and return its marks as they are again.
 export function undoMarks() {
-  const before = undoable.pop();
-  before.forEach(keep);
+  const before = undoStack.pop();
+  before.forEach(applyAndStore);
   announceMarks();
   return before;
 }
 
+// Apply the page's initial marks, then the stored ones, and from then on those of other tabs.
 export function restoreMarks() {
   for (const mark of marksOf(run.corrections)) {
-    put(mark);
-    initial.set(mark.id, mark);
+    applyMark(mark);
+    initialMarks.set(mark.id, mark);
   }
   const saved = savedAt();
   for (const { id, record, base, at } of storedEntries()) {
     const mark = markOf(record);
     // It went into a file, and the page has since been made with another verdict.
-    if (at <= saved && initial.has(mark.id) && initialVerdict(mark.id) !== base) continue;
+    if (at <= saved && initialMarks.has(mark.id) && initialVerdict(mark.id) !== base) continue;
     if (mark.id !== id && storeEntry(mark.id, { record: mark.record, base, at }))
       storeEntry(id, null);
-    put(mark);
+    applyMark(mark);
   }
   announceMarks();
   onEntryOfOtherTab((id, entry) => {
-    const mark = entry ? markOf(entry.record) : (marks.get(id) ?? initial.get(id));
+    const mark = entry ? markOf(entry.record) : (marks.get(id) ?? initialMarks.get(id));
     if (!mark) return;
-    put(entry ? mark : withVerdict(mark, initialVerdict(id)));
+    applyMark(entry ? mark : withVerdict(mark, initialVerdict(id)));
     announceMarks();
   });
 }

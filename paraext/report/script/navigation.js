@@ -13,7 +13,7 @@ import { inSheet, run, view } from "./state.js";
 import {
   drawSelection,
   drawTable,
-  pageOf,
+  pageStart,
   revealCell,
   revealCursor,
   table,
@@ -23,6 +23,7 @@ import { resetZoom } from "./zoom.js";
 
 export const viewButtons = [...byId("views").querySelectorAll("button")];
 
+// The views that the current group has.
 function viewNames() {
   const changes = view.group.changes.length > 0;
   const has = { segments: run.kinds.includes("segments"), changes };
@@ -31,6 +32,7 @@ function viewNames() {
 
 export const firstView = () => (run.method === "segments" ? "segments" : "table");
 
+// Make a group the current one and reset its controls. It does not draw the view.
 export function enterGroup(number) {
   if (view.group?.number === number) return;
   const group = groupAt(number);
@@ -44,6 +46,7 @@ export function enterGroup(number) {
   resetZoom();
 }
 
+// Read the search box into `view.query` and `view.matches`.
 export function findMatches() {
   const query = queryOf(byId("search").value);
   const matches = query && view.group.sentences.filter(({ text }) => query.isIn(text));
@@ -51,12 +54,14 @@ export function findMatches() {
   Object.assign(view, { query, matches });
 }
 
+// Put the table's cursor at a row and column, and select the sentence there.
 export function setCursor(place) {
   view.cursor = place && { row: place.row, column: place.column };
   view.selected = (place && view.group.rows[place.row][place.column]) ?? null;
 }
 
-// `place` is where a sheet's cursor goes: a pair of the list, or the number of a row.
+// Draw a view, or the first if the group lacks it. `place` is where a sheet's cursor goes: a pair
+// of the list, or the number of a row.
 export function showView(name, place) {
   const names = viewNames();
   view.name = names.includes(name) ? name : firstView();
@@ -73,12 +78,13 @@ export function showView(name, place) {
   drawDetails();
   if (view.name === "plot") return drawPlot();
   const wanted = view.cursor ?? view.matches?.[0];
-  view.firstColumn = pageOf(wanted?.column ?? view.firstColumn);
+  view.firstColumn = pageStart(wanted?.column ?? view.firstColumn);
   drawTable(wanted ? wanted.row - 1 : 0);
   if (view.cursor) revealCursor();
   else if (wanted) revealCell(wanted);
 }
 
+// Show the elements that belong to the current view, and hide the others.
 export function showParts() {
   for (const part of document.querySelectorAll("[data-views]")) {
     part.hidden = !part.dataset.views.split(" ").includes(view.name);
@@ -95,7 +101,7 @@ export function showGroup(number) {
 
 export const focusTable = () => tabStop()?.focus({ preventScroll: true });
 
-// After a mark or the slider.
+// Draw the current view again, after a mark or a move of the slider.
 export function redraw() {
   if (inSheet()) return redrawSheet();
   const focused = table.body.contains(document.activeElement);
@@ -116,6 +122,7 @@ export function select(place) {
   if (place) revealCursor();
 }
 
+// Select a cell's sentence, give it the focus, and emit the event.
 export function goTo(place, event = "moved") {
   select(place);
   if (view.name === "table") focusTable();

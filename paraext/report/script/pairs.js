@@ -1,11 +1,20 @@
 // The list of the pairs of all groups. Marking leaves it as it is until a filter changes.
 
 import { labelName, placeName, scoreText } from "./badges.js";
-import { byId, counted, displayed, element, emit, figure, isolated, rounded } from "./dom.js";
+import {
+  bidiIsolate,
+  byId,
+  element,
+  emit,
+  formatCount,
+  formatNumber,
+  formatScore,
+  roundScore,
+} from "./dom.js";
 import { groupAt, isAdded, pairsOf, positionOf, sentenceOf, verdictOf } from "./group.js";
 import { showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
-import { LONGEST_IN_CELL, markedText } from "./text.js";
+import { highlightedText, LONGEST_IN_CELL } from "./text.js";
 
 const RELATIONS = {
   equivalent: "same meaning",
@@ -35,20 +44,24 @@ const SORT_KEYS = {
   mark: (pair) => [undefined, "reject", "accept"].indexOf(verdictOf(pair)),
 };
 
+// A test of whether a pair's "score" or "wording" is in the range that the filters give.
 function rangeFilter(key) {
   const [low, high] = ["from", "to"].map((end) => byId(`${key}-${end}`).valueAsNumber);
   if (Number.isNaN(low) && Number.isNaN(high)) return () => true;
   return ({ [key]: value }) =>
-    value !== undefined && !(rounded(value) < low || rounded(value) > high);
+    value !== undefined && !(roundScore(value) < low || roundScore(value) > high);
 }
 
 export const inTextOrder = (x, y) =>
   positionOf(x.a) - positionOf(y.a) || positionOf(x.b) - positionOf(y.b);
-export const isFound = ({ a, b }) => !view.query || view.query.isIn(a.text, b.text);
+export const matchesSearch = ({ a, b }) => !view.query || view.query.isIn(a.text, b.text);
 
+// The pairs that pass the search and the filters, in the chosen order. It also hides the filters
+// that need a judgement, if the pairs have none.
 export function listPairs() {
-  const [kind, relation] = [byId("kind").value, byId("relation").value];
-  const tests = [MARK_FILTERS[byId("mark").value], rangeFilter("score"), isFound];
+  const kind = byId("kind").value;
+  const relation = byId("relation").value;
+  const tests = [MARK_FILTERS[byId("mark").value], rangeFilter("score"), matchesSearch];
   const judged = run.judged && kind !== "segments";
   for (const field of document.querySelectorAll(".judged")) field.hidden = !judged;
   if (judged) tests.push(rangeFilter("wording"), (pair) => !relation || pair.relation === relation);
@@ -59,15 +72,17 @@ export function listPairs() {
   return key ? pairs.sort((x, y) => key(x) - key(y) || 0) : pairs;
 }
 
-// What stands for the filters while they are folded away.
+// Write the summary that stands for the filters while they are folded away.
 function describeFilters() {
+  const describe = (control) =>
+    control.selectedOptions?.[0].text ?? `${control.ariaLabel.toLowerCase()} ${control.value}`;
   const chosen = [...byId("filters").querySelectorAll("select, input")]
-    .filter((own) => own.value && !own.closest("label").hidden)
-    .map((own) => own.selectedOptions?.[0].text ?? `${own.ariaLabel.toLowerCase()} ${own.value}`);
+    .filter((control) => control.value && !control.closest("label").hidden)
+    .map(describe);
   byId("filters-summary").textContent = `Filters: ${chosen.join(", ")}`;
 }
 
-// With the cursor on that pair, if it is listed.
+// Draw the list, with the cursor on the `current` pair if it is listed.
 export function showPairs(current) {
   const pairs = listPairs();
   describeFilters();
@@ -75,57 +90,64 @@ export function showPairs(current) {
     titles: ["Score", "First", "Second", "Mark"],
     pairOf: (pair) => pair,
     cellsOf: (pair) => ({
-      note: factsOf(pair),
-      sides: [sideOf(pair, pair.a, pair.b), sideOf(pair, pair.b, pair.a)],
+      note: factElements(pair),
+      sides: [sideElements(pair, pair.a, pair.b), sideElements(pair, pair.b, pair.a)],
     }),
-    summary: progressOf,
+    summary: describeProgress,
   };
   showSheet(layout, pairs, pairs.indexOf(current));
 }
 
-function progressOf(pairs) {
+function describeProgress(pairs) {
   const counts = { accept: 0, reject: 0, undefined: 0 };
   for (const pair of pairs) counts[verdictOf(pair)]++;
-  const size = counted(pairs.length, byId("kind").value.slice(0, -1));
-  return `${size} · ${figure(counts.accept)} accepted · ${figure(counts.reject)} rejected`;
+  const size = formatCount(pairs.length, byId("kind").value.slice(0, -1));
+  return `${size} · ${formatNumber(counts.accept)} accepted · ${formatNumber(counts.reject)} rejected`;
 }
 
-function factsOf(pair) {
+// The content of a row's first cell: the score, and what else is known of the pair.
+function factElements(pair) {
   const { relation, wording, label, verdict } = pair;
   const facts = [
     RELATIONS[relation],
-    wording !== undefined && `wording ${displayed(wording)}`,
+    wording !== undefined && `wording ${formatScore(wording)}`,
     label && labelName(label),
     verdictOf(pair) !== verdict &&
       (pair.outcome ? "follows from other marks" : "its link is rejected"),
   ];
   return [
     element("b", {}, scoreText(pair)),
-    ...facts.map((own) => own && element("small", {}, own)),
+    ...facts.map((fact) => fact && element("small", {}, fact)),
   ];
 }
 
-function sideOf(pair, own, other) {
-  const sentence = sentenceOf(own);
-  const group = own === pair.a && run.groups.length > 1 ? [isolated(pair.group.name), " / "] : [];
-  const onclick = () => emit("open", { ...pair, a: own });
+// The content of a side's cell: its place, its text, and its context if that is asked for.
+function sideElements(pair, side, other) {
+  const sentence = sentenceOf(side);
+  const group =
+    side === pair.a && run.groups.length > 1 ? [bidiIsolate(pair.group.name), " / "] : [];
+  const onclick = () => emit("open", { ...pair, a: side });
   const place = element(
     "button",
     { className: "place", tabIndex: -1, title: "Show it in the table (Enter)", onclick },
     ...group,
-    ...placeName(own),
+    ...placeName(side),
   );
   const text =
     pair.kind === "fragments"
-      ? markedText(sentence.text, [{ own, other }])
-      : markedText(own.text, [], undefined, LONGEST_IN_CELL * (own.size ?? 1));
+      ? highlightedText(sentence.text, [{ side, other }])
+      : highlightedText(side.text, [], undefined, LONGEST_IN_CELL * (side.size ?? 1));
   const neighbour = (offset) => {
-    const near = byId("neighbours").checked && sentence.doc.texts[sentence.index + offset];
+    const nearText = byId("neighbours").checked && sentence.doc.texts[sentence.index + offset];
     return (
-      near &&
-      element("div", { className: "neighbour" }, markedText(near, [], undefined, LONGEST_NEIGHBOUR))
+      nearText &&
+      element(
+        "div",
+        { className: "neighbour" },
+        highlightedText(nearText, [], undefined, LONGEST_NEIGHBOUR),
+      )
     );
   };
-  const resolved = own.resolved && element("i", {}, "(", isolated(own.resolved), ")");
-  return [place, neighbour(-1), text, resolved, neighbour(own.size ?? 1)];
+  const resolved = side.resolved && element("i", {}, "(", bidiIsolate(side.resolved), ")");
+  return [place, neighbour(-1), text, resolved, neighbour(side.size ?? 1)];
 }

@@ -1,21 +1,25 @@
 // A dot plot of two documents: a dot for each link, stronger for a higher score.
 
-import { byId, clamp, counted } from "./dom.js";
-import { linksOf, partnerOf, stands } from "./group.js";
+import { byId, clamp, formatCount } from "./dom.js";
+import { isNotRejected, linksOf, partnerOf } from "./group.js";
 import { view } from "./state.js";
 
 const MARGIN = { left: 52, top: 24, right: 16, bottom: 12 };
-const REACH = 16; // How near a dot a click must be, in pixels.
+const CLICK_RADIUS = 16; // How near a dot a click must be, in pixels.
 
 // How many times it is enlarged, and where the part shown starts, as shares of each document.
-export const lens = { zoom: 1, down: 0, across: 0 };
+export const plotWindow = { zoom: 1, down: 0, across: 0 };
 
+// The axes `down` and `across`. Each has its document's `column` and `count` of sentences, of which
+// `shown` are in sight from `first` on. In pixels, it has its `start`, `end` and `size`, the `step`
+// from one sentence to the next, and `at(index)` for a sentence's middle.
 export function plotAxes() {
   const { clientWidth, clientHeight } = byId("plot");
   const axis = (id, start, end) => {
     const column = byId(id).selectedIndex;
     const count = Math.max(1, view.group.documents[column].texts.length);
-    const [first, shown] = [lens[id] * count, count / lens.zoom];
+    const first = plotWindow[id] * count;
+    const shown = count / plotWindow.zoom;
     const step = (end - start) / shown;
     const at = (index) => start + (index + 0.5 - first) * step;
     return { column, count, first, shown, start, end, size: end - start, step, at };
@@ -26,6 +30,7 @@ export function plotAxes() {
   };
 }
 
+// The dots in sight, each with its `x`, its `y`, its `link` and the `sentence` on the down axis.
 export function dotsOn({ down, across }) {
   const { first, texts } = view.group.documents[down.column];
   const dots = [];
@@ -35,7 +40,7 @@ export function dotsOn({ down, across }) {
     for (const link of linksOf(sentence, view.lowest)) {
       const { column, index } = partnerOf(link, sentence);
       const x = across.at(index);
-      if (column === across.column && x >= across.start && x <= across.end && stands(link)) {
+      if (column === across.column && x >= across.start && x <= across.end && isNotRejected(link)) {
         dots.push({ x, y, sentence, link });
       }
     }
@@ -49,75 +54,84 @@ export function drawPlot() {
   const axes = plotAxes();
   const { down, across } = axes;
   const dots = dotsOn(axes);
-  const zoom = lens.zoom > 1 ? ` at ${Number(lens.zoom.toFixed(1))}×` : "";
+  const zoom = plotWindow.zoom > 1 ? ` at ${Number(plotWindow.zoom.toFixed(1))}×` : "";
   byId("plot-summary").textContent =
-    down.column === across.column ? "Choose two that differ" : counted(dots.length, "link") + zoom;
+    down.column === across.column
+      ? "Choose two that differ"
+      : formatCount(dots.length, "link") + zoom;
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
-  const pen = canvas.getContext("2d");
+  const context = canvas.getContext("2d");
   const style = getComputedStyle(canvas);
-  const use = (colour) => {
-    pen.fillStyle = style.getPropertyValue(colour);
+  const setColour = (colour) => {
+    context.fillStyle = style.getPropertyValue(colour);
   };
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.font = `12px ${style.fontFamily}`;
-  drawGrid(pen, use, axes);
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = `12px ${style.fontFamily}`;
+  drawGrid(context, setColour, axes);
 
   const radius = clamp(Math.min(down.step, across.step) / 2, dots.length > 400 ? 1.5 : 3, 7);
-  use("--accent");
+  setColour("--accent");
   for (const { x, y, link } of dots) {
-    pen.globalAlpha = link.verdict ? 1 : clamp(link.score, 0.25, 1);
+    context.globalAlpha = link.verdict ? 1 : clamp(link.score, 0.25, 1);
     if (radius < 2) {
-      pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+      context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
     } else {
-      pen.beginPath();
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-      pen.fill();
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      context.fill();
     }
   }
 }
 
-function drawGrid(pen, use, { down, across }) {
+// Draw the background, the selected sentence's band, and the ticks with their lines.
+function drawGrid(context, setColour, { down, across }) {
   const lines = [
-    [down, (y, width) => pen.fillRect(across.start, y, across.size, width)],
-    [across, (x, width) => pen.fillRect(x, down.start, width, down.size)],
+    [down, (y, width) => context.fillRect(across.start, y, across.size, width)],
+    [across, (x, width) => context.fillRect(x, down.start, width, down.size)],
   ];
-  use("--page");
-  pen.fillRect(across.start, down.start, across.size, down.size);
-  pen.textBaseline = "middle";
-  for (const [axis, line] of lines) {
+  setColour("--page");
+  context.fillRect(across.start, down.start, across.size, down.size);
+  context.textBaseline = "middle";
+  for (const [axis, drawLine] of lines) {
     if (view.selected?.column === axis.column) {
-      const [at, half] = [axis.at(view.selected.index), Math.max(axis.step / 2, 1)];
+      const at = axis.at(view.selected.index);
+      const half = Math.max(axis.step / 2, 1);
       const [from, to] = [at - half, at + half].map((edge) => clamp(edge, axis.start, axis.end));
-      use("--selected");
-      line(from, to - from);
+      setColour("--selected");
+      drawLine(from, to - from);
     }
-    pen.textAlign = axis === down ? "right" : "center";
+    context.textAlign = axis === down ? "right" : "center";
     for (const index of ticks(axis)) {
       const at = axis.at(index);
-      use("--line");
-      line(Math.round(at), 1);
-      use("--quiet");
-      pen.fillText(index, ...(axis === down ? [across.start - 6, at] : [at, down.start - 10]));
+      setColour("--line");
+      drawLine(Math.round(at), 1);
+      setColour("--quiet");
+      context.fillText(index, ...(axis === down ? [across.start - 6, at] : [at, down.start - 10]));
     }
   }
 }
 
-// Round sentence numbers, with room between them.
+// The indices to label on an axis: round numbers, with room between them.
 function ticks({ first, shown, size, at, start, end }) {
-  const least = Math.max(1, (shown * 80) / Math.max(size, 80));
-  const power = 10 ** Math.floor(Math.log10(least));
-  const step = [1, 2, 5, 10].map((k) => k * power).find((own) => own >= least);
+  const leastStep = Math.max(1, (shown * 80) / Math.max(size, 80));
+  const power = 10 ** Math.floor(Math.log10(leastStep));
+  const step = [1, 2, 5, 10].map((k) => k * power).find((candidate) => candidate >= leastStep);
   const from = Math.floor(first / step);
-  const all = Array.from({ length: shown / step + 2 }, (_, k) => (from + k) * step);
-  return all.filter((index) => at(index) >= start && at(index) <= end);
+  const indices = Array.from({ length: shown / step + 2 }, (_, k) => (from + k) * step);
+  return indices.filter((index) => at(index) >= start && at(index) <= end);
 }
 
-export function dotNear({ offsetX, offsetY }, reach = REACH) {
-  let [nearest, least] = [null, reach];
+// The dot nearest to a point, or null if none is within `reach` pixels.
+export function dotNear({ offsetX, offsetY }, reach = CLICK_RADIUS) {
+  let nearest = null;
+  let least = reach;
   for (const dot of dotsOn(plotAxes())) {
     const distance = Math.hypot(dot.x - offsetX, dot.y - offsetY);
-    if (distance < least) [nearest, least] = [dot, distance];
+    if (distance < least) {
+      nearest = dot;
+      least = distance;
+    }
   }
   return nearest;
 }

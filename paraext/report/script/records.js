@@ -2,6 +2,7 @@
 
 import { sentenceOf } from "./group.js";
 
+// A sentence, a span or a passage as the side of a record.
 export function sideRecord(side) {
   const { doc, index } = sentenceOf(side);
   const { size, first, last, text } = side;
@@ -21,7 +22,8 @@ export const recordOf = ({ group, a, b }) => ({
   b: sideRecord(b),
 });
 
-// A fragment's own text may stand in many sentences, so its mark has the whole sentence's.
+// A pair's record for a corrections file. A fragment's own text may stand in many sentences, so its
+// mark has the whole sentence's.
 export function correctionOf(pair) {
   const record = recordOf(pair);
   if (pair.kind === "fragments")
@@ -31,9 +33,13 @@ export function correctionOf(pair) {
 
 export const startOf = (side) => side.sentences?.[0] ?? side.sentence;
 export const sizeOf = (side) => side.sentences?.length ?? 1;
-export const kindOf = (side) =>
-  side.sentences ? "segments" : side.start >= 0 ? "fragments" : "links";
 
+export function kindOf(side) {
+  if (side.sentences) return "segments";
+  return side.start >= 0 ? "fragments" : "links";
+}
+
+// The place of a record's side, as a list to compare or sort by.
 export const placeKey = ({ doc, sentence, sentences, start, end }) => [
   doc,
   sentence ?? sentences[0],
@@ -42,7 +48,7 @@ export const placeKey = ({ doc, sentence, sentences, start, end }) => [
   end ?? -1,
 ];
 
-// The same for both orders of a record's sides.
+// The id of a record's pair, which is the same for both orders of its sides.
 export function idOf({ group, a, b }, keyOf = placeKey) {
   return JSON.stringify(group) + [a, b].map((side) => JSON.stringify(keyOf(side))).sort();
 }

@@ -1,48 +1,55 @@
 // Searching as one types, and stepping through the matches.
 
-import { byId, counted, emit, figure, on, readBlock, setAvailable } from "./dom.js";
+import { byId, emit, formatCount, formatNumber, on, readBlock, setAvailable } from "./dom.js";
 import { findMatches, select, showGroup, showView } from "./navigation.js";
 import { currentItem, sheet, sheetCursor } from "./sheet.js";
 import { inSheet, run, view } from "./state.js";
-import { drawTable, pageOf, revealCell, topRow } from "./table.js";
+import { drawTable, pageStart, revealCell, topRow } from "./table.js";
 
-let before = null; // Where the reader was when the search began.
+let searchOrigin = null; // Where the reader was when the search began.
 
+// Show how many matches there are, and which of them is current.
 function describeMatches() {
   const { query, matches, selected } = view;
-  const found = inSheet() ? sheet.items : matches;
-  const position = query ? found.indexOf(inSheet() ? currentItem() : selected) : -1;
+  const matching = inSheet() ? sheet.items : matches;
+  const position = query ? matching.indexOf(inSheet() ? currentItem() : selected) : -1;
   const count = () =>
     position < 0
-      ? counted(found.length, inSheet() ? "row" : "sentence")
-      : `${figure(position + 1)} of ${figure(found.length)}`;
+      ? formatCount(matching.length, inSheet() ? "row" : "sentence")
+      : `${formatNumber(position + 1)} of ${formatNumber(matching.length)}`;
   byId("matches").textContent = query ? count() : "";
   setAvailable(byId("search-on"), Boolean(query) && run.groups.length > 1);
 }
 
+// Filter the table's rows. Clearing the search returns to where it began, if the cursor stayed.
 function searchTable() {
   const { group, cursor, firstColumn } = view;
-  if (!view.query) before = { group, cursor, firstColumn, row: topRow() };
+  if (!view.query) searchOrigin = { group, cursor, firstColumn, row: topRow() };
   findMatches();
-  const untouched = before?.group === group && before.cursor === cursor;
+  const untouched = searchOrigin?.group === group && searchOrigin.cursor === cursor;
   if (!view.query && untouched) {
-    view.firstColumn = before.firstColumn;
-    return drawTable(before.row);
+    view.firstColumn = searchOrigin.firstColumn;
+    return drawTable(searchOrigin.row);
   }
   const wanted = view.query ? view.matches[0] : cursor;
-  view.firstColumn = pageOf(wanted?.column ?? firstColumn);
+  view.firstColumn = pageStart(wanted?.column ?? firstColumn);
   drawTable(wanted?.row - 1);
   if (wanted) revealCell(wanted);
 }
 
+// Filter the sheet's rows, and keep the reader's place.
 function searchSheet() {
   const placeOfItem = () => (view.name === "pairs" ? currentItem() : currentItem()?.number);
   // The place moves only if the reader has moved among the matches.
-  if (!view.query || !before?.sheet || (currentItem() && placeOfItem() !== before.landed)) {
-    before = { sheet: true, place: placeOfItem() };
+  if (
+    !view.query ||
+    !searchOrigin?.sheet ||
+    (currentItem() && placeOfItem() !== searchOrigin.landed)
+  ) {
+    searchOrigin = { sheet: true, place: placeOfItem() };
   }
-  showView(view.name, before.place);
-  before.landed = placeOfItem();
+  showView(view.name, searchOrigin.place);
+  searchOrigin.landed = placeOfItem();
 }
 
 function search() {
@@ -51,6 +58,7 @@ function search() {
   emit("moved");
 }
 
+// Select the next match, or the previous for a step of -1. In a sheet, focus the current row.
 function selectMatch(step) {
   if (inSheet()) return sheetCursor.step(0);
   const { matches, selected } = view;
@@ -60,6 +68,8 @@ function selectMatch(step) {
   emit("moved");
 }
 
+// Go to the next group with a match. It pauses every 50 groups, and stops if the reader has moved
+// on.
 async function searchOtherGroups() {
   const { group, query } = view;
   if (!query) return;

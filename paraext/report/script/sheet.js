@@ -1,12 +1,12 @@
 // Rows of two texts side by side, with a cursor: the segments, the changes and the list of pairs.
 
-import { classOf, markButtons } from "./badges.js";
-import { byId, clamp, element, emit, figure, isolated } from "./dom.js";
-import { bringIntoWindow, Rolling } from "./rolling.js";
+import { markButtons, verdictClass } from "./badges.js";
+import { bidiIsolate, byId, clamp, element, emit, formatNumber } from "./dom.js";
 import { view } from "./state.js";
+import { bringIntoWindow, VirtualTable } from "./virtual_table.js";
 
 const AHEAD = 0.35; // The share of the height that shows the rows after the current one.
-const STEPS = {
+const KEY_STEPS = {
   ArrowUp: -1,
   ArrowDown: 1,
   PageUp: -10,
@@ -15,45 +15,43 @@ const STEPS = {
   End: Infinity,
 };
 
-export const sheet = new Rolling(byId("sheet-scroller"), drawSheetRow, stressCurrent);
+export const sheet = new VirtualTable(byId("sheet-scroller"), drawSheetRow, highlightCurrent);
 // `layout` has the `titles`, and gives an item's `pairOf` and `cellsOf`, and the items' `summary`.
-const shown = { layout: null, current: 0 };
+const sheetState = { layout: null, current: 0 };
 
-export const currentItem = () => sheet.items[shown.current];
-export const sheetPairs = () => sheet.items.map(shown.layout.pairOf).filter(Boolean);
+export const currentItem = () => sheet.items[sheetState.current];
+export const sheetPairs = () => sheet.items.map(sheetState.layout.pairOf).filter(Boolean);
 
+// Draw a row for each item, with the cursor at `position`.
 export function showSheet(layout, items, position = 0) {
-  Object.assign(shown, { layout, current: clamp(position, 0, items.length - 1) });
+  Object.assign(sheetState, { layout, current: clamp(position, 0, items.length - 1) });
   const titles = layout.titles.map((title) =>
-    element("th", { role: "columnheader" }, isolated(title)),
+    element("th", { role: "columnheader" }, bidiIsolate(title)),
   );
   sheet.head.replaceChildren(element("tr", { role: "row" }, ...titles));
   byId("sheet").className = `card ${view.name}`;
-  sheet.show(items, shown.current - 1);
-  if (shown.current) sheet.reveal(shown.current, (row) => row, AHEAD);
+  sheet.show(items, sheetState.current - 1);
+  if (sheetState.current) sheet.reveal(sheetState.current, (row) => row, AHEAD);
   byId("sheet-summary").textContent = layout.summary(items);
 }
 
 export function redrawSheet() {
   const focused = sheet.body.contains(document.activeElement);
   sheet.redraw();
-  byId("sheet-summary").textContent = shown.layout.summary(sheet.items);
+  byId("sheet-summary").textContent = sheetState.layout.summary(sheet.items);
   if (focused) focusSheet();
 }
 
-export const focusSheet = () => sheet.rowAt(shown.current)?.focus({ preventScroll: true });
+export const focusSheet = () => sheet.rowAt(sheetState.current)?.focus({ preventScroll: true });
 
 function drawSheetRow(item, position) {
-  const pair = shown.layout.pairOf(item);
-  const { note, sides, doubtful } = shown.layout.cellsOf(item);
+  const pair = sheetState.layout.pairOf(item);
+  const { note, sides, doubtful } = sheetState.layout.cellsOf(item);
   const cell = (...content) => element("td", { role: "gridcell" }, ...content);
+  const unmarkedClass = doubtful ? "doubtful" : "";
   const row = element(
     "tr",
-    {
-      role: "row",
-      tabIndex: -1,
-      className: (pair && classOf(pair)) || (doubtful ? "doubtful" : ""),
-    },
+    { role: "row", tabIndex: -1, className: (pair && verdictClass(pair)) || unmarkedClass },
     element("th", { role: "rowheader" }, ...note),
     ...sides.map((content) => cell(...content)),
     view.name !== "changes" && cell(pair && markButtons(pair)),
@@ -62,37 +60,40 @@ function drawSheetRow(item, position) {
   return row;
 }
 
-function stressCurrent() {
-  const stop = sheet.rowAt(shown.current) ?? sheet.body.firstChild;
+// Show which row is current, make it the tab stop, and update the row counter.
+function highlightCurrent() {
+  const stop = sheet.rowAt(sheetState.current) ?? sheet.body.firstChild;
   for (const row of sheet.body.rows) {
-    row.ariaSelected = String(row === sheet.rowAt(shown.current));
+    row.ariaSelected = String(row === sheet.rowAt(sheetState.current));
     row.tabIndex = row === stop ? 0 : -1;
   }
   const total = sheet.items.length;
-  Object.assign(byId("position"), { max: total, value: total ? shown.current + 1 : 0 });
-  byId("total").textContent = `of ${figure(total)}`;
+  Object.assign(byId("position"), { max: total, value: total ? sheetState.current + 1 : 0 });
+  byId("total").textContent = `of ${formatNumber(total)}`;
 }
 
 function moveTo(position, focus = true) {
   if (!sheet.items.length) return;
-  shown.current = clamp(position, 0, sheet.items.length - 1);
-  bringIntoWindow(sheet.reveal(shown.current, (row) => row, AHEAD));
-  stressCurrent();
+  sheetState.current = clamp(position, 0, sheet.items.length - 1);
+  bringIntoWindow(sheet.reveal(sheetState.current, (row) => row, AHEAD));
+  highlightCurrent();
   if (focus) focusSheet();
   emit("moved");
 }
 
+// The cursor over the sheet's rows.
 export const sheetCursor = {
-  pair: () => currentItem() && shown.layout.pairOf(currentItem()),
-  step: (step, focus) => moveTo(shown.current + step, focus),
+  pair: () => currentItem() && sheetState.layout.pairOf(currentItem()),
+  step: (step, focus) => moveTo(sheetState.current + step, focus),
   goTo(pair) {
-    const position = sheet.items.findIndex((item) => shown.layout.pairOf(item) === pair);
+    const position = sheet.items.findIndex((item) => sheetState.layout.pairOf(item) === pair);
     if (position >= 0) moveTo(position);
   },
 };
 
+// Move in the sheet or open its current pair, and return whether the key was one of the sheet's.
 export function sheetKey({ key }) {
-  if (Object.hasOwn(STEPS, key)) sheetCursor.step(STEPS[key]);
+  if (Object.hasOwn(KEY_STEPS, key)) sheetCursor.step(KEY_STEPS[key]);
   else if (key === "Enter" && sheetCursor.pair()) emit("open", sheetCursor.pair());
   else return false;
   return true;
@@ -103,8 +104,8 @@ export function connectSheet() {
   const choose = ({ target }) => {
     const row = target.closest("tr");
     if (!row) return;
-    shown.current = Number(row.dataset.position);
-    stressCurrent();
+    sheetState.current = Number(row.dataset.position);
+    highlightCurrent();
     emit("moved");
   };
   sheet.body.addEventListener("click", choose, { capture: true });

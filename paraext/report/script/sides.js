@@ -1,23 +1,26 @@
 // Two documents side by side: their segments, or the changes between them.
 
 import { scoreText } from "./badges.js";
-import { byId, element, figure, rounded } from "./dom.js";
+import { byId, element, formatNumber, roundScore } from "./dom.js";
 import { verdictOf } from "./group.js";
 import { showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
-import { foundText, matchesIn, within } from "./text.js";
+import { matchesIn, searchHit, within } from "./text.js";
 
 const DOUBTFUL = 0.7;
 export const sideSelects = [byId("left"), byId("right")];
 
-// A row has its `number`, a note, each side's indices and pieces, and for a segment its `pair`.
+// The rows of two documents: one for each segment, and one for each sentence outside them. A row
+// has its `number`, a note, each side's indices and pieces, and for a segment its `pair`.
 function segmentRows(group, left, right) {
   const texts = [left, right].map((column) => group.documents[column].texts);
   const next = [0, 0];
   const rows = [];
   const add = (ends, pair) => {
     const indices = ends.map((end, k) => Array.from({ length: end - next[k] }, () => next[k]++));
-    const contents = indices.map((own, k) => [own.map((index) => texts[k][index]).join(" ")]);
+    const contents = indices.map((sideIndices, k) => [
+      sideIndices.map((index) => texts[k][index]).join(" "),
+    ]);
     rows.push({
       number: rows.length,
       note: pair ? scoreText(pair) : "alone",
@@ -37,13 +40,14 @@ function segmentRows(group, left, right) {
     skipTo([x.index, y.index]);
     add([x.index + sides[0].size, y.index + sides[1].size], pair);
   }
-  skipTo(texts.map((own) => own.length));
+  skipTo(texts.map((sideTexts) => sideTexts.length));
   return rows;
 }
 
-// A piece of a change is a text that both sides have, or the two texts that differ.
+// A row for each change. A piece of a change is a text that both sides have, or the two texts that
+// differ. In a row, a text that differs is in a list of its own.
 function changeRows(changes) {
-  const content = (pieces, k) => pieces.map((own) => (Array.isArray(own) ? [own[k]] : own));
+  const content = (pieces, k) => pieces.map((piece) => (Array.isArray(piece) ? [piece[k]] : piece));
   return changes.map(([note, old, fresh, pieces], number) => ({
     number,
     note,
@@ -52,25 +56,29 @@ function changeRows(changes) {
   }));
 }
 
+// Apply the search and the checkbox, which leaves out what is kept or puts the least sure first.
 function chosenRows(rows) {
-  const found = ({ contents }) => view.query.isIn(...contents.map((own) => own.flat().join("")));
-  const matching = view.query ? rows.filter(found) : rows;
+  const isMatch = ({ contents }) =>
+    view.query.isIn(...contents.map((content) => content.flat().join("")));
+  const matching = view.query ? rows.filter(isMatch) : rows;
   if (!byId("sides-order").checked) return matching;
   if (view.name === "changes") return matching.filter(({ note }) => note !== "kept");
   return matching.filter(({ pair }) => pair).sort((x, y) => x.pair.score - y.pair.score);
 }
 
-// With the cursor on the row of that number, if it is shown.
+// Draw the segments or the changes, with the cursor on the row of that number if it is shown.
 export function showSides(number) {
   const { group } = view;
-  const changes = view.name === "changes";
-  const columns = changes ? [0, 1] : sideSelects.map((own) => own.selectedIndex);
+  const showsChanges = view.name === "changes";
+  const columns = showsChanges ? [0, 1] : sideSelects.map((menu) => menu.selectedIndex);
   const names = run.names ?? columns.map((column) => group.documents[column].name);
-  const all = changes ? changeRows((group ?? run).changes) : segmentRows(group, ...columns);
-  byId("sides-pair").hidden = changes;
-  byId("sides-order-name").textContent = changes ? "Leave out what is kept" : "Least sure first";
+  const all = showsChanges ? changeRows((group ?? run).changes) : segmentRows(group, ...columns);
+  byId("sides-pair").hidden = showsChanges;
+  byId("sides-order-name").textContent = showsChanges
+    ? "Leave out what is kept"
+    : "Least sure first";
   const layout = {
-    titles: changes ? ["Change", ...names] : ["Score", ...names, "Mark"],
+    titles: showsChanges ? ["Change", ...names] : ["Score", ...names, "Mark"],
     pairOf: ({ pair }) => pair,
     cellsOf: sideBySide,
     summary: () => summaryOf(all),
@@ -83,42 +91,51 @@ export function showSides(number) {
   );
 }
 
-const isDoubtful = (pair) => rounded(pair?.score) < DOUBTFUL;
+const isDoubtful = (pair) => roundScore(pair?.score) < DOUBTFUL;
 
+// Count the rows of each category, as in "3 sure · 1 alone".
 function summaryOf(rows) {
-  const name = ({ note, pair }) => {
-    if (pair && verdictOf(pair)) return `${verdictOf(pair)}ed`;
-    return pair ? (isDoubtful(pair) ? `below ${DOUBTFUL}` : "sure") : note;
+  const categoryOf = ({ note, pair }) => {
+    if (!pair) return note;
+    if (verdictOf(pair)) return `${verdictOf(pair)}ed`;
+    return isDoubtful(pair) ? `below ${DOUBTFUL}` : "sure";
   };
-  const parts = [...Map.groupBy(rows, name)].map(([own, all]) => `${figure(all.length)} ${own}`);
+  const parts = [...Map.groupBy(rows, categoryOf)].map(
+    ([category, members]) => `${formatNumber(members.length)} ${category}`,
+  );
   return parts.join(" · ") || `No ${view.name}`;
 }
 
-// A match may run across pieces.
-function piecesOf(content, tag) {
-  const found = matchesIn(content.flat().join(""));
+// The nodes for one side's pieces, with those that differ inside `tag` and the search's matches
+// highlighted. A match may run across pieces.
+function pieceElements(content, tag) {
+  const matches = matchesIn(content.flat().join(""));
   let end = 0;
   return content.flatMap((piece) => {
-    const [text, start] = [[piece].flat()[0], end];
+    const text = Array.isArray(piece) ? piece[0] : piece;
+    const start = end;
     end += text.length;
-    const cuts = [start, ...found.flat().filter((edge) => start < edge && edge < end), end];
+    const cuts = [start, ...matches.flat().filter((edge) => start < edge && edge < end), end];
     const parts = cuts.slice(1).map((to, k) => {
       const part = text.slice(cuts[k] - start, to - start);
-      return part && within(found, cuts[k]) ? foundText(part) : part;
+      return part && within(matches, cuts[k]) ? searchHit(part) : part;
     });
     return Array.isArray(piece) ? element(tag, {}, ...parts) : parts;
   });
 }
 
+// A row's cells, in the form that the sheet asks for.
 function sideBySide({ note, pair, indices, contents }) {
-  const cell = (own, k) => {
+  const cell = (sideIndices, k) => {
     const place = element(
       "small",
       { className: "index" },
-      [...new Set([own[0], own.at(-1)])].join("–"),
+      [...new Set([sideIndices[0], sideIndices.at(-1)])].join("–"),
     );
-    const pieces = piecesOf(contents[k], k ? "ins" : "del");
-    return own.length ? [place, element("p", { className: "text", dir: "auto" }, ...pieces)] : [];
+    const pieces = pieceElements(contents[k], k ? "ins" : "del");
+    return sideIndices.length
+      ? [place, element("p", { className: "text", dir: "auto" }, ...pieces)]
+      : [];
   };
   return { note: [note], sides: indices.map(cell), doubtful: isDoubtful(pair) };
 }

@@ -2,6 +2,7 @@
 
 import { readBlock } from "./dom.js";
 
+// The page's index: see `_blocks` in report/page.py.
 export const run = readBlock("index");
 export const groupNumbers = new Map(run.groups.map((name, number) => [name, number]));
 

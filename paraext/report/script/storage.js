@@ -4,11 +4,12 @@
 import { run } from "./state.js";
 
 const prefixOf = (identity) => `paraext:${identity}:mark:`;
-const SAVED = `paraext:${run.identity}:saved`;
-const EARLIER = `paraext:page:${location.pathname}`;
+const SAVED_AT_KEY = `paraext:${run.identity}:saved`;
+const EARLIER_REPORTS_KEY = `paraext:page:${location.pathname}`;
 
-// What the action gives, or `otherwise` if storage is refused or full, or holds something else.
-function tried(action, otherwise) {
+// Return what the action gives, or `otherwise` if storage is refused or full, or holds something
+// else.
+function withStorage(action, otherwise) {
   try {
     return action(localStorage) ?? otherwise;
   } catch {
@@ -16,10 +17,12 @@ function tried(action, otherwise) {
   }
 }
 
-const readKey = (key, otherwise) => tried((store) => JSON.parse(store.getItem(key)), otherwise);
+const readKey = (key, otherwise) =>
+  withStorage((store) => JSON.parse(store.getItem(key)), otherwise);
 
+// Store a value, or remove the key if there is none. Return whether that worked.
 function writeKey(key, value) {
-  return tried((store) => {
+  return withStorage((store) => {
     // If the new value does not fit, the old one must not come back.
     store.removeItem(key);
     if (value) store.setItem(key, JSON.stringify(value));
@@ -27,11 +30,11 @@ function writeKey(key, value) {
   }, false);
 }
 
-// An entry has a `record`, the time `at` which it was made, and the verdict that the page had
-// started with as `base`. The oldest is first.
+// A run's stored entries, the oldest first. An entry has its `id`, a `record`, the time `at` which
+// it was made, and the verdict that the page had started with as `base`.
 export function storedEntries(identity = run.identity) {
   const prefix = prefixOf(identity);
-  return tried(Object.keys, [])
+  return withStorage(Object.keys, [])
     .filter((key) => key.startsWith(prefix))
     .map((key) => ({ ...readKey(key), id: key.slice(prefix.length) }))
     .filter(({ record }) => record)
@@ -39,9 +42,10 @@ export function storedEntries(identity = run.identity) {
 }
 
 export const storeEntry = (id, entry) => writeKey(prefixOf(run.identity) + id, entry);
-export const savedAt = () => readKey(SAVED, 0);
-export const storeSavedAt = () => writeKey(SAVED, Date.now());
+export const savedAt = () => readKey(SAVED_AT_KEY, 0);
+export const storeSavedAt = () => writeKey(SAVED_AT_KEY, Date.now());
 
+// Call `react(id, entry)` when another tab changes a mark. A removed entry is null.
 export function onEntryOfOtherTab(react) {
   const prefix = prefixOf(run.identity);
   addEventListener("storage", ({ key }) => {
@@ -50,13 +54,14 @@ export function onEntryOfOtherTab(react) {
 }
 
 // The inputs of the reports that were opened at this address before.
-const identitiesHere = () => readKey(EARLIER, []).filter((own) => own !== run.identity);
+const identitiesHere = () =>
+  readKey(EARLIER_REPORTS_KEY, []).filter((identity) => identity !== run.identity);
 
-// A list for each.
+// A list of entries for each earlier report at this address. It also notes this report there.
 export function entriesOfEarlierReports() {
-  const earlier = identitiesHere().filter((own) => storedEntries(own).length);
-  writeKey(EARLIER, [...earlier, run.identity]);
-  return earlier.map((own) => storedEntries(own));
+  const earlier = identitiesHere().filter((identity) => storedEntries(identity).length);
+  writeKey(EARLIER_REPORTS_KEY, [...earlier, run.identity]);
+  return earlier.map((identity) => storedEntries(identity));
 }
 
-export const forgetEarlierReports = () => writeKey(EARLIER, [run.identity]);
+export const forgetEarlierReports = () => writeKey(EARLIER_REPORTS_KEY, [run.identity]);

@@ -1,21 +1,22 @@
 // The alignment table, with a page of documents at a time.
 
 import { scoreBadge } from "./badges.js";
-import { byId, clamp, element, emit, figure, isolated, setAvailable } from "./dom.js";
-import { linksOf, partnerOf, shownSpans, stands } from "./group.js";
-import { bringIntoWindow, Rolling } from "./rolling.js";
+import { bidiIsolate, byId, clamp, element, emit, formatNumber, setAvailable } from "./dom.js";
+import { isNotRejected, linksOf, partnerOf, shownSpans } from "./group.js";
 import { view } from "./state.js";
-import { LONGEST_IN_CELL, markedText } from "./text.js";
+import { highlightedText, LONGEST_IN_CELL } from "./text.js";
+import { bringIntoWindow, VirtualTable } from "./virtual_table.js";
 
-export const COLUMNS = 8;
-const PAGE = 50;
-export const table = new Rolling(byId("scroller"), drawRow, setTabStop);
-let stressed = new Set(); // The rows of the selected sentence and its partners.
+export const COLUMNS_PER_PAGE = 8;
+const ROWS_PER_PAGE = 50;
+export const table = new VirtualTable(byId("scroller"), drawRow, setTabStop);
+let highlightedRows = new Set(); // The rows of the selected sentence and its partners.
 
-export const pageOf = (column) => column - (column % COLUMNS);
+// The first column of the page of documents that has this column.
+export const pageStart = (column) => column - (column % COLUMNS_PER_PAGE);
 
 function shownColumns() {
-  const length = Math.min(COLUMNS, view.group.documents.length - view.firstColumn);
+  const length = Math.min(COLUMNS_PER_PAGE, view.group.documents.length - view.firstColumn);
   return Array.from({ length }, (_, k) => view.firstColumn + k);
 }
 
@@ -23,44 +24,46 @@ function shownColumns() {
 function listRows() {
   const { group, matches, firstColumn } = view;
   if (matches) return [...new Set(matches.map(({ row }) => row))];
-  const documents = group.documents.slice(firstColumn, firstColumn + COLUMNS);
+  const documents = group.documents.slice(firstColumn, firstColumn + COLUMNS_PER_PAGE);
   return [...new Set(documents.flatMap(({ rows }) => rows))].sort((a, b) => a - b);
 }
 
-// With that row, or the next that is listed, at the top.
-export function drawTable(topRow = 0) {
+// Draw the table with that row, or the next that is listed, at the top.
+export function drawTable(firstRow = 0) {
   const columns = shownColumns();
-  const heading = (title) => element("th", { role: "columnheader", title }, isolated(title));
+  const heading = (title) => element("th", { role: "columnheader", title }, bidiIsolate(title));
   const titles = ["row", ...columns.map((column) => view.group.documents[column].name)];
   byId("table").style.setProperty("--columns", columns.length);
   table.head.replaceChildren(element("tr", { role: "row" }, ...titles.map(heading)));
   const rows = listRows();
-  stressed = stressedRows();
-  table.show(rows, rows.findLastIndex((row) => row < topRow) + 1);
+  highlightedRows = rowsToHighlight();
+  table.show(rows, rows.findLastIndex((row) => row < firstRow) + 1);
 
   const total = view.group.documents.length;
-  const [back, on] = byId("columns").querySelectorAll("button");
-  const range = `${figure(columns[0] + 1)}–${figure(columns.at(-1) + 1)}`;
-  byId("columns").querySelector("span").textContent = `${range} of ${figure(total)} documents`;
-  byId("columns").hidden = total <= COLUMNS;
+  const [back, forward] = byId("columns").querySelectorAll("button");
+  const range = `${formatNumber(columns[0] + 1)}–${formatNumber(columns.at(-1) + 1)}`;
+  byId("columns").querySelector("span").textContent =
+    `${range} of ${formatNumber(total)} documents`;
+  byId("columns").hidden = total <= COLUMNS_PER_PAGE;
   setAvailable(back, columns[0] > 0);
-  setAvailable(on, columns.at(-1) < total - 1);
+  setAvailable(forward, columns.at(-1) < total - 1);
   byId("row").max = view.group.rows.length - 1;
-  byId("row").parentElement.hidden = view.group.rows.length <= PAGE;
+  byId("row").parentElement.hidden = view.group.rows.length <= ROWS_PER_PAGE;
 }
 
-export const topRow = () => table.items[table.top()];
+export const topRow = () => table.items[table.topPosition()];
 
-function stressedRows() {
+function rowsToHighlight() {
   const { selected } = view;
   const partners = selected?.links.map((link) => partnerOf(link, selected)) ?? [];
   return new Set([selected, ...partners].map((sentence) => sentence?.row));
 }
 
+// Draw again the rows that a change of the selection affects.
 export function drawSelection() {
-  const before = stressed;
-  stressed = stressedRows();
-  table.redraw((row) => before.has(row) || stressed.has(row));
+  const before = highlightedRows;
+  highlightedRows = rowsToHighlight();
+  table.redraw((row) => before.has(row) || highlightedRows.has(row));
 }
 
 function drawRow(row) {
@@ -69,9 +72,10 @@ function drawRow(row) {
   return element("tr", { role: "row" }, header, ...cells);
 }
 
-// A way to a row's matches in other pages of documents.
+// A button that leads to a row's matches in other pages of documents, or null if there are none.
 function otherMatches(row) {
-  const isHidden = (own) => pageOf(own.column) !== view.firstColumn && view.query.isIn(own.text);
+  const isHidden = (sentence) =>
+    pageStart(sentence.column) !== view.firstColumn && view.query.isIn(sentence.text);
   const hidden = view.query ? Object.values(view.group.rows[row]).filter(isHidden) : [];
   if (!hidden.length) return null;
   const next = hidden.find(({ column }) => column > view.firstColumn) ?? hidden[0];
@@ -99,14 +103,16 @@ function drawCell(row, column) {
   const touches = (link) => link.a === selected || link.b === selected;
   const link = sentence !== selected && links.find(touches);
   cell.ariaSelected = String(sentence === selected);
-  cell.classList.toggle("unlinked", !links.some(stands));
+  cell.classList.toggle("unlinked", !links.some(isNotRejected));
   cell.classList.toggle("linking", sentence === view.linking);
   if (link) {
-    cell.classList.toggle("partner", stands(link));
+    cell.classList.toggle("partner", isNotRejected(link));
     cell.append(scoreBadge(link));
   }
   const isActive = ({ pair }) => [pair.a, pair.b].some(({ sentence }) => sentence === selected);
-  cell.append(markedText(sentence.text, shownSpans(sentence, links), isActive, LONGEST_IN_CELL));
+  cell.append(
+    highlightedText(sentence.text, shownSpans(sentence, links), isActive, LONGEST_IN_CELL),
+  );
   return cell;
 }
 
@@ -117,6 +123,8 @@ export const placeOf = (cell) => ({
   row: Number(cell.dataset.row),
   column: Number(cell.dataset.column),
 });
+
+// The cell that Tab reaches: the cursor's if it is rendered, or else the first.
 export const tabStop = () => (view.cursor && cellAt(view.cursor)) ?? table.body.querySelector("td");
 
 function setTabStop() {
@@ -126,9 +134,9 @@ function setTabStop() {
 
 // Turn and scroll to a cell, in a row that the search may have hidden.
 export function revealCell({ row, column }) {
-  if (pageOf(column) !== view.firstColumn) {
+  if (pageStart(column) !== view.firstColumn) {
     const from = topRow();
-    view.firstColumn = pageOf(column);
+    view.firstColumn = pageStart(column);
     drawTable(from);
   }
   if (!table.items.includes(row)) {
@@ -138,6 +146,7 @@ export function revealCell({ row, column }) {
   return table.reveal(table.items.indexOf(row), () => cellAt({ row, column }));
 }
 
+// Scroll the cursor's cell into sight, clear of the links pane.
 export function revealCursor() {
   const pane = byId("selection");
   const covers = getComputedStyle(pane).position === "fixed";
@@ -152,8 +161,8 @@ export function placeAfter({ key, ctrlKey }, { row, column }) {
     ["ArrowDown", [1, 0]],
     ["ArrowLeft", [0, -1]],
     ["ArrowRight", [0, 1]],
-    ["PageUp", [-PAGE, 0]],
-    ["PageDown", [PAGE, 0]],
+    ["PageUp", [-ROWS_PER_PAGE, 0]],
+    ["PageDown", [ROWS_PER_PAGE, 0]],
     ["Home", ends.map((step) => -step)],
     ["End", ends],
   ]);

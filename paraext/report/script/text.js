@@ -1,4 +1,4 @@
-// A text with its fragments and search matches marked, both of which may overlap.
+// A text with its fragments and search matches highlighted, both of which may overlap.
 
 import { element } from "./dom.js";
 import { view } from "./state.js";
@@ -8,42 +8,57 @@ const AROUND_A_MATCH = 60;
 const MOST_LATE_MATCHES = 20;
 const MOST_PARTNERS_IN_TOOLTIP = 8;
 
+// The [start, end] of each match of the search in a text.
 export const matchesIn = (text) =>
   view.query
-    ? [...text.matchAll(view.query.any)].map((own) => [own.index, own.index + own[0].length])
+    ? [...text.matchAll(view.query.any)].map((match) => [
+        match.index,
+        match.index + match[0].length,
+      ])
     : [];
 
-// `isActive` picks the spans to stress. Past `longest`, only what is around a match is kept.
-export function markedText(text, spans = [], isActive = () => true, longest = Infinity) {
-  const found = matchesIn(text);
-  const whole = (edge) => (text.codePointAt(edge - 1) > 0xffff ? edge + 1 : edge);
-  const late = found.filter(([, end]) => end > longest).slice(0, MOST_LATE_MATCHES);
-  const kept = [
+// Make a paragraph with the spans and the search's matches highlighted. A span is as `seenFrom`
+// gives it, and `isActive` picks those to stress. Past `longest`, only what is around a match is
+// kept.
+export function highlightedText(text, spans = [], isActive = () => true, longest = Infinity) {
+  const matches = matchesIn(text);
+  const toCodePointEdge = (edge) => (text.codePointAt(edge - 1) > 0xffff ? edge + 1 : edge);
+  const lateMatches = matches.filter(([, end]) => end > longest).slice(0, MOST_LATE_MATCHES);
+  const keptRanges = [
     [0, longest],
-    ...late.map(([a, b]) => [a - AROUND_A_MATCH, b + AROUND_A_MATCH]),
-  ].map(([start, end]) => [whole(Math.max(start, 0)), whole(Math.min(end, text.length))]);
-  const shown = found.filter(([start]) => within(kept, start));
-  const edges = [[text.length], ...kept, ...shown, ...spans.map(({ own }) => [own.start, own.end])];
+    ...lateMatches.map(([a, b]) => [a - AROUND_A_MATCH, b + AROUND_A_MATCH]),
+  ].map(([start, end]) => [
+    toCodePointEdge(Math.max(start, 0)),
+    toCodePointEdge(Math.min(end, text.length)),
+  ]);
+  const shownMatches = matches.filter(([start]) => within(keptRanges, start));
+  const edges = [
+    [text.length],
+    ...keptRanges,
+    ...shownMatches,
+    ...spans.map(({ side }) => [side.start, side.end]),
+  ];
   const cuts = [...new Set(edges.flat())].sort((a, b) => a - b);
   const paragraph = element("p", { className: "text", dir: "auto" });
   cuts.slice(1).forEach((end, k) => {
     const start = cuts[k];
-    if (!within(kept, start)) {
-      if (within(kept, start - 1)) paragraph.append("…");
+    if (!within(keptRanges, start)) {
+      if (within(keptRanges, start - 1)) paragraph.append("…");
       return;
     }
-    const covering = spans.filter(({ own }) => own.start <= start && end <= own.end);
+    const covering = spans.filter(({ side }) => side.start <= start && end <= side.end);
     let piece = text.slice(start, end);
-    if (within(shown, start)) piece = foundText(piece);
-    paragraph.append(covering.length ? markedSpan(piece, covering, isActive) : piece);
+    if (within(shownMatches, start)) piece = searchHit(piece);
+    paragraph.append(covering.length ? highlightedSpan(piece, covering, isActive) : piece);
   });
   return paragraph;
 }
 
 export const within = (ranges, at) => ranges.some(([start, end]) => start <= at && at < end);
-export const foundText = (piece) => element("b", { className: "found" }, piece);
+export const searchHit = (piece) => element("b", { className: "found" }, piece);
 
-function markedSpan(piece, spans, isActive) {
+// Highlight a piece that these spans cover, with their partners as its tooltip.
+function highlightedSpan(piece, spans, isActive) {
   const partners = new Set(spans.map(({ other }) => `≈ ${other.text}`));
   const title = [...partners].slice(0, MOST_PARTNERS_IN_TOOLTIP).join("\n");
   return element("mark", { title, className: spans.some(isActive) ? "active" : "" }, piece);

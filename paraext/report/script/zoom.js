@@ -1,51 +1,53 @@
 // Zooming and moving the dot plot, by buttons, wheel, keys, dragging or pinching.
 
 import { byId, clamp } from "./dom.js";
-import { dotNear, dotsOn, drawPlot, lens, plotAxes } from "./plot.js";
+import { dotNear, dotsOn, drawPlot, plotAxes, plotWindow } from "./plot.js";
 import { view } from "./state.js";
 
 const FEWEST_SHOWN = 8; // Sentences of the longer document.
-const SLIP = 5; // A pointer that moves fewer pixels has clicked.
-let due = 0;
+const LEAST_DRAG = 5; // A pointer that moves fewer pixels has clicked.
+let pendingFrame = 0;
 
 // Enlarge around a point, then move by so many pixels.
-function adjust(factor, point = {}, move = {}) {
+function zoomAndPan(factor, point = {}, move = {}) {
   const axes = plotAxes();
   const most = Math.max(axes.down.count, axes.across.count) / FEWEST_SHOWN;
-  const zoom = clamp(lens.zoom * factor, 1, most);
+  const zoom = clamp(plotWindow.zoom * factor, 1, most);
   for (const [id, { start, size }] of Object.entries(axes)) {
     const share = id in point ? (point[id] - start) / size : 0.5;
-    const first = lens[id] + share / lens.zoom - (share + (move[id] ?? 0) / size) / zoom;
-    lens[id] = clamp(first, 0, 1 - 1 / zoom);
+    const first =
+      plotWindow[id] + share / plotWindow.zoom - (share + (move[id] ?? 0) / size) / zoom;
+    plotWindow[id] = clamp(first, 0, 1 - 1 / zoom);
   }
-  lens.zoom = zoom;
-  cancelAnimationFrame(due);
-  due = requestAnimationFrame(drawPlot);
+  plotWindow.zoom = zoom;
+  cancelAnimationFrame(pendingFrame);
+  pendingFrame = requestAnimationFrame(drawPlot);
 }
 
-export const resetZoom = () => Object.assign(lens, { zoom: 1, down: 0, across: 0 });
+export const resetZoom = () => Object.assign(plotWindow, { zoom: 1, down: 0, across: 0 });
 const pointOf = ({ offsetX, offsetY }) => ({ down: offsetY, across: offsetX });
-const apart = (p, q) => Math.hypot(p.down - q.down, p.across - q.across);
+const distanceBetween = (p, q) => Math.hypot(p.down - q.down, p.across - q.across);
 
-// Around a dot, so that links stay in sight: the selected sentence's, or the nearest to the middle.
+// Zoom around a dot, so that links stay in sight: the selected sentence's, or the nearest to the
+// middle.
 function zoomBy(factor) {
   const axes = plotAxes();
   const [offsetY, offsetX] = [axes.down, axes.across].map(({ start, size }) => start + size / 2);
   const dot =
     dotsOn(axes).find(({ link }) => link.a === view.selected || link.b === view.selected) ??
     dotNear({ offsetX, offsetY }, Infinity);
-  adjust(factor, dot ? { down: dot.y, across: dot.x } : {});
+  zoomAndPan(factor, dot ? { down: dot.y, across: dot.x } : {});
 }
 
 const PLOT_KEYS = new Map([
   ["+", () => zoomBy(2)],
   ["=", () => zoomBy(2)],
   ["-", () => zoomBy(0.5)],
-  ["0", () => adjust(0)],
-  ["ArrowUp", () => adjust(1, {}, { down: 60 })],
-  ["ArrowDown", () => adjust(1, {}, { down: -60 })],
-  ["ArrowLeft", () => adjust(1, {}, { across: 60 })],
-  ["ArrowRight", () => adjust(1, {}, { across: -60 })],
+  ["0", () => zoomAndPan(0)],
+  ["ArrowUp", () => zoomAndPan(1, {}, { down: 60 })],
+  ["ArrowDown", () => zoomAndPan(1, {}, { down: -60 })],
+  ["ArrowLeft", () => zoomAndPan(1, {}, { across: 60 })],
+  ["ArrowRight", () => zoomAndPan(1, {}, { across: -60 })],
 ]);
 
 function connectPointers(canvas, choose) {
@@ -59,25 +61,27 @@ function connectPointers(canvas, choose) {
   canvas.onpointermove = (event) => {
     const [from, to] = [pointers.get(event.pointerId), pointOf(event)];
     if (!from) return;
-    const other = [...pointers.values()].find((own) => own !== from);
+    const other = [...pointers.values()].find((point) => point !== from);
     pointers.set(event.pointerId, to);
-    travelled += apart(from, to);
-    if (other) adjust(apart(to, other) / Math.max(apart(from, other), 1), other);
-    else adjust(1, {}, { down: to.down - from.down, across: to.across - from.across });
+    travelled += distanceBetween(from, to);
+    if (other)
+      zoomAndPan(distanceBetween(to, other) / Math.max(distanceBetween(from, other), 1), other);
+    else zoomAndPan(1, {}, { down: to.down - from.down, across: to.across - from.across });
   };
   canvas.onpointerup = canvas.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
   canvas.onclick = (event) => {
-    const dot = travelled < SLIP && dotNear(event);
+    const dot = travelled < LEAST_DRAG && dotNear(event);
     if (dot) choose(dot);
   };
 }
 
+// Connect the plot's controls. `choose` is called with a dot that is clicked.
 export function connectPlot(choose) {
   const canvas = byId("plot");
   connectPointers(canvas, choose);
   canvas.onwheel = (event) => {
     event.preventDefault();
-    adjust(2 ** (-event.deltaY / 200), pointOf(event));
+    zoomAndPan(2 ** (-event.deltaY / 200), pointOf(event));
   };
   canvas.onkeydown = (event) => {
     if (!PLOT_KEYS.has(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -87,7 +91,7 @@ export function connectPlot(choose) {
   byId("zoom-in").onclick = PLOT_KEYS.get("+");
   byId("zoom-out").onclick = PLOT_KEYS.get("-");
   byId("zoom-all").onclick = PLOT_KEYS.get("0");
-  byId("down").onchange = byId("across").onchange = () => adjust(0);
+  byId("down").onchange = byId("across").onchange = () => zoomAndPan(0);
   matchMedia("(prefers-color-scheme: dark)").onchange = drawPlot;
   new ResizeObserver(drawPlot).observe(canvas);
 }

@@ -1,23 +1,24 @@
 // A table that holds only the rows around what is on the screen, and more as it is scrolled.
 
-import { clamp, counted, figure } from "./dom.js";
+import { clamp, formatCount, formatNumber } from "./dom.js";
 
-const STEP = 25;
-const MOST_HELD = 150;
+const ROWS_AT_A_TIME = 25;
+const MOST_RENDERED = 150;
 const MOST_PRINTED = 20_000;
 
-export class Rolling {
+// `drawRow(item, position)` makes an item's row, and `onChange` is called when rows have changed.
+export class VirtualTable {
   items = [];
-  first = 0; // The position of the first row held.
+  first = 0; // The position of the first row that is rendered.
   printing = null; // While it is printed, the position to come back to.
 
   constructor(scroller, drawRow, onChange) {
     Object.assign(this, { scroller, drawRow, onChange });
     this.head = scroller.querySelector("thead");
     this.body = scroller.querySelector("tbody");
-    scroller.onscroll = () => this.roll();
-    new ResizeObserver(() => this.roll()).observe(scroller);
-    addEventListener("beforeprint", () => this.holdAll());
+    scroller.onscroll = () => this.extendRows();
+    new ResizeObserver(() => this.extendRows()).observe(scroller);
+    addEventListener("beforeprint", () => this.renderForPrint());
     addEventListener("afterprint", () => {
       const position = this.printing;
       this.printing = null;
@@ -33,77 +34,85 @@ export class Rolling {
     return this.body.rows[position - this.first];
   }
 
-  // With that position at the top.
+  // Show these items, with the `wanted` position at the top.
   show(items, wanted = 0) {
     const position = clamp(wanted, 0, items.length - 1);
     this.items = items;
-    this.hold(Math.max(0, position - STEP), position + STEP);
+    this.renderRange(Math.max(0, position - ROWS_AT_A_TIME), position + ROWS_AT_A_TIME);
     this.scroller.scrollTop = 0;
-    if (!position) return void requestAnimationFrame(() => this.roll());
-    this.scroller.scrollTop = this.rowAt(position).getBoundingClientRect().top - this.frame().top;
-    this.roll();
+    if (!position) {
+      requestAnimationFrame(() => this.extendRows());
+      return;
+    }
+    this.scroller.scrollTop =
+      this.rowAt(position).getBoundingClientRect().top - this.viewport().top;
+    this.extendRows();
   }
 
-  hold(first, end) {
+  renderRange(first, end) {
     this.first = first;
-    this.body.replaceChildren(...this.drawn(first, end));
-    this.changed();
+    this.body.replaceChildren(...this.drawRows(first, end));
+    this.reportChange();
   }
 
-  holdAll() {
+  renderForPrint() {
     if (!this.scroller.offsetParent || this.printing !== null) return;
-    this.printing = this.top();
-    this.hold(0, MOST_PRINTED);
+    this.printing = this.topPosition();
+    this.renderRange(0, MOST_PRINTED);
   }
 
-  drawn(first, end) {
+  drawRows(first, end) {
     return this.items.slice(first, end).map((item, k) => this.drawRow(item, first + k));
   }
 
+  // Draw again the rendered rows whose items are stale.
   redraw(isStale = () => true) {
     for (let position = this.first; position < this.end; position++) {
       const item = this.items[position];
       if (isStale(item)) this.rowAt(position).replaceWith(this.drawRow(item, position));
     }
-    this.changed();
+    this.reportChange();
   }
 
-  changed() {
-    const rest = this.items.length - this.end;
+  // Update the notes on an empty table and on rows not rendered, and call `onChange`.
+  reportChange() {
+    const remaining = this.items.length - this.end;
     const foot = this.scroller.querySelector(".foot");
-    const more = `${counted(rest, "more row")} of ${figure(this.items.length)}`;
+    const more = `${formatCount(remaining, "more row")} of ${formatNumber(this.items.length)}`;
     foot.textContent = this.printing === null ? `${more}…` : `Not printed: ${more}.`;
-    foot.hidden = !rest;
+    foot.hidden = !remaining;
     this.scroller.querySelector(".empty").hidden = this.items.length > 0;
     this.onChange();
   }
 
-  roll() {
+  // Render more rows at the end that scrolling nears, and drop some at the other, so that nothing
+  // on the screen moves.
+  extendRows() {
     const { scroller, body } = this;
     const { scrollTop, clientHeight, scrollHeight } = scroller;
     if (!clientHeight || this.printing !== null) return;
     const down = this.end < this.items.length && scrollHeight - scrollTop < 2 * clientHeight;
     if (!down && !(this.first > 0 && scrollTop < clientHeight)) return;
-    const anchor = this.rowAt(this.top());
-    const before = anchor.getBoundingClientRect().top;
+    const firstVisible = this.rowAt(this.topPosition());
+    const before = firstVisible.getBoundingClientRect().top;
     // A very tall window needs more than the usual number.
-    const most = Math.max(MOST_HELD, clientHeight / 6);
+    const most = Math.max(MOST_RENDERED, clientHeight / 6);
     if (down) {
-      body.append(...this.drawn(this.end, this.end + STEP));
+      body.append(...this.drawRows(this.end, this.end + ROWS_AT_A_TIME));
       for (; body.rows.length > most; this.first++) body.firstChild.remove();
     } else {
-      const first = Math.max(0, this.first - STEP);
-      body.prepend(...this.drawn(first, this.first));
+      const first = Math.max(0, this.first - ROWS_AT_A_TIME);
+      body.prepend(...this.drawRows(first, this.first));
       this.first = first;
       while (body.rows.length > most) body.lastChild.remove();
     }
-    scroller.scrollTop += anchor.getBoundingClientRect().top - before;
-    this.changed();
-    requestAnimationFrame(() => this.roll());
+    scroller.scrollTop += firstVisible.getBoundingClientRect().top - before;
+    this.reportChange();
+    requestAnimationFrame(() => this.extendRows());
   }
 
-  // What the sticky header and row numbers leave of the scroller.
-  frame() {
+  // The box that the sticky header and row numbers leave of the scroller.
+  viewport() {
     const { top, left } = this.scroller.getBoundingClientRect();
     const corner = this.head.querySelector("th")?.getBoundingClientRect();
     return {
@@ -114,8 +123,9 @@ export class Rolling {
     };
   }
 
-  top() {
-    const edge = this.frame().top + 2;
+  // The position of the first row in sight.
+  topPosition() {
+    const edge = this.viewport().top + 2;
     const rows = [...this.body.rows];
     const above = rows.findIndex((row) => row.getBoundingClientRect().bottom > edge);
     return this.first + Math.max(above, 0);
@@ -125,16 +135,19 @@ export class Rolling {
   reveal(position, partOf = (row) => row.firstChild, ahead = 0) {
     if (!this.rowAt(position)) this.show(this.items, position);
     const part = partOf(this.rowAt(position));
-    const [box, frame] = [part.getBoundingClientRect(), this.frame()];
-    const bottom = frame.bottom - ahead * (frame.bottom - frame.top);
+    const [box, viewport] = [part.getBoundingClientRect(), this.viewport()];
+    const bottom = viewport.bottom - ahead * (viewport.bottom - viewport.top);
     const shift = (start, end) => Math.min(start, Math.max(end, 0));
-    const left = part.matches("td") ? shift(box.left - frame.left, box.right - frame.right) : 0;
-    this.scroller.scrollBy(left, shift(box.top - frame.top, box.bottom - bottom));
+    const left = part.matches("td")
+      ? shift(box.left - viewport.left, box.right - viewport.right)
+      : 0;
+    this.scroller.scrollBy(left, shift(box.top - viewport.top, box.bottom - bottom));
     return part;
   }
 }
 
-// On a narrow screen the page scrolls too, and the links pane covers its lower part.
+// Scroll the window until a node is above `floor`. On a narrow screen the page scrolls too, and the
+// links pane covers its lower part.
 export function bringIntoWindow(node, floor = innerHeight) {
   const { top, bottom } = node.getBoundingClientRect();
   scrollBy(0, Math.min(top, Math.max(bottom - floor, 0)));
