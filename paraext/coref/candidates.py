@@ -19,7 +19,8 @@ VAGUE = lexicon.INDEFINITES | lexicon.QUANTIFIERS | lexicon.DEMONSTRATIVES
 class Candidate:
     """A noun phrase, which has an `entity`, or a pronoun, which has a `gender`.
 
-    `belief` gives the probability of each entity that it may stand for.
+    `word` is its head, and `label` the words that could replace a pronoun. `belief` gives the
+    probability of each entity that it may stand for.
     """
 
     sentence: int
@@ -34,15 +35,16 @@ class Candidate:
 
 
 def find_candidates(sentences: Sequence[Sentence]) -> list[list[Candidate]]:
-    """For each sentence, in the order of their head words."""
-    cast, found = Cast(), []
-    for index, (sentence, quoted) in enumerate(zip(sentences, _quoted(sentences), strict=True)):
-        found.append(list(_in_sentence(cast, sentence, index, quoted)))
-    return found
+    """List each sentence's noun phrases and pronouns, in the order of their head words."""
+    cast = Cast()
+    return [
+        list(_in_sentence(cast, sentence, index, quoted))
+        for index, (sentence, quoted) in enumerate(zip(sentences, _quoted(sentences), strict=True))
+    ]
 
 
 def _quoted(sentences: Sequence[Sentence]) -> Iterator[list[bool]]:
-    """Whether each word stands between double quotes."""
+    """Yield, for each sentence, whether each word stands between double quotes."""
     inside = False
     for sentence in sentences:
         if QUOTES.isdisjoint(sentence.words):
@@ -61,6 +63,7 @@ def _quoted(sentences: Sequence[Sentence]) -> Iterator[list[bool]]:
 def _in_sentence(
     cast: Cast, sentence: Sentence, index: int, quoted: list[bool]
 ) -> Iterator[Candidate]:
+    """Yield the candidates of sentence `index`. "Ann and Bob" also gives one for the two."""
     parse = sentence.parse
     nouns: dict[int, Candidate] = {}
     coordinated = {parse.heads[word] for word, name in enumerate(parse.relations) if name == "cc"}
@@ -73,23 +76,22 @@ def _in_sentence(
             candidate.gender = gender
         else:
             if pos == "PROPN" and not sentence.words[word].islower():
-                label = Mention(index, _name_start(sentence, word), word + 1)
-                entity, candidate.named = cast.by_name(sentence, label), True
-                candidate.label = label
+                candidate.label = Mention(index, _name_start(sentence, word), word + 1)
+                candidate.named = True
+                entity = cast.by_name(sentence, candidate.label)
             elif pos in NOUNS and form not in lexicon.INDEFINITES:
                 candidate.label = Mention(index, word, word + 1)
                 entity = cast.by_noun(sentence, candidate.label)
             else:
                 entity = Entity(_vague_kind(form))
-            other = nouns.get(syntax.described(parse, word))
-            if (
-                other
-                and other.entity
-                and (same := cast.equate(other.entity, entity, sentence, word))
-            ):
-                entity = other.entity = same
-                other.belief = {same: 1.0}
-            candidate.entity, candidate.belief = entity, {entity: 1.0}
+            described = nouns.get(syntax.described(parse, word))
+            if described and described.entity:
+                merged = cast.equate(described.entity, entity, sentence, word)
+                if merged:
+                    entity = described.entity = merged
+                    described.belief = {merged: 1.0}
+            candidate.entity = entity
+            candidate.belief = {entity: 1.0}
             nouns[word] = candidate
         yield candidate
         if word in coordinated and parse.dependents(word, "conj"):
@@ -98,6 +100,7 @@ def _in_sentence(
 
 
 def _heads_phrase(sentence: Sentence, word: int) -> bool:
+    """Tell whether a noun, or a vague word such as "someone", heads a possible antecedent."""
     parse, form = sentence.parse, sentence.forms[word]
     if parse.pos[word] in NOUNS:
         return (
@@ -119,10 +122,12 @@ def _vague_kind(form: str) -> Kind:
 
 
 def _name_start(sentence: Sentence, head: int) -> int:
-    parse, words, start = sentence.parse, sentence.words, head
+    """Find the first word of the name that ends at `head`."""
+    parse, words = sentence.parse, sentence.words
+    start = head
     while start > max(0, head - LONGEST_NAME):
         hyphen = start > 1 and words[start - 1] == "-" and not sentence.spaced[start - 1]
-        before = start - 1 - hyphen
+        before = start - 2 if hyphen else start - 1
         inside = parse.relations[before] == "compound" and before < parse.heads[before] <= head
         if not (words[before][:1].isupper() and (hyphen or inside)):
             break

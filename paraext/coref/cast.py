@@ -18,24 +18,29 @@ class Cast:
         self._nouns: dict[tuple[str, bool], Entity] = {}
 
     def by_name(self, sentence: Sentence, label: Mention) -> Entity:
+        """Find the entity that has this name, or add one."""
         parse, head = sentence.parse, label.end - 1
         words = [form.rstrip(".") for form in sentence.forms[label.start : label.end]]
         kind = "people" if parse.tags[head] == "NNPS" else name_kind(words)
-        bare = [word for word in words[:-1] if word not in TITLES] + words[-1:]
-        key = " ".join(bare), kind
-        entity = self._names.get(key) or self._namesake(bare, kind) or Entity(kind, label, True)
-        self._names[key] = self._parts[bare[0]] = self._parts[bare[-1]] = entity
+        untitled = [word for word in words[:-1] if word not in TITLES] + words[-1:]
+        key = " ".join(untitled), kind
+        entity = self._names.get(key) or self._namesake(untitled, kind)
+        if entity is None:
+            entity = Entity(kind, label, named=True)
+        self._names[key] = self._parts[untitled[0]] = self._parts[untitled[-1]] = entity
         _refine(entity, "person" if kind == "name" and syntax.acts(parse, head) else kind)
         return entity
 
-    def _namesake(self, bare: list[str], kind: Kind) -> Entity | None:
-        """The entity that a name of one word is short for."""
-        entity = self._parts.get(bare[0]) if len(bare) == 1 else None
+    def _namesake(self, untitled: list[str], kind: Kind) -> Entity | None:
+        """Find the entity that a name of one word is short for."""
+        entity = self._parts.get(untitled[0]) if len(untitled) == 1 else None
         return entity if entity and _compatible(entity.kind, kind) else None
 
     def by_noun(self, sentence: Sentence, label: Mention) -> Entity:
+        """Find the entity that this noun refers back to, or add one, as for "a pilot"."""
         parse, head = sentence.parse, label.start
-        key = lemma, plural = _noun_key(sentence, head)
+        key = _noun_key(sentence, head)
+        lemma, plural = key
         determiners = [sentence.forms[word] for word in parse.dependents(head, "det")]
         entity = self._nouns.get(key)
         if entity and entity.named:
@@ -49,13 +54,15 @@ class Cast:
         return entity
 
     def equate(self, first: Entity, second: Entity, sentence: Sentence, word: int) -> Entity | None:
-        """Join "Ann" and "a pilot", in either order; `word` heads the second."""
+        """Merge a name and a noun, such as "Ann" and "a pilot", in either order.
+
+        `word` heads the second. Returns the named entity, or None if the two cannot be one.
+        """
         if first.named == second.named or not _compatible(first.kind, second.kind):
             return None
         name, noun = (first, second) if first.named else (second, first)
-        key = _noun_key(
-            sentence, word if noun is second else syntax.described(sentence.parse, word)
-        )
+        noun_head = word if noun is second else syntax.described(sentence.parse, word)
+        key = _noun_key(sentence, noun_head)
         if noun.kind not in ("thing", "agent") or key[0] in lexicon.PLACES:
             _refine(name, noun.kind)
         self._nouns[key] = name
@@ -63,6 +70,7 @@ class Cast:
 
 
 def _refine(entity: Entity, kind: Kind) -> None:
+    """Narrow the entity's kind, if `kind` says more."""
     if entity.kind == "name" or (entity.kind == "person" and kind in ("he", "she")):
         entity.kind = kind
 
@@ -72,4 +80,5 @@ def _noun_key(sentence: Sentence, word: int) -> tuple[str, bool]:
 
 
 def _compatible(a: Kind, b: Kind) -> bool:
+    """Tell whether some pronoun agrees with both kinds."""
     return any(gender in AGREEING[b] for gender in AGREEING[a])

@@ -36,7 +36,10 @@ AGREEING: dict[Kind, tuple[Gender, ...]] = {
 
 @dataclass(eq=False)
 class Entity:
-    """`label` is what replaces its pronouns; "Ann and Bob" and "someone" have none."""
+    """A person or thing that a document talks about.
+
+    `label` is what replaces its pronouns; "Ann and Bob" and "someone" have none.
+    """
 
     kind: Kind
     label: Mention | None = None
@@ -45,15 +48,17 @@ class Entity:
     votes: dict[Gender, float] = field(default_factory=dict)
 
     def vote(self, gender: Gender, weight: float) -> None:
+        """Add to the evidence that the entity has this gender."""
         self.votes[gender] = self.votes.get(gender, 0.0) + weight
 
     def share(self, gender: Gender) -> float:
-        """Of the pronouns that seem to stand for it, the smoothed share that has this gender."""
+        """Give this gender's smoothed share of the pronouns that seem to stand for the entity."""
         return (self.votes.get(gender, 0.0) + 0.3) / (sum(self.votes.values()) + 0.6)
 
 
 def noun_kind(lemma: str, plural: bool) -> Kind:
-    """
+    """Tell what kind of entity a common noun names.
+
     >>> [noun_kind(word, False) for word in ("aunt", "fisherman", "pilot", "fox", "gate")]
     ['she', 'he', 'person', 'creature', 'thing']
     """
@@ -74,7 +79,7 @@ def noun_kind(lemma: str, plural: bool) -> Kind:
 
 
 def name_kind(words: list[str]) -> Kind:
-    """From a name's titles, its first name or its last word, in lower case.
+    """Tell a name's kind from its titles, its first name or its last word, all in lower case.
 
     >>> [name_kind(name.split()) for name in ("mrs john dee", "dr dee", "dee river", "dee")]
     ['she', 'person', 'thing', 'name']
@@ -85,12 +90,12 @@ def name_kind(words: list[str]) -> Kind:
         return "she"
     if words[-1] in lexicon.GROUPS:
         return "group"
-    known = words[0] in lexicon.MALE_NAMES or words[0] in lexicon.FEMALE_NAMES
+    has_first_name = words[0] in lexicon.MALE_NAMES or words[0] in lexicon.FEMALE_NAMES
     kinds = [noun_kind(word, False) for word in words]
     if (
         len(words) > 1
         and words[-1] in lexicon.PLACES
-        and not known
+        and not has_first_name
         and kinds[0] in ("thing", "agent")
     ):
         return "thing"

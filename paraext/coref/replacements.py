@@ -23,19 +23,28 @@ class Replacement(NamedTuple):
 
 
 class Doubtful(Replacement):
-    """Likely enough to compare words by, but not to stand in the text."""
+    """A replacement that is likely enough to compare words by, but not to stand in the text."""
 
 
 class Resolver(Protocol):
+    """A pronoun resolver."""
+
     def __call__(self, document: Sequence[Sentence], /) -> list[Replacement]:
-        """The sentences are parsed."""
+        """Find the replacements for a document, whose sentences are parsed."""
 
 
-def replace_pronouns(sentences: Sequence[Sentence], found: list[Replacement]) -> list[Sentence]:
+def replace_pronouns(
+    sentences: Sequence[Sentence], replacements: list[Replacement]
+) -> list[Sentence]:
+    """Put the heads of their antecedents in the place of pronouns (Regneri & Wang, section 5.1)."""
     named = list(sentences)
-    for replacement in found:
-        (index, word, _), antecedent = replacement
+    for replacement in replacements:
+        pronoun, antecedent = replacement
+        index, word, _end = pronoun
         source = sentences[antecedent.sentence]
-        name = "" if isinstance(replacement, Doubtful) else name_of(source, *antecedent[1:])
+        if isinstance(replacement, Doubtful):
+            name = ""
+        else:
+            name = name_of(source, antecedent.start, antecedent.end)
         named[index] = named[index].with_name(word, name, source.words[antecedent.end - 1])
     return named

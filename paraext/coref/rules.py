@@ -20,12 +20,14 @@ REFLEXIVE = ("self", "selves")
 Chooser = Callable[[Candidate, list[Option]], dict[Entity, float]]
 
 
-def _likeliest(_: Candidate, options: list[Option]) -> dict[Entity, float]:
+def _choose_likeliest(_: Candidate, options: list[Option]) -> dict[Entity, float]:
     return likeliest(options)
 
 
 def resolve(
-    sentences: Sequence[Sentence], weights: Weights | None = None, choose: Chooser = _likeliest
+    sentences: Sequence[Sentence],
+    weights: Weights | None = None,
+    choose: Chooser = _choose_likeliest,
 ) -> list[Replacement]:
     """Find the replacements for a parsed document's third-person pronouns, in their order."""
     weights = fitted("pronouns") if weights is None else weights
@@ -33,9 +35,9 @@ def resolve(
     _guess_genders(sentences, candidates)
     recent: dict[Gender, deque[Candidate]] = defaultdict(lambda: deque(maxlen=WINDOW))
     replacements = []
-    for sentence, found in zip(sentences, candidates, strict=True):
-        here = {candidate.word: candidate for candidate in found}
-        for candidate in found:
+    for sentence, in_sentence in zip(sentences, candidates, strict=True):
+        by_head = {candidate.word: candidate for candidate in in_sentence}
+        for candidate in in_sentence:
             word, entity, gender = candidate.word, candidate.entity, candidate.gender
             if entity:
                 entity.mentions += 1
@@ -43,20 +45,21 @@ def resolve(
                     entity.label = candidate.label
                 for agreeing in AGREEING[entity.kind]:
                     recent[agreeing].appendleft(candidate)
-            elif gender and _refers(sentence, word):
-                context = Context(sentence.parse, candidate, gender, here, weights)
+            elif gender and _needs_antecedent(sentence, word):
+                context = Context(sentence.parse, candidate, gender, by_head, weights)
                 candidate.belief = choose(candidate, context.options(recent[gender]))
                 recent[gender].appendleft(candidate)
                 best, probability = next(iter(candidate.belief.items()))
                 best.vote(gender, probability**2 / 2)
                 if best.label and probability >= CONFIDENCE:
                     pronoun = Mention(candidate.sentence, word, word + 1)
-                    kind = Replacement if probability >= SURE else Doubtful
-                    replacements.append(kind(pronoun, best.label))
+                    replacement_type = Replacement if probability >= SURE else Doubtful
+                    replacements.append(replacement_type(pronoun, best.label))
     return replacements
 
 
-def _refers(sentence: Sentence, pronoun: int) -> bool:
+def _needs_antecedent(sentence: Sentence, pronoun: int) -> bool:
+    """Tell whether a pronoun is neither an empty "it" nor a reflexive."""
     form = sentence.forms[pronoun]
     if form == "it" and syntax.is_empty_it(sentence.parse, pronoun):
         return False
@@ -66,9 +69,10 @@ def _refers(sentence: Sentence, pronoun: int) -> bool:
 def _guess_genders(sentences: Sequence[Sentence], candidates: list[list[Candidate]]) -> None:
     """Let each pronoun vote on the gender of the subject before it, so later text helps earlier."""
     subject = None
-    for sentence, found in zip(sentences, candidates, strict=True):
-        for candidate in found:
-            gender, is_subject = candidate.gender, candidate.role.endswith("subject")
+    for sentence, in_sentence in zip(sentences, candidates, strict=True):
+        for candidate in in_sentence:
+            gender = candidate.gender
+            is_subject = candidate.role.endswith("subject")
             if gender and subject and subject.entity and gender in AGREEING[subject.entity.kind]:
                 distance = candidate.sentence - subject.sentence
                 if distance <= 1 and candidate.quoted == subject.quoted:

@@ -11,7 +11,7 @@ from paraext.trees import Parse
 from paraext.weights import Weights
 
 UNSEEN: dict[Gender, Kind] = {"he": "he", "she": "she", "it": "thing", "they": "people"}
-KEPT = 3  # Entities that a pronoun passes on to later pronouns.
+MOST_ENTITIES = 3  # Entities that a pronoun passes on to later pronouns.
 FURTHEST = 4  # Sentences back, beyond which all count alike.
 BARRED = 0.01  # What is left of the odds that syntax rules out, since a parse can be wrong.
 BACK = [f"{count} back" for count in range(FURTHEST + 1)]
@@ -22,7 +22,7 @@ Option = tuple[Entity, float, float]
 
 
 class Context:
-    """A pronoun's place in its sentence, whose candidates are `here` by their head words.
+    """A pronoun's place in its sentence, whose candidates are in `by_head` by their head words.
 
     The `weights` are only added up and scaled. So the fitting can give a unit vector for each, and
     get an option's cues in the place of its log odds.
@@ -33,10 +33,13 @@ class Context:
         parse: Parse,
         pronoun: Candidate,
         gender: Gender,
-        here: dict[int, Candidate],
+        by_head: dict[int, Candidate],
         weights: Weights,
     ) -> None:
-        self._pronoun, self._gender, self._here, self._weights = pronoun, gender, here, weights
+        self._pronoun = pronoun
+        self._gender = gender
+        self._by_head = by_head
+        self._weights = weights
         self._ancestors = syntax.ancestors(parse, pronoun.word)
         self._subjects = syntax.subjects_above(parse, pronoun.word)
         self._objects = [
@@ -50,39 +53,42 @@ class Context:
         ]
         self._barred: dict[Entity, float] = {}
         for word in syntax.disjoint(parse, pronoun.word):
-            if word in here:
-                self._barred |= here[word].belief
+            if word in by_head:
+                self._barred |= by_head[word].belief
 
     def options(self, recent: Iterable[Candidate]) -> list[Option]:
-        """Weigh the agreeing candidates, given latest first, after a referent that is none."""
+        """Weigh the agreeing candidates, which are given latest first.
+
+        The first option is an entity that the text has not mentioned.
+        """
         weights, barred = self._weights, self._barred
         options = [(Entity(UNSEEN[self._gender]), 1.0, weights[f"unseen {self._gender}"])]
-        shift = 0  # The latest sentence that turns to a named person.
+        topic_shift = 0  # The latest sentence that turns to a named person.
         for rank, candidate in enumerate([*self._following(), *recent], 1):
-            odds = self._salience(candidate) + weights["rank"] * log(rank)
-            if candidate.sentence < shift:
-                odds += weights["before topic shift"]
+            log_odds = self._salience(candidate) + weights["rank"] * log(rank)
+            if candidate.sentence < topic_shift:
+                log_odds += weights["before topic shift"]
             elif candidate.named and self._shifts_topic(candidate):
-                shift = candidate.sentence
+                topic_shift = candidate.sentence
             for entity, belief in candidate.belief.items():
                 prior = belief * (1 - (1 - BARRED) * barred[entity]) if entity in barred else belief
-                options.append((entity, prior, odds + self._fit(entity, candidate)))
+                options.append((entity, prior, log_odds + self._agreement(entity, candidate)))
         return options
 
     def _following(self) -> list[Candidate]:
-        """The subject that the pronoun may look ahead to: "When she came, Ann sat down"."""
+        """Find the subjects that the pronoun may look ahead to: "When she came, Ann sat down"."""
         return [
             later
             for word in self._subjects[:2]
             if word > self._pronoun.word
             and word not in self._ancestors
-            and (later := self._here.get(word))
+            and (later := self._by_head.get(word))
             and later.entity
             and self._gender in AGREEING[later.entity.kind]
         ]
 
     def _shifts_topic(self, candidate: Candidate) -> bool:
-        """Whether a name is that of a person, as the subject of an earlier sentence."""
+        """Tell whether a name is that of a person, as the subject of an earlier sentence."""
         return (
             candidate.role == "main subject"
             and candidate.sentence < self._pronoun.sentence
@@ -94,19 +100,22 @@ class Context:
         )
 
     def _salience(self, candidate: Candidate) -> float:
+        """Add up the cues of a candidate's role and of its place relative to the pronoun."""
         pronoun, weights = self._pronoun, self._weights
         back = pronoun.sentence - candidate.sentence
-        odds = weights["role " + candidate.role] + weights[BACK[back if back < FURTHEST else -1]]
+        log_odds = (
+            weights["role " + candidate.role] + weights[BACK[back if back < FURTHEST else -1]]
+        )
         if candidate.gender:
-            odds += weights["pronoun"]
+            log_odds += weights["pronoun"]
         if candidate.quoted != pronoun.quoted:
-            odds += weights["across quotes"]
+            log_odds += weights["across quotes"]
         if not back:
             if position := self._position(candidate.word):
-                odds += weights[position]
+                log_odds += weights[position]
         elif pronoun.role in SUBJECTS and candidate.role in SUBJECTS:
-            odds += weights["both subjects"]
-        return odds
+            log_odds += weights["both subjects"]
+        return log_odds
 
     def _position(self, word: int) -> str | None:
         """Name the place of a candidate in the pronoun's own sentence."""
@@ -121,16 +130,18 @@ class Context:
             return "addressee"
         return "object above" if word in self._objects else None
 
-    def _fit(self, entity: Entity, candidate: Candidate) -> float:
-        weights, odds = self._weights, 0.0
+    def _agreement(self, entity: Entity, candidate: Candidate) -> float:
+        """Add up the cues of how well the entity itself suits the pronoun."""
+        weights = self._weights
+        log_odds = 0.0
         if entity.kind in OF_UNSURE_GENDER:
-            odds += weights["share"] * log(entity.share(self._gender))
+            log_odds += weights["share"] * log(entity.share(self._gender))
         if not candidate.gender:
-            odds += weights[f"{entity.kind} as {self._gender}"]
-            odds += weights["mentions"] * log(1 + entity.mentions)
+            log_odds += weights[f"{entity.kind} as {self._gender}"]
+            log_odds += weights["mentions"] * log(1 + entity.mentions)
         if not entity.label:
-            odds += weights["unseen again" if candidate.gender else "vague"]
-        return odds
+            log_odds += weights["unseen again" if candidate.gender else "vague"]
+        return log_odds
 
 
 def likeliest(options: Iterable[Option]) -> dict[Entity, float]:
@@ -140,4 +151,4 @@ def likeliest(options: Iterable[Option]) -> dict[Entity, float]:
         odds[entity] = odds.get(entity, 0.0) + prior * exp(log_odds)
     total = sum(odds.values())
     ranked = sorted(odds.items(), key=itemgetter(1), reverse=True)
-    return {entity: value / total for entity, value in ranked[:KEPT]}
+    return {entity: value / total for entity, value in ranked[:MOST_ENTITIES]}

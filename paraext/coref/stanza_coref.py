@@ -12,24 +12,29 @@ PRONOUNS |= {"they", "them", "their", "theirs"}
 
 
 class StanzaResolver:
-    """Call it with one parsed document at a time: Stanza would chain across several."""
+    """Stanza's pronoun resolver.
+
+    Call it with one parsed document at a time: Stanza would chain across several.
+    """
 
     def __init__(self, folder: str | None, device: str = CPU) -> None:
         self._pipeline = StanzaPipeline(["coref"], folder, device, coref_use_zeros=False)
         self.revision = self._pipeline.revision
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Replacement]:
-        kept = [index for index, sentence in enumerate(sentences) if sentence.words]
-        if not kept:
+        with_words = [index for index, sentence in enumerate(sentences) if sentence.words]
+        if not with_words:
             return []
-        found: dict[Mention, Mention] = {}
-        for chain in self._pipeline([sentences[index] for index in kept]).coref:
-            mentions = [Mention(kept[m.sentence], m.start_word, m.end_word) for m in chain.mentions]
+        antecedents: dict[Mention, Mention] = {}
+        for chain in self._pipeline([sentences[index] for index in with_words]).coref:
+            mentions = [
+                Mention(with_words[m.sentence], m.start_word, m.end_word) for m in chain.mentions
+            ]
             if antecedent := _antecedent(sentences, mentions, chain.representative_index):
                 for mention in mentions:
                     if _is_pronoun(sentences[mention.sentence], mention):
-                        found.setdefault(mention, antecedent)
-        return [Replacement(*pair) for pair in sorted(found.items())]
+                        antecedents.setdefault(mention, antecedent)
+        return [Replacement(*pair) for pair in sorted(antecedents.items())]
 
 
 def _is_pronoun(sentence: Sentence, mention: Mention) -> bool:
@@ -39,15 +44,18 @@ def _is_pronoun(sentence: Sentence, mention: Mention) -> bool:
 def _antecedent(
     sentences: Sequence[Sentence], mentions: list[Mention], representative: int | None
 ) -> Mention | None:
-    """From the representative mention or, if no noun heads it, the first mention that one does."""
+    """Find the head noun of a chain's representative mention (Regneri & Wang, section 5.1).
+
+    If no noun heads that mention, the first mention that a noun does head is taken.
+    """
     if representative is not None:
         mentions = [mentions[representative], *mentions]
-    heads = (_noun(sentences[mention.sentence], mention) for mention in mentions)
+    heads = (_head_noun(sentences[mention.sentence], mention) for mention in mentions)
     return next(filter(None, heads), None)
 
 
-def _noun(sentence: Sentence, mention: Mention) -> Mention | None:
-    """The head noun, or the name that ends in it. "Ann and Bob" has no one head."""
+def _head_noun(sentence: Sentence, mention: Mention) -> Mention | None:
+    """Find a mention's head noun, or the name that ends in it. "Ann and Bob" has no one head."""
     parse, inside = sentence.parse, range(mention.start, mention.end)
     words = (word for word in parse.top_down if word in inside and parse.relations[word] != "punct")
     head = next(words, None)

@@ -8,6 +8,7 @@ CLAUSES = ("ccomp", "xcomp", "advcl", "csubj")
 
 
 def role(parse: Parse, word: int) -> str:
+    """Name a noun phrase's grammatical role, as the weights' "role" cues do."""
     relation, head = parse.relations[word], parse.heads[word]
     if relation == "nsubj":
         return "main subject" if parse.relations[head] in ("root", "conj") else "subject"
@@ -22,41 +23,42 @@ def role(parse: Parse, word: int) -> str:
 
 
 def ancestors(parse: Parse, word: int) -> list[int]:
-    """Nearest first."""
-    found: list[int] = []
-    while (word := parse.heads[word]) >= 0 and len(found) < DEEPEST:
-        found.append(word)
-    return found
+    """List a word's heads towards the root, nearest first, and at most DEEPEST of them."""
+    heads: list[int] = []
+    while (word := parse.heads[word]) >= 0 and len(heads) < DEEPEST:
+        heads.append(word)
+    return heads
 
 
 def subjects_above(parse: Parse, word: int) -> list[int]:
-    """The subjects of the clauses that hold a word, innermost first; "who" yields its noun."""
-    found = []
+    """List the subjects of the clauses that hold a word, innermost first. "who" gives its noun."""
+    subjects = []
     for head in ancestors(parse, word):
         for subject in parse.dependents(head, "nsubj")[-1:]:
             relative = parse.relations[head] == "relcl" and parse.tags[subject].startswith("W")
             if subject != word:
-                found.append(parse.heads[head] if relative else subject)
-    return found
+                subjects.append(parse.heads[head] if relative else subject)
+    return subjects
 
 
 def disjoint(parse: Parse, word: int) -> list[int]:
-    """The words of its sentence that cannot share a pronoun's referent.
+    """List the words of a pronoun's sentence that cannot share its referent.
 
     They are "Ann" in "Ann saw her", "she and Ann", "she said that Ann left" and "her friend Ann".
     """
     relation, head = parse.relations[word], parse.heads[word]
-    found = parse.dependents(word, "conj") + _coarguments(parse, word)
+    barred = parse.dependents(word, "conj") + _coarguments(parse, word)
     if relation in ("poss", "conj"):
-        found.append(head)
+        barred.append(head)
     elif relation == "nsubj":
         for phrase in parse.dependents(head, "prep", "ccomp", "xcomp"):
             if phrase > word:
-                found += parse.dependents(phrase, "pobj", "nsubj", "obj")
-    return [other for other in found if other != word]
+                barred += parse.dependents(phrase, "pobj", "nsubj", "obj")
+    return [other for other in barred if other != word]
 
 
 def _coarguments(parse: Parse, word: int) -> list[int]:
+    """List the subjects and objects of a word's verb, with a subject that it takes from above."""
     relation, verb = parse.relations[word], parse.heads[word]
     if relation == "pobj" and parse.lemmas[verb] not in lexicon.PLACE_PREPOSITIONS:
         verb = parse.heads[verb]
@@ -64,19 +66,22 @@ def _coarguments(parse: Parse, word: int) -> list[int]:
         return []
     if verb < 0 or parse.pos[verb] in ("NOUN", "PROPN"):
         return []
-    found = parse.dependents(verb, "nsubj", "obj", "iobj")
+    arguments = parse.dependents(verb, "nsubj", "obj", "iobj")
     for head in ancestors(parse, verb):
         if parse.dependents(verb, "nsubj") or parse.relations[verb] not in ("conj", *CLAUSES):
             break
         if parse.relations[verb] == "xcomp" and (objects := parse.dependents(head, "obj")):
-            return found + objects
+            return arguments + objects
         verb = head
-        found += parse.dependents(verb, "nsubj")
-    return found
+        arguments += parse.dependents(verb, "nsubj")
+    return arguments
 
 
 def described(parse: Parse, word: int) -> int:
-    """The noun that this one renames, or -1: "Ann, a cook", "Ann is a cook", "a cook named Ann"."""
+    """Find the noun that this one describes, or -1.
+
+    The patterns are "Ann, a cook", "Ann is a cook" and "a cook named Ann".
+    """
     relation, head = parse.relations[word], parse.heads[word]
     if relation == "appos":
         return head
@@ -89,7 +94,7 @@ def described(parse: Parse, word: int) -> int:
 
 
 def acts(parse: Parse, word: int) -> bool:
-    """Whether the word is the subject of something that people do."""
+    """Tell whether the word is the subject of something that people do."""
     head = parse.heads[word]
     return (
         parse.relations[word] == "nsubj"
@@ -99,7 +104,7 @@ def acts(parse: Parse, word: int) -> bool:
 
 
 def is_empty_it(parse: Parse, word: int) -> bool:
-    """Whether an "it" stands for no noun: "it rains", "it is hard to say", "find it odd that"."""
+    """Tell whether "it" stands for no noun: "it rains", "it is hard to say", "find it odd that"."""
     relation, head = parse.relations[word], parse.heads[word]
     if relation == "expl":
         return True

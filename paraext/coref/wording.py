@@ -11,13 +11,20 @@ CLITICS = frozenset(["'re", "'ve", "'ll", "'d", "all", "both", "each"])
 
 
 def resolved(sentence: Sentence, start: int, end: int) -> str:
-    """A span of words. A referent is named once, and not at all if the span has named it."""
+    """Write a span of words with names in the place of its replaced pronouns.
+
+    A referent is named once, and not at all if the span has named it.
+    """
     first, last = sentence.offsets(start, end)
-    parts, inside = [], range(start, end)
+    inside = range(start, end)
+    parts = []
     named = {sentence.stems[word] for word in inside if word not in sentence.replaced}
     for word in filter(sentence.replaced.__contains__, inside):
         if sentence.stems[word] not in named and _can_stand(sentence, word):
-            parts += [sentence.text[first : sentence.spans[word][0]], _fitted(sentence, word)]
+            parts += [
+                sentence.text[first : sentence.spans[word][0]],
+                _inflected_name(sentence, word),
+            ]
             first = sentence.spans[word][1]
         # After a pronoun that stays, a name would read as someone else's.
         named.add(sentence.stems[word])
@@ -25,30 +32,34 @@ def resolved(sentence: Sentence, start: int, end: int) -> str:
 
 
 def name_of(sentence: Sentence, start: int, end: int) -> str:
-    """A mention as it reads on its own: a noun gets "the", and a name keeps the one that it has."""
-    text, head, parse = sentence.text[slice(*sentence.offsets(start, end))], end - 1, sentence.parse
+    """Write a mention as it reads alone: a noun gets "the", and a name keeps the one it has."""
+    text = sentence.text[slice(*sentence.offsets(start, end))]
+    parse = sentence.parse
+    head = end - 1
     if parse.pos[head] == "PROPN" and not text.islower():
-        articled = any(sentence.forms[word] == "the" for word in parse.dependents(head, "det"))
-        return f"the {text}" if articled else text
+        has_article = any(sentence.forms[word] == "the" for word in parse.dependents(head, "det"))
+        return f"the {text}" if has_article else text
     return f"the {text.lower() if text.istitle() else text}"
 
 
 def _can_stand(sentence: Sentence, word: int) -> bool:
+    """Tell whether the sentence still reads as English with the name in this pronoun's place."""
     following = sentence.words[word + 1 : word + 2]
-    if not sentence.replaced[word] or any(plain(own).lower() in CLITICS for own in following):
+    if not sentence.replaced[word] or any(plain(token).lower() in CLITICS for token in following):
         return False
     if _is_possessive(sentence, word):
         return following not in (["own"], ["way"])
     subjects = syntax.subjects_above(sentence.parse, word)[:1]
-    own_subject = any(sentence.stems[subject] == sentence.stems[word] for subject in subjects)
-    return not (own_subject and fold(sentence.words[word]) in OBJECTS and word not in subjects)
+    same_as_subject = any(sentence.stems[subject] == sentence.stems[word] for subject in subjects)
+    return not (same_as_subject and fold(sentence.words[word]) in OBJECTS and word not in subjects)
 
 
 def _is_possessive(sentence: Sentence, word: int) -> bool:
     return sentence.parse.tags[word] == "PRP$" or fold(sentence.words[word]) in POSSESSIVES
 
 
-def _fitted(sentence: Sentence, word: int) -> str:
+def _inflected_name(sentence: Sentence, word: int) -> str:
+    """Give a pronoun's name the pronoun's possessive ending and capital."""
     name, pronoun = sentence.replaced[word], sentence.words[word]
     if _is_possessive(sentence, word):
         name += "'" if pronoun.lower().startswith("their") and name.endswith("s") else "'s"

@@ -44,10 +44,11 @@ BLOCK = 512  # Links that one thread searches at a time.
 
 
 class Candidates(NamedTuple):
-    """For each: its link and spans, the KINDS of its two phrases, its triviality and its features.
+    """Pairs of phrases that may become fragments.
 
-    It is RENUMBERED if it only writes a number in another way, and TRIVIAL if it only inflects,
-    adds words, changes a small word or names a pronoun.
+    `questions` has each one's link and spans, and `kinds` the KINDS of its phrases (candidates ×
+    2). Its `triviality` is RENUMBERED if it only writes a number in another way, and TRIVIAL if it
+    only inflects, adds words, changes a small word or names a pronoun.
     """
 
     questions: Questions
@@ -56,6 +57,7 @@ class Candidates(NamedTuple):
     features: Features
 
     def only(self, chosen: Ints) -> "Candidates":
+        """Take the candidates at these indices."""
         features = {name: values[chosen] for name, values in self.features.items()}
         kinds, triviality = self.kinds[chosen], self.triviality[chosen]
         return Candidates(self.questions.only(chosen), kinds, triviality, features)
@@ -63,31 +65,34 @@ class Candidates(NamedTuple):
 
 def candidates(pairs: AlignedPairs, *, keep_trivial: bool = False) -> Candidates:
     """Find the candidates of a group's links, whose sentences are parsed."""
-    table, nodes = pairs.table, syntax_table(pairs.table.sentences)
+    table = pairs.table
+    nodes = syntax_table(table.sentences)
     phrases, phrase_starts = _constituents.phrases(nodes, table.starts)
-    found = _search(pairs, phrases, table.bounds_in(phrase_starts))
-    links, both = found[:, 0].copy(), phrases[found[:, 1:]]
-    spans = both[:, :, [START, END]].reshape(-1, 4)
+    rows = _search(pairs, phrases, table.bounds_in(phrase_starts))
+    links = rows[:, 0].copy()
+    phrase_pairs = phrases[rows[:, 1:]]  # Candidates × 2 × a phrase's columns.
+    spans = phrase_pairs[:, :, [START, END]].reshape(-1, 4)
     triviality = _triviality.classify(table.words, nodes, table.bounds[links], spans)
 
-    kept = np.flatnonzero((triviality != TRIVIAL) | keep_trivial)
-    questions = Questions(table, links, spans).only(kept)
+    wanted = np.flatnonzero((triviality != TRIVIAL) | keep_trivial)
+    questions = Questions(table, links, spans).only(wanted)
     features = overlap.features(pairs, questions.links, questions.spans)
-    described = _candidates.describe(pairs.arrays, phrases, found[kept], features["parallel"])
-    features |= zip(SYNTAX_FEATURES, described.T, strict=True)
-    return Candidates(questions, both[kept, :, KIND], triviality[kept], features)
+    syntax_values = _candidates.describe(pairs.arrays, phrases, rows[wanted], features["parallel"])
+    features |= zip(SYNTAX_FEATURES, syntax_values.T, strict=True)
+    return Candidates(questions, phrase_pairs[wanted, :, KIND], triviality[wanted], features)
 
 
 def _search(pairs: AlignedPairs, phrases: Ints, phrase_bounds: Ints) -> Ints:
-    """Give a row to each two phrases that word links join: their link, and their two indices."""
-    arrays, blocks = pairs.arrays, blocks_of(len(pairs), BLOCK)
+    """Find each two phrases that word links join: rows of their link and their two indices."""
+    arrays = pairs.arrays
+    blocks = blocks_of(len(pairs), BLOCK)
 
     def search(block: slice) -> Ints:
-        found = _candidates.search(
+        rows = _candidates.search(
             arrays.part(block), phrases, phrase_bounds[block], COMPATIBLE, overlap.MOST_LEAKAGE
         )
-        found[:, 0] += block.start
-        return found
+        rows[:, 0] += block.start
+        return rows
 
     parts = spread(search, blocks, worth=len(blocks) > 1)
     return np.concatenate([np.empty((0, 3), np.int64), *parts])

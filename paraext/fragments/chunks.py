@@ -7,7 +7,7 @@ INSIDE = frozenset(["det", "poss", "case", "amod", "nummod", "compound", "aux", 
 
 
 def chunk_heads(parse: Parse) -> list[int]:
-    """For each word, the head of its noun group or verb group; any other word is its own."""
+    """Give each word the head of its noun group or verb group, and any other word itself."""
     heads = list(range(len(parse.heads)))
     for word in parse.top_down:
         head, relation = parse.heads[word], parse.relations[word]
@@ -17,8 +17,8 @@ def chunk_heads(parse: Parse) -> list[int]:
     return heads
 
 
-def snapped(heads: list[int], span: WordSpan) -> WordSpan:
-    """Widened so that it cuts no chunk."""
+def widen_to_chunks(heads: list[int], span: WordSpan) -> WordSpan:
+    """Widen a span until it cuts no chunk (Regneri & Wang, section 5.2)."""
     start, end = span
     while 0 < start < end and heads[start - 1] == heads[start]:
         start -= 1

@@ -11,14 +11,19 @@ from paraext.words.aligned import AlignedPairs
 
 
 class Cutter(Protocol):
+    """The function of a fragment rule."""
+
     def __call__(
         self, pairs: AlignedPairs, judges: Judges, min_score: float, /
     ) -> list[list[Match]]:
-        """The fragments of each of a group's links, with their relations."""
+        """Cut the fragments of each of a group's links, and give them their relations."""
 
 
 class Rule(NamedTuple):
-    """With `crosses`, names are also learnt across links: aliases, and those of pronouns."""
+    """A way to cut fragments, with its default least score and whether it needs parses.
+
+    With `crosses`, names are also learnt across links: aliases, and those of pronouns.
+    """
 
     cut: Cutter
     min_score: float = 0.0
@@ -26,17 +31,23 @@ class Rule(NamedTuple):
     crosses: bool = False
 
 
-def _each(find: Finder, pairs: AlignedPairs, judges: Judges, lowest: float) -> list[list[Match]]:
-    """For a rule that reads one link at a time, and keeps a pair whatever its relation."""
-    found = [[m for m in find(own.a, own.b, own.links) if m.score >= lowest] for own in pairs]
-    verdicts = iter(of_spans(judges, pairs, [[(m.a, m.b) for m in own] for own in found]))
-    return [[match._replace(relation=next(verdicts)[0]) for match in own] for own in found]
+def _cut_each_link(
+    find: Finder, pairs: AlignedPairs, judges: Judges, min_score: float
+) -> list[list[Match]]:
+    """Apply a rule that reads one link at a time, and keep each match whatever its relation."""
+    by_link = [
+        [match for match in find(pair.a, pair.b, pair.links) if match.score >= min_score]
+        for pair in pairs
+    ]
+    spans = [[(match.a, match.b) for match in matches] for matches in by_link]
+    relations = (relation for relation, _meaning in of_spans(judges, pairs, spans))
+    return [[match._replace(relation=next(relations)) for match in matches] for matches in by_link]
 
 
 RULES = {
     "phrase": Rule(phrase.phrase, phrase.THRESHOLD, crosses=True),
-    "vp": Rule(partial(_each, vp.vp)),
-    "chunk": Rule(partial(_each, smoothing.chunk)),
-    "lcs": Rule(partial(_each, smoothing.lcs)),
-    "ngram": Rule(partial(_each, smoothing.ngram), parses=False),
+    "vp": Rule(partial(_cut_each_link, vp.vp)),
+    "chunk": Rule(partial(_cut_each_link, smoothing.chunk)),
+    "lcs": Rule(partial(_cut_each_link, smoothing.lcs)),
+    "ngram": Rule(partial(_cut_each_link, smoothing.ngram), parses=False),
 }

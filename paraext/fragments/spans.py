@@ -23,16 +23,20 @@ Finder = Callable[[Sentence, Sentence, WordLinks], list[Match]]
 
 
 def words_in(sentence: Sentence, span: WordSpan) -> list[str]:
-    """The forms to compare. A replaced "his" has no "'s" of its own, so that is left out."""
+    """List a span's forms to compare, without punctuation.
+
+    "'s" is left out too, as a replaced "his" has none of its own.
+    """
     return [form for form in sentence.forms[span[0] : span[1]] if is_word(form) and form != "'s"]
 
 
 def whole(sentence: Sentence, span: WordSpan) -> bool:
+    """Tell whether a span holds all of its sentence but punctuation."""
     return not any(map(is_word, sentence.forms[: span[0]] + sentence.forms[span[1] :]))
 
 
 def trimmed(sentence: Sentence, start: int, end: int) -> WordSpan:
-    """Without punctuation at either end."""
+    """Drop the punctuation at either end of a span."""
     while start < end and not is_word(sentence.forms[start]):
         start += 1
     while start < end and not is_word(sentence.forms[end - 1]):
@@ -41,12 +45,12 @@ def trimmed(sentence: Sentence, start: int, end: int) -> WordSpan:
 
 
 def subsumed(x: list[str], y: list[str]) -> bool:
-    """Whether one stands whole inside the other."""
+    """Tell whether either list of words stands whole inside the other."""
     short, long = sorted((x, y), key=len)
     return "\0".join(["", *short, ""]) in "\0".join(["", *long, ""]) or not short
 
 
 def support(links: WordLinks, a: WordSpan, b: WordSpan) -> float:
-    """The mean association of the words in two spans, with unlinked words at 0."""
+    """Average the associations of the words in two spans, with unlinked words at 0."""
     values = links.a[a[0] : a[1]].tolist() + links.b[b[0] : b[1]].tolist()
     return float(sum(value for value in values if value > 0) / len(values))

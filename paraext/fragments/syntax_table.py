@@ -107,11 +107,11 @@ BY_TAG = _flags_of(
 )
 BY_LEMMA = _flags_of({Node.OF: "of"})
 BY_FORM = _flags_of({Node.AND: "and", Node.OPENING: "(", Node.CLOSING: ")", Node.QUOTE: '"'})
-Described = tuple[str, str, str, str, str]  # Relation, part of speech, tag, lemma and form.
+Annotation = tuple[str, str, str, str, str]  # Relation, part of speech, tag, lemma and form.
 
 
 def syntax_table(sentences: Sequence[Sentence]) -> Ints:
-    """Give each word of parsed sentences a row.
+    """Give each word of parsed sentences a row: words × 5.
 
     Its columns are the word's HEAD within its sentence, the number of its ROLE, its FLAGS, and a
     hash of its LEMMA, with the LEMMA_SCALE by which that shifts a hash that it is appended to.
@@ -119,8 +119,8 @@ def syntax_table(sentences: Sequence[Sentence]) -> Ints:
     lengths = np.array([len(sentence.words) for sentence in sentences], np.int64)
     if lengths.tolist() != [len(sentence.parse.heads) for sentence in sentences]:
         raise InputError("a parse needs an entry for each word of its sentence")
-    described = chain.from_iterable(map(_described, sentences))
-    rows = bytearray().join(map(_ROWS.__getitem__, described))
+    annotations = chain.from_iterable(map(_annotations, sentences))
+    rows = bytearray().join(map(_ROWS.__getitem__, annotations))
     table = np.frombuffer(rows, np.int64).reshape(-1, LEMMA_SCALE + 1)
     heads = chain.from_iterable(sentence.parse.heads for sentence in sentences)
     table[:, HEAD] = np.fromiter(heads, np.int64, len(table))
@@ -129,16 +129,18 @@ def syntax_table(sentences: Sequence[Sentence]) -> Ints:
     return table
 
 
-def _described(sentence: Sentence) -> Iterator[Described]:
-    """A replaced pronoun has its name for a lemma."""
-    parse, lemmas = sentence.parse, list(sentence.parse.lemmas)
+def _annotations(sentence: Sentence) -> Iterator[Annotation]:
+    """Give each word's annotation. A replaced pronoun has its name for a lemma."""
+    parse = sentence.parse
+    lemmas = list(parse.lemmas)
     for word in sentence.replaced:
         lemmas[word] = sentence.forms[word]
     return zip(parse.relations, parse.pos, parse.tags, lemmas, sentence.forms, strict=True)
 
 
-def _row(described: Described) -> bytes:
-    relation, pos, tag, lemma, form = described
+def _row(annotation: Annotation) -> bytes:
+    """Pack a word's row, with 0 for its HEAD."""
+    relation, pos, tag, lemma, form = annotation
     flags = BY_RELATION.get(relation, 0) | BY_POS.get(pos, 0) | BY_TAG.get(tag, 0)
     flags |= BY_LEMMA.get(lemma, 0) | BY_FORM.get(form, 0)
     if is_word(form):
@@ -151,11 +153,14 @@ def _row(described: Described) -> bytes:
 
 
 def _hash(lemma: str) -> tuple[int, int]:
+    """Hash a lemma's stem: its LEMMA and LEMMA_SCALE."""
     value, scale = 0, 1
     for letter in stem(spelt(lemma)).encode(errors="surrogatepass"):
-        value, scale = (value * BASE + letter) % MODULUS, scale * BASE % MODULUS
+        value = (value * BASE + letter) % MODULUS
+        scale = scale * BASE % MODULUS
     return value, scale
 
 
 _COUNTED, _SAYS = Node.COUNTED.value, Node.SAYS.value
-_ROWS, _HASHES = Memo(_row, 1 << 16), Memo(_hash, 1 << 16)
+_ROWS = Memo(_row, 1 << 16)
+_HASHES = Memo(_hash, 1 << 16)

@@ -33,25 +33,31 @@ OPPOSITES = frozenset(
 
 
 def vetoed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan, *, judged: bool = True) -> bool:
-    """Where a judge is to read the pair, it tells "impossible" from "invaluable"."""
+    """Tell whether any veto drops the pair of span `x` in `a` and span `y` in `b`.
+
+    With `judged`, negating prefixes are left to the judge, which tells "impossible" from
+    "invaluable".
+    """
     opposed = partial(contradictory, prefixes=not judged)
     tests = opposed, miscounted, renamed, swapped
     return any(test(a, x, b, y) for test in tests)
 
 
 def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan, prefixes: bool) -> bool:
-    """Whether negations and opposites flip the meaning an odd number of times."""
-    opposites = _opposites(a.parse.lemmas[slice(*x)], b.parse.lemmas[slice(*y)], prefixes)
-    return (opposites + _negations(a, x) + _negations(b, y)) % 2 == 1
+    """Tell whether negations and opposites flip the meaning an odd number of times."""
+    opposites = _count_opposites(a.parse.lemmas[slice(*x)], b.parse.lemmas[slice(*y)], prefixes)
+    return (opposites + _count_negations(a, x) + _count_negations(b, y)) % 2 == 1
 
 
 def contradict(left: list[str], right: list[str]) -> bool:
-    """`contradictory` and `miscounted`, as far as the words show without a parse."""
-    flips = _opposites(left, right, prefixes=True) + sum(form in NEGATIONS for form in left + right)
+    """Apply `contradictory` and `miscounted` to lists of words, as far as no parse is needed."""
+    flips = _count_opposites(left, right, prefixes=True) + sum(
+        form in NEGATIONS for form in left + right
+    )
     return flips % 2 == 1 or numbers(left) != numbers(right)
 
 
-def _negations(sentence: Sentence, span: WordSpan) -> int:
+def _count_negations(sentence: Sentence, span: WordSpan) -> int:
     forms, lemmas = sentence.forms, sentence.parse.lemmas
     return sum(
         forms[word] in NEGATIONS
@@ -61,82 +67,104 @@ def _negations(sentence: Sentence, span: WordSpan) -> int:
 
 
 def miscounted(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """Whether each side has a number that the other lacks, or a noun is counted differently."""
+    """Tell whether the spans' numbers conflict.
+
+    They do if each side has a number that the other lacks, if a noun is counted differently, or if
+    one side has more minus signs.
+    """
     if not any(map(is_numeral, a.forms[slice(*x)] + b.forms[slice(*y)])):
         return False
-    own, other = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
-    left, right = _counts(a, x), _counts(b, y)
-    differ = any(left[noun] != right[noun] for noun in left.keys() & right.keys())
-    return differ or bool(own - other and other - own) or _signs(a, x) != _signs(b, y)
+    a_numbers, b_numbers = numbers(a.forms[slice(*x)]), numbers(b.forms[slice(*y)])
+    a_counts, b_counts = _noun_counts(a, x), _noun_counts(b, y)
+    return (
+        any(a_counts[noun] != b_counts[noun] for noun in a_counts.keys() & b_counts.keys())
+        or bool(a_numbers - b_numbers and b_numbers - a_numbers)
+        or _count_minus_signs(a, x) != _count_minus_signs(b, y)
+    )
 
 
-def _signs(sentence: Sentence, span: WordSpan) -> int:
+def _count_minus_signs(sentence: Sentence, span: WordSpan) -> int:
     return len(MINUS.findall(sentence.text, *sentence.offsets(*span)))
 
 
-def _counts(sentence: Sentence, span: WordSpan) -> dict[str, set[float]]:
-    parse, counts = sentence.parse, {}
+def _noun_counts(sentence: Sentence, span: WordSpan) -> dict[str, set[float]]:
+    """Map each counted noun's lemma to its numbers. "a" and "an" count 1."""
+    parse = sentence.parse
+    counts = {}
     for word in range(*span):
-        if counted := parse.dependents(word, "nummod"):
-            counts[parse.lemmas[word]] = numbers(sentence.forms[_first(parse, counted[0]) : word])
+        if numerals := parse.dependents(word, "nummod"):
+            start = _leftmost(parse, numerals[0])
+            counts[parse.lemmas[word]] = numbers(sentence.forms[start:word])
         elif any(sentence.forms[k] in ("a", "an") for k in parse.dependents(word, "det")):
             counts[parse.lemmas[word]] = {1.0}
     return {noun: values for noun, values in counts.items() if values}
 
 
-def _first(parse: Parse, word: int) -> int:
+def _leftmost(parse: Parse, word: int) -> int:
+    """Find the first word of a word's subtree."""
     first = word
     while children := parse.children[word]:
-        first = min(first, word := children[0])
+        word = children[0]
+        first = min(first, word)
     return first
 
 
 def renamed(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """Whether each side has a name that is like nothing in the other sentence."""
+    """Tell whether each side has a name that is like nothing in the other sentence."""
+    return _has_unmatched_name(a, x, b) and _has_unmatched_name(b, y, a)
 
-    def stranger(own: Sentence, span: WordSpan, other: Sentence) -> bool:
-        def known(word: int) -> bool:
-            name = own.forms[word]
-            return own.words[word].isupper() or bool(get_close_matches(name, other.forms, 1, 0.6))
 
-        parse = own.parse
-        named = (w for w in range(*span) if parse.pos[w] == "PROPN" and own.words[w][:1].isupper())
-        return any(
-            not any(map(known, [word, *parse.dependents(word, "compound")]))
-            for word in named
-            if parse.relations[word] != "compound" and own.forms[word] not in other.forms
-        )
+def _has_unmatched_name(sentence: Sentence, span: WordSpan, other: Sentence) -> bool:
+    parse, words, forms = sentence.parse, sentence.words, sentence.forms
 
-    return stranger(a, x, b) and stranger(b, y, a)
+    def may_match(word: int) -> bool:
+        """Tell whether a word is an acronym, or is spelt much like one in the other sentence."""
+        return words[word].isupper() or bool(get_close_matches(forms[word], other.forms, 1, 0.6))
+
+    names = (
+        word for word in range(*span) if parse.pos[word] == "PROPN" and words[word][:1].isupper()
+    )
+    return any(
+        not any(map(may_match, [word, *parse.dependents(word, "compound")]))
+        for word in names
+        if parse.relations[word] != "compound" and forms[word] not in other.forms
+    )
 
 
 def swapped(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan) -> bool:
-    """Whether one who acts on another in one span is acted on by that other in the second."""
-    return not _deeds(a, x).isdisjoint((q, p) for p, q in _deeds(b, y))
+    """Tell whether one who acts on another in one span is acted on by that other in the second."""
+    reversed_in_b = ((patient, agent) for agent, patient in _agents_and_patients(b, y))
+    return not _agents_and_patients(a, x).isdisjoint(reversed_in_b)
 
 
-def _deeds(sentence: Sentence, span: WordSpan) -> set[tuple[str, str]]:
-    parse, stems, found = sentence.parse, sentence.stems, set()
+def _agents_and_patients(sentence: Sentence, span: WordSpan) -> set[tuple[str, str]]:
+    """Find who acts on whom in a span, in the active or the passive, as pairs of stems."""
+    parse, stems = sentence.parse, sentence.stems
+    pairs = set()
     for subject in range(*span):
         verb = parse.heads[subject]
         if parse.relations[subject] == "nsubj" and span[0] <= verb < span[1]:
-            found |= {
+            pairs |= {
                 (stems[subject], stems[word]) for word in parse.dependents(verb, "obj", "iobj")
             }
             for by in parse.dependents(verb, "prep"):
                 if parse.tags[verb] == "VBN" and sentence.forms[by] == "by":
-                    found |= {(stems[word], stems[subject]) for word in parse.children[by]}
-    return {(p, q) for p, q in found if p != q}
+                    pairs |= {(stems[word], stems[subject]) for word in parse.children[by]}
+    return {(agent, patient) for agent, patient in pairs if agent != patient}
 
 
-def _opposites(left: list[str], right: list[str], prefixes: bool) -> int:
-    own, other = set(left), set(right)
-    pairs = product(own - other, other - own)
-    return sum((stem(p), stem(q)) in OPPOSITES or (prefixes and _negated(p, q)) for p, q in pairs)
+def _count_opposites(left: list[str], right: list[str], prefixes: bool) -> int:
+    """Count the pairs of opposites among the words that only one side has."""
+    a_words, b_words = set(left), set(right)
+    pairs = product(a_words - b_words, b_words - a_words)
+    return sum(
+        (stem(a), stem(b)) in OPPOSITES or (prefixes and _differ_by_prefix(a, b)) for a, b in pairs
+    )
 
 
-def _negated(p: str, q: str) -> bool:
+def _differ_by_prefix(a: str, b: str) -> bool:
+    """Tell whether either word is the other with a negating prefix."""
     return any(
         NEGATING_PREFIX.match(word) and stem(NEGATING_PREFIX.sub("", word)) == stem(other)
-        for word, other in ((p, q), (q, p))
+        for word, other in ((a, b), (b, a))
     )

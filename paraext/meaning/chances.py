@@ -22,58 +22,65 @@ BENEFIT_OF_DOUBT = 0.1
 
 
 class Judges(NamedTuple):
-    """`aligner` names the weights for word links alone. `judges` come cheapest first."""
+    """The sources of evidence on meaning: a word aligner, and any judges.
+
+    `aligner` names the weights for word links alone. The judges come cheapest first.
+    """
 
     aligner: str
     judges: Sequence[Judge] = ()
 
     @property
     def name(self) -> str:
+        """The name of the weights for the word links with the last judge, if there is one."""
         return self.judges[-1].source(self.aligner) if self.judges else self.aligner
 
 
 def model(kind: str, source: str) -> ClassWeights:
+    """Load the weights for a kind of span and a source of evidence."""
     return fitted(f"{kind}, {source}")
 
 
 def odds_of(weights: ClassWeights, features: Features) -> Floats:
-    """Weigh the features: a row for each pair, and a column for each class."""
+    """Weigh the features into log odds against the last class: pairs × (classes - 1)."""
     matrix = np.array([weights[name] for name in features])
-    odds: Floats = np.array(list(features.values())).T @ matrix + weights["bias"]
-    return odds
+    logits: Floats = np.array(list(features.values())).T @ matrix + weights["bias"]
+    return logits
 
 
 def chances_of(weights: ClassWeights, features: Features) -> Floats:
-    """A row for each pair, and a column for each of CLASSES."""
-    odds = odds_of(weights, features)
-    odds = np.column_stack([odds, np.zeros(len(odds))])
-    shares: Floats = np.exp(odds - odds.max(1, keepdims=True))
-    shares /= shares.sum(1, keepdims=True)
+    """Compute the probability of each class: pairs × CLASSES."""
+    logits = odds_of(weights, features)
+    logits = np.column_stack([logits, np.zeros(len(logits))])
+    chances: Floats = np.exp(logits - logits.max(1, keepdims=True))
+    chances /= chances.sum(1, keepdims=True)
     if "contradiction" in features:
-        kept = uncontradicted(features)
-        shares *= kept[:, None]
-        shares[:, IRRELEVANT] += 1 - kept
-    return shares
+        consistent = uncontradicted(features)
+        chances *= consistent[:, None]
+        chances[:, IRRELEVANT] += 1 - consistent
+    return chances
 
 
 def uncontradicted(features: Features) -> Floats:
-    """A judge that finds more against a pair than for it has the last word.
+    """Compute the chance that each pair holds no contradiction.
 
-    Retellings seldom differ in one word alone, so fitted weights would let "a red dress" pass
-    for "a blue dress" where all else links.
+    A judge that finds more against a pair than for it has the last word. Retellings seldom differ
+    in one word alone, so fitted weights would let "a red dress" pass for "a blue dress" where all
+    else links.
     """
     support = np.maximum(features["entails, a"], features["entails, b"]) + BENEFIT_OF_DOUBT
     return np.asarray(1 / (1 + (features["contradiction"] / support) ** 4))
 
 
 def judge_features(evidence: Floats) -> Features:
-    forth, back, contradiction, similarity = evidence.T
+    """Turn a judge's evidence (pairs × EVIDENCE) into features."""
+    a_entails, b_entails, contradiction, similarity = evidence.T
     return {
-        "entails, a": forth,
-        "entails, b": back,
-        "odds of entailing, a": log_odds(forth),
-        "odds of entailing, b": log_odds(back),
-        "both entail": np.minimum(forth, back),
+        "entails, a": a_entails,
+        "entails, b": b_entails,
+        "odds of entailing, a": log_odds(a_entails),
+        "odds of entailing, b": log_odds(b_entails),
+        "both entail": np.minimum(a_entails, b_entails),
         "contradiction": contradiction,
         "odds of contradiction": log_odds(contradiction),
         "similarity": similarity,
@@ -81,7 +88,10 @@ def judge_features(evidence: Floats) -> Features:
 
 
 def span_features(judges: Judges, pairs: AlignedPairs, links: Ints, spans: Ints) -> Features:
-    """Describe each row of two spans' starts and ends, in the pair that `links` names for it."""
+    """Compute the features of pairs of spans, from the word links and the last judge.
+
+    Each row of `spans` has two starts and ends, in the pair that `links` names for it.
+    """
     features = overlap.features(pairs, links, spans)
     if judges.judges:
         features |= judge_features(judges.judges[-1](Questions(pairs.table, links, spans)))
@@ -89,19 +99,19 @@ def span_features(judges: Judges, pairs: AlignedPairs, links: Ints, spans: Ints)
 
 
 def meaning_of(chances: Floats) -> Floats:
-    """The chance that one says what the other says, or part of it."""
+    """Give each pair's chance that one side says what the other says, or part of it."""
     meaning: Floats = 1 - chances[:, IRRELEVANT]
     return meaning
 
 
 def containment_of(chances: Floats) -> Floats:
-    """The chance that one says all that the other says."""
+    """Give each pair's chance that one side says all that the other says."""
     containment: Floats = chances[:, :OVERLAP].sum(1)
     return containment
 
 
 def relations_of(chances: Floats, least: float = 0) -> list[Relation]:
-    """`other` where that is likelier than not, and else the likeliest of the rest.
+    """Choose each pair's relation: `other` if likelier than not, else the likeliest of the rest.
 
     With a chance below `least`, an equivalence gives way to the weaker claim that one says more.
     """

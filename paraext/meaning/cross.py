@@ -25,61 +25,69 @@ POSSESSIVES = frozenset(["his", "its", "their"])
 
 
 class CrossEncoders:
-    """They read the two spans together, without the sentences around them."""
+    """A judge whose models read the two spans together, without the sentences around them."""
 
     name = "cross"
 
     def __init__(self, device: str = CPU) -> None:
-        self._models = [_loaded(name, device) for name in (ENTAILMENT, SIMILARITY)]
-        self._lock, self._batch = threading.Lock(), 16 if device == CPU else 512
-        self.revision = " ".join(f"{name}@{own}" for name, own in REVISIONS.items())
+        self._models = [_load_model(name, device) for name in (ENTAILMENT, SIMILARITY)]
+        self._lock = threading.Lock()
+        self._batch_size = 16 if device == CPU else 512
+        self.revision = " ".join(f"{name}@{revision}" for name, revision in REVISIONS.items())
 
     def source(self, aligner: str) -> str:
+        """Name this judge's weights."""
         return self.name  # Its weights are fitted with the vec aligner, and serve for any.
 
     def __call__(self, questions: Questions) -> Floats:
         return self.of_texts([(said(a, x), said(b, y)) for a, x, b, y in questions.listed()])
 
     def of_texts(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """Give each pair of texts a row of EVIDENCE: pairs × 4."""
         if not pairs:
             return np.empty((0, len(EVIDENCE)), np.float32)
         entailment, similarity = self._models
         both_ways = [*pairs, *(pair[::-1] for pair in pairs)]
         labels = entailment.config.label2id
-        forth, back = np.split(self._read(entailment, both_ways, apply_softmax=True), 2)
+        forward, backward = np.split(self._predict(entailment, both_ways, apply_softmax=True), 2)
         return np.column_stack(
             [
-                *(own[:, labels["entailment"]] for own in (forth, back)),
-                (forth + back)[:, labels["contradiction"]] / 2,
-                self._read(similarity, [min(pair, pair[::-1]) for pair in pairs]),
+                forward[:, labels["entailment"]],
+                backward[:, labels["entailment"]],
+                (forward + backward)[:, labels["contradiction"]] / 2,
+                self._predict(similarity, [min(pair, pair[::-1]) for pair in pairs]),
             ]
         )
 
-    def _read(self, model: Any, pairs: list[tuple[str, str]], **options: bool) -> Floats:
-        """Batches follow from the set of pairs, since padding changes the last bits."""
+    def _predict(self, model: Any, pairs: list[tuple[str, str]], **options: bool) -> Floats:
+        """Run a model on each pair of texts.
+
+        Batches follow from the set of pairs, since padding changes the last bits.
+        """
         distinct = sorted(set(pairs), key=lambda pair: (len(pair[0]) + len(pair[1]), pair))
         with self._lock, one_torch_thread():
-            found = model.predict(
-                distinct, batch_size=self._batch, show_progress_bar=False, **options
+            predictions = model.predict(
+                distinct, batch_size=self._batch_size, show_progress_bar=False, **options
             )
         rows = {pair: row for row, pair in enumerate(distinct)}
-        return np.asarray(found, np.float32)[[rows[pair] for pair in pairs]]
+        return np.asarray(predictions, np.float32)[[rows[pair] for pair in pairs]]
 
 
 def said(sentence: Sentence, span: WordSpan) -> str:
-    """The span's text, with the one name that each replaced pronoun or alias compares as."""
+    """Write a span's text, with the one name that each replaced pronoun or alias compares as."""
     first, last = sentence.offsets(*span)
     parts = []
     for word in filter(sentence.replaced.__contains__, range(*span)):
         tag = sentence.known_parse and sentence.parse.tags[word]
-        owns = tag == "PRP$" or sentence.words[word].lower() in POSSESSIVES
+        possessive = tag == "PRP$" or sentence.words[word].lower() in POSSESSIVES
         parts += [sentence.text[first : sentence.spans[word][0]], sentence.forms[word].title()]
-        parts += ["'s"] * owns
+        if possessive:
+            parts.append("'s")
         first = sentence.spans[word][1]
     return " ".join(plain(cleaned("".join(parts) + sentence.text[first:last])).split())
 
 
-def _loaded(name: str, device: str) -> Any:
+def _load_model(name: str, device: str) -> Any:
     try:
         from sentence_transformers import CrossEncoder
         from transformers.utils.logging import disable_progress_bar

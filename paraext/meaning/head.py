@@ -31,7 +31,8 @@ TURNED = [1, 0, 2, 3]  # The columns of EVIDENCE, when the two sides change plac
 class Words(NamedTuple):
     """The words of a table without its punctuation, after a first row of zeros that pads.
 
-    `places` gives, for each row of the table and for its end, the next row here.
+    `vectors` is words × width and `flags` words × SHOWN. `places` gives, for each row of the table
+    and for its end, the next row here.
     """
 
     vectors: Floats
@@ -42,13 +43,19 @@ class Words(NamedTuple):
 
     @classmethod
     def of(cls, table: PairTable) -> "Words":
-        kept = table.flagged(Is.WORD)
+        """Gather a table's words, with their vectors from the built-in network."""
+        is_word = table.flagged(Is.WORD)
         readings = builtin_network().readings(table.sentences)
         vectors = np.concatenate([reading.vectors for reading in readings])
-        flags = (table.words[kept, FLAGS, None] & SHOWN != 0).astype(np.float32)
-        columns = vectors[kept], flags, table.words[kept, STEM], table.flagged(Is.NUMERAL)[kept]
-        vectors, flags, stems, numerals = map(_after_zeros, columns)
-        return cls(vectors, flags, stems, numerals, starts_of(kept) + 1)
+        flags = (table.words[is_word, FLAGS, None] & SHOWN != 0).astype(np.float32)
+        columns = (
+            vectors[is_word],
+            flags,
+            table.words[is_word, STEM],
+            table.flagged(Is.NUMERAL)[is_word],
+        )
+        vectors, flags, stems, numerals = map(_prepend_zeros, columns)
+        return cls(vectors, flags, stems, numerals, starts_of(is_word) + 1)
 
     def spans_of(self, questions: Questions) -> Ints:
         """Find where each question's two spans start and end here: questions × 4."""
@@ -57,6 +64,8 @@ class Words(NamedTuple):
 
 
 class Head:
+    """The default judge, which runs a small network on the word vectors of two spans."""
+
     name = "head"
 
     def __init__(self) -> None:
@@ -66,6 +75,7 @@ class Head:
         self.revision = f"{digest(GRAPH)} {digest(PROJECTION)} on {builtin_network().revision}"
 
     def source(self, aligner: str) -> str:
+        """Name the weights that join this judge with the aligner's word links."""
         return f"{aligner} + head"
 
     def __call__(self, questions: Questions) -> Floats:
@@ -74,11 +84,11 @@ class Head:
             return evidence
         words, projected = self._words_of(questions.table)
         spans = words.spans_of(questions)
-        agreed = _agreed_numbers(questions, words, spans)
+        same_numbers = _agreed_numbers(questions, words, spans)
         spans, turned = longer_first(cores(words.stems, spans))
         batches = list(_batches(spans))
-        answer = partial(self._answer, words, projected, spans, agreed)
-        answers = spread(answer, batches, worth=len(spans) >= THREADED)
+        judge_batch = partial(self._judge_batch, words, projected, spans, same_numbers)
+        answers = spread(judge_batch, batches, worth=len(spans) >= THREADED)
         evidence[np.concatenate(batches)] = np.concatenate(list(answers))
         evidence[turned] = evidence[turned][:, TURNED]
         return evidence
@@ -90,12 +100,18 @@ class Head:
             self._tables[table] = words, words.vectors @ self._projection
         return self._tables[table]
 
-    def _answer(
-        self, words: Words, projected: Floats, spans: Ints, agreed: NDArray[np.bool_], batch: Ints
+    def _judge_batch(
+        self,
+        words: Words,
+        projected: Floats,
+        spans: Ints,
+        same_numbers: NDArray[np.bool_],
+        batch: Ints,
     ) -> Floats:
+        """Run the network on the questions whose indices are in `batch`: batch × EVIDENCE."""
         a, b = padded_rows(spans[batch])
-        if agreed[batch].any():  # The teachers take "2,000" for no "two thousand".
-            a, b = (rows * ~(words.numerals[rows] & agreed[batch, None]) for rows in (a, b))
+        if same_numbers[batch].any():  # The teachers take "2,000" for no "two thousand".
+            a, b = (rows * ~(words.numerals[rows] & same_numbers[batch, None]) for rows in (a, b))
         inputs = {
             "a": projected[a],
             "b": projected[b],
@@ -118,18 +134,22 @@ def padded_rows(spans: Ints) -> tuple[Ints, Ints]:
 
 
 def same_stems(stems: Ints, a: Ints, b: Ints) -> Floats:
+    """Give 1 to each two words that have the same stem: questions × words of a × words of b."""
     return np.asarray(stems[a][:, :, None] == stems[b][:, None, :], np.float32)
 
 
 def cores(stems: Ints, spans: Ints) -> Ints:
-    """Of the words that both spans start or end with, keep only the innermost.
+    """Trim the words that both spans start or end with, but for the innermost: questions × 4.
 
-    The rest change nothing that follows from either span, and would drown a word that does.
+    The others change nothing that follows from either span, and would drown a word that does.
     """
     spans = spans.copy()
-    for columns, step in ([0, 2], 1), ([1, 3], -1):
+    for columns, step in ([0, 2], 1), ([1, 3], -1):  # The starts, and then the ends.
         rows = np.arange(len(spans))
-        while len(rows := rows[_sizes(spans[rows]).min(1) > 2]):
+        while True:
+            rows = rows[_sizes(spans[rows]).min(1) > 2]
+            if not len(rows):
+                break
             outer = spans[rows][:, columns] + min(step, 0)
             rows = rows[np.equal(*stems[outer].T) & np.equal(*stems[outer + step].T)]
             spans[np.ix_(rows, columns)] += step
@@ -143,17 +163,19 @@ def longer_first(spans: Ints) -> tuple[Ints, NDArray[np.bool_]]:
 
 
 def _sizes(spans: Ints) -> Ints:
+    """Count the words in each span: questions × 2."""
     return spans[:, 1::2] - spans[:, ::2]
 
 
-def _after_zeros(rows: np.ndarray) -> np.ndarray:
+def _prepend_zeros(rows: np.ndarray) -> np.ndarray:
     return np.concatenate([np.zeros((1, *rows.shape[1:]), rows.dtype), rows])
 
 
 def _batches(spans: Ints) -> Iterator[Ints]:
     """Put questions of like size together, the largest first."""
     sizes = _sizes(spans).sum(1) + 1
-    order, start = np.argsort(-sizes - _sizes(spans)[:, 0], kind="stable"), 0
+    order = np.argsort(-sizes - _sizes(spans)[:, 0], kind="stable")
+    start = 0
     while start < len(order):
         end = start + max(BATCH // sizes[order[start]], 1)
         yield order[start:end]
@@ -161,15 +183,18 @@ def _batches(spans: Ints) -> Iterator[Ints]:
 
 
 def _agreed_numbers(questions: Questions, words: Words, spans: Ints) -> NDArray[np.bool_]:
-    """Whether each question has the same numbers in other words, and among other words."""
-    agreed = np.zeros(len(spans), bool)
-    counts = _sizes(starts_of(words.numerals)[spans])
-    for index in np.flatnonzero(((counts > 0) & (counts < _sizes(spans))).all(1)).tolist():
-        agreed[index] = _renumbers(questions.question(index))
-    return agreed
+    """Tell whether each question has the same numbers in other words, and among other words."""
+    same_numbers = np.zeros(len(spans), bool)
+    numeral_counts = _sizes(starts_of(words.numerals)[spans])
+    for index in np.flatnonzero(
+        ((numeral_counts > 0) & (numeral_counts < _sizes(spans))).all(1)
+    ).tolist():
+        same_numbers[index] = _rewrites_numbers(questions.question(index))
+    return same_numbers
 
 
-def _renumbers(question: Question) -> bool:
+def _rewrites_numbers(question: Question) -> bool:
+    """Tell whether two spans have the same numbers, written differently."""
     a, x, b, y = question
     left, right = a.forms[slice(*x)], b.forms[slice(*y)]
     if list(filter(is_numeral, left)) == list(filter(is_numeral, right)):

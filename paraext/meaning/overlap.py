@@ -36,8 +36,12 @@ NAMES = (
 
 
 def features(pairs: AlignedPairs, links: Ints, spans: Ints) -> Features:
-    """Measure each row of two spans' starts and ends, in the pair that `links` names for it."""
-    arrays, vectors, blocks = pairs.arrays, pairs.vectors, blocks_of(len(links), BLOCK)
+    """Measure the features in NAMES for pairs of spans.
+
+    Each row of `spans` has two starts and ends, in the pair that `links` names for it.
+    """
+    arrays, vectors = pairs.arrays, pairs.vectors
+    blocks = blocks_of(len(links), BLOCK)
 
     def measure(block: slice) -> Floats:
         return _spans.measure(arrays, vectors, links[block], spans[block], MOST_LEAKAGE)

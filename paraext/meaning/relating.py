@@ -24,14 +24,14 @@ from paraext.weights import Features, log_odds, sigmoid
 from paraext.words.aligned import AlignedPairs
 
 SHORT = 10  # Tokens, up to which a word more or less counts as it does in a phrase.
-PARALLEL = 0.75
-Verdicts = list[tuple[Relation, float]]
+PARALLEL = 0.75  # The feature "parallel", above which nearly all words link.
+Judgements = list[tuple[Relation, float]]
 
 
 def of_spans(
     judges: Judges, pairs: AlignedPairs, spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]
-) -> Verdicts:
-    """The relation and meaning of each pair's spans, end to end."""
+) -> Judgements:
+    """Judge each pair's spans: their relations and chances of shared meaning, in one flat list."""
     if not any(spans):
         return []
     features = span_features(judges, pairs, *span_rows(spans))
@@ -40,46 +40,63 @@ def of_spans(
 
 
 def span_rows(spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]) -> tuple[Ints, Ints]:
-    """Lay each pair's spans end to end: the index of the pair, and two spans' starts and ends."""
+    """Flatten each pair's spans into the index of their pair, and their starts and ends (n × 4)."""
     links = np.repeat(np.arange(len(spans)), list(map(len, spans)))
     return links, np.array([two for of_pair in spans for two in of_pair], np.int64).reshape(-1, 4)
 
 
-def of_sentences(judges: Judges, pairs: AlignedPairs, scores: Floats | None = None) -> Verdicts:
-    """Links have `scores`, which tell of the order of their documents and of their rivals."""
+def of_sentences(judges: Judges, pairs: AlignedPairs, scores: Floats | None = None) -> Judgements:
+    """Judge each pair of whole sentences: its relation, and its chance of shared meaning.
+
+    Links have `scores`, which tell of the order of their documents and of their rivals.
+    """
     if not pairs:
         return []
     features = sentence_features(judges, pairs)
     chances = chances_of(model("sentences", judges.name), features)
-    short = (pairs.table.lengths.max(1) <= SHORT) & bool(judges.judges)
-    by_size = np.where(short[:, None], chances_of(model("spans", judges.name), features), chances)
-    relations, agreed = relations_of(by_size), np.ones(len(pairs))
-    same = np.flatnonzero([relation == "equivalent" for relation in relations])
-    agreed[same] = agreement(judges.judges[-1:], whole(pairs).only(same))
+    chances_by_size = chances
+    if judges.judges:
+        span_chances = chances_of(model("spans", judges.name), features)
+        is_short = pairs.table.lengths.max(1) <= SHORT
+        chances_by_size = np.where(is_short[:, None], span_chances, chances)
+    relations = relations_of(chances_by_size)
+
+    equivalent = np.flatnonzero([relation == "equivalent" for relation in relations])
+    details_agree = np.ones(len(pairs))
+    details_agree[equivalent] = agreement(judges.judges[-1:], whole(pairs).only(equivalent))
+
     if scores is None:
-        meaning = np.minimum(meaning_of(by_size), agreed)
+        meaning = np.minimum(meaning_of(chances_by_size), details_agree)
     else:
         odds = odds_of(model("links", judges.name), link_features(pairs, chances, scores))
         # Where nearly all words link, a link is sure whatever its sentences say.
-        most = np.where(features["parallel"] > PARALLEL, meaning_of(chances), 1)
-        meaning = np.minimum(sigmoid(odds[:, 0]), most)
-    found = zip(relations, meaning.tolist(), np.minimum(meaning, agreed) >= 0.5, strict=True)
-    return [(relation if holds else "other", chance) for relation, chance, holds in found]
+        ceiling = np.where(features["parallel"] > PARALLEL, meaning_of(chances), 1)
+        meaning = np.minimum(sigmoid(odds[:, 0]), ceiling)
+    is_related = np.minimum(meaning, details_agree) >= 0.5
+    return [
+        (relation if related else "other", chance)
+        for relation, chance, related in zip(relations, meaning.tolist(), is_related, strict=True)
+    ]
 
 
 def whole(pairs: AlignedPairs) -> Questions:
-    """Ask about the whole sentences of each pair."""
+    """Make a question of the whole sentences of each pair."""
     spans = np.zeros((len(pairs), 4), np.int64)
     spans[:, 1::2] = pairs.table.lengths
     return Questions(pairs.table, np.arange(len(pairs)), spans)
 
 
 def sentence_features(judges: Judges, pairs: AlignedPairs) -> Features:
-    _, links, spans = whole(pairs)
-    return span_features(judges, pairs, links, spans)
+    """Compute the features of each pair's whole sentences."""
+    questions = whole(pairs)
+    return span_features(judges, pairs, questions.links, questions.spans)
 
 
 def link_features(pairs: AlignedPairs, chances: Floats, scores: Floats) -> Features:
-    shares = {"meaning": meaning_of(chances), "containment": containment_of(chances)}
-    odds = {name: log_odds(values) for name, values in (shares | {"score": scores}).items()}
+    """Compute each link's features from its sentences' chances, its score and its rivals."""
+    odds = {
+        "meaning": log_odds(meaning_of(chances)),
+        "containment": log_odds(containment_of(chances)),
+        "score": log_odds(scores),
+    }
     return odds | rival_features(pairs, scores)

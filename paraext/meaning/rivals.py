@@ -16,19 +16,21 @@ def rival_features(pairs: AlignedPairs, scores: Floats) -> Features:
 
     Each feature is taken for both sentences, and so has a lower and a higher value.
     """
-    table, (seats, seat_starts) = pairs.table, pairs.seats
+    table = pairs.table
+    rival_sets, set_starts = pairs.rival_sets
     # A side is one sentence of one link. The words of all sides lie end to end.
-    lengths, side_scores = table.lengths.ravel(), scores.repeat(2)
+    lengths = table.lengths.ravel()
+    side_scores = scores.repeat(2)
     side_of = np.repeat(np.arange(len(lengths)), lengths)
     explained = _spans.explained(pairs.arrays)
     claims = explained * (side_scores > RIVAL)[side_of]
-    claimed = _best_of_the_rest(claims, ranges(seat_starts[seats.ravel()], lengths))
+    claimed = _best_of_the_rest(claims, ranges(set_starts[rival_sets.ravel()], lengths))
     unclaimed = np.bincount(side_of, np.maximum(explained - claimed, 0), len(lengths))
     content = table.flagged(Is.CONTENT)[ranges(table.bounds[:, ::2].ravel(), lengths)]
     of_sides = {
         "share its own": unclaimed / (np.bincount(side_of, content, len(lengths)) + 1),
         "words its own": np.log1p(unclaimed),
-        "rival": _best_of_the_rest(side_scores, seats.ravel()),
+        "rival": _best_of_the_rest(side_scores, rival_sets.ravel()),
     }
     return {
         f"{name}: {end}": values

@@ -21,7 +21,9 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sentence:
-    """`text` is the user's own. It is tokenised when first needed, unless `tokens` are given.
+    """A sentence, with its words and whatever the stages have learnt of it.
+
+    `text` is as the user gave it. It is tokenised when first needed, unless `tokens` are given.
 
     `replaced` has the name that each replaced pronoun reads as. `language` is that of its stems
     and stop words. `known_parse` and `word_vectors` are from the parser and the aligner that were
@@ -38,6 +40,7 @@ class Sentence:
 
     @property
     def parse(self) -> Parse:
+        """The `known_parse`, which must be there."""
         if self.known_parse is None:
             raise AttributeError("the sentence has not been parsed")
         return self.known_parse
@@ -52,7 +55,7 @@ class Sentence:
         return self._with(reading=reading)
 
     def _with(self, **changes: object) -> "Sentence":
-        """A copy that keeps what has been worked out."""
+        """Copy the sentence with these changes, keeping its cached properties."""
         new = object.__new__(Sentence)
         vars(new).update(vars(self), **changes)
         return new
@@ -68,19 +71,22 @@ class Sentence:
 
     @cached_property
     def cleaned(self) -> str:
-        """Without print artefacts. Tokens that were given stay as they are."""
+        """The text without print artefacts. If tokens were given, it stays as it is."""
         return cleaned(self.text) if self.tokens is None else self.text
 
     @cached_property
     def words(self) -> list[str]:
+        """The tokens, punctuation included."""
         return tokenise(self.cleaned) if self.tokens is None else list(self.tokens)
 
     @cached_property
     def forms(self) -> list[str]:
+        """Each word as it is compared: folded, or the name that has replaced it."""
         return list(map(fold, self.words))
 
     @cached_property
     def stems(self) -> list[str]:
+        """The stem of each form."""
         return list(map(stemmer(self.language), self.forms))
 
     @cached_property
@@ -94,19 +100,22 @@ class Sentence:
         return [self.text[start - 1 : start].isspace() for start, _ in self.spans]
 
     def offsets(self, start: int, end: int) -> tuple[int, int]:
-        """Where a span of words stands in `text`."""
+        """Find where a span of words starts and ends in `text`."""
         return self.spans[start][0], self.spans[end - 1][1]
 
     def with_name(self, pronoun: int, name: str, head: str) -> "Sentence":
-        """In the copy, the pronoun compares as `head` and reads as `name`, or without a name as
-        itself. No word moves.
+        """Copy the sentence, so that a pronoun compares as `head` and reads as `name`.
+
+        With an empty name, the pronoun reads as itself. No word moves.
         """
         forms, stems, content = list(self.forms), list(self.stems), list(self.content)
-        forms[pronoun], stems[pronoun], content[pronoun] = fold(head), stem(head), True
+        forms[pronoun] = fold(head)
+        stems[pronoun] = stem(head)
+        content[pronoun] = True
         replaced = {**self.replaced, pronoun: name}
         return self._with(forms=forms, stems=stems, content=content, replaced=replaced)
 
 
 Pair = tuple[Sentence, Sentence]
-WordSpan = tuple[int, int]
+WordSpan = tuple[int, int]  # A first word, and the word after the last.
 Origin = tuple[str, int]  # A sentence's document, and its index there.

@@ -16,10 +16,11 @@ def lemma_of(rules: LemmaRules, word: str, tag: str) -> str:
     >>> [lemma_of(rules, word, "VBD") for word in ("Walked", "tried", "went", "underwent")]
     ['walk', 'try', 'go', 'underwent']
     """
-    form, edits = plain(word).lower(), rules.get(tag, {})
-    marked = f" {form}"[-LONGEST_ENDING:]
-    for start in range(len(marked)):
-        if edit := edits.get(marked[start:]):
+    form = plain(word).lower()
+    edits = rules.get(tag, {})
+    padded = f" {form}"[-LONGEST_ENDING:]
+    for start in range(len(padded)):
+        if edit := edits.get(padded[start:]):
             cut, added = edit
             return form[: len(form) - cut] + added or form
     return form

@@ -39,7 +39,8 @@ class Embeddings:
     def __init__(
         self, table: NDArray[np.int8], scale: float, rows_of: Callable[[str], list[int]]
     ) -> None:
-        self._table, self._scales = table, np.full(len(table), scale, np.float32)
+        self._table = table
+        self._scales = np.full(len(table), scale, np.float32)
         self._rows: Memo[str, bytes] = Memo(
             lambda word: np.array(rows_of(word), np.int32).tobytes(), REMEMBERED
         )
@@ -51,7 +52,7 @@ class Embeddings:
 
 
 class Network:
-    """Reads English sentences. As a function, it is a parser."""
+    """The built-in network, which reads English sentences. As a function, it is a parser."""
 
     def __init__(self) -> None:
         with np.load(TABLES) as tables:
@@ -81,21 +82,23 @@ class Network:
         ]
 
     def readings(self, sentences: Sequence[Sentence]) -> list[Reading]:
-        """Read the sentences that have no reading yet.
+        """Return each sentence's reading, and run the network on those that have none yet.
 
         Batches follow from the set of those sentences, so their order changes no bit.
         """
         windows = {sentence: _windows(sentence) for sentence in sentences if not sentence.reading}
         batches = _batches(set(chain.from_iterable(windows.values())))
-        found: dict[Window, Reading] = {}
+        by_window: dict[Window, Reading] = {}
         for readings in spread(self._read_batch, batches, worth=len(windows) >= THREADED):
-            found |= readings
+            by_window |= readings
         return [
-            sentence.reading or self._joined([found[window] for window in windows[sentence]])
+            sentence.reading
+            or self._join_windows([by_window[window] for window in windows[sentence]])
             for sentence in sentences
         ]
 
     def _read_batch(self, windows: list[Window]) -> dict[Window, Reading]:
+        """Run the network on one batch, and decode each window's tags, lemmas and tree."""
         words = list(chain.from_iterable(windows))
         lengths = np.array(list(map(len, windows)), np.int64)
         # Each word's place in the network's arrays, which are positions × windows.
@@ -124,12 +127,13 @@ class Network:
             for window, part in zip(windows, parts, strict=True)
         }
 
-    def _joined(self, readings: list[Reading]) -> Reading:
+    def _join_windows(self, readings: list[Reading]) -> Reading:
         """Make one reading of a sentence's windows. The later roots hang from the first."""
         if len(readings) == 1:
             return readings[0]
         whole = Parse([], [], [], [], [])
-        for _, parse in readings:
+        for reading in readings:
+            parse = reading.parse
             offset = len(whole.heads)
             whole.heads.extend(head + offset if head >= 0 else head for head in parse.heads)
             whole.relations.extend(parse.relations)
@@ -138,9 +142,11 @@ class Network:
             whole.lemmas.extend(parse.lemmas)
             if offset:
                 root = offset + parse.heads.index(-1)
-                whole.heads[root], whole.relations[root] = whole.heads.index(-1), "parataxis"
-        nothing = np.empty((0, self._width), np.float32)
-        return Reading(np.concatenate([nothing, *(vectors for vectors, _ in readings)]), whole)
+                whole.heads[root] = whole.heads.index(-1)
+                whole.relations[root] = "parataxis"
+        no_words = np.empty((0, self._width), np.float32)
+        vectors = np.concatenate([no_words, *(reading.vectors for reading in readings)])
+        return Reading(vectors, whole)
 
 
 @cache
@@ -165,6 +171,7 @@ def _batches(windows: set[Window]) -> Iterator[list[Window]]:
 
 
 def _padded(rows: Floats, position: Ints, window_of: Ints) -> Floats:
+    """Spread rows (words × width) into zeros of positions × windows × width."""
     padded = np.zeros((position.max() + 1, window_of[-1] + 1, rows.shape[1]), np.float32)
     padded[position, window_of] = rows
     return padded

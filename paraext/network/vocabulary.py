@@ -34,13 +34,14 @@ def spelling_features(word: str) -> tuple[str, str, str]:
     >>> spelling_features("Walked")
     ('word walked', 'suffix ked', 'shape title')
     """
-    form, letters = DIGIT.sub("0", fold(word)), anyascii(word)
-    shape = next(name for name, fits in SHAPES if fits(letters))
+    form = DIGIT.sub("0", fold(word))
+    letters = anyascii(word)
+    shape = next(name for name, matches in SHAPES if matches(letters))
     return f"word {form}", f"suffix {form[-SUFFIX:]}", f"shape {shape}"
 
 
 class Vocabulary:
-    """Numbers the rows of two tables: `pieces` of words, and `spellings` features."""
+    """The row numbers of two tables: `pieces` of words, and `spellings` features."""
 
     def __init__(self, pieces: list[str], spellings: list[str]) -> None:
         self._pieces = {piece: row for row, piece in enumerate(pieces)}
@@ -64,4 +65,5 @@ class Vocabulary:
                 end -= 1
             if (row := self._pieces.get(prefix + part[:end])) is not None:
                 yield row
-            prefix, part = CONTINUED, part[end:]
+            prefix = CONTINUED
+            part = part[end:]

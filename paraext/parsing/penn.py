@@ -19,14 +19,15 @@ POSSESSIVE_DETERMINERS = ("my", "your", "his", "its", "our", "their")
 
 
 def penn_tag(form: str, upos: str, xpos: str, feats: str) -> str:
-    """`xpos` if it is a Penn tag, else the nearest one.
+    """Return `xpos` if it is a Penn tag, and else the Penn tag nearest to the UD annotation.
 
     >>> penn_tag("dogs", "NOUN", "_", "Number=Plur")
     'NNS'
     """
     if xpos in TAGS:
         return xpos
-    form, features = fold(form), set(feats.split("|"))
+    form = fold(form)
+    features = set(feats.split("|"))
     if upos in ("VERB", "AUX"):
         return "MD" if upos == "AUX" and form in MODALS else _verb_tag(features)
     if upos == "PUNCT":

@@ -29,17 +29,19 @@ RENAMED = {
 
 
 def document_of(name: str, doc: Any) -> Document:
-    """With the sentences, tokens and parses that it has. `doc` may be a `Span`."""
-    whole, text = doc[:].doc, checked_text(doc.text)
+    """Convert a spaCy `Doc` or `Span`, with whatever sentences, tokens and parses it has."""
+    whole = doc[:].doc
+    text = checked_text(doc.text)
     language = None if whole.lang_ in ("", "xx") else whole.lang_
     if not whole.has_annotation("SENT_START"):
         return make_document(name, text, language)
     first, last = doc[:].start, doc[:].end
-    spans = (whole[max(own.start, first) : min(own.end, last)] for own in doc.sents)
-    rows = [words for span in spans if (words := [own for own in span if not own.is_space])]
+    spans = (whole[max(span.start, first) : min(span.end, last)] for span in doc.sents)
+    rows = [[token for token in span if not token.is_space] for span in spans]
+    rows = [row for row in rows if row]
     shift = doc[:].start_char if rows else 0
     offsets = [(row[0].idx - shift, row[-1].idx + len(row[-1]) - shift) for row in rows]
-    tokens = {index: [own.text for own in row] for index, row in enumerate(rows)}
+    tokens = {index: [token.text for token in row] for index, row in enumerate(rows)}
     universal = is_universal(doc)
     parses = [parse_of(row, universal) for row in rows] if is_parsed(whole) else None
     sentences = [text[start:end] for start, end in offsets]
@@ -47,34 +49,52 @@ def document_of(name: str, doc: Any) -> Document:
 
 
 def is_parsed(doc: Any) -> bool:
+    """Tell whether a spaCy document has both dependencies and parts of speech."""
     return bool(doc.has_annotation("DEP") and doc.has_annotation("POS"))
 
 
 def is_universal(doc: Any) -> bool:
+    """Tell whether a spaCy document's relations are those of Universal Dependencies."""
     return any(token.dep_ in UNIVERSAL for token in doc)
 
 
 def parse_of(tokens: list[Any], universal: bool) -> Parse:
-    """A word whose head is white space, or outside the sentence, hangs from the next above."""
-    places = {token.i: index for index, token in enumerate(tokens)}
-    heads = [next((places[up.i] for up in own.ancestors if up.i in places), -1) for own in tokens]
-    named = [own.dep_ if head >= 0 else "root" for own, head in zip(tokens, heads, strict=True)]
+    """Convert the parse of one sentence's spaCy tokens.
+
+    A word whose head is white space, or outside the sentence, hangs from the next above.
+    """
+    indices = {token.i: index for index, token in enumerate(tokens)}
+    heads = [
+        next((indices[above.i] for above in token.ancestors if above.i in indices), -1)
+        for token in tokens
+    ]
+    labels = [
+        token.dep_ if head >= 0 else "root" for token, head in zip(tokens, heads, strict=True)
+    ]
     if universal:
-        words = ((t.text, t.lemma_ or t.text, t.pos_, t.tag_, str(t.morph)) for t in tokens)
-        return from_ud([Word(*own, h, n) for own, h, n in zip(words, heads, named, strict=True)])
-    pos, tags = [token.pos_ for token in tokens], [token.tag_ for token in tokens]
+        return from_ud([_ud_word(*columns) for columns in zip(tokens, heads, labels, strict=True)])
+    pos = [token.pos_ for token in tokens]
+    tags = [token.tag_ for token in tokens]
     lemmas = [(token.lemma_ or token.text).lower() for token in tokens]
-    return Parse(*_converted(heads, named, pos), pos, tags, lemmas)
+    return Parse(*_convert_english(heads, labels, pos), pos, tags, lemmas)
 
 
-def _converted(heads: list[int], named: list[str], pos: list[str]) -> tuple[list[int], list[str]]:
+def _ud_word(token: Any, head: int, label: str) -> Word:
+    lemma = token.lemma_ or token.text
+    return Word(token.text, lemma, token.pos_, token.tag_, str(token.morph), head, label)
+
+
+def _convert_english(
+    heads: list[int], labels: list[str], pos: list[str]
+) -> tuple[list[int], list[str]]:
     """Convert the heads and relations of spaCy's English models."""
-    relations, lifted = [RENAMED.get(name, name) for name in named], list(heads)
+    relations = [RENAMED.get(label, label) for label in labels]
+    new_heads = list(heads)
     for word, relation in enumerate(relations):
         if relation not in RELATIONS:
             relations[word] = "dep"
         elif relation == "iobj" and pos[word] == "ADP":
             relations[word] = "prep"
         elif relation in ("conj", "cc") and relations[heads[word]] == "conj":
-            lifted[word] = lifted[heads[word]]
-    return lifted, relations
+            new_heads[word] = new_heads[heads[word]]
+    return new_heads, relations

@@ -13,27 +13,31 @@ from paraext.text.tokens import plain
 from paraext.trees import Parse
 
 MODEL = "en_core_web_sm"
-AT_ONCE = 512  # Sentences whose documents, with their tensors, are held together.
-_USING = threading.Lock()
+BATCH = 512  # Sentences whose documents, with their tensors, are held together.
+_LOCK = threading.Lock()
 
 
 class SpacyParser:
-    """With `forgets`, the pipeline's vocabulary does not grow with the corpus.
+    """A spaCy pipeline as a parser.
 
-    That would harm documents that a caller makes with the same pipeline meanwhile.
+    With `forgets`, the pipeline's vocabulary does not grow with the corpus. That would harm
+    documents that a caller makes with the same pipeline meanwhile.
     """
 
     def __init__(self, nlp: Any, *, forgets: bool = False) -> None:
-        self._nlp, self._forgets, meta = nlp, forgets, nlp.meta
+        self._nlp = nlp
+        self._forgets = forgets
+        meta = nlp.meta
         self.revision = f"{meta['lang']}_{meta['name']} {meta['version']}"
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        parts = (sentences[start : start + AT_ONCE] for start in range(0, len(sentences), AT_ONCE))
-        return [parse for part in parts for parse in self._parsed(part)]
+        batches = (sentences[start : start + BATCH] for start in range(0, len(sentences), BATCH))
+        return [parse for batch in batches for parse in self._parse_batch(batch)]
 
-    def _parsed(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        with _USING, self._nlp.memory_zone() if self._forgets else nullcontext():
-            docs = list(self._nlp.pipe(_doc_of(self._nlp.vocab, s) for s in sentences))
+    def _parse_batch(self, sentences: Sequence[Sentence]) -> list[Parse]:
+        nlp = self._nlp
+        with _LOCK, nlp.memory_zone() if self._forgets else nullcontext():
+            docs = list(nlp.pipe(_doc_of(nlp.vocab, sentence) for sentence in sentences))
             if not all(map(is_parsed, filter(len, docs))):
                 raise InputError("the spaCy pipeline that is to parse needs a tagger and a parser")
             universal = any(map(is_universal, docs))
@@ -54,6 +58,7 @@ def english_model() -> SpacyParser:
 
 
 def _doc_of(vocab: Any, sentence: Sentence) -> Any:
+    """Make an unparsed spaCy document of a sentence's words."""
     from spacy.tokens import Doc
 
     words = [plain(word) or "_" for word in sentence.words]

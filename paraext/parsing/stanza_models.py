@@ -16,7 +16,10 @@ _LOADING = threading.Lock()  # Loading sets and restores the level of Stanza's o
 
 
 class StanzaPipeline:
-    """The named processors, with `options` for stanza.Pipeline. A folder means no download."""
+    """A Stanza pipeline of the named processors, which one thread runs at a time.
+
+    `options` go to stanza.Pipeline. With a folder, nothing is downloaded.
+    """
 
     def __init__(
         self, processors: Sequence[str], folder: str | None, device: str = CPU, **options: Any
@@ -27,7 +30,7 @@ class StanzaPipeline:
         self.revision = _revision(self._pipeline, processors)
 
     def __call__(self, sentences: Sequence[Sentence]) -> Any:
-        """One stanza.Document. There must be a sentence, and each must have a word."""
+        """Annotate one or more sentences, each with a word, as one stanza.Document."""
         tokens = [[plain(word) or "_" for word in sentence.words] for sentence in sentences]
         with self._lock:
             return self._pipeline(tokens)
@@ -69,13 +72,13 @@ def _load(
     except Exception as error:  # Stanza passes on whatever torch, json or the network raise.
         # Its own report of a missing file fails with a KeyError when resources.json is empty.
         cause = (error.__context__ or error) if isinstance(error, KeyError) else error
-        raise _unloadable(processors, folder, str(cause)) from error
+        raise _load_error(processors, folder, str(cause)) from error
     if missing := [name for name in processors if name not in pipeline.processors]:
-        raise _unloadable(missing, folder, "resources.json lists none")
+        raise _load_error(missing, folder, "resources.json lists none")
     return pipeline
 
 
-def _unloadable(processors: Sequence[str], folder: str | None, cause: str) -> ModelError:
+def _load_error(processors: Sequence[str], folder: str | None, cause: str) -> ModelError:
     summary = cause.strip().partition("\n")[0]
     return ModelError(
         f"Stanza's English models for {', '.join(processors)} cannot be loaded from "
@@ -85,7 +88,7 @@ def _unloadable(processors: Sequence[str], folder: str | None, cause: str) -> Mo
 
 
 def _revision(pipeline: Any, processors: Sequence[str]) -> str:
-    """Stanza's version and a digest of the weights, whose file names outlive their contents."""
+    """Give Stanza's version and a digest of the weights, as file names outlive their contents."""
     import stanza
 
     digest = hashlib.sha256()

@@ -11,20 +11,22 @@ from paraext.trees import Parse
 
 
 class StanzaParser:
+    """Stanza's tagger, lemmatiser and dependency parser as a parser."""
+
     def __init__(self, folder: str | None, device: str = CPU) -> None:
         self._pipeline = StanzaPipeline(["pos", "lemma", "depparse"], folder, device)
         self.revision = self._pipeline.revision
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Parse]:
-        filled = [sentence for sentence in sentences if sentence.words]
-        trees = iter(self._pipeline(filled).sentences if filled else ())
+        with_words = [sentence for sentence in sentences if sentence.words]
+        trees = iter(self._pipeline(with_words).sentences if with_words else ())
         return [
-            from_ud([_word(word) for word in next(trees).words] if sentence.words else [])
+            from_ud([_ud_word(word) for word in next(trees).words] if sentence.words else [])
             for sentence in sentences
         ]
 
 
-def _word(word: Any) -> Word:
+def _ud_word(word: Any) -> Word:
     text, lemma, upos, xpos, feats, deprel = (
         column or "_"
         for column in (word.text, word.lemma, word.upos, word.xpos, word.feats, word.deprel)

@@ -34,7 +34,7 @@ SMALL_CLAUSE_VERBS = ("let", "make", "help", "want", "have", "get", "see", "hear
 
 
 class Word(NamedTuple):
-    """CoNLL-U's columns, "_" where empty. Heads count from 0, and a root's is -1."""
+    """A word's CoNLL-U columns, "_" where empty. Heads count from 0, and a root's is -1."""
 
     form: str
     lemma: str
@@ -46,7 +46,7 @@ class Word(NamedTuple):
 
 
 def from_ud(words: Sequence[Word]) -> Parse:
-    """The words must form a forest."""
+    """Convert a Universal Dependencies tree to a `Parse`. The words must form a forest."""
     tree = _Tree(words)
     for step in (
         tree.raise_last_name,
@@ -76,7 +76,7 @@ class _Tree:
 
     def __init__(self, words: Sequence[Word]) -> None:
         self.forms = [fold(word.form) for word in words]
-        self.lemmas = [(w.form if w.lemma == "_" else w.lemma).lower() for w in words]
+        self.lemmas = [(word.form if word.lemma == "_" else word.lemma).lower() for word in words]
         self.pos = ["X" if word.upos == "_" else word.upos for word in words]
         self.tags = [penn_tag(word.form, word.upos, word.xpos, word.feats) for word in words]
         self.heads = [word.head for word in words]
@@ -86,12 +86,16 @@ class _Tree:
             self.children[head].add(word)
 
     def dependents(self, word: int, *relations: str) -> list[int]:
-        return sorted(c for c in self.children[word] if self.relations[c] in relations)
+        """List a word's children that have one of these relations, in order."""
+        return sorted(child for child in self.children[word] if self.relations[child] in relations)
 
     def attach(self, word: int, head: int, relation: str | None = None) -> None:
+        """Hang a word from another head. Without a `relation`, it keeps the one that it has."""
         self.children[self.heads[word]].remove(word)
         self.children[head].add(word)
-        self.heads[word], self.relations[word] = head, relation or self.relations[word]
+        self.heads[word] = head
+        if relation:
+            self.relations[word] = relation
 
     def swap(self, word: int, child: int, relation: str) -> None:
         """Put a child in its head's place, and hang the head from it."""
@@ -99,6 +103,7 @@ class _Tree:
         self.attach(word, child, relation)
 
     def raise_last_name(self, word: int) -> None:
+        """Make the last word of a flat name its head."""
         if parts := self.dependents(word, "flat"):
             for part in parts:
                 self.relations[part] = "compound"
@@ -107,6 +112,7 @@ class _Tree:
                 self.attach(child, parts[-1])
 
     def relabel(self, word: int) -> None:
+        """Rename a relation where the new name depends on the word or on its head."""
         head, relation = self.heads[word], self.relations[word]
         if relation == "advmod" and self.forms[word] in ("not", "nt", "never"):
             self.relations[word] = "neg"
@@ -119,9 +125,9 @@ class _Tree:
         elif relation == "nsubj" and word > head and self.lemmas[head] == "be":
             if self.dependents(head, "expl"):
                 self.relations[word] = "pred"
-        elif relation == "acl" and self._infinitive(word):
+        elif relation == "acl" and self._is_infinitive(word):
             self.relations[word] = "acl" if self.lemmas[head] in CONTROL_NOUNS else "relcl"
-        elif relation == "advcl" and self.pos[head] == "ADJ" and self._infinitive(word):
+        elif relation == "advcl" and self.pos[head] == "ADJ" and self._is_infinitive(word):
             self.relations[word] = "xcomp"
         elif relation == "iobj" and not self.dependents(head, "obj"):
             self.relations[word] = "obj"
@@ -129,7 +135,7 @@ class _Tree:
             self.relations[word] = "prep"
 
     def reshape_complement(self, word: int) -> None:
-        """The object in "let her go" is a subject, and "seems tired" has a predicate."""
+        """Make the object in "let her go" a subject, and "tired" in "seems tired" a predicate."""
         if self.relations[word] != "xcomp":
             return
         head = self.heads[word]
@@ -141,11 +147,11 @@ class _Tree:
         elif not (objects or verbal) and self.lemmas[head] in LINKING_VERBS:
             self.relations[word] = "pred"
 
-    def _infinitive(self, word: int) -> bool:
+    def _is_infinitive(self, word: int) -> bool:
         return any(self.tags[child] == "TO" for child in self.dependents(word, "mark", "aux"))
 
     def _is_preposition(self, mark: int) -> bool:
-        """As "by" does in "by running" and "of" in "unsure of what to do", where UD sees a mark."""
+        """Tell whether a `mark` is a preposition, as in "by running" and "unsure of what to do"."""
         clause = self.heads[mark]
         verb = min([clause, *self.dependents(clause, "aux", "cop")])
         if self.tags[verb] == "VBG":
@@ -153,21 +159,26 @@ class _Tree:
         return self.forms[mark] in ("about", "at", "by", "from", "of", "on", "to", "with")
 
     def raise_copula(self, word: int) -> None:
-        """The copula takes over the clause, and the predicate keeps its own modifiers."""
+        """Make a copula the head of its clause. The predicate keeps its own modifiers."""
         for copula in self.dependents(word, "cop")[::-1]:
             if self.pos[word] == "VERB":
                 relation = "ccomp" if self.dependents(word, "nsubj")[1:] else "xcomp"
             else:
                 relation = "advmod" if self.pos[word] == "ADV" else "pred"
-            moving = [c for c in self.children[word] if self._of_clause(c, word, copula)]
+            moving = [
+                child for child in self.children[word] if self._is_of_clause(child, word, copula)
+            ]
             if conjuncts := [child for child in moving if self.relations[child] == "conj"]:
-                moving += [c for c in self.dependents(word, "conj") if c > min(conjuncts)]
+                moving += [
+                    child for child in self.dependents(word, "conj") if child > min(conjuncts)
+                ]
             self.swap(word, copula, relation)
             for child in set(moving) - {copula}:
                 self.attach(child, copula)
             word = copula
 
-    def _of_clause(self, child: int, predicate: int, copula: int) -> bool:
+    def _is_of_clause(self, child: int, predicate: int, copula: int) -> bool:
+        """Tell whether a dependent of the predicate belongs to the clause as a whole."""
         relation = self.relations[child]
         if predicate < copula:  # As in "how big is it" and "which side are you on".
             return relation in CLAUSAL or (child > predicate and relation != "case")
@@ -182,13 +193,16 @@ class _Tree:
         return relation in CLAUSAL or (relation == "punct" and child > predicate)
 
     def raise_preposition(self, word: int) -> None:
-        """In "from under the bed" and "out of it", each preposition heads the next."""
+        """Make a preposition the head of its object.
+
+        In "from under the bed" and "out of it", each preposition heads the next.
+        """
         if self.relations[word] == "poss":
             return
         for marker in self._prepositions(word):
             if self.relations[word] in ("obl", "nmod", "pred", "advmod", "advcl", "acl", "pobj"):
                 self.relations[word] = "prep"
-            outside = [child for child in self.children[word] if self._outside(child, marker)]
+            outside = [child for child in self.children[word] if self._is_outside(child, marker)]
             self.swap(word, marker, "pobj")
             for child in outside:
                 self.attach(child, marker)
@@ -200,14 +214,14 @@ class _Tree:
     def _prepositions(self, word: int) -> list[int]:
         return [child for child in self.dependents(word, "case") if self.tags[child] != "POS"]
 
-    def _outside(self, child: int, preposition: int) -> bool:
-        """Whether a dependent of the object belongs to the prepositional phrase as a whole."""
+    def _is_outside(self, child: int, preposition: int) -> bool:
+        """Tell whether a dependent of the object belongs to the whole prepositional phrase."""
         if self.relations[child] == "conj":
             return self.pos[child] == "ADP" or bool(self._prepositions(child))
         return child < preposition < self.heads[child]
 
     def raise_last_clause(self, word: int) -> None:
-        """Of two clauses side by side, as in "it rained, she said", the second heads the first."""
+        """Make the second of two clauses side by side the head, as in "it rained, she said"."""
         head = self.heads[word]
         if self.relations[word] != "parataxis" or word < head or self.heads[head] >= 0:
             return
@@ -219,6 +233,7 @@ class _Tree:
                 self.attach(child, word)
 
     def lift_conjunction(self, word: int) -> None:
+        """Hang each conjunction and later conjunct from the first conjunct."""
         head = self.heads[word]
         if self.relations[word] == "cc" and word < head and self.relations[head] == "conj":
             self.attach(word, self.heads[head])

@@ -13,10 +13,11 @@ from paraext.words.table import PairTable
 
 
 class Arrays(NamedTuple):
-    """`words` and `bounds` are a `PairTable`'s.
+    """The words and word links of many pairs, as the kernels take them.
 
-    Each pair has a matrix of `chances` and one of `cosines`, which start at its `cell_starts`.
-    `cosines` is empty if the aligner gives none.
+    `words` and `bounds` are a `PairTable`'s. Each pair has a matrix of `chances` and one of
+    `cosines` (words of a × words of b), which lie flat from its `cell_starts`. `cosines` is empty
+    if the aligner gives none.
     """
 
     words: Ints
@@ -26,6 +27,7 @@ class Arrays(NamedTuple):
     cosines: Floats
 
     def part(self, pairs: slice) -> "Arrays":
+        """Take a slice of the pairs. The words and the matrices are shared."""
         return self._replace(bounds=self.bounds[pairs], cell_starts=self.cell_starts[pairs])
 
 
@@ -46,10 +48,12 @@ class AlignedPairs:
 
     @cached_property
     def table(self) -> PairTable:
+        """The words of all pairs."""
         return PairTable([(pair.a, pair.b) for pair in self])
 
     @cached_property
     def arrays(self) -> Arrays:
+        """The words and word links of all pairs."""
         cosines = [pair.links.cosines for pair in self if pair.links.cosines is not None]
         return Arrays(
             self.table.words,
@@ -61,21 +65,26 @@ class AlignedPairs:
 
     @property
     def vectors(self) -> Floats:
-        """Those that the cosines are from: words × width, or words × 0."""
+        """The word vectors that the cosines are from: words × width, or words × 0."""
         if len(self.arrays.cosines):
             return self.table.vectors
         return np.empty((len(self.table.words), 0), np.float32)
 
     @cached_property
-    def seats(self) -> tuple[Ints, Ints]:
-        """Number each pair's two seats (pairs × 2), and lay the words of all seats end to end."""
+    def rival_sets(self) -> tuple[Ints, Ints]:
+        """The rival set of each pair's two sentences (pairs × 2), and where each set's words start.
+
+        A rival set is the links of one sentence into one other document, which compete for that
+        sentence's words. The words of all sets lie end to end.
+        """
         numbers: dict[Hashable, int] = {}
-        seated = [numbers.setdefault(seat, len(numbers)) for pair in self for seat in pair.seats]
+        sets = [numbers.setdefault(key, len(numbers)) for pair in self for key in pair.seats]
         sizes = np.zeros(len(numbers), np.int64)
-        np.maximum.at(sizes, seated, self.table.lengths.ravel())
-        return np.array(seated, np.int64).reshape(-1, 2), starts_of(sizes)
+        np.maximum.at(sizes, sets, self.table.lengths.ravel())
+        return np.array(sets, np.int64).reshape(-1, 2), starts_of(sizes)
 
     def _end_to_end(self, matrices: list[Floats]) -> Floats:
+        """Flatten one matrix for each pair into one array, after checking their shapes."""
         if not matrices:
             return np.empty(0, np.float32)
         if [list(matrix.shape) for matrix in matrices] != self.table.lengths.tolist():

@@ -19,6 +19,8 @@ PREFIX = 5
 
 
 class Bitext(NamedTuple):
+    """Each side's word ids end to end, and where each sentence starts in them (pairs + 1)."""
+
     a: Ids
     a_starts: Ints
     b: Ids
@@ -27,26 +29,29 @@ class Bitext(NamedTuple):
 
 @lru_cache(maxsize=1 << 17)
 def key(word: str) -> str:
-    """A word's first letters, which join its inflections in most languages."""
+    """Cut a word to its first letters, which join its inflections in most languages."""
     form = fold(word)
     return form[:PREFIX] if form.isalpha() else form
 
 
 class Numbering(dict[str, int]):
-    """From words to ids: those of `known` keys, and then new ones, which go into `added`."""
+    """A map from words to ids: those of `known` keys, then new ones, which go into `added`."""
 
     def __init__(self, known: dict[str, int]) -> None:
         self.known = known
         self.added: dict[str, int] = {}
 
     def __missing__(self, word: str) -> int:
-        if (number := self.known.get(key(word))) is None:
+        number = self.known.get(key(word))
+        if number is None:
             number = self.added.setdefault(key(word), len(self.known) + len(self.added))
         self[word] = number
         return number
 
     def bitext(self, pairs: Iterable[WordPair]) -> Bitext:
-        a, b, a_starts, b_starts = array("i"), array("i"), array("q", [0]), array("q", [0])
+        """Turn pairs of sentences into arrays of word ids."""
+        a, b = array("i"), array("i")
+        a_starts, b_starts = array("q", [0]), array("q", [0])
         for left, right in pairs:
             a.extend(map(self.__getitem__, left))
             b.extend(map(self.__getitem__, right))
@@ -56,7 +61,7 @@ class Numbering(dict[str, int]):
 
 
 def parallel_lines(paths: Sequence[Path], encoding: str) -> Iterator[tuple[str, ...]]:
-    """Line by line from files of one length. Blank lines at the end of a file do not count."""
+    """Read files of one length side by side. Blank lines at the end of a file do not count."""
     ended: tuple[Path, int] | None = None
     for count, lines in enumerate(zip_longest(*(read_lines(path, encoding) for path in paths))):
         if None not in lines:

@@ -35,7 +35,12 @@ SYMMETRISATIONS = {
 
 @dataclass(frozen=True, eq=False)
 class WordModel:
-    """The arrays are those of `_hmm.decode`. Their last word stands for any unknown one."""
+    """A trained HMM word aligner, for both directions.
+
+    The arrays are those of `_hmm.decode`, and their last word stands for any unknown one. `lexicon`
+    is entries × 2, in compressed `rows` with `columns`. `unlinked` and `frequencies` are words × 2,
+    and `jumps` is 2 × (JUMPS + 1).
+    """
 
     vocabulary: dict[str, int]
     rows: Ints
@@ -48,20 +53,27 @@ class WordModel:
     def decode(
         self, bitext: Bitext, symmetrisation: str
     ) -> tuple[Ints, Floats, Ints, Floats, Floats]:
+        """Link the words of a bitext, as flat arrays.
+
+        Returns the links (k × 2), their probabilities, where each pair's links start, and the
+        associations of the words of each side.
+        """
         tables = self.lexicon, self.unlinked, self.frequencies, self.jumps
         options = STAY, THRESHOLD, SYMMETRISATIONS[symmetrisation], simd.AVX2
         return _hmm.decode(*bitext, self.rows, self.columns, *tables, *options)
 
     def link(self, pairs: Iterable[WordPair], symmetrisation: str = "posterior") -> list[WordLinks]:
+        """Link the words of each pair (Regneri & Wang, section 5.2, step 1)."""
         bitext = Numbering(self.vocabulary).bitext(pairs)
-        links, scores, starts, left, right = self.decode(bitext, symmetrisation)
-        slices = (_slices(s) for s in (starts, bitext.a_starts, bitext.b_starts))
+        links, scores, starts, a_associations, b_associations = self.decode(bitext, symmetrisation)
+        slices = (_slices(edges) for edges in (starts, bitext.a_starts, bitext.b_starts))
         return [
-            WordLinks(links[own], scores[own], left[a], right[b])
-            for own, a, b in zip(*slices, strict=True)
+            WordLinks(links[of_pair], scores[of_pair], a_associations[a], b_associations[b])
+            for of_pair, a, b in zip(*slices, strict=True)
         ]
 
     def save(self, path: Path) -> None:
+        """Write the model as a compressed NumPy archive."""
         arrays = {entry.name: getattr(self, entry.name) for entry in fields(self)}
         arrays["vocabulary"] = np.frombuffer(json.dumps(list(self.vocabulary)).encode(), np.uint8)
         with replacing(path) as draft, draft.open("wb") as file:
@@ -69,6 +81,7 @@ class WordModel:
 
     @classmethod
     def load(cls, path: Path) -> "WordModel":
+        """Read and check a model that `save` wrote."""
         try:
             with np.load(path) as stored:
                 arrays = dict(stored)
@@ -83,8 +96,9 @@ class WordModel:
         return model
 
     def _check(self) -> None:
-        """The kernel trusts these."""
-        words, entries = len(self.vocabulary) + 1, len(self.columns)
+        """Check the arrays' shapes, types and ranges, which the kernel trusts."""
+        words = len(self.vocabulary) + 1
+        entries = len(self.columns)
         tables = self.lexicon, self.unlinked, self.frequencies, self.jumps
         if not (
             [table.shape for table in tables]

@@ -10,11 +10,13 @@ from paraext.model.sentences import Origin, Sentence
 
 
 class WordLinks(NamedTuple):
-    """`pairs` is k × 2 word indices, sorted, and `scores` their probabilities.
+    """The word links between two sentences.
+
+    `pairs` is k × 2 word indices, sorted, and `scores` their probabilities.
 
     `a` and `b` hold each word's association with the other sentence: in [0, 1] for a word that
     is linked, and in [-1, 0] for one that is not. `chances` and `cosines` may hold the
-    probability and the likeness of every two words, linked or not.
+    probability and the likeness of every two words, linked or not: words of a × words of b.
     """
 
     pairs: Ints
@@ -35,12 +37,16 @@ class AlignedPair(NamedTuple):
 
     @property
     def seats(self) -> tuple[Hashable, Hashable]:
-        """Each sentence with the other's document. Links that share one compete for its words."""
+        """A key for each sentence: its origin, with the other's document.
+
+        Links that share a key are rivals, and compete for that sentence's words.
+        """
         a, b = self.origins
         return (a, b[0], a <= b), (b, a[0], b < a)
 
     @property
     def chances(self) -> Floats:
+        """The probability that each two words link: words of a × words of b."""
         if self.links.chances is not None:
             return self.links.chances
         chances = np.zeros((len(self.a.words), len(self.b.words)), np.float32)
@@ -49,6 +55,7 @@ class AlignedPair(NamedTuple):
 
 
 def pharaoh(links: WordLinks, *, scores: bool = False) -> str:
+    """Write word links in Pharaoh format: "0-0 1-2", or with scores "0-0:0.912 1-2:0.640"."""
     return " ".join(
         f"{i}-{j}:{score:.3f}" if scores else f"{i}-{j}"
         for (i, j), score in zip(links.pairs.tolist(), links.scores.tolist(), strict=True)
@@ -56,5 +63,5 @@ def pharaoh(links: WordLinks, *, scores: bool = False) -> str:
 
 
 def token_line(words: Sequence[str]) -> str:
-    """A line that splits at spaces into as many tokens as there are words."""
+    """Join words into a line that splits at spaces into as many tokens as there are words."""
     return " ".join("_".join(word.split()) or "_" for word in words)

@@ -38,11 +38,13 @@ class Is(IntFlag):
 
 
 class PairTable:
-    """Each sentence of the `pairs` stands once in `sentences`, and from `starts` in `words`.
+    """The words of many pairs of sentences, as one array.
+
+    Each sentence of the `pairs` stands once in `sentences`, and from `starts` in `words`.
 
     `words` has a row for each word: hashes of its FORM and its STEM, which only tell whether two
-    are equal, and its FLAGS. For each pair, `sides` has the indices of its two sentences, and
-    `bounds` the start and end of both in `words`.
+    are equal, and its FLAGS. For each pair, `sides` has the indices of its two sentences
+    (pairs × 2), and `bounds` the start and end of both in `words` (pairs × 4).
     """
 
     def __init__(self, pairs: Sequence[Pair]) -> None:
@@ -53,12 +55,16 @@ class PairTable:
         self.sides = np.array([indices[sentence] for sentence in members], np.int64).reshape(-1, 2)
         self.starts = starts_of([len(sentence.words) for sentence in sentences])
         self.bounds = self.bounds_in(self.starts)
-        described = (zip(s.words, s.forms, s.stems, strict=True) for s in sentences)
-        rows = bytearray().join(map(_ROWS.__getitem__, chain.from_iterable(described)))
+        spellings = (
+            zip(sentence.words, sentence.forms, sentence.stems, strict=True)
+            for sentence in sentences
+        )
+        rows = bytearray().join(map(_ROWS.__getitem__, chain.from_iterable(spellings)))
         self.words: Ints = np.frombuffer(rows, np.int64).reshape(-1, FLAGS + 1)
-        self.words[self.starts[:-1][np.diff(self.starts) > 0], FLAGS] &= ~Is.CAPITAL.value
-        placed = zip(sentences, self.starts.tolist(), strict=False)
-        replaced = [start + word for sentence, start in placed for word in sentence.replaced]
+        first_words = self.starts[:-1][np.diff(self.starts) > 0]
+        self.words[first_words, FLAGS] &= ~Is.CAPITAL.value
+        with_starts = zip(sentences, self.starts.tolist(), strict=False)
+        replaced = [start + word for sentence, start in with_starts for word in sentence.replaced]
         self.words[replaced, FLAGS] |= Is.REPLACED.value
 
     def bounds_in(self, starts: Ints) -> Ints:
@@ -72,27 +78,32 @@ class PairTable:
         return self.bounds[:, 1::2] - self.bounds[:, ::2]
 
     def flagged(self, flag: Is) -> np.ndarray:
-        """Whether each word has the flag."""
+        """Tell whether each word has the flag."""
         return np.asarray(self.words[:, FLAGS] & flag.value != 0)
 
     @cached_property
     def vectors(self) -> Floats:
-        """The aligner's vector of each word. They have no width unless every sentence has them."""
-        found = [s.word_vectors for s in self.sentences if s.word_vectors is not None]
-        if not found or len(found) < len(self.sentences):
+        """The aligner's word vectors: words × width, or words × 0 if a sentence has none."""
+        vectors = [
+            sentence.word_vectors
+            for sentence in self.sentences
+            if sentence.word_vectors is not None
+        ]
+        if not vectors or len(vectors) < len(self.sentences):
             return np.empty((len(self.words), 0), np.float32)
-        return np.concatenate(found, dtype=np.float32)
+        return np.concatenate(vectors, dtype=np.float32)
 
 
-def _row(described: tuple[str, str, str]) -> bytes:
-    word, form, stem = described
+def _row(spellings: tuple[str, str, str]) -> bytes:
+    """Pack the row of a word with its form and its stem. The tests follow the order of `Is`."""
+    word, form, stem = spellings
     tests = (
         is_word(form),
         is_content(form),
         form in NEGATIONS,
         form[:1].isdigit(),
         word[:1].isupper(),
-        False,
+        False,  # Is.REPLACED depends on the sentence.
         form in ARTICLES,
         form in PARTICLES,
         is_numeral(form),

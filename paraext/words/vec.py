@@ -1,6 +1,6 @@
 """Word links from word vectors, in two logistic passes.
 
-The first judges each two words by their likeness, their rivals and their order. The second sees
+The first scores each two words by their likeness, their rivals and their order. The second sees
 the first one's links, and so can join a free word to its neighbour's partner: "passed away"
 and "died".
 """
@@ -63,10 +63,12 @@ def align_words(pairs: Sequence[Pair], aligner: str) -> list[WordLinks]:
 
 @cache
 def fitted_model(aligner: str) -> Model:
+    """Load the weights that were fitted for the named aligner's word vectors."""
     return model_of([fitted(f"words, {aligner}, {name}") for name in PASSES])
 
 
 def model_of(passes: Sequence[Weights]) -> Model:
+    """Lay out each pass's named weights in the order that the kernel takes them."""
     first, second = (
         np.array([weights[name] for name in (*names, "bias")], np.float32)
         for weights, names in zip(passes, PASSES.values(), strict=True)
@@ -90,14 +92,17 @@ def _by_pair(
     lengths: Ints, chances: Floats, cosines: Floats, associations: Floats
 ) -> Iterator[WordLinks]:
     """Cut the kernel's arrays into those of each pair, whose sides have these `lengths`."""
-    cell_starts, linked = starts_of(lengths.prod(1)), np.flatnonzero(chances > THRESHOLD)
+    cell_starts = starts_of(lengths.prod(1))
+    linked = np.flatnonzero(chances > THRESHOLD)
     link_starts = np.searchsorted(linked, cell_starts)
     pair_of = np.repeat(np.arange(len(lengths)), np.diff(link_starts))
     links = np.stack(np.divmod(linked - cell_starts[pair_of], lengths[pair_of, 1]), axis=1)
-    scores, edges = chances[linked], link_starts.tolist()
+    scores = chances[linked]
+    edges = link_starts.tolist()
     cell = word = 0
     for index, (height, width) in enumerate(lengths.tolist()):
-        cells, of_pair = slice(cell, cell + height * width), slice(edges[index], edges[index + 1])
+        cells = slice(cell, cell + height * width)
+        of_pair = slice(edges[index], edges[index + 1])
         yield WordLinks(
             links[of_pair],
             scores[of_pair],
@@ -106,4 +111,5 @@ def _by_pair(
             chances[cells].reshape(height, width),
             cosines[cells].reshape(height, width),
         )
-        cell, word = cells.stop, word + height + width
+        cell = cells.stop
+        word += height + width
