@@ -2,10 +2,13 @@ import csv
 import io
 import subprocess
 import sys
+import warnings
 
+import openpyxl
 import pytest
 
 from paraext.base.errors import InputError
+from paraext.files import grids
 from paraext.files.tables import guarded, read_table, unguarded, write_table
 
 
@@ -14,8 +17,8 @@ def read(tmp_path):
     def rows(text, encoding="utf-8", saved_as=None):
         path = tmp_path / "t.csv"
         path.write_bytes(text.encode(saved_as or encoding))
-        found = read_table(path, ["doc_a", "text"], ["group"], encoding=encoding)
-        return [(where.rpartition(":")[2], row) for where, row in found]
+        placed_rows = read_table(path, ["doc_a", "text"], ["group"], encoding=encoding)
+        return [(where.rpartition(":")[2], row) for where, row in placed_rows]
 
     return rows
 
@@ -59,6 +62,27 @@ def test_long_cells_are_read_without_changing_the_hosts_field_size_limit(tmp_pat
     path.write_text(f'{long}\ndoc_a,text\n1,{long}\n2,"{long}\n"\n')
     output = subprocess.check_output([sys.executable, "-c", HOST_PROGRAM, path], text=True)
     assert output == "[200000, 200001] {10}\n"
+
+
+@pytest.mark.parametrize("in_host", [True, False])
+def test_a_workbook_is_read_without_changing_the_hosts_warning_filters(
+    tmp_path, monkeypatch, in_host
+):
+    book = openpyxl.Workbook()
+    book.active.append(["text"])
+    book.active.append(["x"])
+    book.save(tmp_path / "t.xlsx")
+
+    def load_with_warning(*args, **options):
+        warnings.warn("no default style", stacklevel=1)
+        return openpyxl.reader.excel.load_workbook(*args, **options)
+
+    monkeypatch.setattr(openpyxl, "load_workbook", load_with_warning)
+    monkeypatch.setattr(grids, "is_own_process", lambda: not in_host)
+    with warnings.catch_warnings(record=True, action="always") as shown:
+        rows = [row for _, row in read_table(tmp_path / "t.xlsx", ["text"])]
+    assert rows == [{"text": "x"}]
+    assert any("no default style" in str(warning.message) for warning in shown) == in_host
 
 
 @pytest.mark.parametrize(

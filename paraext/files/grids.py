@@ -3,12 +3,14 @@
 import glob
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from datetime import datetime, time
 from itertools import chain
 from pathlib import Path
 
 from paraext.base.errors import InputError
-from paraext.files.binary import blamed, check_unpacked, opened, zipped
+from paraext.base.process import is_own_process
+from paraext.files.binary import as_checked_zip, as_plain_file, check_unpacked, name_file_in_errors
 from paraext.files.reading import place
 
 Grid = tuple[str, Iterator[list[str]]]  # The place of a sheet, and its rows.
@@ -17,35 +19,43 @@ OFFLINE = {"autoinstall_known_extensions": "false", "autoload_known_extensions":
 
 
 def xlsx_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
-    """The sheets that are not hidden."""
-    with zipped(path, "XLSX") as file, file.open("rb") as raw:
+    """Yield the sheets that are not hidden."""
+    with as_checked_zip(path, "XLSX") as file, file.open("rb") as raw:
         from openpyxl import load_workbook
         from openpyxl.utils.escape import unescape
 
-        with warnings.catch_warnings(action="ignore"):  # Of styles that it would not save.
+        # openpyxl warns of styles that it would not save. The filters are the whole process's, so
+        # a host program's are left alone.
+        with warnings.catch_warnings(action="ignore") if is_own_process() else nullcontext():
             book = load_workbook(raw, read_only=True, data_only=True, keep_links=False)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:
             sheet.reset_dimensions()  # Some programs state them wrongly.
-            rows = _texts(path, file, "XLSX", sheet.iter_rows(values_only=True))
-            name = place(path) + f"[{sheet.title}]" * (len(sheets) > 1)
+            rows = _text_rows(path, file, "XLSX", sheet.iter_rows(values_only=True))
+            name = place(path)
+            if len(sheets) > 1:
+                name += f"[{sheet.title}]"
             yield name, ([cell and unescape(cell) for cell in row] for row in rows)
 
 
 def parquet_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
-    """The names of the columns are its first row."""
+    """Yield the file's one table, with the names of the columns as its first row."""
     import duckdb
 
-    with opened(path, "Parquet") as file, duckdb.connect(config={**OFFLINE}) as database:
+    with as_plain_file(path, "Parquet") as file, duckdb.connect(config={**OFFLINE}) as database:
         with file.open("rb") as raw:
             if raw.read(4) == b"PARE":
                 raise InputError(f"{place(path)} is encrypted; save a copy without a key")
-        name = glob.escape(str(file.resolve()))
-        sizes = "SELECT sum(total_uncompressed_size) FROM parquet_metadata(?)"
-        check_unpacked(path, file, database.execute(sizes, [name]).fetchall()[0][0] or 0)
+        pattern = glob.escape(str(file.resolve()))
+        size_query = "SELECT sum(total_uncompressed_size) FROM parquet_metadata(?)"
+        unpacked_size = database.execute(size_query, [pattern]).fetchall()[0][0] or 0
+        check_unpacked(path, file, unpacked_size)
         source = "FROM read_parquet(?, hive_partitioning = false, binary_as_string = true)"
-        columns, chosen = database.execute(f"DESCRIBE {source}", [name]).fetchall(), []
-        for number, (column, kind, *_) in enumerate(columns, 1):
+        description = database.execute(f"DESCRIBE {source}", [pattern]).fetchall()
+        columns = [row[0] for row in description]
+        kinds = [row[1] for row in description]
+        expressions = []
+        for number, (column, kind) in enumerate(zip(columns, kinds, strict=True), 1):
             nested = kind.endswith("]") or kind.startswith(("STRUCT", "MAP"))
             if nested and wanted(column):
                 raise InputError(
@@ -53,33 +63,36 @@ def parquet_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
                     'lists of sentences go under "sentences" in JSON Lines'
                 )
             cast = "" if kind in ("DOUBLE", "FLOAT", "BOOLEAN", "TIMESTAMP") else "::VARCHAR"
-            chosen.append("NULL" if nested else f"#{number}{cast}")
-        found = database.execute(f"SELECT {', '.join(chosen)} {source}", [name])
-        rows = chain([[column for column, *_ in columns]], iter(found.fetchone, None))
-        yield place(path), _texts(path, file, "Parquet", rows)
+            expressions.append("NULL" if nested else f"#{number}{cast}")
+        cursor = database.execute(f"SELECT {', '.join(expressions)} {source}", [pattern])
+        rows = chain([columns], iter(cursor.fetchone, None))
+        yield place(path), _text_rows(path, file, "Parquet", rows)
 
 
-def _texts(
+def _text_rows(
     path: Path, file: Path, kind: str, rows: Iterable[Sequence[object]]
 ) -> Iterator[list[str]]:
-    """Both formats store a repeated text once, so what comes out is measured too."""
+    """Yield each row's cells as text, within the limit on unpacked size.
+
+    Both formats store a repeated text once, so what comes out is measured too.
+    """
     size = 0
-    with blamed(path, kind):
+    with name_file_in_errors(path, kind):
         for row in rows:
-            cells = list(map(_text, row))
+            cells = list(map(_cell_text, row))
             size += 1 + len(cells) + sum(map(len, cells))
             check_unpacked(path, file, size)
             yield cells
 
 
-def _text(value: object) -> str:
+def _cell_text(value: object) -> str:
     match value:
         case str():
             return value.replace("\r\n", "\n").replace("\r", "\n")
         case bool():
             return str(value).upper()
         case float():
-            return "" if value != value else str(value).removesuffix(".0")
+            return "" if value != value else str(value).removesuffix(".0")  # NaN is an empty cell.
         case datetime() if value.time() == time():
             return str(value.date())
     return "" if value is None else str(value)
