@@ -27,14 +27,20 @@ __all__ = [
 
 
 class PairwiseAlignment(NamedTuple):
-    """`path` is k × 2: a row's and a column's index at each step, or -1 for a gap."""
+    """An alignment of two sequences, and its score.
+
+    `path` is k × 2: a row's and a column's index at each step, or -1 for a gap.
+    """
 
     score: float
     path: Ints
 
 
 class MultipleAlignment(NamedTuple):
-    """`rows` is rows × documents: an index within the document, or -1 for a gap."""
+    """An alignment of many sequences, and its score.
+
+    `rows` is rows × documents: an index within the document, or -1 for a gap.
+    """
 
     score: float
     rows: Ints
@@ -51,9 +57,9 @@ def needleman_wunsch(scores: ArrayLike, gap: float = 0.0) -> PairwiseAlignment:
     >>> score, path.tolist()
     (1.75, [[0, 0], [-1, 1], [1, 2]])
     """
-    matrix = _matrix(scores)
-    score, path = _pairwise.align(matrix, _gap(gap), simd.AVX2)
-    return PairwiseAlignment(_finite(score, matrix), path)
+    matrix = _as_matrix(scores)
+    score, path = _pairwise.align(matrix, _check_gap(gap), simd.AVX2)
+    return PairwiseAlignment(_check_score(score, matrix), path)
 
 
 def progressive(scores: ArrayLike, lengths: ArrayLike, gap: float = 0.0) -> MultipleAlignment:
@@ -68,14 +74,14 @@ def progressive(scores: ArrayLike, lengths: ArrayLike, gap: float = 0.0) -> Mult
     >>> progressive(np.where(letters[:, None] == letters, 1, -1), [3, 2, 2]).rows.tolist()
     [[0, 0, -1], [1, -1, 0], [2, 1, 1]]
     """
-    matrix = _matrix(scores)
+    matrix = _as_matrix(scores)
     if matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"scores must be square, not of shape {matrix.shape}")
-    starts = _starts(lengths, len(matrix))
+    starts = _as_starts(lengths, len(matrix))
     if len(starts) < 2:
         raise ValueError("lengths must name at least one document")
-    score, rows = _progressive.align(matrix, starts, _gap(gap), simd.AVX2)
-    return MultipleAlignment(_finite(score, matrix), rows)
+    score, rows = _progressive.align(matrix, starts, _check_gap(gap), simd.AVX2)
+    return MultipleAlignment(_check_score(score, matrix), rows)
 
 
 def common_substrings(a: ArrayLike, b: ArrayLike, *, lengths: ArrayLike | None = None) -> Ints:
@@ -88,12 +94,12 @@ def common_substrings(a: ArrayLike, b: ArrayLike, *, lengths: ArrayLike | None =
     >>> common_substrings([1, 2, 3, 4], [4, 9, 1, 2]).tolist()
     [[0, 2, 2], [3, 0, 1]]
     """
-    first, second = _integers(a, "a"), _integers(b, "b")
-    sizes = np.asarray([[len(first), len(second)]] if lengths is None else lengths)
+    ids_a, ids_b = _as_integers(a, "a"), _as_integers(b, "b")
+    sizes = np.asarray([[len(ids_a), len(ids_b)]] if lengths is None else lengths)
     if sizes.ndim != 2 or sizes.shape[1] != 2:
         raise ValueError(f"lengths must be pairs × 2, not of shape {sizes.shape}")
     return _signal.common_substrings(
-        first, _starts(sizes[:, 0], len(first)), second, _starts(sizes[:, 1], len(second))
+        ids_a, _as_starts(sizes[:, 0], len(ids_a)), ids_b, _as_starts(sizes[:, 1], len(ids_b))
     )
 
 
@@ -107,20 +113,23 @@ def smooth(signal: ArrayLike, window: int = 5, *, lengths: ArrayLike | None = No
     """
     if operator.index(window) < 1 or window % 2 == 0:
         raise ValueError(f"window must be odd and positive, not {window}")
-    values, starts = _signals(signal, lengths)
+    values, starts = _as_signals(signal, lengths)
     return _signal.smooth(values, starts, min(window // 2, len(values)))
 
 
 def positive_runs(signal: ArrayLike, *, lengths: ArrayLike | None = None) -> Ints:
-    """A row (start, end) for each longest run of values above 0. Batches are as in `smooth`.
+    """Return a row (start, end) for each longest stretch of values above 0.
+
+    Batches are as in `smooth`.
 
     >>> positive_runs([1, 2, 0, 3]).tolist()
     [[0, 2], [3, 4]]
     """
-    return _signal.positive_runs(*_signals(signal, lengths))
+    return _signal.positive_runs(*_as_signals(signal, lengths))
 
 
-def _numbers(values: ArrayLike, name: str, dimensions: int, kinds: str) -> np.ndarray:
+def _as_array(values: ArrayLike, name: str, dimensions: int, kinds: str) -> np.ndarray:
+    """Convert to an array, and check its dimensions and that its `dtype.kind` is among `kinds`."""
     array = np.asarray(values)
     if array.ndim != dimensions:
         raise ValueError(f"{name} must be {dimensions}-dimensional, not of shape {array.shape}")
@@ -130,37 +139,40 @@ def _numbers(values: ArrayLike, name: str, dimensions: int, kinds: str) -> np.nd
     return array
 
 
-def _matrix(scores: ArrayLike) -> Floats:
-    array = _numbers(scores, "scores", 2, "fiub")
+def _as_matrix(scores: ArrayLike) -> Floats:
+    array = _as_array(scores, "scores", 2, "fiub")
     return np.require(array, np.float32 if array.dtype.char == "f" else np.float64, ("C", "A"))
 
 
-def _integers(values: ArrayLike, name: str) -> Ints:
-    return np.require(_numbers(values, name, 1, "iu"), np.int64, ("C", "A"))
+def _as_integers(values: ArrayLike, name: str) -> Ints:
+    return np.require(_as_array(values, name, 1, "iu"), np.int64, ("C", "A"))
 
 
-def _signals(signal: ArrayLike, lengths: ArrayLike | None) -> tuple[Floats, Ints]:
-    values = np.require(_numbers(signal, "signal", 1, "fiub"), np.float64, ("C", "A"))
+def _as_signals(signal: ArrayLike, lengths: ArrayLike | None) -> tuple[Floats, Ints]:
+    """Return the checked values of a batch of signals, and where each signal starts."""
+    values = np.require(_as_array(signal, "signal", 1, "fiub"), np.float64, ("C", "A"))
     if not np.isfinite(values).all():
         raise ValueError("signal must not hold NaN or infinity")
-    return values, _starts([len(values)] if lengths is None else lengths, len(values))
+    return values, _as_starts([len(values)] if lengths is None else lengths, len(values))
 
 
-def _starts(lengths: ArrayLike, total: int) -> Ints:
-    sizes = _integers(lengths, "lengths")
+def _as_starts(lengths: ArrayLike, total: int) -> Ints:
+    """Check that the lengths add up to `total`, and return their `starts_of`."""
+    sizes = _as_integers(lengths, "lengths")
     starts = starts_of(sizes)
     if starts[-1] != total or ((sizes < 0) | (sizes > total)).any():
         raise ValueError(f"lengths must add up to {total} and not be negative: {sizes}")
     return starts
 
 
-def _gap(gap: float) -> float:
+def _check_gap(gap: float) -> float:
     if not math.isfinite(gap):
         raise ValueError(f"gap must be finite, not {gap}")
     return float(gap)
 
 
-def _finite(score: float, matrix: Floats) -> float:
+def _check_score(score: float, matrix: Floats) -> float:
+    """Return the score if it is finite, and otherwise raise an error that names the cause."""
     if math.isfinite(score):
         return score
     if np.isfinite(matrix).all():

@@ -32,6 +32,7 @@ class Parse:
 
     @cached_property
     def children(self) -> list[list[int]]:
+        """The dependents of each word, from left to right."""
         children: list[list[int]] = [[] for _ in self.heads]
         for word, head in enumerate(self.heads):
             if head >= 0:
@@ -48,7 +49,7 @@ class Parse:
 
     @cached_property
     def subtrees(self) -> list[int]:
-        """For each word, a bit mask of itself and its descendants, without punctuation."""
+        """A bit mask for each word, of itself and its descendants, without punctuation."""
         masks = [(relation != "punct") << word for word, relation in enumerate(self.relations)]
         for word in reversed(self.top_down):
             if self.heads[word] >= 0:
@@ -57,18 +58,23 @@ class Parse:
 
     @cached_property
     def punctuation(self) -> int:
+        """A bit mask of the words that are punctuation."""
         return sum(1 << word for word, relation in enumerate(self.relations) if relation == "punct")
 
     def dependents(self, word: int, *relations: str) -> list[int]:
+        """Return the word's children that have one of these relations."""
         return [child for child in self.children[word] if self.relations[child] in relations]
 
     def span(self, mask: int) -> tuple[int, int] | None:
-        """The span of a mask's words, or None unless only punctuation stands between them."""
+        """Return the span of a mask's words, or None unless only punctuation is between them."""
         if not mask:
             return None
-        start, end = (mask & -mask).bit_length() - 1, mask.bit_length()
-        return None if span_mask(start, end) & ~mask & ~self.punctuation else (start, end)
+        start = (mask & -mask).bit_length() - 1  # The lowest bit that is set.
+        end = mask.bit_length()
+        intervening = span_mask(start, end) & ~mask & ~self.punctuation
+        return None if intervening else (start, end)
 
 
 def span_mask(start: int, end: int) -> int:
+    """Return the bit mask of the words from `start` up to, and without, `end`."""
     return (1 << end) - (1 << start)

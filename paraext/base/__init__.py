@@ -1,1 +1,1 @@
-"""What every layer uses: errors, array types, declared options and fitted weights."""
+"""What every layer uses: errors, array types, declared options and threads."""

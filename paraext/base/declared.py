@@ -13,30 +13,41 @@ from paraext.base.errors import InputError
 def option(
     stage: str, text: str, default: Any = None, *, choices: str = "", kind: type = str
 ) -> Any:
-    """`stage` is the stage that reads the option; a command offers those of the stages it runs."""
+    """Declare a field of `Options`, with its help text and its choices, separated by spaces.
+
+    `stage` is the stage that reads the option; a command offers those of the stages it runs.
+    """
     metadata = {"stage": stage, "help": text, "choices": choices.split(), "kind": kind}
     return field(default=None, metadata=metadata | {"default": default})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """An option left at None takes its default, unless that is for the stages to choose."""
+    """The base of a dataclass whose fields are declared with `option`.
+
+    An option left at None takes its default, unless that is for the stages to choose.
+    """
 
     def _complete(self, implied: Mapping[str, Any]) -> None:
+        """Fill in the options left at None, from `implied` or their defaults, and check all."""
         for entry in fields(self):
             value = getattr(self, entry.name)
             if value is None:
                 value = implied.get(entry.name, entry.metadata["default"])
-            object.__setattr__(self, entry.name, value if value is None else _checked(entry, value))
+            if value is not None:
+                value = _check_option(entry, value)
+            object.__setattr__(self, entry.name, value)
 
     def record(self, *stages: str) -> dict[str, Any]:
-        """The options of these stages, as JSON can hold them."""
-        named = (entry.name for entry in fields(self) if entry.metadata["stage"] in stages)
-        return {name: _describe(getattr(self, name)) for name in named}
+        """Return the options of these stages, as JSON can hold them."""
+        names = (entry.name for entry in fields(self) if entry.metadata["stage"] in stages)
+        return {name: _describe(getattr(self, name)) for name in names}
 
 
-def _checked(entry: Field[Any], value: Any) -> Any:
-    choices, kind = entry.metadata["choices"], entry.metadata["kind"]
+def _check_option(entry: Field[Any], value: Any) -> Any:
+    """Check an option's value, and convert it to the option's type."""
+    choices = entry.metadata["choices"]
+    kind = entry.metadata["kind"]
     if choices and not (value in choices or (entry.type is Any and callable(value))):
         raise InputError(f"{entry.name} must be one of {', '.join(choices)}, not {value!r}")
     if kind is float and not (isinstance(value, Real) and abs(float(value)) <= 1e6):

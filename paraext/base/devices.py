@@ -9,6 +9,7 @@ CPU = "cpu"
 
 
 def checked_device(name: str) -> str:
+    """Return the name of a device, or raise ModelError if torch cannot use it."""
     import torch
 
     try:
@@ -21,7 +22,10 @@ def checked_device(name: str) -> str:
 
 @contextmanager
 def one_torch_thread() -> Iterator[None]:
-    """Sums split over threads round differently. The caller's own setting comes back."""
+    """Run torch on one thread, since sums split over threads round differently.
+
+    The caller's own setting comes back afterwards.
+    """
     import torch
 
     before = torch.get_num_threads()

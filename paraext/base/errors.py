@@ -16,5 +16,5 @@ class ModelError(ParaextError, RuntimeError):
 
 
 def printable(path: object) -> str:
-    """With escapes for the bytes of a name that is not UTF-8."""
+    """Return a path as text, with escapes for the bytes of a name that is not UTF-8."""
     return re.sub("[\udc80-\udcff]", lambda byte: f"\\x{ord(byte[0]) & 0xFF:x}", str(path))

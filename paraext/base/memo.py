@@ -8,13 +8,14 @@ V = TypeVar("V")
 
 
 class Memo(dict[K, V]):
-    """It forgets everything once it holds `most` results."""
+    """A dict that computes a missing value. It forgets all once it holds `capacity` results."""
 
-    def __init__(self, function: Callable[[K], V], most: int = 1 << 18) -> None:
-        self._function, self._most = function, most
+    def __init__(self, function: Callable[[K], V], capacity: int = 1 << 18) -> None:
+        self._function = function
+        self._capacity = capacity
 
     def __missing__(self, key: K) -> V:
-        if len(self) >= self._most:
+        if len(self) >= self._capacity:
             self.clear()
         value = self[key] = self._function(key)
         return value

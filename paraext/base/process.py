@@ -4,14 +4,19 @@ import atexit
 import gc
 import threading
 
-_OWN = threading.Event()
+_DEDICATED = threading.Event()
 
 
 def own_process() -> None:
+    """Declare that this process does only paraext's work, and tune its garbage collector.
+
+    Only the command and its workers call this. A host program's process is left as it is.
+    """
     gc.set_threshold(200_000)  # Imports and groups make many objects, and few cycles.
     atexit.register(gc.freeze)  # The collections on the way out would only cost time.
-    _OWN.set()
+    _DEDICATED.set()
 
 
 def is_own_process() -> bool:
-    return _OWN.is_set()
+    """Tell whether `own_process` has been called, so that process-wide settings are paraext's."""
+    return _DEDICATED.is_set()

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Spool(Generic[T]):
-    """Takes all the items at once, and gives them back any number of times, one pass at a time."""
+    """Items that are written once, and read back any number of times, one pass at a time."""
 
     def __init__(self, items: Iterable[T]) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115

@@ -14,6 +14,7 @@ _ALLOWED = ContextVar("threads", default=1)
 
 @contextmanager
 def allowing(threads: int) -> Iterator[None]:
+    """Let `spread` use so many threads within this context."""
     token = _ALLOWED.set(threads)
     try:
         yield
@@ -22,7 +23,10 @@ def allowing(threads: int) -> Iterator[None]:
 
 
 def spread(function: Callable[[T], R], items: Iterable[T], *, worth: bool = True) -> Iterator[R]:
-    """`map`, on the allowed threads if the work is `worth` that. Inside it, only one is allowed."""
+    """Map a function over the items in order, on the allowed threads if the work is `worth` that.
+
+    Inside the function, only one thread is allowed.
+    """
     threads = _ALLOWED.get()
     if threads <= 1 or not worth:
         yield from map(function, items)

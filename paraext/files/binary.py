@@ -12,23 +12,28 @@ from paraext.files.reading import FREE_BYTES, MOST_PACKING, STDIN, open_bytes, p
 
 # Office keeps an encrypted file in the container of its formats from before 2007.
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+ENCRYPTED_FLAG = 1  # Among the flags of a ZIP archive's member.
 
 
 @contextmanager
-def opened(path: Path, kind: str) -> Iterator[Path]:
-    """A plain file, which for a pipe or a .gz file is a copy. What fails within is `blamed`."""
-    with blamed(path, kind):
+def as_plain_file(path: Path, kind: str) -> Iterator[Path]:
+    """Yield the path of a plain file, which for a pipe or a .gz file is a copy.
+
+    A failure within becomes an error that names the file, and `kind` as its format.
+    """
+    with name_file_in_errors(path, kind):
         if path != STDIN and path.is_file() and unzipped(path) == path:
             yield path
             return
         with tempfile.TemporaryDirectory() as folder:
-            with open_bytes(path) as given, (copy := Path(folder, "input")).open("wb") as file:
-                shutil.copyfileobj(given, file)
+            copy = Path(folder, "input")
+            with open_bytes(path) as source, copy.open("wb") as file:
+                shutil.copyfileobj(source, file)
             yield copy
 
 
 @contextmanager
-def blamed(path: Path, kind: str) -> Iterator[None]:
+def name_file_in_errors(path: Path, kind: str) -> Iterator[None]:
     """Turn a library's failure into an error that names the file."""
     try:
         yield
@@ -46,17 +51,17 @@ def blamed(path: Path, kind: str) -> Iterator[None]:
 
 
 @contextmanager
-def zipped(path: Path, kind: str) -> Iterator[Path]:
-    """As `opened`, for a ZIP archive, all of whose members are checked first."""
-    with opened(path, kind) as file:
+def as_checked_zip(path: Path, kind: str) -> Iterator[Path]:
+    """Yield a plain file as `as_plain_file` does, after checking each member of the ZIP archive."""
+    with as_plain_file(path, kind) as file:
         with file.open("rb") as raw:
             if raw.read(len(OLD_OFFICE)) == OLD_OFFICE:
-                raise encrypted(path, f", or in an Office format older than {kind}")
+                raise encrypted_error(path, f", or in an Office format older than {kind}")
         with zipfile.ZipFile(file) as archive:
-            check_unpacked(path, file, sum(own.file_size for own in archive.infolist()))
+            check_unpacked(path, file, sum(member.file_size for member in archive.infolist()))
             for member in archive.infolist():
-                if member.flag_bits & 1:
-                    raise encrypted(path)
+                if member.flag_bits & ENCRYPTED_FLAG:
+                    raise encrypted_error(path)
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise ValueError(f"{member.filename!r} is packed by another method")
                 with archive.open(member) as content:  # Its checksum shows a size that lies.
@@ -66,11 +71,13 @@ def zipped(path: Path, kind: str) -> Iterator[Path]:
 
 
 def check_unpacked(path: Path, file: Path, size: int) -> None:
+    """Refuse a `file` that unpacks to `size`, if that is too much. The error names `path`."""
     if size > FREE_BYTES and size > MOST_PACKING * file.stat().st_size:
         raise InputError(
             f"{place(path)} unpacks to over {MOST_PACKING} times its size, which no text does"
         )
 
 
-def encrypted(path: Path, otherwise: str = "") -> InputError:
+def encrypted_error(path: Path, otherwise: str = "") -> InputError:
+    """Make the error for a file with a password. `otherwise` names another possible cause."""
     return InputError(f"{place(path)} is encrypted{otherwise}; save a copy without a password")

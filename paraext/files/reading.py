@@ -21,8 +21,9 @@ STDIN = Path("-")
 Record = dict[str, Any]
 MOST_CHARACTERS = 100_000_000  # Of a line, and of a file that is one document.
 # Text packs to a third or a tenth. Past its first bytes, a file may unpack to this many times.
-FREE_BYTES, MOST_PACKING = 32 << 20, 200
-BINARY: dict[str | tuple[str, ...], str] = {
+FREE_BYTES = 32 << 20
+MOST_PACKING = 200
+BINARY_SIGNATURES: dict[str | tuple[str, ...], str] = {
     "%PDF-": "PDF, which needs the extension .pdf",
     "PK\3\4": "an archive; DOCX, EPUB and XLSX need their own extensions",
     "PAR1": "Parquet, which needs the extension .parquet",
@@ -32,22 +33,23 @@ BINARY: dict[str | tuple[str, ...], str] = {
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """The lines of a file, a .gz file or "-", each with its line end as "\\n"."""
+    """Yield the lines of a file, a .gz file or "-", each with its line end as "\\n"."""
     opening = ""
     try:
         with open_bytes(path) as raw:
             text = io.TextIOWrapper(raw, encoding, "surrogateescape")
             for number, line in enumerate(iter(partial(text.readline, MOST_CHARACTERS), ""), 1):
-                opening = line[:8] if number == 1 else opening
+                if number == 1:
+                    opening = line[:8]
                 if len(line) == MOST_CHARACTERS:
-                    raise too_long(place(path, number), "line")
-                if "\0" in line or not (line.isascii() or _decoded(line)):
-                    raise InputError(f"{place(path, number)}: {not_text(encoding, opening)}")
+                    raise too_long_error(place(path, number), "line")
+                if "\0" in line or not (line.isascii() or _is_decoded(line)):
+                    raise InputError(f"{place(path, number)}: {not_text_advice(encoding, opening)}")
                 if number == 1 and line.startswith("ï»¿"):
                     raise InputError(f"{place(path)}: this is UTF-8; leave out --encoding")
                 yield line.lstrip("\ufeff")
     except UnicodeError:
-        raise InputError(f"{place(path)}: {not_text(encoding)}") from None
+        raise InputError(f"{place(path)}: {not_text_advice(encoding)}") from None
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known encoding") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -55,32 +57,35 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """Read a whole file as `read_lines` does, within the limit on a document's length."""
     text = io.StringIO()
     for line in read_lines(path, encoding):
         text.write(line)
         if text.tell() >= MOST_CHARACTERS:
-            raise too_long(place(path), "document")
+            raise too_long_error(place(path), "document")
     return text.getvalue()
 
 
-def not_text(encoding: str, opening: str = "") -> str:
-    """What to do about a file that opens like this."""
-    for mark, what in BINARY.items():
-        if opening.startswith(mark):
-            return f"not text, but {what}"
+def not_text_advice(encoding: str, opening: str = "") -> str:
+    """Say what to do about a file that cannot be decoded, and opens like this."""
+    for signature, description in BINARY_SIGNATURES.items():
+        if opening.startswith(signature):
+            return f"not text, but {description}"
     return f"not {encoding} text; name the file's encoding with --encoding"
 
 
 def unzipped(path: Path) -> Path:
+    """Return the path without a final .gz."""
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def too_long(where: str, what: str) -> InputError:
+def too_long_error(where: str, what: str) -> InputError:
+    """Make the error for a line or a document that is past the limit."""
     return InputError(f"{where}: a {what} must have fewer than {MOST_CHARACTERS:,} characters")
 
 
-def _decoded(line: str) -> bool:
-    """Whether it is without the stand-ins for bytes that could not be decoded."""
+def _is_decoded(line: str) -> bool:
+    """Tell whether the line is free of the stand-ins for bytes that could not be decoded."""
     try:
         line.encode()
     except UnicodeEncodeError:
@@ -89,6 +94,7 @@ def _decoded(line: str) -> bool:
 
 
 def open_bytes(path: Path) -> IO[bytes]:
+    """Open a file, a .gz file or "-" to read its unpacked bytes."""
     if path == STDIN:
         return open(sys.stdin.fileno(), "rb", closefd=False)
     if path.suffix.lower() != ".gz":
@@ -99,7 +105,10 @@ def open_bytes(path: Path) -> IO[bytes]:
 
 
 def _check_packing(path: Path) -> None:
-    """In a pass of its own, since unpacking is far quicker than reading what comes out."""
+    """Refuse a .gz file that unpacks to too many times its size.
+
+    This is a pass of its own, since unpacking is far quicker than reading what comes out.
+    """
     with path.open("rb") as packed, gzip.open(packed) as file:
         while file.read(1 << 20):
             if file.tell() > max(FREE_BYTES, MOST_PACKING * packed.tell()):
@@ -112,7 +121,7 @@ def _check_packing(path: Path) -> None:
 def read_records(
     path: Path, encoding: str = "utf-8", advice: Callable[[str], str] | None = None
 ) -> Iterator[tuple[str, Record]]:
-    """Each object of a JSON Lines file, with its place and its keys in lower case.
+    """Yield each object of a JSON Lines file after its place, with its keys also in lower case.
 
     `advice` says what to do about a first line that is in another format.
     """
@@ -121,26 +130,29 @@ def read_records(
             continue
         where = place(path, number)
         try:
-            record = _parsed(line)
+            record = _parse_json(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)
             hint = _hint(line, advice)
             raise InputError(f"{where}: expected one JSON object a line ({cause}){hint}") from None
         if not isinstance(record, dict):
-            found = f"{line.strip():.40}{_hint(line, advice)}"
-            raise InputError(f"{where}: expected one JSON object a line, not {found}")
+            excerpt = f"{line.strip():.40}{_hint(line, advice)}"
+            raise InputError(f"{where}: expected one JSON object a line, not {excerpt}")
         advice = None
         yield where, {key.strip().lower(): value for key, value in record.items()} | record
 
 
 def _hint(line: str, advice: Callable[[str], str] | None) -> str:
+    """Return what to add to the error about a line that is no JSON object."""
     if re.match(r"\s*(?:\[\s*(?:\{|$)|\{\s*$)", line):
         return "; for JSON in a list or over several lines, write each object on a line of its own"
-    return f"; {advice(line)}" if advice and not line.lstrip().startswith("{") else ""
+    if advice and not line.lstrip().startswith("{"):
+        return f"; {advice(line)}"
+    return ""
 
 
-def _parsed(line: str) -> Any:
-    """Python's own parser is slower, but takes NaN, and names faults well."""
+def _parse_json(line: str) -> Any:
+    """Parse JSON quickly, or else with Python's parser, which takes NaN and names faults well."""
     try:
         return msgspec.json.decode(line)
     except msgspec.DecodeError:
@@ -148,6 +160,7 @@ def _parsed(line: str) -> Any:
 
 
 def place(path: Path, line: int | None = None) -> str:
+    """Name a file, or a line of it, for a message."""
     name = "standard input" if path == STDIN else printable(path)
     return f"{name}:{line}" if line else name
 
@@ -162,13 +175,15 @@ def located(where: str) -> Iterator[None]:
 
 
 def digest(path: Path) -> str:
+    """Identify a file by its name and the start of its SHA-256."""
     with path.open("rb") as file:
-        found = hashlib.file_digest(file, "sha256").hexdigest()
-    return f"{printable(path.name)} sha256:{found[:16]}"
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return f"{printable(path.name)} sha256:{sha256[:16]}"
 
 
 def checksum(file: IO[bytes], size: int = sys.maxsize, crc: int = 0) -> int:
-    """The CRC-32, carried on from `crc`, of at most `size` more bytes."""
+    """Compute the CRC-32, carried on from `crc`, of at most `size` more bytes."""
     while size and (block := file.read(min(size, 1 << 20))):
-        crc, size = zlib.crc32(block, crc), size - len(block)
+        crc = zlib.crc32(block, crc)
+        size -= len(block)
     return crc

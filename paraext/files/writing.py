@@ -12,18 +12,20 @@ IsOwn = Callable[[Path], bool]
 
 
 def check_target(path: Path, is_own: IsOwn | None = None) -> None:
-    """The path must be free, an empty file, or a file that `is_own` knows."""
+    """Check that the path is free, an empty file, or a file that `is_own` knows as paraext's."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, and a file is to be written")
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
-    if os.path.lexists(path) and not (
-        path.is_file() and (not path.stat().st_size or (is_own and is_own(path)))
-    ):
+    if not os.path.lexists(path):
+        return
+    replaceable = path.is_file() and (not path.stat().st_size or (is_own and is_own(path)))
+    if not replaceable:
         raise in_the_way(path)
 
 
 def in_the_way(path: Path) -> InputError:
+    """Make the error for a file that paraext will not overwrite."""
     return InputError(
         f"{path} is in the way: paraext cannot show that it wrote it, and would overwrite it; "
         "move it, or write somewhere else"
@@ -31,7 +33,7 @@ def in_the_way(path: Path) -> InputError:
 
 
 def check_spares(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
-    """No input may be among the files to be replaced, by whatever name or link."""
+    """Check that no input is among the files to be replaced, by whatever name or link."""
     existing = [target for target in targets if target.exists()]
     for path in inputs:
         if path.exists() and any(map(path.samefile, existing)):
@@ -40,7 +42,7 @@ def check_spares(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
 
 @contextmanager
 def replacing(path: Path, is_own: IsOwn | None = None) -> Iterator[Path]:
-    """A draft that takes the file's place once it is whole."""
+    """Yield the path of a draft, which takes the file's place once it is whole."""
     check_target(path, is_own)
     with drafted(path) as draft:
         yield draft
@@ -50,7 +52,7 @@ def replacing(path: Path, is_own: IsOwn | None = None) -> Iterator[Path]:
 
 @contextmanager
 def drafted(path: Path) -> Iterator[Path]:
-    """A new, empty file beside `path`, which goes unless it is moved."""
+    """Yield a new, empty file beside `path`, and delete it afterwards unless it was moved."""
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
     draft = path.with_name(f".{os.urandom(8).hex()}{DRAFT}")

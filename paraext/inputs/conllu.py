@@ -18,7 +18,9 @@ NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")  # A multi-word token, or an empty 
 HEAD = re.compile(r"[0-9]{1,9}")
 
 
-class _Start(NamedTuple):
+class _DocumentStart(NamedTuple):
+    """The start of a document, with its `# newdoc id` if it has one."""
+
     where: str
     name: str | None
 
@@ -31,22 +33,25 @@ class _Tree(NamedTuple):
 
 
 def read_conllu(path: Path, encoding: str) -> Iterator[tuple[str, str | None, Document]]:
-    """Each document, after its place and its `# newdoc id`. One without an id is named ""."""
-    start: _Start | None = None
+    """Yield each document, after its place and its `# newdoc id`. One without an id is named ""."""
+    start: _DocumentStart | None = None
     trees: list[_Tree] = []
-    for item in chain(_items(path, encoding), [None]):
+    for item in chain(_read_items(path, encoding), [None]):
         if isinstance(item, _Tree):
-            start = start or _Start(item.where, None)
+            start = start or _DocumentStart(item.where, None)
             trees.append(item)
             continue
         if start:
-            texts, parses = [tree.text for tree in trees], [tree.parse for tree in trees]
+            texts = [tree.text for tree in trees]
+            parses = [tree.parse for tree in trees]
             tokens = {index: tree.tokens for index, tree in enumerate(trees)}
             yield start.where, start.name, Document(start.name or "", texts, None, tokens, parses)
-        start, trees = item, []
+        start = item
+        trees = []
 
 
-def _items(path: Path, encoding: str) -> Iterator[_Start | _Tree]:
+def _read_items(path: Path, encoding: str) -> Iterator[_DocumentStart | _Tree]:
+    """Yield the starts of documents and the sentences' trees, in the file's order."""
     text = ""
     words: list[Word] = []
     places: list[str] = []
@@ -54,30 +59,33 @@ def _items(path: Path, encoding: str) -> Iterator[_Start | _Tree]:
         where = place(path, number)
         if not line.strip():
             if words:
-                yield _tree(text, words, places)
-            text, words, places = "", [], []
+                yield _build_tree(text, words, places)
+            text = ""
+            words = []
+            places = []
         elif newdoc := NEWDOC.match(line):
             if words:
                 raise InputError(f"{where}: expected a blank line before `# newdoc`")
-            yield _Start(where, (newdoc[1] or "").strip() or None)
-        elif given := TEXT.match(line):
-            text = given[1].strip()
+            yield _DocumentStart(where, (newdoc[1] or "").strip() or None)
+        elif text_comment := TEXT.match(line):
+            text = text_comment[1].strip()
         elif not line.startswith("#"):
             with located(where):
-                if word := _word(line, len(words) + 1):
+                if word := _parse_word(line, len(words) + 1):
                     words.append(word)
                     places.append(where)
 
 
-def _word(line: str, expected: int) -> Word | None:
+def _parse_word(line: str, expected_id: int) -> Word | None:
+    """Parse a word's line. Return None for a multi-word token or an empty node."""
     columns = line.rstrip("\n").split("\t")
     if len(columns) != 10:
         raise InputError(f"expected 10 tab-separated columns, not {len(columns)}")
-    index, form, lemma, upos, xpos, feats, head, deprel, _, _ = columns
+    index, form, lemma, upos, xpos, feats, head, deprel = columns[:8]
     if NOT_A_WORD.fullmatch(index):
         return None
-    if index != str(expected):
-        raise InputError(f"expected word {expected} or a blank line, not the ID {index!r:.40}")
+    if index != str(expected_id):
+        raise InputError(f"expected word {expected_id} or a blank line, not the ID {index!r:.40}")
     if not form.strip():
         raise InputError("FORM is empty")
     if not HEAD.fullmatch(head):
@@ -87,29 +95,32 @@ def _word(line: str, expected: int) -> Word | None:
     return Word(form, lemma or "_", upos or "_", xpos, feats, int(head) - 1, deprel.lower())
 
 
-def _tree(text: str, words: list[Word], places: list[str]) -> _Tree:
+def _build_tree(text: str, words: list[Word], places: list[str]) -> _Tree:
+    """Check that the heads form a forest, and build the sentence's parse."""
     for word, where in zip(words, places, strict=True):
         if word.head >= len(words):
             raise InputError(f"{where}: HEAD is {word.head + 1}, but the last ID is {len(words)}")
     rooted = {-1}
     for index in range(len(words)):
-        path = set()
+        visited = set()
         while index not in rooted:
-            if index in path:
+            if index in visited:
                 raise InputError(f"{places[index]}: the heads form a cycle through this word")
-            path.add(index)
+            visited.add(index)
             index = words[index].head
-        rooted |= path
+        rooted |= visited
     tokens = [word.form for word in words]
-    return _Tree(
-        places[0], text if _holds(text, tokens) else " ".join(tokens), tokens, from_ud(words)
-    )
+    if not _holds_tokens(text, tokens):
+        text = " ".join(tokens)
+    return _Tree(places[0], text, tokens, from_ud(words))
 
 
-def _holds(text: str, tokens: list[str]) -> bool:
+def _holds_tokens(text: str, tokens: list[str]) -> bool:
+    """Tell whether the text holds the tokens, in order."""
     end = 0
     for token in tokens:
-        if (start := text.find(token, end)) < 0:
+        start = text.find(token, end)
+        if start < 0:
             return False
         end = start + len(token)
     return True

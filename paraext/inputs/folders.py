@@ -15,16 +15,19 @@ REPORT_TITLE = b"<title>paraext report</title>"
 
 
 def documents_in(folder: Path) -> Iterator[tuple[Path, str]]:
-    """A folder's own files are one group, and each folder inside it is another."""
+    """Yield the path and the group of each document in a folder.
+
+    A folder's own files are one group, and each folder inside it is another.
+    """
     ignored = []
-    for path, group in _files(folder, "", [folder.resolve()]):
+    for path, group in _walk(folder, "", [folder.resolve()]):
         if named_format(path) not in IN_FOLDERS:
             ignored.append(path)
         elif not _is_report(path):
             yield path, group or folder.resolve().name
     if ignored:
         kinds = ", ".join(FORMATS[name].extensions.split()[0] for name in IN_FOLDERS)
-        more = f" and {len(ignored) - 1} more" * (len(ignored) > 1)
+        more = f" and {len(ignored) - 1} more" if len(ignored) > 1 else ""
         log.warning("only %s files are read from a folder, so not %s%s", kinds, ignored[0], more)
 
 
@@ -36,19 +39,20 @@ def _is_report(path: Path) -> bool:
 
 
 def _is_part_of_page(folder: Path) -> bool:
-    """A browser saves the pictures and frames of page.html in page_files."""
-    page = folder.name.removesuffix("_files")
-    beside = (folder.with_name(page + end) for end in (".html", ".htm"))
+    """Tell whether this is page_files, where a browser saves the pictures of page.html."""
+    page = folder.name.removesuffix("_walk")
+    beside = (folder.with_name(page + extension) for extension in (".html", ".htm"))
     return page != folder.name and any(map(Path.is_file, beside))
 
 
-def _files(folder: Path, group: str, above: list[Path]) -> Iterator[tuple[Path, str]]:
+def _walk(folder: Path, group: str, ancestors: list[Path]) -> Iterator[tuple[Path, str]]:
+    """Yield each file below the folder with its group, except hidden ones, readmes and licences."""
     for path in sorted(folder.iterdir()):
         if path.name.startswith(HIDDEN) or path.stem.lower() in ABOUT_THE_FOLDER:
             continue
         if not path.is_dir():
             yield path, group
-        elif path.resolve() in above:
+        elif path.resolve() in ancestors:
             raise InputError(f"{path} is a link to a folder that holds it")
         elif not _is_part_of_page(path):
-            yield from _files(path, f"{group}/{path.name}".lstrip("/"), [*above, path.resolve()])
+            yield from _walk(path, f"{group}/{path.name}".lstrip("/"), [*ancestors, path.resolve()])

@@ -17,7 +17,9 @@ from paraext.inputs.word import read_docx
 
 
 class Format(NamedTuple):
-    """`read` takes a path and an encoding, for a format in which a file is one document.
+    """A format of input: its extensions, separated by spaces, and how it is read.
+
+    `read` takes a path and an encoding, for a format in which a file is one document.
 
     A table is read by `files/tables.py`.
     """
@@ -42,10 +44,12 @@ FORMATS = {
     "xlsx": Format(".xlsx", table=True),
     "parquet": Format(".parquet", table=True),
 }
-BY_EXTENSION = {end: name for name, own in FORMATS.items() for end in own.extensions.split()}
+BY_EXTENSION = {
+    extension: name for name, entry in FORMATS.items() for extension in entry.extensions.split()
+}
 # Those in which a file names its documents and has no groups, so that a folder can hold them.
-IN_FOLDERS = [name for name, own in FORMATS.items() if own.read or name == "conllu"]
-UNREAD = {
+IN_FOLDERS = [name for name, entry in FORMATS.items() if entry.read or name == "conllu"]
+UNSUPPORTED = {
     ".doc .odt .rtf .pages": "save it as .docx or .txt",
     ".xls .ods .numbers": "save it as .xlsx or .csv",
     ".mobi .azw .azw3": "convert it to .epub",
@@ -57,18 +61,21 @@ RECORD = re.compile(r"""\s*\[?\s*\{\s*(?:["'}]|$)""")
 
 
 def named_format(path: Path) -> str | None:
+    """Return the format that the file's extension names, if any."""
     return BY_EXTENSION.get(unzipped(path).suffix.lower())
 
 
-def format_of(path: Path, encoding: str, unknown: str | None = None) -> str:
-    """By its extension. Otherwise it is text, unless it opens as JSON does, or is a pipe."""
-    for extensions, advice in UNREAD.items():
+def format_of(path: Path, encoding: str, fallback: str | None = None) -> str:
+    """Return a file's format: the one that its extension names, or else `fallback`.
+
+    Without either it is text, unless it opens as JSON does, or is a pipe.
+    """
+    for extensions, advice in UNSUPPORTED.items():
         if unzipped(path).suffix.lower() in extensions.split():
             raise InputError(f"{place(path)}: this kind of file cannot be read; {advice}")
-    if kind := named_format(path) or unknown:
+    if kind := named_format(path) or fallback:
         return kind
     if path == STDIN or not path.is_file():
         return "jsonl"
-    return (
-        "jsonl" if RECORD.match(next(filter(str.strip, read_lines(path, encoding)), "")) else "text"
-    )
+    first_line = next(filter(str.strip, read_lines(path, encoding)), "")
+    return "jsonl" if RECORD.match(first_line) else "text"

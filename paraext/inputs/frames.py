@@ -18,58 +18,68 @@ IF_TWICE = (
 )
 
 
-def is_of(value: object, package: str, *names: str) -> bool:
-    """`isinstance`, without importing the package."""
+def is_instance_of(value: object, package: str, *names: str) -> bool:
+    """Tell whether the value is of one of the package's named classes, without importing it."""
     kinds = type(value).__mro__
-    return any(own.__name__ in names and own.__module__.split(".")[0] == package for own in kinds)
+    return any(
+        kind.__name__ in names and kind.__module__.split(".")[0] == package for kind in kinds
+    )
 
 
 def is_table(value: object) -> bool:
+    """Tell whether the value is a frame, a data set, a list of dicts or a dict of columns."""
     if isinstance(value, list | tuple):
-        return bool(value) and all(isinstance(own, Mapping) for own in value)
+        return bool(value) and all(isinstance(row, Mapping) for row in value)
     if isinstance(value, Mapping):
         return _are_columns(value)
-    is_data_set = is_of(value, "datasets", "Dataset", "IterableDataset")
-    return is_data_set or is_of(value, "pandas", "DataFrame")
+    is_data_set = is_instance_of(value, "datasets", "Dataset", "IterableDataset")
+    return is_data_set or is_instance_of(value, "pandas", "DataFrame")
 
 
-def _are_columns(given: Mapping[Any, Any]) -> bool:
-    """As a slice of a data set has them. Any other dict holds documents by name."""
-    names = {column_name(str(key)) for key in given}
-    named = names & {"text", "sentences"} and names & {"doc", "document", "group", "id"}
-    sizes = {len(own) if isinstance(own, list) else None for own in given.values()} if named else ()
+def _are_columns(mapping: Mapping[Any, Any]) -> bool:
+    """Tell whether a dict holds columns, as a slice of a data set does.
+
+    Any other dict holds documents by name.
+    """
+    names = {column_name(str(key)) for key in mapping}
+    if not (names & {"text", "sentences"} and names & {"doc", "document", "group", "id"}):
+        return False
+    sizes = {len(column) if isinstance(column, list) else None for column in mapping.values()}
     return len(sizes) == 1 and None not in sizes
 
 
 def table_entries(table: Any, reader: Reader) -> Iterator[Entry]:
-    """Without a column of names, the rows are named by their index."""
-    doc, text = column_name(reader.doc_column), column_name(reader.text_column)
+    """Yield a table's documents. Without a column of names, the rows are named by their index."""
+    doc = column_name(reader.doc_column)
+    text = column_name(reader.text_column)
     group = reader.group_column and column_name(reader.group_column)
-    own = replace(reader, doc_column=doc, text_column=text, group_column=group)
-    rows = _checked(_rows(table), own)
-    entries = own.entries(_joined(rows, own) if reader.lines else rows)
-    return (entry._replace(if_twice=IF_TWICE) for entry in entries)
+    reader = replace(reader, doc_column=doc, text_column=text, group_column=group)
+    records = _to_records(_indexed_rows(table), reader)
+    if reader.lines:
+        records = _join_rows(records, reader)
+    return (entry._replace(if_twice=IF_TWICE) for entry in reader.entries(records))
 
 
-def _rows(table: Any) -> Iterable[tuple[object, Mapping[Any, Any]]]:
+def _indexed_rows(table: Any) -> Iterable[tuple[object, Mapping[Any, Any]]]:
     if isinstance(table, Mapping):
         rows = zip(*table.values(), strict=True)
         return enumerate(dict(zip(table, row, strict=True)) for row in rows)
     if isinstance(table, list | tuple):
         return enumerate(table)
-    if not is_of(table, "pandas", "DataFrame"):
+    if not is_instance_of(table, "pandas", "DataFrame"):
         return enumerate(table.with_format(None))
     if table.columns.has_duplicates:
         raise InputError("two columns of the table have the same name")
-    whole = table.astype(object).where(table.notna(), None)
-    return zip(table.index, whole.to_dict("records"), strict=True)
+    with_nones = table.astype(object).where(table.notna(), None)
+    return zip(table.index, with_nones.to_dict("records"), strict=True)
 
 
-def _checked(
+def _to_records(
     rows: Iterable[tuple[object, Mapping[Any, Any]]], reader: Reader
 ) -> Iterator[tuple[str, Record]]:
+    """Turn each row that is not empty into a record, after its place."""
     for index, row in rows:
-        record = {column_name(str(key)): _plain(value) for key, value in row.items()}
+        record = {column_name(str(key)): _to_python(value) for key, value in row.items()}
         if reader.text_column not in record and "sentences" not in record:
             raise InputError(
                 f"the table has no column {reader.text_column} or sentences, only "
@@ -77,24 +87,29 @@ def _checked(
                 "read_corpus(table, text_column=..., doc_column=...) names other columns"
             )
         if reader.doc_column == "doc":
-            named = record.get("document", None if reader.lines else str(index))
-            record.setdefault("doc", named)
-        if any(own is not None for own in row.values()):
-            blank = record.get(reader.text_column) is None
-            yield f"row {index}", record | ({reader.text_column: ""} if blank else {})
+            name = record.get("document", None if reader.lines else str(index))
+            record.setdefault("doc", name)
+        if any(cell is not None for cell in row.values()):
+            if record.get(reader.text_column) is None:
+                record[reader.text_column] = ""
+            yield f"row {index}", record
 
 
-def _plain(value: object) -> object:
+def _to_python(value: object) -> object:
+    """Convert NumPy's arrays and numbers to Python's, and whole floats to integers."""
     if isinstance(value, np.ndarray | list):
-        return list(map(_plain, value))
+        return list(map(_to_python, value))
+    if isinstance(value, np.generic):
+        value = value.item()
     # A column of whole numbers turns into floats where it has a gap.
-    value = value.item() if isinstance(value, np.generic) else value
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _joined(rows: Iterable[tuple[str, Record]], reader: Reader) -> Iterator[tuple[str, Record]]:
+def _join_rows(rows: Iterable[tuple[str, Record]], reader: Reader) -> Iterator[tuple[str, Record]]:
+    """Join the adjacent rows of each document into one record, as its sentences."""
     keys = reader.group_column or "group", reader.doc_column
-    for _, run in groupby(rows, lambda own: [own[1].get(key) for key in keys]):
-        (where, first), *rest = run
-        cells = (record[reader.text_column] for record in (first, *(own for _, own in rest)))
-        yield where, first | {"sentences": [own for own in cells if own != ""]}
+    for _, adjacent in groupby(rows, lambda row: [row[1].get(key) for key in keys]):
+        document_rows = list(adjacent)
+        where, first = document_rows[0]
+        cells = (record[reader.text_column] for _, record in document_rows)
+        yield where, first | {"sentences": [cell for cell in cells if cell != ""]}

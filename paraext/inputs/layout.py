@@ -10,15 +10,16 @@ PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?i:page|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?[-–—\]) ]*"
 )
 NOTE = re.compile(r"\d{1,3}(?!\d)|[*†‡]")
-CLOSED = re.compile(r"[.!?…。！？][\"'”’»)]*$")
+SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’»)]*$")
 UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}")
-OTHER_TYPE = 1.12  # From this ratio of heights, two lines are set in different sizes.
-GAP, SHORT = 1.3, 0.7  # Of the usual step between lines, and of a full line's width.
-EDGE = 2  # Lines at the top and at the bottom of a page that may be running ones.
+SIZE_RATIO = 1.12  # From this ratio of heights, two lines are set in different sizes.
+GAP = 1.3  # Of the usual step between lines: a wider one parts paragraphs.
+SHORT = 0.7  # Of a full line's width: a shorter line ends its paragraph.
+EDGE_LINES = 2  # Lines at the top and at the bottom of a page that may be running ones.
 
 
 class Line(NamedTuple):
-    """`level` is its height on the page. All measures are in points."""
+    """A printed line. `level` is how high it stands on the page. All measures are in points."""
 
     text: str
     level: float
@@ -27,86 +28,115 @@ class Line(NamedTuple):
 
 
 def paragraphs_of(pages: list[list[Line]]) -> Iterator[str]:
+    """Join the lines of the pages into paragraphs, by their size, spacing and width."""
     if not any(pages):
         return
-    sizes = Counter[float]()
+    characters_by_height = Counter[float]()
     for line in (line for page in pages for line in page):
-        sizes[round(line.height, 1)] += len(line.text)
-    ((usual, _),) = sizes.most_common(1)
-    pages = [_without_notes(page, usual) for page in _bodies(pages, usual)]
+        characters_by_height[round(line.height, 1)] += len(line.text)
+    usual_height = characters_by_height.most_common(1)[0][0]
+    pages = [
+        _without_notes(page, usual_height) for page in _without_running_lines(pages, usual_height)
+    ]
     lines = [(number, line) for number, page in enumerate(pages) for line in page]
     steps = [a.level - b.level for page in pages for a, b in pairwise(page)]
-    step = _quantile([own for own in steps if own > usual / 2], 0.25)
-    full = _quantile([line.width for _, line in lines], 0.9)
-    words = set(re.findall(r"\w+(?:-\w+)*", " ".join(line.text for _, line in lines).lower()))
+    usual_step = _quantile([distance for distance in steps if distance > usual_height / 2], 0.25)
+    full_width = _quantile([line.width for _, line in lines], 0.9)
+    vocabulary = set(re.findall(r"\w+(?:-\w+)*", " ".join(line.text for _, line in lines).lower()))
     parts = [line.text for _, line in lines[:1]]
     for (page, a), (next_page, b) in pairwise(lines):
-        resized = max(a.height, b.height) > OTHER_TYPE * min(a.height, b.height)
-        apart = page == next_page and a.level - b.level > GAP * max(step, a.height)
-        short = a.width < SHORT * full and a.height < OTHER_TYPE * usual  # A heading may wrap.
+        resized = max(a.height, b.height) > SIZE_RATIO * min(a.height, b.height)
+        apart = page == next_page and a.level - b.level > GAP * max(usual_step, a.height)
+        short = (
+            a.width < SHORT * full_width and a.height < SIZE_RATIO * usual_height
+        )  # A heading may wrap.
         if not b.text[:1].islower() and (resized or apart or short):
             yield "".join(parts)
             parts = []
         else:
-            parts[-1] = _continued(a.text, b.text, words)
+            parts[-1] = _line_with_ending(a.text, b.text, vocabulary)
         parts.append(b.text)
     yield "".join(parts)
 
 
-def _continued(line: str, following: str, words: set[str]) -> str:
-    """A hyphen stays at its line's end unless the document spells the word elsewhere."""
-    head, tail = re.search(r"(\w{1,40})[-\xad]$", line[-41:]), re.match(r"\w+", following)
+def _line_with_ending(line: str, following: str, vocabulary: set[str]) -> str:
+    """Return the line with the ending that joins it to the following one.
+
+    A hyphen stays at its line's end unless the document spells the word elsewhere.
+    """
+    head = re.search(r"(\w{1,40})[-\xad]$", line[-41:])
+    tail = re.match(r"\w+", following)
     if not (head and tail):
         return line if UNSPACED.match(line[-1:] + following[:1]) else line + " "
-    if line.endswith("\xad") or (head[1] + tail[0]).lower() in words:
+    if line.endswith("\xad") or (head[1] + tail[0]).lower() in vocabulary:
         return line[:-1]
-    return line if f"{head[1]}-{tail[0]}".lower() in words else line + "\n"
+    return line if f"{head[1]}-{tail[0]}".lower() in vocabulary else line + "\n"
 
 
-def _bodies(pages: list[list[Line]], usual: float) -> list[list[Line]]:
-    """A running line is one that recurs at its level, or stands where mostly such lines do."""
-    edges = [(number, line) for number, page in enumerate(pages) for line in _edges(page, EDGE)]
-    outermost = {(number, line) for number, page in enumerate(pages) for line in _edges(page, 1)}
-    counts = Counter(key for number, line in edges for key in _keys(number, line))
+def _without_running_lines(pages: list[list[Line]], usual_height: float) -> list[list[Line]]:
+    """Remove running heads and page numbers from the pages.
+
+    A running line is one that recurs at its level, or stands where mostly such lines do.
+    """
+    edges = [
+        (number, line)
+        for number, page in enumerate(pages)
+        for line in _edge_lines(page, EDGE_LINES)
+    ]
+    outermost = {
+        (number, line) for number, page in enumerate(pages) for line in _edge_lines(page, 1)
+    }
+    counts = Counter(key for number, line in edges for key in _recurrence_keys(number, line))
     often = max(3, 0.4 * len(pages))
 
-    def runs(number: int, line: Line) -> bool:
-        count = max(counts[key] for key in _keys(number, line))
-        modest = line.height < OTHER_TYPE * usual and (number, line) in outermost
-        if modest and PAGE_NUMBER.fullmatch(line.text):
+    def is_running(number: int, line: Line) -> bool:
+        count = max(counts[key] for key in _recurrence_keys(number, line))
+        small_and_outermost = (
+            line.height < SIZE_RATIO * usual_height and (number, line) in outermost
+        )
+        if small_and_outermost and PAGE_NUMBER.fullmatch(line.text):
             return True
-        unlike_prose = line.height * OTHER_TYPE < usual or not CLOSED.search(line.text)
-        return count >= often or (modest and count > 1 and unlike_prose)
+        unlike_prose = line.height * SIZE_RATIO < usual_height or not SENTENCE_END.search(line.text)
+        return count >= often or (small_and_outermost and count > 1 and unlike_prose)
 
-    def slot(line: Line) -> tuple[int, int]:
+    def position(line: Line) -> tuple[int, int]:
         return round(line.level), round(line.height)
 
-    running = {own for own in edges if runs(*own)}
-    taken = Counter(slot(line) for _, line in running)
-    slots = Counter(slot(line) for _, line in edges)
-    running |= {own for own in outermost if taken[slot(own[1])] > max(1, slots[slot(own[1])] / 2)}
-    return [[own for own in page if (n, own) not in running] for n, page in enumerate(pages)]
+    running = {(number, line) for number, line in edges if is_running(number, line)}
+    running_at = Counter(position(line) for _, line in running)
+    lines_at = Counter(position(line) for _, line in edges)
+    for number, line in outermost:
+        if running_at[position(line)] > max(1, lines_at[position(line)] / 2):
+            running.add((number, line))
+    return [
+        [line for line in page if (number, line) not in running]
+        for number, page in enumerate(pages)
+    ]
 
 
-def _edges(page: list[Line], count: int) -> set[Line]:
+def _edge_lines(page: list[Line], count: int) -> set[Line]:
+    """Return so many lines from the top of the page, and as many from the bottom."""
     ordered = sorted(page, key=lambda line: line.level)
     return {*ordered[:count], *ordered[-count:]}
 
 
-def _keys(page: int, line: Line) -> set[tuple[int, str]]:
-    """Its text, and that with each of its numbers taken for the page's."""
+def _recurrence_keys(page_number: int, line: Line) -> set[tuple[int, str]]:
+    """Return the keys under which a line may recur on other pages.
+
+    Each has its level, and its text as it is or with one of its numbers taken for the page's.
+    """
     text = line.text[:200]
-    counted = (
-        f"{text[: own.start()]}\0{int(own[0]) - page}\0{text[own.end() :]}"
-        for own in re.finditer("[0-9]+", text)
+    relative = (
+        f"{text[: digits.start()]}\0{int(digits[0]) - page_number}\0{text[digits.end() :]}"
+        for digits in re.finditer("[0-9]+", text)
     )
-    return {(round(line.level / 2), own) for own in (text, *counted)}
+    return {(round(line.level / 2), variant) for variant in (text, *relative)}
 
 
-def _without_notes(page: list[Line], usual: float) -> list[Line]:
-    """Footnotes are the last lines of a page, in small type, from one that has a mark."""
+def _without_notes(page: list[Line], usual_height: float) -> list[Line]:
+    """Remove footnotes: the last lines of a page, in small type, from one with a note's sign."""
     start = len(page)
-    while start and page[start - 1].height * OTHER_TYPE < usual:
+    while start and page[start - 1].height * SIZE_RATIO < usual_height:
         start -= 1
     return page[:start] if 0 < start < len(page) and NOTE.match(page[start].text) else page
 

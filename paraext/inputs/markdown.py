@@ -9,8 +9,8 @@ from paraext.base.errors import InputError
 from paraext.inputs.prose import Prose, Splitter, read_plain
 
 FRONT_MATTER = re.compile(r"\A---\n(?:\w+:.*\n)(?:.*\n)*?---(?=\n)")
-MARKS = "*_`"
-UNMARKED = str.maketrans(MARKS, " " * len(MARKS))
+EMPHASIS = "*_`"
+BLANK_EMPHASIS = str.maketrans(EMPHASIS, " " * len(EMPHASIS))
 UNSEEN = re.compile(r"(?m)^[ >]*>|!\[[^][\n]*\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>")
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 NOTE = re.compile(r"\[\^[\w-]+\]:")
@@ -18,29 +18,36 @@ DEEPEST = 204  # In the parser's levels, of which a list takes two.
 
 
 def read_markdown(path: Path, encoding: str) -> Prose:
+    """Read the file's own text, to be split by `split_markdown`."""
     return read_plain(path, encoding)._replace(cut=split_markdown)
 
 
 def split_markdown(text: str, split: Splitter) -> list[tuple[int, int]]:
-    """Headings, code, tables, images, footnotes, HTML tags and list markers are no sentences."""
-    spans, text = [], COMMENT.sub(_blank, text)
-    for start, end in _paragraphs(text):
-        for first, last in split(UNSEEN.sub(_blank, text[start:end]).translate(UNMARKED)):
-            # The splitter does not see marks of emphasis, which stay with the words they touch.
+    """Apply a splitter to each paragraph of prose, and return spans of the source.
+
+    Headings, code, tables, images, footnotes, HTML tags and list markers are no sentences.
+    """
+    text = COMMENT.sub(_blank, text)
+    spans = []
+    for start, end in _paragraph_spans(text):
+        visible = UNSEEN.sub(_blank, text[start:end]).translate(BLANK_EMPHASIS)
+        for first, last in split(visible):
+            # The splitter does not see emphasis markup, which stays with the words it touches.
             first, last = start + first, start + last
-            while first > start and text[first - 1] in MARKS:
+            while first > start and text[first - 1] in EMPHASIS:
                 first -= 1
-            while last < end and text[last] in MARKS:
+            while last < end and text[last] in EMPHASIS:
                 last += 1
             spans.append((first, last))
     return spans
 
 
-def _blank(found: re.Match[str]) -> str:
-    return re.sub(".", " ", found[0])
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(".", " ", match[0])
 
 
-def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+def _paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the span of each paragraph of prose, without its list or quotation marker."""
     from markdown_it import MarkdownIt
 
     # An indented paragraph is far likelier to be prose than code.
@@ -49,18 +56,21 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
         .enable("table")
         .disable(["inline", "code", "html_block"])
     )
-    tokens = parser.parse(FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
+    tokens = parser.parse(FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text))
     # The parser drops what lies deeper.
-    if deep := next((own for own in tokens if own.level >= DEEPEST - 1 and own.map), None):
-        line = deep.map[0] + 1 if deep.map else 0
-        raise InputError(f"line {line} is nested too deeply; {DEEPEST // 2 - 2} levels is the most")
+    for token in tokens:
+        if token.level >= DEEPEST - 1 and token.map:
+            raise InputError(
+                f"line {token.map[0] + 1} is nested too deeply; "
+                f"{DEEPEST // 2 - 2} levels is the most"
+            )
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     for opening, inline in pairwise(tokens):
         # A sentence above a line of dashes ends a scene, and is no heading.
         ruled = opening.markup == "-" and inline.content.endswith((".", "!", "?", '"', "”"))
-        prose = (opening.type == "paragraph_open" or ruled) and not NOTE.match(inline.content)
-        if inline.type == "inline" and inline.map and prose:
+        is_prose = (opening.type == "paragraph_open" or ruled) and not NOTE.match(inline.content)
+        if inline.type == "inline" and inline.map and is_prose:
             first, last = inline.map
-            marker = max(lines[first].rfind(inline.content.partition("\n")[0]), 0)
-            yield starts[first] + marker, starts[last] - 1
+            marker_width = max(lines[first].rfind(inline.content.partition("\n")[0]), 0)
+            yield starts[first] + marker_width, starts[last] - 1

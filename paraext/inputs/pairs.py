@@ -15,7 +15,10 @@ SEPARATOR = re.compile(r"\|+|\t")
 
 
 class NamedPair(NamedTuple):
-    """`id` is the pair's own, or its position from 0. `name` is that as text, or a link's group."""
+    """Two sentences, where they come from, and the pairs of spans that the input asks about.
+
+    `id` is the pair's own, or its position from 0. `name` is that as text, or a link's group.
+    """
 
     name: str
     pair: Pair
@@ -25,63 +28,74 @@ class NamedPair(NamedTuple):
 
 
 def read_pairs(path: Path, encoding: str, *, spans: bool = False) -> Iterator[NamedPair]:
-    """A link keeps its group and places. Without `spans`, that key is not read."""
+    """Yield the pairs of a JSON Lines file.
+
+    A link keeps its group and places. Without `spans`, that key is not read.
+    """
     for index, (where, record) in enumerate(read_records(path, encoding, _advice)):
         with located(where):
-            pair = _pair(record, index, spans)
+            pair = _parse_pair(record, index, spans)
         yield pair
 
 
 def _advice(line: str) -> str:
-    found = SEPARATOR.search(line.strip())
-    other = f", not with {found[0]!r} between the sides" if found else ""
-    return f'write a pair as {{"a": "One sentence.", "b": "Another."}}{other}'
+    separator = SEPARATOR.search(line.strip())
+    contrast = f", not with {separator[0]!r} between the sides" if separator else ""
+    return f'write a pair as {{"a": "One sentence.", "b": "Another."}}{contrast}'
 
 
 def make_pairs(pairs: Iterable[Any]) -> Iterator[NamedPair]:
-    """From what a caller passes: records as in a file, or two sentences."""
-    for index, given in enumerate(pairs):
+    """Yield pairs from what a caller passes: records as in a file, or two sentences."""
+    for index, record in enumerate(pairs):
         with located(f"pair {index}"):
-            if isinstance(given, tuple | list) and len(given) == 2:
-                given = dict(zip("ab", given, strict=True))
-            if not isinstance(given, Mapping):
-                raise InputError(f"expected two sentences or a dict, not {given!r:.60}")
-            pair = _pair(dict(given), index, spans=True)
+            if isinstance(record, tuple | list) and len(record) == 2:
+                record = dict(zip("ab", record, strict=True))
+            if not isinstance(record, Mapping):
+                raise InputError(f"expected two sentences or a dict, not {record!r:.60}")
+            pair = _parse_pair(dict(record), index, spans=True)
         yield pair
 
 
-def _pair(record: Record, index: int, spans: bool) -> NamedPair:
+def _parse_pair(record: Record, index: int, spans: bool) -> NamedPair:
     if "a" not in record or "b" not in record:
         raise InputError('a pair needs "a" and "b", each a text or a list of tokens')
     is_link = isinstance(record["a"], dict) and "group" in record
     key = "id" if "id" in record or not is_link else "group"
     name = name_in(record, key) if key in record else str(index)
-    contents, origins = zip(*(_side(record[side], side) for side in "ab"), strict=True)
-    a, b = sentences_of(make_document(name, contents))
-    asked = _spans(record["spans"], a, b) if spans and record.get("spans") is not None else None
-    return NamedPair(name, (a, b), (origins[0], origins[1]), record.get("id", index), asked)
+    content_a, origin_a = _parse_side(record["a"], "a")
+    content_b, origin_b = _parse_side(record["b"], "b")
+    a, b = sentences_of(make_document(name, (content_a, content_b)))
+    span_pairs = None
+    if spans and record.get("spans") is not None:
+        span_pairs = _parse_spans(record["spans"], a, b)
+    return NamedPair(name, (a, b), (origin_a, origin_b), record.get("id", index), span_pairs)
 
 
-def _side(given: Any, side: str) -> tuple[Any, Origin]:
-    if not isinstance(given, dict):
-        return given, (side, 0)
-    if not isinstance(given.get("text"), str) or not isinstance(given.get("sentence", 0), int):
+def _parse_side(value: Any, side: str) -> tuple[Any, Origin]:
+    """Return one side's text or tokens, and its document and sentence number."""
+    if not isinstance(value, dict):
+        return value, (side, 0)
+    if not isinstance(value.get("text"), str) or not isinstance(value.get("sentence", 0), int):
         raise InputError(f'"{side}" needs a "text", and a number for "sentence", as in links.jsonl')
-    doc = name_in(given, "doc") if "doc" in given else side
-    return given["text"], (doc, given.get("sentence", 0))
+    doc = name_in(value, "doc") if "doc" in value else side
+    return value["text"], (doc, value.get("sentence", 0))
 
 
-def _spans(given: Any, a: Sentence, b: Sentence) -> list[tuple[WordSpan, WordSpan]]:
-    if not isinstance(given, list | tuple) or not all(isinstance(own, Mapping) for own in given):
+def _parse_spans(records: Any, a: Sentence, b: Sentence) -> list[tuple[WordSpan, WordSpan]]:
+    if not isinstance(records, list | tuple) or not all(
+        isinstance(record, Mapping) for record in records
+    ):
         raise InputError('"spans" must be a list of {"a": [start, end], "b": [start, end]}')
-    return [(_span(own.get("a"), a), _span(own.get("b"), b)) for own in given]
+    return [
+        (_parse_span(record.get("a"), a), _parse_span(record.get("b"), b)) for record in records
+    ]
 
 
-def _span(given: Any, sentence: Sentence) -> WordSpan:
-    match given:
+def _parse_span(value: Any, sentence: Sentence) -> WordSpan:
+    match value:
         case [int(start), int(end)] if 0 <= start < end <= len(sentence.words):
             return int(start), int(end)
     raise InputError(
-        f"{given!r:.40} is no span of a sentence of {len(sentence.words)} tokens; "
+        f"{value!r:.40} is no span of a sentence of {len(sentence.words)} tokens; "
         "give [start, end] in tokens, from 0, with the end left out"
     )

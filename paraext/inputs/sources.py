@@ -23,8 +23,8 @@ from paraext.model.documents import (
     Document,
     checked_text,
     make_document,
+    make_splitter,
     split_document,
-    splitter,
 )
 from paraext.text.language import checked_code
 from paraext.text.splitting import split_lines
@@ -34,7 +34,10 @@ log = logging.getLogger("paraext")
 
 
 class Entry(NamedTuple):
-    """`if_twice` is the advice for when its group has a document of that name already."""
+    """A document, with its place in the input and the name of its group.
+
+    `if_twice` is the advice for when its group has a document of that name already.
+    """
 
     where: str
     group: str
@@ -49,13 +52,15 @@ class _File(NamedTuple):
 
     @property
     def stem(self) -> str:
-        """An unknown extension is part of the name, as in book.en."""
+        """The name without a known extension. An unknown one is part of it, as in book.en."""
         bare = unzipped(self.path)
         return composed(bare.stem if named_format(bare) else bare.name)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reader(Options):
+    """The options of input, and the reading of documents by them."""
+
     input_format: str | None = option(
         "input",
         "of named files and stdin; csv covers TSV (default: by extension; jsonl for stdin)",
@@ -72,42 +77,54 @@ class Reader(Options):
 
     def __post_init__(self) -> None:
         self._complete({})
-        self._language(None)
+        self._choose_language(None)
 
     def only_document(self, path: Path) -> Document:
-        """A file of any other kind than those that are known is plain text."""
+        """Read a file that must hold one document. A file of no known kind is plain text."""
         reader = replace(self, input_format=self.input_format or format_of(path, "", "text"))
         first, *others = islice(reader.read(path), 2)
         if others:
             raise InputError(f"{others[0].where}: a second document, where one is expected")
         return first.document
 
-    def _language(self, given: object) -> str | None:
-        code = self.language if given is None or not str(given).strip() else given
+    def _choose_language(self, stated: object) -> str | None:
+        """Return the checked language that a document states, or else that of the option."""
+        code = self.language if stated is None or not str(stated).strip() else stated
         return None if code is None else checked_code(code)
 
     def read(self, *paths: Path) -> Iterator[Entry]:
-        """Files of a group that differ only in their extensions keep those in their names."""
-        inputs = [(path, list(self._files(path))) for path in paths]
-        named = [own for _, files in inputs for own in files if own.kind in IN_FOLDERS]
-        spelt = {(own.group, own.stem, unzipped(own.path).name) for own in named}
-        uses = Counter((group, stem) for group, stem, _ in spelt)
-        twins = {own: unzipped(own.path).name for own in named if uses[own.group, own.stem] > 1}
-        if twins:
+        """Yield the documents of files and folders.
+
+        Files of a group that differ only in their extensions keep those in their names.
+        """
+        inputs = [(path, list(self._list_files(path))) for path in paths]
+        document_files = [file for _, files in inputs for file in files if file.kind in IN_FOLDERS]
+        distinct = {(file.group, file.stem, unzipped(file.path).name) for file in document_files}
+        uses = Counter((group, stem) for group, stem, _ in distinct)
+        full_names = {
+            file: unzipped(file.path).name
+            for file in document_files
+            if uses[file.group, file.stem] > 1
+        }
+        if full_names:
             message = "%s and another file differ only in their extensions; each is a document"
-            log.warning(message, place(next(iter(twins)).path))
+            log.warning(message, place(next(iter(full_names)).path))
         for path, files in inputs:
             entries = (
-                own for file in files for own in self._file(file, twins.get(file, file.stem))
+                entry
+                for file in files
+                for entry in self._read_file(file, full_names.get(file, file.stem))
             )
-            if not (first := next(entries, None)):
+            first = next(entries, None)
+            if not first:
                 raise InputError(f"{place(path)}: no documents")
             yield first
             yield from entries
 
     def entries(self, records: Iterable[tuple[str, Record]]) -> Iterator[Entry]:
-        """From records with keys in lower case, each after its place."""
-        group_key, text_key = (self.group_column or "group").lower(), self.text_column.lower()
+        """Yield the documents of records, which have keys in lower case and follow their place."""
+        group_key = (self.group_column or "group").lower()
+        text_key = self.text_column.lower()
         for where, record in records:
             with located(where):
                 grouped = self.group_column or record.get(group_key) is not None
@@ -117,31 +134,35 @@ class Reader(Options):
                 if record.get("sentences") is not None:
                     if not isinstance(record["sentences"], list):
                         raise InputError('"sentences" must be a list; raw text goes under "text"')
-                    document = self._document(name, record["sentences"], record.get("language"))
+                    document = self._make_document(
+                        name, record["sentences"], record.get("language")
+                    )
                     if record.get("times") is not None:
-                        document = _timed(document, record["times"])
+                        document = _with_times(document, record["times"])
                 elif isinstance(text := record.get(text_key), str):
-                    document = self._document(name, text, record.get("language"))
+                    document = self._make_document(name, text, record.get("language"))
                 else:
                     raise InputError(
                         f'a document needs "sentences" (a list) or "{text_key}" (a string)'
                     )
             yield Entry(where, group, document)
 
-    def _files(self, path: Path) -> Iterator[_File]:
+    def _list_files(self, path: Path) -> Iterator[_File]:
         if path != STDIN and path.is_dir():
             for file, group in documents_in(path):
                 yield _File(file, composed(group), format_of(file, self.encoding))
         else:
             yield _File(path, DEFAULT_GROUP, self.input_format or format_of(path, self.encoding))
 
-    def _file(self, file: _File, name: str) -> Iterator[Entry]:
-        (path, group, kind), name = file, composed(name)
+    def _read_file(self, file: _File, name: str) -> Iterator[Entry]:
+        """Yield a file's documents. `name` is for those that the file does not name."""
+        path, group, kind = file
+        name = composed(name)
         if kind == "jsonl":
             advice = "for another format, see --input-format"
             yield from self.entries(read_records(path, self.encoding, lambda line: advice))
         elif FORMATS[kind].table:
-            yield from self._rows(path, kind)
+            yield from self._read_table(path, kind)
         elif printable(Path(group, name)) != str(Path(group, name)):
             raise InputError(
                 f"{place(path)}: the name is not UTF-8, and names a document; rename it"
@@ -149,25 +170,28 @@ class Reader(Options):
         elif read := FORMATS[kind].read:
             prose = read(path, self.encoding)
             with located(place(path)):
-                document = self._document(name, prose)
+                document = self._make_document(name, prose)
             yield Entry(place(path), group, document, "rename one of the files")
         else:
-            for index, (where, given, document) in enumerate(read_conllu(path, self.encoding)):
-                own = given or (f"{name}-{index + 1}" if index else name)
-                yield Entry(
-                    where, group, replace(document, name=own, language=self._language(None))
+            for index, (where, doc_id, document) in enumerate(read_conllu(path, self.encoding)):
+                default_name = f"{name}-{index + 1}" if index else name
+                named = replace(
+                    document, name=doc_id or default_name, language=self._choose_language(None)
                 )
+                yield Entry(where, group, named)
 
-    def _document(self, name: str, given: Prose | str | list[Any], code: object = None) -> Document:
-        language = self._language(code)
-        if isinstance(given, list):
-            return make_document(name, given, language)
-        prose = Prose(given, exact=True) if isinstance(given, str) else given
+    def _make_document(
+        self, name: str, content: Prose | str | list[Any], stated_language: object = None
+    ) -> Document:
+        language = self._choose_language(stated_language)
+        if isinstance(content, list):
+            return make_document(name, content, language)
+        prose = Prose(content, exact=True) if isinstance(content, str) else content
         text = checked_text(prose.text)
         if self.lines:
             spans = prose.lines or prose.cut(text, split_lines)
         else:
-            spans = prose.cut(text, splitter(text, language))
+            spans = prose.cut(text, make_splitter(text, language))
         return replace(
             split_document(name, text, spans),
             offsets=spans if prose.exact else None,
@@ -175,12 +199,17 @@ class Reader(Options):
             times=list(starmap(prose.time, spans)) if prose.time else None,
         )
 
-    def _rows(self, path: Path, kind: str) -> Iterator[Entry]:
-        """With `lines`, the rows of a document that follow each other are its sentences."""
+    def _read_table(self, path: Path, kind: str) -> Iterator[Entry]:
+        """Yield the documents of a table.
+
+        With `lines`, the rows of a document that follow each other are its sentences.
+        """
         group, doc, text = map(
             column_name, (self.group_column or "group", self.doc_column, self.text_column)
         )
-        required = [doc, text, *[group] * bool(self.group_column)]
+        required = [doc, text]
+        if self.group_column:
+            required.append(group)
         aliases = {"document": doc} if "document" not in required and doc == "doc" else {}
         flags = {group: "--group-column", doc: "--doc-column", text: "--text-column"}
 
@@ -190,9 +219,9 @@ class Reader(Options):
                     "with --lines each row is a sentence, and a column must say of which document: "
                     "add it, or name it with --doc-column"
                 )
-            return f"for other names, pass {' and '.join(flags[own] for own in missing)}"
+            return f"for other names, pass {' and '.join(flags[column] for column in missing)}"
 
-        def unread(absent: list[str], others: list[str]) -> None:
+        def warn_of_unread(absent: list[str], others: list[str]) -> None:
             if group in absent and others:
                 message = "%s has no column %s, and %s is not read; to group by it, pass %s"
                 log.warning(message, place(path), group, " or ".join(others), flags[group])
@@ -205,7 +234,7 @@ class Reader(Options):
             aliases=aliases,
             kind=kind,
             advice=advice,
-            unread=unread,
+            unread=warn_of_unread,
         )
         if_twice = (
             "with --lines, a document's rows must follow each other, so sort the table by document"
@@ -213,26 +242,30 @@ class Reader(Options):
             else "if each row is one sentence, pass --lines"
         )
 
-        def names(placed: tuple[str, dict[str, str]]) -> tuple[str, ...]:
-            where, row = placed
+        def document_key(placed_row: tuple[str, dict[str, str]]) -> tuple[str, ...]:
+            where, row = placed_row
             for column in group, doc:
                 if not row.get(column, DEFAULT_GROUP).strip():
                     raise InputError(f"{where}: the row's {column} is empty; every row needs one")
-            own = (composed(row.get(column, DEFAULT_GROUP).strip()) for column in (group, doc))
-            return *own, "" if self.lines else where
+            group_name = composed(row.get(group, DEFAULT_GROUP).strip())
+            name = composed(row.get(doc, DEFAULT_GROUP).strip())
+            # Without `lines`, its place keeps each row a document by itself.
+            return group_name, name, "" if self.lines else where
 
-        for (group_name, name, _), run in groupby(rows, names):
-            (where, first), *rest = run
-            cells = (row[text].strip() for row in (first, *(row for _, row in rest)))
-            content = list(filter(None, cells)) if rest else first[text]
+        for (group_name, name, _), adjacent in groupby(rows, document_key):
+            document_rows = list(adjacent)
+            where, first = document_rows[0]
+            cells = (row[text].strip() for _, row in document_rows)
+            content = list(filter(None, cells)) if len(document_rows) > 1 else first[text]
             with located(where):
-                document = self._document(name, content, first.get("language"))
+                document = self._make_document(name, content, first.get("language"))
             yield Entry(where, group_name, document, if_twice)
 
 
-def _timed(document: Document, given: object) -> Document:
+def _with_times(document: Document, stated_times: object) -> Document:
+    """Check a record's "times", and return the document with them."""
     try:
-        times = msgspec.convert(given, list[tuple[float, float]])
+        times = msgspec.convert(stated_times, list[tuple[float, float]])
     except msgspec.ValidationError as error:
         raise InputError(f'"times" must be a list of [start, end] in seconds: {error}') from None
     if len(times) != len(document.sentences):
@@ -247,6 +280,7 @@ def _timed(document: Document, given: object) -> Document:
 
 
 def name_in(record: Record, key: str) -> str:
+    """Return the name or number under a record's key, as checked text."""
     value = record.get(key)
     if isinstance(value, bool) or not isinstance(value, str | int | float) or value == "":
         raise InputError(f'"{key}" must be a name or a number' if key in record else f'no "{key}"')

@@ -31,6 +31,7 @@ class Packed(NamedTuple):
     verdicts: Verdicts | None = None
 
     def unpacked(self) -> Group:
+        """Decode the documents."""
         return Group(self.name, list(map(_DECODER.decode, self.documents)), self.verdicts or {})
 
 
@@ -58,32 +59,32 @@ class Corpus:
         self.parsed &= document.parses is not None
         key = name_order(group), document.name
         content = msgspec.msgpack.encode(document)
-        own = int.from_bytes(hashlib.sha256(group.encode() + b"\0" + content).digest()[:16])
-        self._digests[group] = self._digests.get(group, 0) ^ own
+        digest = int.from_bytes(hashlib.sha256(group.encode() + b"\0" + content).digest()[:16])
+        self._digests[group] = self._digests.get(group, 0) ^ digest
         row = *key, group, where, content
         try:
             self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
         except sqlite3.IntegrityError:
             query = "SELECT place FROM documents WHERE rank = ? AND doc = ?"
-            (first,) = self._database.execute(query, key).fetchone()
+            (first_place,) = self._database.execute(query, key).fetchone()
             raise InputError(
-                f"{where}: group {group!r} already has a document {document.name!r}, from {first}"
-                f"; {if_twice}"
+                f"{where}: group {group!r} already has a document {document.name!r}, "
+                f"from {first_place}; {if_twice}"
             ) from None
 
     @property
     def digest(self) -> str:
-        """Of the documents, whatever their order and their files."""
+        """A hash of the documents, whatever their order and their files."""
         return f"{reduce(xor, self._digests.values(), 0):032x}"
 
     def digests(self, verdicts: Mapping[str, Verdicts]) -> dict[str, str]:
-        """Of each group with its marks, in order."""
+        """Return a hash of each group's documents and verdicts, in the order of the groups."""
 
-        def of(name: str) -> str:
-            held = str(self._digests[name]), list(verdicts.get(name, {}).items())
-            return hashlib.sha256(msgspec.json.encode(held)).hexdigest()[:16]
+        def group_digest(name: str) -> str:
+            content = str(self._digests[name]), list(verdicts.get(name, {}).items())
+            return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]
 
-        return {name: of(name) for name in sorted(self._digests, key=name_order)}
+        return {name: group_digest(name) for name in sorted(self._digests, key=name_order)}
 
     def __len__(self) -> int:
         return len(self._digests)
@@ -92,11 +93,13 @@ class Corpus:
         return map(Packed.unpacked, self.after(0))
 
     def after(self, skipped: int) -> Iterator[Packed]:
-        """All but the first so many groups."""
-        first = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
-        query = f"SELECT name, content FROM documents WHERE rank >= ({first}) ORDER BY rank, doc"
-        for name, own in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
-            yield Packed(name, [content for _, content in own])
+        """Yield the groups, still packed, after skipping the first so many."""
+        first_rank = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
+        query = (
+            f"SELECT name, content FROM documents WHERE rank >= ({first_rank}) ORDER BY rank, doc"
+        )
+        for name, rows in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
+            yield Packed(name, [content for _, content in rows])
 
 
 class ReaderKeywords(TypedDict, total=False):
@@ -112,16 +115,24 @@ class ReaderKeywords(TypedDict, total=False):
 
 
 def read_corpus(*paths: Source, **options: Unpack[ReaderKeywords]) -> Corpus:
-    """The groups in files, folders and tables. Bad input raises InputError before any is given."""
-    reader, tables = Reader(**cast(dict[str, Any], options)), list(filter(is_table, paths))
-    if odd := [own for own in paths if not (is_table(own) or isinstance(own, str | os.PathLike))]:
-        raise InputError(
-            "expected paths, a pandas DataFrame, a Hugging Face Dataset or a list of dicts, "
-            f"not {type(odd[0]).__name__}"
-        )
-    given = [Path(own) for own in paths if isinstance(own, str | os.PathLike)]
+    """Read the groups in files, folders and tables.
+
+    Bad input raises InputError before any group is given.
+    """
+    reader = Reader(**cast(dict[str, Any], options))
+    tables = list(filter(is_table, paths))
+    for source in paths:
+        if not (is_table(source) or isinstance(source, str | os.PathLike)):
+            raise InputError(
+                "expected paths, a pandas DataFrame, a Hugging Face Dataset or a list of dicts, "
+                f"not {type(source).__name__}"
+            )
+    disk_paths = [Path(source) for source in paths if isinstance(source, str | os.PathLike)]
     folders: dict[str, Path] = {}
-    for folder in filter(Path.is_dir, given):
-        if (other := folders.setdefault(folder.resolve().name, folder)) is not folder:
+    for folder in filter(Path.is_dir, disk_paths):
+        other = folders.setdefault(folder.resolve().name, folder)
+        if other is not folder:
             raise InputError(f"{other} and {folder} would be one group; name a folder above both")
-    return Corpus(chain(reader.read(*given), *(table_entries(own, reader) for own in tables)))
+    return Corpus(
+        chain(reader.read(*disk_paths), *(table_entries(table, reader) for table in tables))
+    )

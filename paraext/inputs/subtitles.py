@@ -42,41 +42,51 @@ class _Cue(NamedTuple):
 
 
 def read_subtitles(path: Path, encoding: str) -> Prose:
+    """Join the cues into running text, with a paragraph for each turn and after each pause."""
     parts: list[str] = []
-    said: list[_Cue] = []
+    span_cues: list[_Cue] = []  # The cue of each span.
     spans: Spans = []
     size = 0
-    for cue in _unrolled(sorted(_cues(path, encoding), key=lambda own: own.start)):
+    for cue in _without_repeats(sorted(_read_cues(path, encoding), key=lambda cue: cue.start)):
         for index, line in enumerate(cue.lines):
             turn = TURN.match(line)
-            if not (line := line[turn.end() :] if turn else line):
+            if turn:
+                line = line[turn.end() :]
+            if not line:
                 continue
-            rest = line.lstrip(".… ")
-            if parts and parts[-1].endswith(DOTS) and rest not in (line, "") and not turn:
+            undotted = line.lstrip(".… ")
+            if parts and parts[-1].endswith(DOTS) and undotted not in (line, "") and not turn:
                 # Dots on both sides of a cut only say that it is one.
-                size -= len(parts[-1]) - len(kept := parts[-1].rstrip(".… "))
-                parts[-1], line, spans[-1] = kept, rest, (spans[-1][0], size)
+                trimmed = parts[-1].rstrip(".… ")
+                size -= len(parts[-1]) - len(trimmed)
+                parts[-1] = trimmed
+                spans[-1] = spans[-1][0], size
+                line = undotted
             if parts:
-                last = said[-1]
-                paused = not index and cue.start - last.end >= PAUSE
-                fresh = cue.voice != last.voice or ((turn or paused) and not line[0].islower())
-                parts.append("\n\n" if fresh else " ")
+                previous_cue = span_cues[-1]
+                paused = not index and cue.start - previous_cue.end >= PAUSE
+                new_paragraph = cue.voice != previous_cue.voice or (
+                    (turn or paused) and not line[0].islower()
+                )
+                parts.append("\n\n" if new_paragraph else " ")
                 size += len(parts[-1])
             parts.append(line)
-            if not said or said[-1] is not cue or turn:
-                said.append(cue)
+            if not span_cues or span_cues[-1] is not cue or turn:
+                span_cues.append(cue)
                 spans.append((size, size))
-            spans[-1] = spans[-1][0], (size := size + len(line))
+            size += len(line)
+            spans[-1] = spans[-1][0], size
     starts = [start for start, _ in spans]
 
     def time(start: int, end: int) -> tuple[float, float]:
-        own = said[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
-        return own[0].start, max(cue.end for cue in own)
+        covering_cues = span_cues[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
+        return covering_cues[0].start, max(cue.end for cue in covering_cues)
 
     return Prose("".join(parts), lines=spans, time=time)
 
 
-def _cues(path: Path, encoding: str) -> Iterator[_Cue]:
+def _read_cues(path: Path, encoding: str) -> Iterator[_Cue]:
+    """Yield the file's cues, with one for each voice where a cue has several."""
     from pysubs2 import SSAFile
 
     text = read_text(path, encoding)
@@ -89,38 +99,52 @@ def _cues(path: Path, encoding: str) -> Iterator[_Cue]:
                 f"{place(path, number)}: expected times such as 00:01:02,500 --> 00:01:04,000"
             )
     text = re.sub(r"\n{3,}", "\n\n", WORD_TIME.sub("", text))
-    if vtt := text.lstrip().startswith("WEBVTT"):
+    is_vtt = text.lstrip().startswith("WEBVTT")
+    if is_vtt:
         text = VTT_EXTRAS.sub("", text + "\n")
-    marked = LAST_NUMBER.sub(r"\g<0></i>", text)
-    events = SSAFile.from_string(marked, "vtt" if vtt else "srt", keep_html_tags=True)
-    if len(events) != timings or (not timings and not vtt and text.strip()):
+    protected = LAST_NUMBER.sub(r"\g<0></i>", text)
+    events = SSAFile.from_string(protected, "vtt" if is_vtt else "srt", keep_html_tags=True)
+    if len(events) != timings or (not timings and not is_vtt and text.strip()):
         raise InputError(
             f"{place(path)} is damaged, or is not SRT or WebVTT: cues lack their times"
         )
     for event in events:
-        start, end = event.start / 1000, max(event.start, event.end) / 1000
-        first, *voiced = VOICE.split(event.text)
+        start = event.start / 1000
+        end = max(event.start, event.end) / 1000
+        unvoiced, *voiced = VOICE.split(event.text)
         turns = list(zip(voiced[::2], voiced[1::2], strict=True))
-        for voice, own in [("", first), *turns] if _lines(first) or not turns else turns:
-            yield _Cue(start, end, voice, _lines(own))
+        if _spoken_lines(unvoiced) or not turns:
+            turns.insert(0, ("", unvoiced))
+        for voice, speech in turns:
+            yield _Cue(start, end, voice, _spoken_lines(speech))
 
 
-def _lines(text: str) -> list[str]:
+def _spoken_lines(text: str) -> list[str]:
+    """Return a cue's spoken lines, without markup and descriptions of sounds."""
     plain = html.unescape(TAG.sub("", text)).replace(r"\N", "\n").replace(r"\h", " ")
     lines = [" ".join(line.split()) for line in SOUND.sub(" ", plain).split("\n")]
     lines = [line for line in lines if line.strip(".…")]
-    # The label of one who only made a sound.
-    return lines[:-1] if lines and LABEL.fullmatch(lines[-1]) and SOUND.search(plain) else lines
+    if lines and LABEL.fullmatch(lines[-1]) and SOUND.search(plain):
+        return lines[:-1]  # Without the label of one who only made a sound.
+    return lines
 
 
-def _unrolled(cues: list[_Cue]) -> list[_Cue]:
-    """Automatic captions scroll, so that a cue opens with the last lines of the one before it."""
-    shared = [_shared(before.lines, cue.lines) for before, cue in pairwise(cues)]
-    scrolled = [n > 0 for n, cue in zip([0, *shared], cues, strict=False) if len(cue.lines) > 1]
+def _without_repeats(cues: list[_Cue]) -> list[_Cue]:
+    """Remove the lines that scrolling captions repeat.
+
+    Automatic captions scroll, so that a cue opens with the last lines of the one before it.
+    """
+    shared = [_count_repeated(before.lines, cue.lines) for before, cue in pairwise(cues)]
+    scrolled = [
+        count > 0 for count, cue in zip([0, *shared], cues, strict=False) if len(cue.lines) > 1
+    ]
     if 3 * sum(scrolled) <= len(scrolled):
         return cues
-    return [cue._replace(lines=cue.lines[n:]) for n, cue in zip([0, *shared], cues, strict=True)]
+    return [
+        cue._replace(lines=cue.lines[count:]) for count, cue in zip([0, *shared], cues, strict=True)
+    ]
 
 
-def _shared(before: list[str], lines: list[str]) -> int:
+def _count_repeated(before: list[str], lines: list[str]) -> int:
+    """Count the opening lines, up to three, that repeat the end of the cue before."""
     return next((count for count in (3, 2, 1) if before[-count:] == lines[:count]), 0)

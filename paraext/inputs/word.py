@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from paraext.files.binary import zipped
+from paraext.files.binary import as_checked_zip
 from paraext.inputs.prose import Prose, prose_of
 
 ASIDE = "ancestor::w:txbxContent or ancestor::w:del or ancestor::w:moveFrom"
@@ -13,18 +13,21 @@ CONTENTS_STYLE = re.compile(r"(?i)toc|table of figures|contents \d")
 
 
 def read_docx(path: Path, encoding: str) -> Prose:
-    with zipped(path, "DOCX") as file, file.open("rb") as raw:
+    """Read the body, without text boxes, hidden text and tables of contents."""
+    with as_checked_zip(path, "DOCX") as file, file.open("rb") as raw:
         import docx
 
         document = docx.Document(raw)
-        unread = {own.style_id for own in document.styles if CONTENTS_STYLE.match(own.name or "")}
+        contents_styles = {
+            style.style_id for style in document.styles if CONTENTS_STYLE.match(style.name or "")
+        }
         paragraphs = document.element.body.xpath(f".//w:p[not({ASIDE} or {CONTENTS})]")
-        runs = f".//w:r[not({ASIDE} or {HIDDEN})]"
+        visible_text = f".//w:r[not({ASIDE} or {HIDDEN})]"
         return prose_of(
             path,
             (
-                "".join(run.text for run in paragraph.xpath(runs))
+                "".join(element.text for element in paragraph.xpath(visible_text))
                 for paragraph in paragraphs
-                if paragraph.style not in unread
+                if paragraph.style not in contents_styles
             ),
         )

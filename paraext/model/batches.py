@@ -14,7 +14,9 @@ from paraext.text.chunks import Ragged, numbered
 
 
 class Batch:
-    """A `Sentence` is made only if a stage asks for it, which matching alone need not.
+    """The sentences of one or more documents, end to end.
+
+    A `Sentence` is made only if a stage asks for it, which matching alone need not.
 
     `lengths` are those of the documents that lie end to end in it. `printed` are the texts as
     the user has them, and `texts` the same without print artefacts.
@@ -23,25 +25,34 @@ class Batch:
     def __init__(
         self, printed: list[str], sentences: Iterator[Sentence], lengths: list[int], language: str
     ) -> None:
-        self.printed, self._unmade, self.lengths = printed, sentences, lengths
+        self.printed = printed
+        self._lazy_sentences = sentences
+        self.lengths = lengths
         self.language = language
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "Batch":
+        """Make a batch of sentences, which count as one document."""
         language = sentences[0].language if sentences else "en"
-        return cls([own.text for own in sentences], iter(sentences), [len(sentences)], language)
+        texts = [sentence.text for sentence in sentences]
+        return cls(texts, iter(sentences), [len(sentences)], language)
 
     @classmethod
     def of_documents(cls, documents: list[Document]) -> "Batch":
+        """Make a batch of the documents' sentences, in the language that they share."""
         texts = [text for document in documents for text in document.sentences]
         language = shared_language(documents)
-        sentences = (own for document in documents for own in sentences_of(document, language))
-        return cls(texts, sentences, [len(own.sentences) for own in documents], language)
+        sentences = (
+            sentence for document in documents for sentence in sentences_of(document, language)
+        )
+        lengths = [len(document.sentences) for document in documents]
+        return cls(texts, sentences, lengths, language)
 
     def with_sentences(self, sentences: Sequence[Sentence]) -> "Batch":
-        new = copy(self)
-        new.sentences = list(sentences)
-        return new
+        """Return a copy that has these versions of the same sentences."""
+        batch = copy(self)
+        batch.sentences = list(sentences)
+        return batch
 
     @cached_property
     def texts(self) -> list[str]:
@@ -52,15 +63,19 @@ class Batch:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        return list(self._unmade)
+        return list(self._lazy_sentences)
 
     @cached_property
     def chunks(self) -> tuple[Ragged, list[bytes]]:
+        """The chunks between spaces of each text, as indices, and the distinct chunks."""
         return numbered(map(str.encode, self.texts))
 
     @cached_property
     def worded(self) -> NDArray[np.bool_]:
-        """False for a blank line or a row of stars, which is like no other sentence."""
+        """A flag for each sentence: whether it has a letter or a digit.
+
+        A blank line or a row of stars has none, and is like no other sentence.
+        """
         return np.array(
-            [own[:1].isalnum() or any(map(str.isalnum, own)) for own in self.texts], bool
+            [text[:1].isalnum() or any(map(str.isalnum, text)) for text in self.texts], bool
         )

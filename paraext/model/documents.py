@@ -17,12 +17,12 @@ from paraext.base.errors import InputError
 from paraext.files.reading import located
 from paraext.model.sentences import Sentence
 from paraext.model.verdicts import Verdicts
-from paraext.text.language import LONGEST, language_of, primary
+from paraext.text.language import SAMPLE_CHARACTERS, language_of, primary
 from paraext.text.splitting import split_sentences
 from paraext.trees import Parse
 
 DEFAULT_GROUP = "default"
-MOST_POWER = 16
+LARGEST_EXPONENT = 16  # A vector whose largest value has a binary exponent beyond this is rescaled.
 
 
 class Table(Protocol):
@@ -83,13 +83,14 @@ class Group:
 
 
 def make_document(name: str, content: Any, language: str | None = None) -> Document:
-    """From raw text, or from a list of sentences that are each a text or a list of tokens."""
+    """Make a document from raw text, or from sentences that are each a text or a list of tokens."""
     if isinstance(content, str):
-        offsets = splitter(content, language)(checked_text(content))
+        offsets = make_splitter(content, language)(checked_text(content))
         return replace(split_document(name, content, offsets), language=language)
     if not isinstance(content, list | tuple):
         raise InputError(f"expected a text or a list of sentences, not {type(content).__name__}")
-    texts, tokens = list(content), {}
+    texts = list(content)
+    tokens = {}
     with suppress(TypeError):  # Unless some are lists of tokens.
         checked_text("".join(texts))
         return Document(name, texts, language=language)
@@ -99,24 +100,31 @@ def make_document(name: str, content: Any, language: str | None = None) -> Docum
                 isinstance(token, str) for token in sentence
             ):
                 raise InputError(f"{sentence!r:.60} is neither a text nor a list of tokens")
-            texts[index], tokens[index] = " ".join(sentence), list(sentence)
+            texts[index] = " ".join(sentence)
+            tokens[index] = list(sentence)
         checked_text(texts[index])
     return Document(name, texts, None, tokens, language=language)
 
 
-def splitter(text: str, language: str | None) -> Callable[[str], list[tuple[int, int]]]:
-    """By the rules of the text's language."""
-    code = language or language_of([checked_text(text[:LONGEST])]) or "en"
+def make_splitter(text: str, language: str | None) -> Callable[[str], list[tuple[int, int]]]:
+    """Return a sentence splitter for the text's language, which is detected unless it is given."""
+    code = language or language_of([checked_text(text[:SAMPLE_CHARACTERS])]) or "en"
     return partial(split_sentences, language=primary(code))
 
 
 def shared_language(documents: list[Document]) -> str:
-    """English, unless most of the documents are in one other language and none in a third."""
-    known = [own.spoken for own in documents if own.spoken]
-    return known[0] if len(set(known)) == 1 and 2 * len(known) >= len(documents) else "en"
+    """Return the language in which to treat the documents.
+
+    That is English, unless at least half are in one other language and none is in a different one.
+    """
+    languages = [document.spoken for document in documents if document.spoken]
+    if len(set(languages)) == 1 and 2 * len(languages) >= len(documents):
+        return languages[0]
+    return "en"
 
 
 def split_document(name: str, text: str, offsets: list[tuple[int, int]]) -> Document:
+    """Make a document of the sentences that stand at these offsets in the text."""
     unpunctuated = any(
         text[end - 1].isalnum() and text[end:start] in ("", " ")
         for (_, end), (start, _) in pairwise(offsets)
@@ -126,33 +134,36 @@ def split_document(name: str, text: str, offsets: list[tuple[int, int]]) -> Docu
 
 
 def make_group(name: str, documents: Documents | Group, vectors: Vectors | None = None) -> Group:
-    """From what a caller passes; documents in a list are named "0", "1" and so on."""
+    """Make a group from what a caller passes. Documents in a list are named "0", "1" and so on."""
     if isinstance(documents, Group):
         name, documents = documents.name, documents.documents
-    made: dict[str, Document] = {}
-    for key, content in _named(documents, "documents"):
+    by_name: dict[str, Document] = {}
+    for key, content in _name_items(documents, "documents"):
         with located(f"document {key!r}"):
             document = content if isinstance(content, Document) else make_document(key, content)
-        if made.setdefault(document.name, document) is not document:
+        if by_name.setdefault(document.name, document) is not document:
             raise InputError(f"document name {document.name!r} is used twice")
     if vectors is not None:
-        given = [own for _, own in _named(vectors, "vectors")]
-        names = [str(key) for key in vectors] if isinstance(vectors, Mapping) else list(made)
-        if len(given) != len(made) or set(names) != set(made):
-            raise InputError(f"vectors must hold one array for each document: {', '.join(made)}")
-        for key, own in zip(names, given, strict=True):
+        arrays = [array for _, array in _name_items(vectors, "vectors")]
+        names = [str(key) for key in vectors] if isinstance(vectors, Mapping) else list(by_name)
+        if len(arrays) != len(by_name) or set(names) != set(by_name):
+            raise InputError(f"vectors must hold one array for each document: {', '.join(by_name)}")
+        for key, array in zip(names, arrays, strict=True):
             with located(f"document {key!r}"):
-                checked = checked_vectors(own, len(made[key].sentences))
-            made[key] = replace(made[key], vectors=checked)
+                checked = checked_vectors(array, len(by_name[key].sentences))
+            by_name[key] = replace(by_name[key], vectors=checked)
         widths = {
-            d.vectors.shape[1] for d in made.values() if d.vectors is not None and d.sentences
+            document.vectors.shape[1]
+            for document in by_name.values()
+            if document.vectors is not None and document.sentences
         }
         if len(widths) > 1:
             raise InputError(f"all vectors must be of one size, not of {sorted(widths)}")
-    return Group(name, list(made.values()))
+    return Group(name, list(by_name.values()))
 
 
-def _named(items: Any, what: str) -> list[tuple[str, Any]]:
+def _name_items(items: Any, what: str) -> list[tuple[str, Any]]:
+    """Pair each item with its key in a dict, or with its index, as a string."""
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise InputError(f"expected a list or dict of {what}, not {type(items).__name__}")
     pairs = items.items() if isinstance(items, Mapping) else enumerate(items)
@@ -160,9 +171,11 @@ def _named(items: Any, what: str) -> list[tuple[str, Any]]:
 
 
 def checked_vectors(vectors: Any, sentences: int) -> Floats:
+    """Check a caller's vectors, sentences × dimensions, and return them as float32."""
     try:
         array = np.asarray(vectors)
-        array = array if array.dtype == np.float32 else array.astype(np.float64)
+        if array.dtype != np.float32:
+            array = array.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"vectors must be an array of numbers: {error}") from None
     if sentences or array.size:
@@ -171,18 +184,22 @@ def checked_vectors(vectors: Any, sentences: int) -> Floats:
         if not np.isfinite(array).all():
             raise InputError("vectors must not hold NaN or infinity")
         # Only a row's direction counts, and a power of two scales it exactly.
-        _, powers = np.frexp(np.abs(array).max(1, keepdims=True))
-        if (extreme := np.abs(powers) > MOST_POWER).any():
-            array = np.ldexp(array, -powers * extreme)
+        _, exponents = np.frexp(np.abs(array).max(1, keepdims=True))
+        extreme = np.abs(exponents) > LARGEST_EXPONENT
+        if extreme.any():
+            array = np.ldexp(array, -exponents * extreme)
     return array.astype(np.float32, copy=False)
 
 
 def sentences_of(document: Document, language: str = "en") -> list[Sentence]:
-    tokens, make = map(document.tokens.get, count()), partial(Sentence, language=language)
-    return list(map(make, document.sentences, tokens, document.parses or repeat(None)))
+    """Make the document's `Sentence`s, with the tokens and parses that it brings."""
+    tokens = map(document.tokens.get, count())
+    make_sentence = partial(Sentence, language=language)
+    return list(map(make_sentence, document.sentences, tokens, document.parses or repeat(None)))
 
 
 def checked_text(text: str) -> str:
+    """Return the text, or raise InputError if it holds half of a surrogate pair."""
     try:
         text.encode()
     except UnicodeEncodeError as error:
@@ -193,5 +210,5 @@ def checked_text(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_order(name: str) -> str:
-    """A sort key that puts "ep2" before "ep10"."""
+    """Return a sort key that puts "ep2" before "ep10"."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name) + "\x01" + name

@@ -1,4 +1,4 @@
-"""What print adds to a text, and is no part of its wording."""
+"""Print artefacts: what print adds to a text, and is no part of its wording."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ BULLETS = r"-*+–•‣◦▪■●○·►➤"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 BRACKETED = r"\[(?:(?:note\s)?\d{1,3}(?:[,–-]\s?\d{1,3})*|citation\sneeded|\^[\w-]{1,30})\]"
 FOOTNOTE = rf"(?:{BRACKETED}|\[[a-z]\]|[{RAISED}†‡*])"
-MARKER = re.compile(
+LIST_MARKER = re.compile(
     rf"\s*(?:[{BULLETS}]\s+(?!\d)|[•‣◦▪■●►➤]\s*|(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\)|\d{{1,3}}\.)\s+)(?=\S)"
 )
 # ARTEFACT is slow, and is tried only on text that has one of these. Few sentences do, whereas many
@@ -21,7 +21,7 @@ SUSPECT = re.compile(
 NUMBER_AFTER_STOP = re.compile(r"[.!?]\d{1,3}$")
 ARTEFACT = re.compile(
     rf"""
-      (?P<hyphen>[-‐](?<=[^\W\d_]{{2}}.)(?:[ \t]*\r?\n\s*|[ ]))(?=(?P<rest>\w+))
+      (?P<hyphen>[-‐](?<=[^\W\d_]{{2}}.)(?:[ \t]*\r?\n\s*|[ ]))(?=(?P<tail>\w+))
     | \xad(?:[ \t]*\r?\n\s*|[ ](?=[a-z]))? | [\u200b\u2060\ufeff]
     | (?P<ligature>[ﬀ-ﬆ])
     | (?<=[^\W\d_][.,;:!?])(?:{FOOTNOTE}(?<!\*))+ | (?<=[.!?]["”’')]){FOOTNOTE}+
@@ -31,38 +31,40 @@ ARTEFACT = re.compile(
     """,
     re.VERBOSE,
 )
-SUSPENDED = frozenset(["and", "or", "und", "oder", "et", "ou", "of", "och", "og"])
+# After a suspended hyphen, as in "pre- and post-war".
+CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "et", "ou", "of", "och", "og"])
 # First parts whose hyphen belongs to the word.
 COMPOUNDS = re.compile(
     r"(?:-\w+|\b(?:well|self|half|ill|(?:twen|thir|for|fif|six|seven|eigh|nine)ty))$", re.IGNORECASE
 )
-LOOKED_BACK = 20
+LOOK_BACK = 20  # Characters before a hyphen that are searched for such a part.
 
 
 def cleaned(text: str) -> str:
-    """Without line-end hyphens, ligatures, footnote marks, and a list's number or bullet.
+    """Remove line-end hyphens, ligatures, footnote signs, and a list's number or bullet.
 
     >>> cleaned("2. A ﬁne exam-\\nple of well-\\nknown work.[3]")
     'A fine example of well-known work.'
     """
-    if not (_may_have_artefacts(text) or MARKER.match(text)):
+    if not (_may_have_artefacts(text) or LIST_MARKER.match(text)):
         return text
-    parts, last = list[str](), 0
-    for start, end, new in _edits(text):
-        parts += text[last:start], new
+    parts: list[str] = []
+    last = 0
+    for start, end, replacement in _edits(text):
+        parts += text[last:start], replacement
         last = end
     return "".join(parts) + text[last:]
 
 
 def printed_spans(spans: list[tuple[int, int]], text: str) -> list[tuple[int, int]]:
-    """Where spans of the cleaned text stand in the text as it is."""
-    places: list[int] = []
+    """Map spans of the cleaned text to spans of `text`, which still has its artefacts."""
+    printed_offsets: list[int] = []
     last = 0
-    for start, end, new in _edits(text):
-        places += [*range(last, start), *[start] * len(new)]
+    for start, end, replacement in _edits(text):
+        printed_offsets += [*range(last, start), *[start] * len(replacement)]
         last = end
-    places += range(last, len(text))
-    return [(places[start], places[end - 1] + 1) for start, end in spans]
+    printed_offsets += range(last, len(text))
+    return [(printed_offsets[start], printed_offsets[end - 1] + 1) for start, end in spans]
 
 
 def _may_have_artefacts(text: str) -> bool:
@@ -70,24 +72,28 @@ def _may_have_artefacts(text: str) -> bool:
 
 
 def _edits(text: str) -> Iterator[tuple[int, int, str]]:
-    if marker := MARKER.match(text):
+    """Yield (start, end, replacement) for each artefact, in order."""
+    if marker := LIST_MARKER.match(text):
         yield 0, marker.end(), ""
     if not _may_have_artefacts(text):
         return
-    for found in ARTEFACT.finditer(text, marker.end() if marker else 0):
-        start, end = found.span()
-        if found["ligature"]:
-            yield start, end, unicodedata.normalize("NFKC", found[0])
-        elif not found["hyphen"]:
+    for artefact in ARTEFACT.finditer(text, marker.end() if marker else 0):
+        start, end = artefact.span()
+        tail = artefact["tail"]  # The letters after a hyphen.
+        if artefact["ligature"]:
+            yield start, end, unicodedata.normalize("NFKC", artefact[0])
+        elif not artefact["hyphen"]:
             yield start, end, ""
-        elif found["rest"] in STOP_WORDS and text.startswith("-", found.end("rest")):
+        elif tail in STOP_WORDS and text.startswith("-", artefact.end("tail")):
             yield start + 1, end, ""  # As in "mother-in-law".
         # Before a mere space, the hyphen may be a dash.
-        elif found["rest"] not in SUSPENDED and ("\n" in found[0] or _is_ending(found["rest"])):
-            own = COMPOUNDS.search(text, max(start - LOOKED_BACK, 0), start)
-            joins = found["rest"][0].islower() or (found["rest"] + text[start - 1]).isupper()
-            yield start + bool(own or not joins), end, ""
+        elif tail not in CONJUNCTIONS and ("\n" in artefact[0] or _is_word_ending(tail)):
+            compound = COMPOUNDS.search(text, max(start - LOOK_BACK, 0), start)
+            joins = tail[0].islower() or (tail + text[start - 1]).isupper()
+            keeps_hyphen = compound or not joins
+            yield (start + 1 if keeps_hyphen else start), end, ""
 
 
-def _is_ending(rest: str) -> bool:
-    return rest[0].islower() and rest not in STOP_WORDS
+def _is_word_ending(tail: str) -> bool:
+    """Tell whether what follows a hyphen and a space may be the end of a broken word."""
+    return tail[0].islower() and tail not in STOP_WORDS

@@ -10,18 +10,21 @@ from paraext.base.arrays import Ids, Ints, starts_of
 
 
 class Ragged(NamedTuple):
-    """Rows of numbers end to end, and where each starts."""
+    """Rows of numbers end to end. `starts` (rows + 1) has where each begins, and then the total."""
 
     values: Ids
     starts: Ints
 
-    def through(self, inner: "Ragged", kinds: int) -> "Ragged":
-        """For each row, the distinct values, all below `kinds`, of the inner rows that it names."""
-        return Ragged(*_terms.compose(*self, *inner, kinds))
+    def through(self, inner: "Ragged", value_count: int) -> "Ragged":
+        """Replace each row by the distinct values of the rows of `inner` that it names.
+
+        All values of `inner` must be below `value_count`.
+        """
+        return Ragged(*_terms.compose(*self, *inner, value_count))
 
 
 def numbered(texts: Iterable[bytes]) -> tuple[Ragged, list[bytes]]:
-    """Each text's chunks as indices into the list of distinct chunks.
+    """Return each text's chunks as indices into the list of distinct chunks, and that list.
 
     >>> rows, chunks = numbered([b"to be or", b"not  to be"])
     >>> rows.values.tolist(), rows.starts.tolist(), chunks
@@ -32,5 +35,6 @@ def numbered(texts: Iterable[bytes]) -> tuple[Ragged, list[bytes]]:
 
 
 def end_to_end(parts: Iterable[bytes]) -> tuple[bytes, Ints]:
+    """Join the parts, and return with them where each starts and then the total (parts + 1)."""
     listed = list(parts)
     return b"".join(listed), starts_of(np.fromiter(map(len, listed), np.int64, len(listed)))

@@ -7,9 +7,9 @@ from itertools import pairwise
 import sentencex
 
 from paraext.text import speech, stops
-from paraext.text.layout import LINE, breaks
+from paraext.text.layout import LINE, sentence_breaks
 
-LONG = 200
+LONG = 200  # Characters, beyond which a sentence is split again without its quotes.
 PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
 # The splitter sees a copy of the same length, without line wraps or curly quotes.
 # It also panics on some white space of several bytes.
@@ -23,16 +23,17 @@ WINDOW, AHEAD = 12_000, 2_000
 
 
 def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
-    """A blank line always ends a sentence, and a hard wrap never does."""
+    """Return the sentences' spans. A blank line always ends one, and a hard wrap never does."""
     spans = []
     for offset, block in _blocks(text):
-        plain, start = _plain(block), 0
-        for end in _ends(plain, language):
+        plain = _plain(block)
+        start = 0
+        for end in _sentence_ends(plain, language):
             if sentence := plain[start:end].strip():
                 first = plain.index(sentence, start)
                 last = first + len(sentence)
                 if speech.may_be_cut(sentence):
-                    spans += speech.pieces(block[first:last], offset + first)
+                    spans += speech.cut_unpunctuated(block[first:last], offset + first)
                 else:
                     spans.append((offset + first, offset + last))
             start = end
@@ -40,14 +41,16 @@ def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    for found in PARAGRAPH.finditer(text):
-        paragraph = found[0]
-        edges = breaks(paragraph) if "\n" in paragraph else ()
+    """Yield each paragraph, heading, list item and speaker's turn, after its offset."""
+    for match in PARAGRAPH.finditer(text):
+        paragraph = match[0]
+        edges = sentence_breaks(paragraph) if "\n" in paragraph else ()
         for start, end in pairwise([0, *edges, len(paragraph)]):
-            yield found.start() + start, paragraph[start:end]
+            yield match.start() + start, paragraph[start:end]
 
 
 def _plain(text: str) -> str:
+    """Straighten quotes and turn all white space into spaces, keeping every offset."""
     if not text.isascii():
         for curly, straight in CURLY:
             text = text.replace(curly, straight)
@@ -55,19 +58,21 @@ def _plain(text: str) -> str:
 
 
 def split_lines(text: str) -> list[tuple[int, int]]:
-    """Each line that is not blank, without the white space around it."""
+    """Return the span of each line that is not blank, without the white space around it."""
     return [line.span() for line in LINE.finditer(text)]
 
 
-def _ends(plain: str, language: str) -> Iterator[int]:
-    seen = stops.without_strays(plain)
-    known = set(_with_long_quotations(seen, language))
-    known.update(list(stops.missed(seen, known, language)))
-    yield from stops.true_ends(plain, sorted(known), language)
+def _sentence_ends(plain: str, language: str) -> Iterator[int]:
+    """Yield where the sentences of a block end: sentencex's boundaries, corrected by `stops`."""
+    balanced = stops.without_strays(plain)
+    ends = set(_with_long_quotations(balanced, language))
+    ends.update(list(stops.missed_ends(balanced, ends, language)))
+    yield from stops.true_ends(plain, sorted(ends), language)
     yield len(plain)
 
 
 def _with_long_quotations(plain: str, language: str) -> Iterator[int]:
+    """Yield sentencex's boundaries, and those inside long quotations."""
     start = 0
     for end in _boundaries(plain, language):
         if end - start > LONG:
@@ -76,22 +81,36 @@ def _with_long_quotations(plain: str, language: str) -> Iterator[int]:
                 closers = CLOSERS.match(plain, start + inner, end)
                 if closers and closers[2].isupper():
                     yield closers.end(1)
-        yield (start := end)
+        yield end
+        start = end
 
 
 def _boundaries(plain: str, language: str) -> list[int]:
-    found, start, seen = list[int](), 0, 0
+    """Return sentencex's boundaries, reading a long text by windows."""
+    boundaries: list[int] = []
+    start = 0
+    overlap = 0  # How far into this window the one before it has looked.
     while len(plain) - start > WINDOW:
         window = plain[start : start + WINDOW]
         if window.count('"') % 2 and window.rindex('"') > WINDOW - AHEAD // 2:
             window = window[: window.rindex('"')]  # Half a quotation upsets the pairing of all.
-        sure = [start + end for end in _in_window(window, language) if seen < end <= WINDOW - AHEAD]
-        found += sure
-        # Without a boundary, the next window starts within a word, and overlaps this one.
-        start, seen = (sure[-1], 0) if sure else (start + WINDOW - 2 * AHEAD, AHEAD)
-    return found + [start + end for end in _in_window(plain[start:], language) if end > seen]
+        sure = [
+            start + end
+            for end in _boundaries_in_window(window, language)
+            if overlap < end <= WINDOW - AHEAD
+        ]
+        boundaries += sure
+        if sure:
+            start = sure[-1]
+            overlap = 0
+        else:  # The next window starts within a word, and overlaps this one.
+            start += WINDOW - 2 * AHEAD
+            overlap = AHEAD
+    return boundaries + [
+        start + end for end in _boundaries_in_window(plain[start:], language) if end > overlap
+    ]
 
 
-def _in_window(plain: str, language: str) -> list[int]:
+def _boundaries_in_window(plain: str, language: str) -> list[int]:
     pieces = sentencex.get_sentence_boundaries(language, plain)
     return sorted({piece["start_index"] + len(piece["text"].rstrip()) for piece in pieces})

@@ -10,7 +10,8 @@ from paraext.text.tokens import STOP_WORDS, fold, is_content, is_word, stem
 
 @cache
 def stemmer(language: str) -> Callable[[str], str]:
-    """
+    """Return the function from a word to its stem, or to its folded form if there is no stemmer.
+
     >>> stemmer("de")("Häusern"), stemmer("en")("houses"), stemmer("zu")("Izindlu")
     ('haus', 'hous', 'izindlu')
     """
@@ -34,6 +35,6 @@ def stop_words(language: str) -> frozenset[str]:
 
 @cache
 def content_test(language: str) -> Callable[[str], bool]:
-    """Whether a form is neither a stop word nor punctuation."""
+    """Return a test of whether a form is neither a stop word nor punctuation."""
     stop = stop_words(language)
     return is_content if language == "en" else lambda form: is_word(form) and form not in stop

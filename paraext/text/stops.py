@@ -36,23 +36,24 @@ NUMERAL = re.compile(r"\d|(?:[IVXLC]+|[A-H])\b(?! [a-z']{2})|[ivxlc]+\b")
 VERSE = re.compile(r"\d+[:.]\d")
 LIST_NUMBER = re.compile(r"(?:\s*\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[IVX]{1,4}|[ivx]{1,4})|.*: 1)\.")
 SPEECH_TAG = re.compile('[^。！？："「没沒不]{0,12}[问問说說道叫喊答嚷想][着著]?[。，]|と|って')
-SAID = (
+SPEECH_VERBS = (
     "said|cried|asked|thought|wondered|shouted|called|exclaimed|whispered|yelled|screamed|replied"
 )
-GOES_ON = re.compile(
-    rf"(?:and|but|or|as|at|to|in|with|from|when|while|until|which|(?:s?he |they )?(?:{SAID}))\b"
+CONTINUATION = re.compile(
+    r"(?:and|but|or|as|at|to|in|with|from|when|while|until|which"
+    rf"|(?:s?he |they )?(?:{SPEECH_VERBS}))\b"
 )
-NAMED_TAG = re.compile(rf"[A-Z][\w.]*(?: [A-Z]\w*)? (?:{SAID})(?: \w+ly)?(?:\.|, [a-z])")
-CRIES = '!"', '?"', "!'", "?'"
+NAMED_TAG = re.compile(rf"[A-Z][\w.]*(?: [A-Z]\w*)? (?:{SPEECH_VERBS})(?: \w+ly)?(?:\.|, [a-z])")
+QUOTED_EXCLAMATIONS = '!"', '?"', "!'", "?'"
 DASHED_TAG = regex.compile(r"[—–] ?\p{Ll}")
 TRAILING = re.compile(rf"(?:[\"')\]»_]|{FOOTNOTE})+(?=\s|$)")
 INITIAL = re.compile(r"(?<=[A-Z]\.)-?[A-Z]\.")
 # Most ends: after a word that is too long for an abbreviation, and before a capital.
-CERTAIN = re.compile(r"(?<=[a-z]{5}[.!?])(?= +[A-Z])|$")
-AROUND = 40  # Characters.
+CERTAIN_END = re.compile(r"(?<=[a-z]{5}[.!?])(?= +[A-Z])|$")
+CONTEXT = 40  # Characters that are looked at on either side of a stop.
 
 ELISION = re.compile(r"'(?<![^ ].)(?=\d\d(?:s|\b(?!'))|(?:em|til|tis|twas|cause)\b)")
-QUOTE = re.compile(r'["()]')
+QUOTE_OR_BRACKET = re.compile(r'["()]')
 EMOTICON = re.compile(r"(?<=[:;=])[()]|(?<=[:;]-)[()]")
 ELLIPSIS = r"…(?<=\w.)…*(?= +[\"']?(?!I\b)[A-ZÀ-ÞА-ЯΑ-Ω])|……(?<=(\w)\w\w..)(?=[一-鿿])(?!\1)"
 UNSEEN_END = re.compile(rf"[。！？](?=[0-9A-Za-z])|{ELLIPSIS}")
@@ -61,37 +62,52 @@ FULL_STOP = re.compile(
     rf"|(?<=[a-z]{{2}}.)|(?<=[a-z] I.)|(?<=\w{4}.)[])])"
     r"(?= +[\"']?[A-ZÀ-ÞА-ЯΑ-Ω])"
 )
-PICTURES = regex.compile(
+EMOJI = regex.compile(
     r"(?:\p{Extended_Pictographic}(?<![©®™‼⁉↔-↪▪-◾])[\p{Emoji_Modifier}\ufe0f\u200d]*)++"
     r"(?= +\p{Lu}\S{0,30} \w)"
 )
-PICTORIAL = re.compile("[\u2600-\U0001faff]")
+MAYBE_EMOJI = re.compile("[\u2600-\U0001faff]")
 
 
 def without_strays(text: str) -> str:
-    """Inch marks, smileys, elisions and what is never closed hide every stop up to the next mark.
+    """Blank out inch signs, smileys, elisions, and quotes and brackets that are never closed.
+
+    To the splitter, each would hide every stop up to the next quote or bracket.
 
     >>> without_strays('A 9" nail :( and a "quote" (here)')
     'A 9  nail :  and a "quote" (here)'
     """
-    text = ELISION.sub(" ", text) if "'" in text else text
+    if "'" in text:
+        text = ELISION.sub(" ", text)
     if '"' not in text and "(" not in text:
         return text
-    strays, brackets, quote = list[int](), list[int](), list[int]()  # The last two are open.
-    for found in QUOTE.finditer(text):
-        mark, at = found[0], found.start()
-        before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
-        if mark == '"':
-            opens = not quote
+    strays: list[int] = []
+    open_brackets: list[int] = []
+    open_quote: list[int] = []  # At most one.
+    for match in QUOTE_OR_BRACKET.finditer(text):
+        character = match[0]
+        at = match.start()
+        before = text[at - 1 : at] or " "
+        after = text[at + 1 : at + 2] or " "
+        if character == '"':
+            opens = not open_quote
             if (before in " ([—-") != (after == " "):
                 opens = before in " ([" or (after != " " and opens and not before.isdigit())
-            strays += quote if opens else [at] * (not quote)
-            quote = [at] * opens
+            if opens:
+                strays += open_quote
+                open_quote = [at]
+            elif open_quote:
+                open_quote = []
+            else:
+                strays.append(at)
         elif EMOTICON.match(text, at) and not after.isalnum():
             strays.append(at)
-        else:
-            brackets[-1:] = [*brackets[-1:], at] if mark == "(" else []
-    if not (strays := strays + brackets + quote):
+        elif character == "(":
+            open_brackets.append(at)
+        elif open_brackets:
+            open_brackets.pop()
+    strays += open_brackets + open_quote
+    if not strays:
         return text
     characters = list(text)
     for at in strays:
@@ -99,18 +115,18 @@ def without_strays(text: str) -> str:
     return "".join(characters)
 
 
-def missed(text: str, known: set[int], language: str) -> Iterator[int]:
-    """The ends that are not `known`. Inside a quotation, none is looked for."""
-    ends = [
-        end
-        for own in FULL_STOP.finditer(text)
-        if (end := own.end()) not in known and (own[0] != "." or _is_a_word(text, end, language))
-    ]
+def missed_ends(text: str, known: set[int], language: str) -> Iterator[int]:
+    """Yield the sentence ends that are not `known`. Inside a quotation, none is looked for."""
+    ends = []
+    for stop in FULL_STOP.finditer(text):
+        end = stop.end()
+        if end not in known and (stop[0] != "." or _is_a_word(text, end, language)):
+            ends.append(end)
     if not text.isascii():
-        ends += (own.end() for own in UNSEEN_END.finditer(text))
-        if PICTORIAL.search(text):
+        ends += (stop.end() for stop in UNSEEN_END.finditer(text))
+        if MAYBE_EMOJI.search(text):
             ends += (
-                own.end() for own in PICTURES.finditer(text) if _after_clause(text, own.start())
+                stop.end() for stop in EMOJI.finditer(text) if _after_clause(text, stop.start())
             )
     last = quotes = depth = 0
     for end in sorted(ends):
@@ -122,76 +138,97 @@ def missed(text: str, known: set[int], language: str) -> Iterator[int]:
 
 
 def _after_clause(text: str, start: int) -> bool:
-    """In "We all ❤ New York", the picture is a word."""
-    return len(re.split("[.!?]", text[max(start - AROUND, 0) : start])[-1].split()) > 2
+    """Tell whether a clause stands before an emoji. In "We all ❤ New York", it is a word."""
+    return len(re.split("[.!?]", text[max(start - CONTEXT, 0) : start])[-1].split()) > 2
 
 
 def _in_single_quotes(text: str, end: int) -> bool:
-    start = max(text.rfind(" '", max(end - 5 * AROUND, 0), end), 0)
+    start = max(text.rfind(" '", max(end - 5 * CONTEXT, 0), end), 0)
     return "'" in text[start : start + 2] and "' " not in text[start + 2 : end]
 
 
 def _is_a_word(text: str, end: int, language: str) -> bool:
-    """The library takes "me", "sat" and others for abbreviations."""
+    """Tell whether a full word stands before the stop.
+
+    The library takes "me", "sat" and others for abbreviations.
+    """
     word = _last_word(text, end)
-    listed = word in BEFORE_NAMES or word in ABBREVIATED
-    return language == "en" and (word == "I" or (word.isalpha() and word.islower() and not listed))
+    is_abbreviation = word in BEFORE_NAMES or word in ABBREVIATED
+    return language == "en" and (
+        word == "I" or (word.isalpha() and word.islower() and not is_abbreviation)
+    )
 
 
 def _last_word(text: str, end: int) -> str:
-    return text[max(end - AROUND, 0) : end - 1].rpartition(" ")[2].lstrip("\"'([")
+    """Return the word before the stop that ends at `end`."""
+    return text[max(end - CONTEXT, 0) : end - 1].rpartition(" ")[2].lstrip("\"'([")
 
 
 def true_ends(text: str, ends: list[int], language: str) -> Iterator[int]:
-    """Each with the closing quotes and footnote marks that follow it."""
+    """Drop the false ends, and move the others past closing quotes and footnote signs."""
     start = 0
     for end in ends:
-        if not CERTAIN.match(text, end):
-            end = trailing.end() if (trailing := TRAILING.match(text, end)) else end
-            if end <= start or _goes_on(text, start, end, language):
+        if not CERTAIN_END.match(text, end):
+            if trailing := TRAILING.match(text, end):
+                end = trailing.end()
+            if end <= start or _continues(text, start, end, language):
                 continue
-        yield (start := end)
+        yield end
+        start = end
 
 
-def _goes_on(text: str, start: int, end: int, language: str) -> bool:
-    """Whether the sentence from `start` continues past the mark before `end`."""
-    rest, mark = text[end : end + AROUND].lstrip(), text[end - 1]
-    if not rest:
+def _continues(text: str, start: int, end: int, language: str) -> bool:
+    """Tell whether the sentence from `start` continues past the punctuation before `end`."""
+    following = text[end : end + CONTEXT].lstrip()
+    punctuation = text[end - 1]
+    if not following:
         return False
-    if rest[0] in ",;" or mark == "," or INITIAL.match(text, end):
+    if following[0] in ",;" or punctuation == "," or INITIAL.match(text, end):
         return True
-    if mark != ".":
-        if DASHED_TAG.match(rest) or (text[end - 2 : end] in CRIES and NAMED_TAG.match(rest)):
+    if punctuation != ".":
+        if DASHED_TAG.match(following) or (
+            text[end - 2 : end] in QUOTED_EXCLAMATIONS and NAMED_TAG.match(following)
+        ):
             return True
         if text[end - 2 : end] in ('？"', '！"', "？」", "！」", "。」"):
-            return bool(SPEECH_TAG.match(rest))
-        return mark in "!?…" and rest[0].islower() and _is_cry(text[start:end], rest)
+            return bool(SPEECH_TAG.match(following))
+        return (
+            punctuation in "!?…"
+            and following[0].islower()
+            and _is_inner_exclamation(text[start:end], following)
+        )
     word = _last_word(text, end)
     if len(word) > 6:
         return False
-    if end - start < AROUND and LIST_NUMBER.fullmatch(text, start, end):
+    if end - start < CONTEXT and LIST_NUMBER.fullmatch(text, start, end):
         return True
     if word.isdigit():
-        led = language == "de" and DETERMINER.search(text[: end - len(word) - 1][-AROUND:])
-        return language in ORDINALS and len(word) < 4 and bool(led or rest[0].islower())
+        after_determiner = language == "de" and DETERMINER.search(
+            text[: end - len(word) - 1][-CONTEXT:]
+        )
+        return (
+            language in ORDINALS
+            and len(word) < 4
+            and bool(after_determiner or following[0].islower())
+        )
     lower = word.lower()
-    if (
-        word in TITLES.get(language, ())
-        or (word.istitle() and lower in BEFORE_NAMES)
-        or word == "P.S"
-    ):
-        return rest.split()[0].lower() not in STOP_WORDS or language != "en"
+    is_title = word in TITLES.get(language, ()) or (word.istitle() and lower in BEFORE_NAMES)
+    if is_title or word == "P.S":
+        return following.split()[0].lower() not in STOP_WORDS or language != "en"
     dotted = not word.islower() and ("." in word or "-" in word)
-    if rest[0].islower() and (dotted or lower in MEASURES):
+    if following[0].islower() and (dotted or lower in MEASURES):
         return True
     if lower in BEFORE_NUMBERS:
-        return bool(NUMERAL.match(rest))
-    return word.istitle() and len(word) < 6 and bool(VERSE.match(rest))
+        return bool(NUMERAL.match(following))
+    return word.istitle() and len(word) < 6 and bool(VERSE.match(following))
 
 
-def _is_cry(text: str, rest: str) -> bool:
-    """Before a small letter, in the writing of one who does start sentences with a capital."""
+def _is_inner_exclamation(text: str, following: str) -> bool:
+    """Tell whether "!", "?" or "…" before a small letter stands within a sentence.
+
+    That is so only in the writing of one who does start sentences with a capital.
+    """
     words = text.lstrip(" \"'").split()
     if not (words and words[0][0].isupper()) or words[-1][-2:] in ("!!", "??"):
         return False
-    return len(words) < 3 or words[-1].istitle() or bool(GOES_ON.match(rest))
+    return len(words) < 3 or words[-1].istitle() or bool(CONTINUATION.match(following))

@@ -26,8 +26,8 @@ TOKEN = regex.compile(
 )
 _UNWANTED_SPACE = regex.compile(r" (?=[-,.;:?!%)](?: |$)|'(?:s|d)?(?: |$))|(?<= -) |(?<=[($]) ")
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
-_SHORTENED = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'m": "am"}
-_SHORTENED |= {"'ve": "have", "``": '"', "''": '"'}
+_FULL_FORMS = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'m": "am"}
+_FULL_FORMS |= {"'ve": "have", "``": '"', "''": '"'}
 
 NEGATIONS = frozenset(
     "not never no nobody nothing none neither nowhere without hardly barely unable".split()  # noqa: SIM905
@@ -47,7 +47,7 @@ STOP_WORDS = frozenset(
 
 
 def tokenise(text: str) -> list[str]:
-    """Every character but white space is in exactly one token.
+    """Split a text into tokens. Every character but white space is in exactly one.
 
     >>> tokenise("Dr. House can't pay Wilson's $1,000.")
     ['Dr.', 'House', 'ca', "n't", 'pay', 'Wilson', "'s", '$', '1,000', '.']
@@ -61,52 +61,59 @@ def _split(chunk: str) -> tuple[str, ...]:
 
 
 def spans_of(words: list[str], text: str) -> list[tuple[int, int]]:
-    spans, end = [], 0
+    """Return each word's span of characters in the text, which must hold them in order."""
+    spans = []
+    end = 0
     for word in words:
         start = text.index(word, end)
-        spans.append((start, end := start + len(word)))
+        end = start + len(word)
+        spans.append((start, end))
     return spans
 
 
 def composed(text: str) -> str:
+    """Compose letters with their accents, as in Unicode's NFC."""
     return unicodedata.normalize("NFC", text)
 
 
 def plain(text: str) -> str:
-    """With straight quotes and composed accents: the form that models and comparisons see."""
+    """Straighten quotes and compose accents, giving the form that models and comparisons see."""
     return text if text.isascii() else composed(text).translate(_STRAIGHT)
 
 
 @lru_cache(maxsize=1 << 17)
 def fold(word: str) -> str:
-    """The form under which two spellings count as the same word."""
+    """Return the form under which two spellings count as the same word."""
     lower = plain(word).lower()
-    return _SHORTENED.get(lower, lower)
+    return _FULL_FORMS.get(lower, lower)
 
 
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
+    """Return the English stem of a word's folded form."""
     # A stemmer holds state, so threads cannot share one; making one costs a microsecond.
     return str(Stemmer.Stemmer("english", 0).stemWord(fold(word)))
 
 
 @lru_cache(maxsize=1 << 17)
 def is_word(token: str) -> bool:
-    """Whether the token is more than punctuation."""
+    """Tell whether the token is more than punctuation."""
     return any(character.isalnum() for character in token)
 
 
 @lru_cache(maxsize=1 << 17)
 def is_content(token: str) -> bool:
+    """Tell whether the token is neither punctuation nor an English stop word."""
     return is_word(token) and fold(token) not in STOP_WORDS
 
 
 def forms_of(text: str) -> list[str]:
+    """Tokenise a text and fold each token."""
     return list(map(fold, tokenise(text)))
 
 
 def text_of(forms: Iterable[str]) -> str:
-    """The one spelling under which a phrase is stored.
+    """Join forms into the one spelling under which a phrase is stored.
 
     >>> text_of(forms_of("The Queen’s  well-known dogs don't"))
     "the queen's well-known dogs do not"

@@ -30,7 +30,8 @@ SPELLINGS = [
         ("t", r"(?<=^(?:burn|learn|dream|leap|spoil))t$", "ed"),
     ]
 ]
-SYMBOL, MINUS = regex.compile(r"[\p{Sc}\p{Sm}%]"), frozenset("-−–")
+SYMBOL = regex.compile(r"[\p{Sc}\p{Sm}%]")
+MINUS = frozenset("-−–")
 RESPELT = {
     british: american
     for pair in """grey/gray tyre/tire plough/plow cheque/check mould/mold pyjamas/pajamas
@@ -43,7 +44,7 @@ RESPELT = {
 
 @lru_cache(maxsize=1 << 16)
 def spelt(word: str) -> str:
-    """One form for a word's cases, accents, ligatures, and British and American spellings.
+    """Return one form for a word's cases, accents, ligatures, and British and American spellings.
 
     >>> [spelt(word) for word in ("Harbour", "theatres", "travelled", "ﬁnalise", "café")]
     ['harbor', 'theaters', 'traveled', 'finalize', 'cafe']
@@ -51,9 +52,9 @@ def spelt(word: str) -> str:
     if word[:1].isdigit() or not is_word(word):
         return fold(word).replace(",", "")
     form = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(word))))
-    for end in "", "s", "ed", "ing":
-        if american := RESPELT.get(form.removesuffix(end)) if form.endswith(end) else None:
-            form = american + end
+    for suffix in "", "s", "ed", "ing":
+        if form.endswith(suffix) and form.removesuffix(suffix) in RESPELT:
+            form = RESPELT[form.removesuffix(suffix)] + suffix
     for letters, pattern, replacement in SPELLINGS:
         if letters in form:
             form = pattern.sub(replacement, form)
@@ -61,32 +62,40 @@ def spelt(word: str) -> str:
 
 
 def wording(a: Sequence[str], b: Sequence[str]) -> float:
-    """The share of words, and of pairs of adjacent words, that the other text lacks.
+    """Return the share of words, and of pairs of adjacent words, that the other text lacks.
 
     >>> wording(["A", "grey", "day", "."], ["a", "gray", "day"]), wording(["go"], ["leave"])
     (0.0, 1.0)
     """
-    x, y = _said(a), _said(b)
-    if x == y or (("-" in a or "-" in b) and _said(a, joined=True) == _said(b, joined=True)):
+    forms_a, forms_b = _compared_forms(a), _compared_forms(b)
+    if forms_a == forms_b:
         return 0.0
-    ours, theirs = Counter([*x, *pairwise(x)]), Counter([*y, *pairwise(y)])
-    shared = sum(min(ours[term], theirs[term]) for term in ours.keys() & theirs.keys())
-    return 1 - 2 * shared / (ours.total() + theirs.total())
+    if ("-" in a or "-" in b) and _compared_forms(a, joined=True) == _compared_forms(
+        b, joined=True
+    ):
+        return 0.0
+    terms_a = Counter([*forms_a, *pairwise(forms_a)])
+    terms_b = Counter([*forms_b, *pairwise(forms_b)])
+    shared = sum(min(terms_a[term], terms_b[term]) for term in terms_a.keys() & terms_b.keys())
+    return 1 - 2 * shared / (terms_a.total() + terms_b.total())
 
 
-def _said(tokens: Sequence[str], *, joined: bool = False) -> list[str]:
-    """Words, symbols, and a dash before a number. `joined` closes up a hyphen between words."""
+def _compared_forms(tokens: Sequence[str], *, joined: bool = False) -> list[str]:
+    """Return the forms that count: of words, of symbols, and of a dash before a number.
+
+    `joined` closes up a hyphen between words.
+    """
     if MINUS.isdisjoint(tokens):
-        return list(filter(None, map(_SAID.__getitem__, tokens)))
-    said: list[str] = []
+        return list(filter(None, map(_COMPARED_FORM.__getitem__, tokens)))
+    forms: list[str] = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        if joined and before == "-" and said and said[-1].isalpha() and token.isalpha():
-            said[-1] = spelt(said[-1] + token)
-        elif _SAID[token] or (token in MINUS and after[:1].isdigit()):
-            said.append("-" if token in MINUS else _SAID[token])
-    return said
+        if joined and before == "-" and forms and forms[-1].isalpha() and token.isalpha():
+            forms[-1] = spelt(forms[-1] + token)
+        elif _COMPARED_FORM[token] or (token in MINUS and after[:1].isdigit()):
+            forms.append("-" if token in MINUS else _COMPARED_FORM[token])
+    return forms
 
 
-_SAID: Memo[str, str] = Memo(
+_COMPARED_FORM: Memo[str, str] = Memo(
     lambda token: spelt(token) if is_word(token) or SYMBOL.match(token) else "", 1 << 16
 )

@@ -14,7 +14,7 @@ from paraext.base.arrays import Floats
 
 FOLDER = Path(__file__).parent
 PATH = FOLDER / "weights.json"
-SUREST = 0.002
+LEAST_PROBABILITY = 0.002  # How near to 0 or 1 a probability may come in `log_odds`.
 Features = dict[str, Floats]
 Weights = dict[str, float]
 ClassWeights = dict[str, list[float]]  # For each feature, its weight for each class.
@@ -40,30 +40,38 @@ class Linear(NamedTuple):
 
     @classmethod
     def of(cls, weights: Weights, names: tuple[str, ...]) -> "Linear":
+        """Build the model for the features with these names, in this order."""
         return cls(np.array([weights[name] for name in names], np.float32), weights["bias"])
 
     def __call__(self, *parts: Floats) -> Floats:
-        """The features may come in several arrays."""
-        odds: Floats | float = self.bias
+        """Return probabilities, in the shape of a part without its first axis.
+
+        The features may come in several arrays, which follow each other along that axis.
+        """
+        logits: Floats | float = self.bias
         start = 0
         for part in parts:
-            odds = odds + np.einsum("k,k...->...", self.weights[start : start + len(part)], part)
+            logits = logits + np.einsum(
+                "k,k...->...", self.weights[start : start + len(part)], part
+            )
             start += len(part)
-        return sigmoid(odds)
+        return sigmoid(logits)
 
 
 def logistic(weights: Weights, features: Features) -> Floats:
+    """Return a logistic model's probabilities for named features, all of one shape."""
     return sigmoid(
         sum(weights[name] * values for name, values in features.items()) + weights["bias"]
     )
 
 
-def log_odds(chances: Floats) -> Floats:
-    bounded = np.clip(chances, SUREST, 1 - SUREST)
-    odds: Floats = np.log(bounded / (1 - bounded))
-    return odds
+def log_odds(probabilities: Floats) -> Floats:
+    """Return the log odds of probabilities, clipped so that they are finite."""
+    bounded = np.clip(probabilities, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+    logits: Floats = np.log(bounded / (1 - bounded))
+    return logits
 
 
-def sigmoid(odds: Floats | float) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(-np.maximum(odds, -60)))
-    return chances
+def sigmoid(logits: Floats | float) -> Floats:
+    probabilities: Floats = 1 / (1 + np.exp(-np.maximum(logits, -60)))
+    return probabilities
