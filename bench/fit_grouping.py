@@ -12,27 +12,29 @@ from paraext.grouping.terms import terms_of
 from paraext.model.documents import Document
 
 SETS = "squality", "fables", "film_recall"  # The chapters of bible overlap, so no pair is false.
-MOST = 500  # Pairs from one pile.
+PAIRS_PER_PILE = 500
 
 
-def lessons(pile):
-    """Each pair of neighbours twice: as in its pile, and as a pile of two."""
+def training_pairs(pile):
+    """Yield the features of neighbours, and whether they tell one story.
+
+    Each pair comes twice: as in its pile, and as a pile of two.
+    """
     documents = [Document(record["doc"], record["sentences"]) for record in pile]
     terms = list(map(terms_of, documents))
     near = neighbours(weighted(terms))
-    for (a, b), cosine in zip(near.pairs[:MOST], near.cosines, strict=False):
+    for (a, b), in_pile in zip(near.pairs[:PAIRS_PER_PILE], near.cosines, strict=False):
         if documents[a].sentences != documents[b].sentences:
-            found = similarity.aligned(documents[a], documents[b])
+            alignment = similarity.aligned(documents[a], documents[b])
             (alone,) = cosines(weighted([terms[a], terms[b]]), np.array([0]), np.array([1]))
-            for own in cosine, alone:
-                yield similarity.features(found, own), pile[a]["story"] == pile[b]["story"]
+            for cosine in in_pile, alone:
+                yield similarity.features(alignment, cosine), pile[a]["story"] == pile[b]["story"]
 
 
 def main(data):
-    chosen = [piles.labelled(data, name) for name in SETS] + piles.lone(data)
-    rows, labels = zip(
-        *(own for pile in chosen for own in lessons(piles.half(pile, 0))), strict=True
-    )
+    chosen = [piles.labelled_pile(data, name) for name in SETS] + piles.lone_piles(data)
+    examples = [example for pile in chosen for example in training_pairs(piles.half(pile, 0))]
+    rows, labels = zip(*examples, strict=True)
     features = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     weights = fitting.regress(fitting.matrix(features), np.array(labels), np.ones(len(rows)), 0.05)
     fitting.save({"grouping": fitting.named(features, weights)})

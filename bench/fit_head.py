@@ -113,9 +113,11 @@ def distil(examples):
 def report(judge, examples, held_out):
     batches = examples.batches(held_out, np.random.default_rng(0))
     with torch.no_grad():
-        found = torch.cat([examples.odds(judge, spans).sigmoid() for spans, _ in batches]).numpy()
+        predicted = torch.cat(
+            [examples.odds(judge, spans).sigmoid() for spans, _ in batches]
+        ).numpy()
     answers = np.concatenate([answers for _, answers in batches])
-    for name, ours, theirs in zip(EVIDENCE, found.T, answers.T, strict=True):
+    for name, ours, theirs in zip(EVIDENCE, predicted.T, answers.T, strict=True):
         known = ~np.isnan(theirs)
         print(f"{name}: {np.corrcoef(ours[known], theirs[known])[0, 1]:.3f}", end="; ")
     print("as correlations with the teachers, on pairs that were held out", flush=True)

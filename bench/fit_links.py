@@ -9,12 +9,13 @@ all sets turn the ranking into probabilities.
 
 import argparse
 import random
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from bench.data import SENTENCE_SETS, groups, table
+from bench.data import SENTENCE_SETS, read_groups, table
 from bench.fitting import joined, matrix, named, regress, save
 from paraext.encoders.choosing import load_encoder
 from paraext.encoders.hub import DEFAULT_ENCODER
@@ -36,31 +37,37 @@ ENCODERS = {"static": StaticEncoder, "hybrid": load_encoder, "lexical": None}
 
 
 class Sample(NamedTuple):
+    """A set's candidate links with their labels, and its number of gold links."""
+
     cells: Cells
-    features: np.ndarray
+    features: np.ndarray  # Features × cells.
     overrides: np.ndarray  # For each cell, a factor of its score and a floor.
     labels: np.ndarray
     gold: int
 
 
-def load(data, model, part=slice(None)):
-    """For each set, its groups as (documents of sentences with their vectors, their events)."""
-    encoder, sets = ENCODERS[model] and ENCODERS[model](DEFAULT_ENCODER), {}
+def load_sets(data, model, part=slice(None)):
+    """Read and encode each set's groups, as (documents of sentences with vectors, their events)."""
+    make_encoder = ENCODERS[model]
+    encoder = make_encoder(DEFAULT_ENCODER) if make_encoder else None
+    sets = {}
     for name in SENTENCE_SETS:
         sets[name] = []
-        for records in list(groups(data / f"sentences/{name}.jsonl").values())[part]:
-            documents = [sentences_of(make_document("", r["sentences"])) for r in records]
-            flat = [sentence for own in documents for sentence in own]
+        for records in list(read_groups(data / f"sentences/{name}.jsonl").values())[part]:
+            documents = [sentences_of(make_document("", record["sentences"])) for record in records]
+            flat = [sentence for document in documents for sentence in document]
             vectors = iter(
                 encoder.encode(Batch.of(flat), words=False).sentences if encoder else flat
             )
-            documents = [[(sentence, next(vectors)) for sentence in own] for own in documents]
+            documents = [
+                [(sentence, next(vectors)) for sentence in document] for document in documents
+            ]
             sets[name].append((documents, [record["events"] for record in records]))
     return sets
 
 
-def two_at_a_time(labelled):
-    """Without it, the weights for groups of two would come from one set."""
+def split_into_twos(labelled):
+    """Split groups into groups of two, whose weights would otherwise come from one set."""
     return [
         (documents[k : k + 2], events[k : k + 2])
         for documents, events in labelled
@@ -68,127 +75,147 @@ def two_at_a_time(labelled):
     ]
 
 
-def flashbacks(labelled):
-    """With a sixth of each first document told elsewhere. The sets have few such links."""
-    rng, result = random.Random(0), []
-    for (first, *others), (events, *rest) in labelled:
+def with_flashbacks(labelled):
+    """Move a sixth of each first document's sentences. The sets have few links out of order."""
+    rng = random.Random(0)
+    reordered = []
+    for (first, *others), (events, *other_events) in labelled:
         order = list(range(len(first)))
         for _ in range(len(first) // 6 + 1):
             order.insert(rng.randrange(len(first)), order.pop(rng.randrange(len(first))))
-        result.append(([[first[k] for k in order], *others], [[events[k] for k in order], *rest]))
-    return result
+        documents = [[first[k] for k in order], *others]
+        reordered.append((documents, [[events[k] for k in order], *other_events]))
+    return reordered
 
 
-def mixed(labelled):
-    """Documents of different groups, between which nothing is a link."""
+def unrelated_pairs(labelled):
+    """Pair documents of different groups, between which nothing is a link."""
     rng = random.Random(0)
-    drawn = ([rng.choice(own) for own, _ in rng.sample(labelled, 2)] for _ in labelled)
-    return [(documents, [[[]] * len(own) for own in documents]) for documents in drawn]
+    drawn = ([rng.choice(documents) for documents, _ in rng.sample(labelled, 2)] for _ in labelled)
+    return [(documents, [[[]] * len(document) for document in documents]) for documents in drawn]
 
 
-def sample(labelled, model):
-    parts, labels, gold = [], [], 0
+def make_sample(labelled, model):
+    """Gather the candidate links between the labelled sentences of some groups."""
+    parts, labels = [], []
+    gold = 0
     for documents, events in labelled:
-        lengths, told = [len(own) for own in documents], [e for own in events for e in own]
-        known = np.array([own is not None for own in told])
+        lengths = [len(document) for document in documents]
+        event_lists = [event_list for of_document in events for event_list in of_document]
+        is_labelled = np.array([event_list is not None for event_list in event_lists])
         owner = np.repeat(range(len(lengths)), lengths)
-        names = {name for own in told for name in own or ()}
-        member = np.array([[name in (own or ()) for name in names] for own in told], np.float32)
+        names = {name for event_list in event_lists for name in event_list or ()}
+        member = np.array(
+            [[name in (event_list or ()) for name in names] for event_list in event_lists],
+            np.float32,
+        )
         same = member @ member.T > 0
         gold += (same & (owner[:, None] < owner)).sum()
-        sentences, vectors = zip(*(s for own in documents for s in own), strict=True)
-        compare = getattr(similarity, model)(Batch.of(sentences), *[vectors] * (model != "lexical"))
+        sentences, vectors = zip(*chain.from_iterable(documents), strict=True)
+        if model == "lexical":
+            compare = similarity.lexical(Batch.of(sentences))
+        else:
+            compare = getattr(similarity, model)(Batch.of(sentences), vectors)
         texts = [sentence.text for sentence in sentences]
-        for cells, features in gather(compare, lengths, ORDERS[model], lambda *own: own):
-            (places, values), kept = cells, known[cells.places].all(0)
-            overrides = np.repeat(np.float32([[1], [0]]), len(kept), 1)
+        for cells, features in gather(compare, lengths, ORDERS[model], lambda *block: block):
+            places, values = cells
+            both_labelled = is_labelled[places].all(0)
+            overrides = np.repeat(np.float32([[1], [0]]), len(both_labelled), 1)
             lower_neighbours(owner, cells, overrides[0])
             raise_quotations(texts, cells, overrides[1])
-            parts.append([own[:, kept] for own in (places, values, features, overrides)])
-            labels.append(same[tuple(places)][kept])
-    places, values, *rest = map(np.hstack, zip(*parts, strict=True))
-    return Sample(Cells(places, values), *rest, np.concatenate(labels), gold)
+            arrays = places, values, features, overrides
+            parts.append([array[:, both_labelled] for array in arrays])
+            labels.append(same[tuple(places)][both_labelled])
+    places, values, features, overrides = map(np.hstack, zip(*parts, strict=True))
+    return Sample(Cells(places, values), features, overrides, np.concatenate(labels), gold)
 
 
 def fit(samples, model):
-    """The weights for links in order and out of order, from samples by (set, variant)."""
+    """Fit the weights for links in order and out of order, on samples by (set, variant)."""
     names = list(dict.fromkeys(name for name, _ in samples))
     ordered, unordered = [], []
-    for (name, variant), (cells, rows, _, labels, gold) in samples.items():
+    for (name, variant), sample in samples.items():
+        labels = sample.labels
         weight = IMPORTANCE.get(name, 1) * (OF_TWO[model] if variant == "two" else 1)
-        share = weight / (gold or samples[name, "plain"].gold)
-        which, second = out_of_order(cells, rows)
-        features = dict(zip(OUT_OF_ORDER, second, strict=True))
-        unordered.append(features | {"label": labels[which], "share": np.full(len(which), share)})
+        share = weight / (sample.gold or samples[name, "plain"].gold)
+        indices, values = out_of_order(sample.cells, sample.features)
+        columns = dict(zip(OUT_OF_ORDER, values, strict=True))
+        columns |= {"label": labels[indices], "share": np.full(len(indices), share)}
+        unordered.append(columns)
         if variant != "flashbacks":
             step = len(labels) // 20_000 + 1
-            own = dict(zip(IN_ORDER, rows, strict=True)) | {
-                "label": labels,
-                "share": share * step,
-                "set": names.index(name),
-            }
-            ordered.append({k: np.broadcast_to(v, labels.shape)[::step] for k, v in own.items()})
+            columns = dict(zip(IN_ORDER, sample.features, strict=True))
+            columns |= {"label": labels, "share": share * step, "set": names.index(name)}
+            ordered.append(
+                {
+                    key: np.broadcast_to(value, labels.shape)[::step]
+                    for key, value in columns.items()
+                }
+            )
     ordered, unordered = joined(ordered), joined(unordered)
-    targets, biases = (
-        (ordered.pop("label"), ordered.pop("share")),
-        np.eye(len(names))[ordered.pop("set")],
-    )
+    targets = ordered.pop("label"), ordered.pop("share")
+    biases = np.eye(len(names))[ordered.pop("set")]
     del ordered["alone"]
     if model != "static":
         del ordered["length"]
     inputs = matrix(ordered)[:, :-1]
     ranking = regress(np.hstack([inputs, biases]), *targets)[: len(ordered)]
     slope, bias = regress(matrix({"rank": inputs @ ranking}), *targets)
+    ordered_weights = named(ordered, [*(slope * ranking), bias]) | {"alone": -CAUTION[model]}
     targets = unordered.pop("label"), unordered.pop("share")
-    second = regress(matrix(unordered), *targets, 1e-4)
-    return named(ordered, [*(slope * ranking), bias]) | {"alone": -CAUTION[model]}, named(
-        unordered, second
-    )
+    return ordered_weights, named(unordered, regress(matrix(unordered), *targets, 1e-4))
 
 
-def measure(part, weights):
-    """Average precision above 0.01, and precision, recall, F1 and mean score at the default."""
-    scores = LinkScorer.of(*weights)(part.cells, part.features)
-    scores = np.maximum(scores * part.overrides[0], part.overrides[1])
-    hits = part.labels[np.argsort(-scores)][: (scores >= 0.01).sum()]
-    area = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / part.gold
-    found = scores >= THRESHOLD
-    right, count = part.labels[found].sum(), max(found.sum(), 1)
-    mean = float(scores[found].sum() / count)
-    return area, right / count, right / part.gold, 2 * right / (count + part.gold), mean
+def measure(sample, weights):
+    """Score a sample: AP above 0.01; precision, recall, F1 and mean score at the default cut."""
+    scores = LinkScorer.of(*weights)(sample.cells, sample.features)
+    scores = np.maximum(scores * sample.overrides[0], sample.overrides[1])
+    hits = sample.labels[np.argsort(-scores)][: (scores >= 0.01).sum()]
+    area = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / sample.gold
+    is_link = scores >= THRESHOLD
+    right = sample.labels[is_link].sum()
+    count = max(is_link.sum(), 1)
+    mean = float(scores[is_link].sum() / count)
+    return area, right / count, right / sample.gold, 2 * right / (count + sample.gold), mean
 
 
 def with_variants(sets):
-    variants = {(name, "plain"): own for name, own in sets.items()}
-    variants |= {(name, "two"): two_at_a_time(sets[name]) for name in SENTENCE_SETS[1:]}
-    variants |= {(name, "flashbacks"): flashbacks(sets[name]) for name in ("fables", "bible")}
-    variants["fables", "mixed"] = mixed(sets["fables"])
+    """Key the sets and their made-up variants by (set, variant)."""
+    variants = {(name, "plain"): labelled for name, labelled in sets.items()}
+    variants |= {(name, "two"): split_into_twos(sets[name]) for name in SENTENCE_SETS[1:]}
+    variants |= {(name, "flashbacks"): with_flashbacks(sets[name]) for name in ("fables", "bible")}
+    variants["fables", "mixed"] = unrelated_pairs(sets["fables"])
     return variants
 
 
-def samples_of(data, model, part=slice(None)):
-    return {key: sample(own, model) for key, own in with_variants(load(data, model, part)).items()}
-
-
-def left_out(samples, model):
-    """For each set, the weights that are fitted without it."""
+def load_samples(data, model, part=slice(None)):
+    """Make a sample of each (set, variant)."""
     return {
-        name: fit({key: own for key, own in samples.items() if key[0] != name}, model)
+        key: make_sample(labelled, model)
+        for key, labelled in with_variants(load_sets(data, model, part)).items()
+    }
+
+
+def fit_leaving_out(samples, model):
+    """Fit, for each set, the weights without it."""
+    return {
+        name: fit({key: sample for key, sample in samples.items() if key[0] != name}, model)
         for name in SENTENCE_SETS
     }
 
 
-def report(data, model):
-    samples = samples_of(data, model)
-    odd, weights = samples_of(data, model, slice(1, None, 2)), left_out(samples, model)
-    for title, own in ("all groups", samples), ("every second group", odd):
-        rows = [[name, *measure(own[name, "plain"], weights[name])] for name in SENTENCE_SETS]
+def fit_and_report(data, model):
+    """Print each set's figures when it is left out, and return the weights fitted on all."""
+    samples = load_samples(data, model)
+    odd_samples = load_samples(data, model, slice(1, None, 2))
+    weights = fit_leaving_out(samples, model)
+    for title, scored in ("all groups", samples), ("every second group", odd_samples):
+        rows = [[name, *measure(scored[name, "plain"], weights[name])] for name in SENTENCE_SETS]
         rows.append(["mean", *np.mean([row[1:] for row in rows], 0)])
         header = "set", "AP", "precision", "recall", "F1", "mean score"
         table(f"{model}, each set left out of the fitting: {title}", header, rows)
-    return dict(
-        zip([f"{model} in order", f"{model} out of order"], fit(samples, model), strict=True)
-    )
+    ordered, unordered = fit(samples, model)
+    return {f"{model} in order": ordered, f"{model} out of order": unordered}
 
 
 if __name__ == "__main__":
@@ -198,6 +225,6 @@ if __name__ == "__main__":
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     for chosen in arguments.models:
-        fitted = report(arguments.data, chosen)
+        fitted = fit_and_report(arguments.data, chosen)
         if arguments.write:
             save(fitted)

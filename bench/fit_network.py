@@ -163,9 +163,11 @@ def train(network, corpus, targets, chosen, schedule):
     for epoch in range(schedule.epochs):
         batches, totals = corpus.batches(chosen, rng), 0
         for number, places in enumerate(batches):
-            found = losses(network, corpus, targets, places, rng)
-            optimiser.step(found @ weights, (epoch + number / len(batches)) / schedule.epochs)
-            totals += found.detach().numpy()
+            batch_losses = losses(network, corpus, targets, places, rng)
+            optimiser.step(
+                batch_losses @ weights, (epoch + number / len(batches)) / schedule.epochs
+            )
+            totals += batch_losses.detach().numpy()
         print(f"epoch {epoch}: {totals / sum(places.size for places in batches)}", flush=True)
 
 

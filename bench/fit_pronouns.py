@@ -15,7 +15,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from bench.fitting import save
-from bench.quality_words import coreference, pronouns
+from bench.quality_words import coreference_documents, print_pronouns
 from paraext.coref.rules import resolve
 from paraext.coref.salience import likeliest
 
@@ -32,44 +32,57 @@ class Cues(dict):
 
 
 def observe(documents, cues, weights):
-    """For each option of each pronoun: the pronoun's number, its prior, cues and being right."""
-    found = []
+    """Resolve the documents, and list each option of each gold pronoun.
+
+    An entry has the pronoun's number, the option's prior and cues, and whether it is wanted.
+    """
+    observations = []
 
     def choose(document, pronoun, options):
-        place, number = (pronoun.sentence, pronoun.word), len(found)
+        place = pronoun.sentence, pronoun.word
+        number = len(observations)
         if place in document.gold:
             labels = [entity.label for entity, _, _ in options]
             right = [bool(label) and document.is_right(place, label) for label in labels]
             wanted = right if any(right) else [not label for label in labels]
-            marked = zip(options, wanted, strict=True)
-            found.extend((number, *option[1:], is_wanted) for option, is_wanted in marked)
+            labelled = zip(options, wanted, strict=True)
+            observations.extend((number, *option[1:], is_wanted) for option, is_wanted in labelled)
         return likeliest((entity, prior, values @ weights) for entity, prior, values in options)
 
     for document in documents:
         resolve(document.sentences, cues, partial(choose, document))
-    return found
+    return observations
 
 
-def fit(observed):
-    owners, priors, cues, wanted = zip(*observed, strict=True)
-    inputs, owners = np.array(cues), np.unique(owners, return_inverse=True)[1]
+def fit(observations):
+    """Fit a weight for each cue, to make the wanted options likely."""
+    owners, priors, cues, wanted = zip(*observations, strict=True)
+    inputs = np.array(cues)
+    owners = np.unique(owners, return_inverse=True)[1]
 
     def loss(weights):
         odds = np.array(priors) * np.exp(inputs @ weights)
-        good, every = np.bincount(owners, odds * wanted), np.bincount(owners, odds)
-        slope = inputs.T @ (odds / every[owners] - odds * wanted / good[owners])
-        return np.log(every / good).sum() + RIDGE * weights @ weights / 2, slope + RIDGE * weights
+        wanted_odds, all_odds = np.bincount(owners, odds * wanted), np.bincount(owners, odds)
+        slope = inputs.T @ (odds / all_odds[owners] - odds * wanted / wanted_odds[owners])
+        value = np.log(all_odds / wanted_odds).sum() + RIDGE * weights @ weights / 2
+        return value, slope + RIDGE * weights
 
     return minimize(loss, np.zeros(MOST_CUES), jac=True, method="L-BFGS-B").x
 
 
-def report(data):
-    documents = [doc for n in ("litbank", "gum") for doc in coreference(data, n, slice(0, None, 2))]
-    cues, weights = Cues(), np.zeros(MOST_CUES)
+def fit_and_report(data):
+    """Fit the weights, print their figures on the held-out documents, and return them."""
+    documents = [
+        document
+        for name in ("litbank", "gum")
+        for document in coreference_documents(data, name, slice(0, None, 2))
+    ]
+    cues = Cues()
+    weights = np.zeros(MOST_CUES)
     for _ in range(ROUNDS):
         weights = fit(observe(documents, cues, weights))
     by_name = dict(sorted(zip(cues, weights.round(3).tolist(), strict=False)))
-    pronouns(data, partial(resolve, weights=by_name))
+    print_pronouns(data, partial(resolve, weights=by_name))
     return {"pronouns": by_name}
 
 
@@ -78,6 +91,6 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
-    fitted = report(arguments.data)
+    fitted = fit_and_report(arguments.data)
     if arguments.write:
         save(fitted)

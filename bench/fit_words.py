@@ -12,7 +12,7 @@ import numpy as np
 
 from bench.data import records, table, word_scores
 from bench.fitting import matrix, named, regress, save
-from bench.linked import pairs_in
+from bench.linked import read_sentence_pairs
 from paraext import _words
 from paraext.base import simd
 from paraext.engine.planning import make_plan
@@ -26,21 +26,22 @@ SETS = "mtref", "edinburgh"
 FITTED, HELD_OUT = slice(0, None, 2), slice(1, None, 2)
 
 
-def encoded(data, aligner, sets, part):
+def encode_pairs(data, aligner, sets, part):
     """Give word vectors to a part of these sets, pair by pair as the `words` command does.
 
     Returns the table of the pairs, and their gold records.
     """
     encoder = make_plan(Settings(aligner=aligner), "words").words.encoder.loaded
     paths = [data / f"words/{name}.jsonl" for name in sets]
-    pairs = [pair for path in paths for pair in pairs_in(path)[part]]
+    pairs = [pair for path in paths for pair in read_sentence_pairs(path)[part]]
     pairs = [encoder.encode(Batch.of(pair), words=True).attached(pair) for pair in pairs]
     return PairTable(pairs), [record for path in paths for record in records(path)[part]]
 
 
 def features_of(pairs, passes):
     """Give each feature's value in all cells. Those of the second pass depend on the first."""
-    model, names = vec.model_of(passes), vec.PASSES["second pass"]
+    model = vec.model_of(passes)
+    names = vec.PASSES["second pass"]
     *_, flat = _words.link(pairs.words, pairs.vectors, pairs.bounds, *model, 0, simd.AVX2, True)
     of_pairs = np.split(flat, np.cumsum(pairs.lengths.prod(1))[:-1] * len(names))
     rows = np.concatenate([values.reshape(len(names), -1) for values in of_pairs], axis=1)
@@ -48,6 +49,7 @@ def features_of(pairs, passes):
 
 
 def gold_cells(lengths, links):
+    """Flag the linked cells of one pair's matrix, row by row."""
     cells = np.zeros(lengths, bool)
     for i, j in links:
         cells[i, j] = True
@@ -56,21 +58,22 @@ def gold_cells(lengths, links):
 
 def fit(data, aligner):
     """Fit the weights of the two passes."""
-    pairs, gold = encoded(data, aligner, SETS, FITTED)
+    pairs, gold = encode_pairs(data, aligner, SETS, FITTED)
     labels = np.concatenate(list(map(gold_cells, pairs.lengths, (pair["sure"] for pair in gold))))
     passes = [dict.fromkeys([*names, "bias"], 0.0) for names in vec.PASSES.values()]
     for number, names in enumerate(vec.PASSES.values()):
-        found = features_of(pairs, passes)
-        features = {name: found[name] for name in names}
+        columns = features_of(pairs, passes)
+        features = {name: columns[name] for name in names}
         passes[number] = named(features, regress(matrix(features), labels, 1, ridge=0.3))
     return passes
 
 
 def held_out_scores(data, aligner, passes=None):
-    """For each set, F1 and the alignment error rate, by the saved weights unless given others."""
-    model, scores = vec.model_of(passes) if passes else vec.fitted_model(aligner), {}
+    """Return each set's F1 and alignment error rate, by the saved weights unless given others."""
+    model = vec.model_of(passes) if passes else vec.fitted_model(aligner)
+    scores = {}
     for name in SETS:
-        pairs, gold = encoded(data, aligner, [name], HELD_OUT)
+        pairs, gold = encode_pairs(data, aligner, [name], HELD_OUT)
         scores[name] = word_scores(
             gold, [links.pairs.tolist() for links in vec.align(pairs, model)]
         )

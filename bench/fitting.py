@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parents[1] / "build/fit"
 
 
 def kept(name, inputs, work):
-    """Return `work()`, which is done only once for this name and these inputs."""
+    """Return `work()`, cached in build/fit under this name and these inputs."""
     path = FOLDER / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]}.pickle"
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
@@ -25,7 +25,10 @@ def kept(name, inputs, work):
 
 
 def regress(inputs, labels, importance, ridge=1e-3):
-    """The weights of a logistic regression. A label between 0 and 1 counts in part as each."""
+    """Fit a logistic regression to `inputs`, examples × features, and return its weights.
+
+    A label between 0 and 1 counts in part as each.
+    """
     model = LogisticRegression(
         C=1 / ridge, fit_intercept=False, solver="newton-cholesky", tol=1e-10
     )
@@ -34,16 +37,21 @@ def regress(inputs, labels, importance, ridge=1e-3):
 
 
 def matrix(features):
-    """A column for each feature, and one for the bias."""
+    """Stack features by name into examples × (features + 1). The last column is for the bias."""
     columns = list(features.values())
     return np.stack([*columns, np.ones(len(columns[0]))], 1)
 
 
 def named(features, weights):
-    return {name: round(float(w), 3) for name, w in zip([*features, "bias"], weights, strict=True)}
+    """Round the weights and key them by their features' names. The last is the bias."""
+    return {
+        name: round(float(weight), 3)
+        for name, weight in zip([*features, "bias"], weights, strict=True)
+    }
 
 
 def joined(parts):
+    """Concatenate dictionaries of arrays, key by key."""
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 

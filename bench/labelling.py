@@ -29,43 +29,53 @@ from paraext.runs.reader import Run
 PAIRS = 200
 
 
-class Part(Run):
+class RunSubset(Run):
+    """The run that a RUN argument names, with only the chosen groups and fragments."""
+
     def __init__(self, name, groups):
-        folder, _, self._which = name.partition(":")
+        folder, _, self._selector = name.partition(":")
         super().__init__(Path(folder))
-        self.name, self._groups = Path(name).name, groups
+        self.name = Path(name).name
+        self._groups = groups
 
     def records(self, kind):
-        found = list(super().records(kind))
-        if kind == "fragments" and self._which.isdigit():
-            found = sorted(found, key=lambda own: -own["score"])[: int(self._which)]
-        elif kind == "fragments" and self._which:
-            found = [own for own in found if own["relation"] == self._which]
-        return (own for own in found if own["group"] in self._groups)
+        records = list(super().records(kind))
+        if kind == "fragments" and self._selector.isdigit():
+            records = sorted(records, key=lambda record: -record["score"])[: int(self._selector)]
+        elif kind == "fragments" and self._selector:
+            records = [record for record in records if record["relation"] == self._selector]
+        return (record for record in records if record["group"] in self._groups)
 
 
-def marked(text, start, end):
+def bracketed(text, start, end):
+    """Put a span of the text in double brackets, on one line."""
     return " ".join(f"{text[:start]}[[{text[start:end]}]]{text[end:]}".split())
 
 
-def fragments(given):
-    groups = {group.name for group in stories(given.data, fitted=False)}
-    parts = [Part(name, groups) for name in given.runs]
-    drawn = [(part.name, own) for part in parts for own in draw([part], PAIRS, 0, fragments=True)]
+def draw_fragments(arguments):
+    """Print a blind sheet of the runs' fragments, and write their rows without labels."""
+    groups = {group.name for group in stories(arguments.data, fitted=False)}
+    runs = [RunSubset(name, groups) for name in arguments.runs]
+    drawn = [(run.name, record) for run in runs for record in draw([run], PAIRS, 0, fragments=True)]
     random.Random(0).shuffle(drawn)
     rows = []
-    for number, (system, own) in enumerate(drawn):
+    for number, (system, record) in enumerate(drawn):
         print(number)
-        for side in own["a"], own["b"]:
-            print(" ", marked(side["context"], side["start"], side["end"]))
-        rows.append([system, own["group"], *(own[side][k] for side in "ab" for k in PLACE), ""])
-    write_rows(LABELS / f"{given.name}.csv", ["system", *HEADER], rows)
+        for side in record["a"], record["b"]:
+            print(" ", bracketed(side["context"], side["start"], side["end"]))
+        rows.append(
+            [system, record["group"], *(record[side][key] for side in "ab" for key in PLACE), ""]
+        )
+    write_rows(LABELS / f"{arguments.name}.csv", ["system", *HEADER], rows)
 
 
-def resolved(given):
+def draw_resolved(arguments):
+    """Print a sheet of 100 resolved texts in their context, and write their rows without labels."""
     changed = {
-        (result.group, side): next(d for d in result.documents if d.name == side.doc).sentences
-        for result in paraext.Pipeline().extract_groups(stories(given.data, fitted=False))
+        (result.group, side): next(
+            document for document in result.documents if document.name == side.doc
+        ).sentences
+        for result in paraext.Pipeline().extract_groups(stories(arguments.data, fitted=False))
         for fragment in result.fragments
         for side in (fragment.a, fragment.b)
         if side.resolved != side.text
@@ -73,52 +83,59 @@ def resolved(given):
     drawn = random.Random(0).sample(list(changed), 100)
     for number, (group, side) in enumerate(drawn):
         *before, text = changed[group, side][max(side.sentence - 5, 0) : side.sentence + 1]
-        context = " ".join([*before, marked(text, side.start, side.end)])
+        context = " ".join([*before, bracketed(text, side.start, side.end)])
         print(f"{number}\n  {context}\n  => {side.resolved}")
     rows = ([group, *(getattr(side, key) for key in PLACE), ""] for group, side in drawn)
     write_rows(LABELS / "squality-resolved.csv", ["group", *PLACE, "label"], rows)
 
 
-def enter(given):
-    answers = dict(line.split() for line in given.answers.read_text().splitlines() if line.strip())
-    rows = rows_of(given.labels)
+def enter_labels(arguments):
+    """Fill the empty labels of a file from a sheet's answers."""
+    answers = dict(
+        line.split() for line in arguments.answers.read_text().splitlines() if line.strip()
+    )
+    rows = rows_of(arguments.labels)
     rows = [row | {"label": row["label"] or answers[str(k)]} for k, row in enumerate(rows)]
-    write_rows(given.labels, rows[0], (row.values() for row in rows))
+    write_rows(arguments.labels, rows[0], (row.values() for row in rows))
 
 
-def score(given):
+def print_precision(arguments):
+    """Print each system's precision by the labels, with Wilson intervals."""
+
     def share(part, whole):
         low, high = binomtest(part, whole).proportion_ci(method="wilson")
         return f"{part / whole:.2f} ({low:.2f}–{high:.2f})"
 
-    counts = defaultdict(Counter)
-    for row in rows_of(given.labels):
-        counts[row.get("system", "")][row["label"]] += 1
-    rows = (
-        [name, n, share(n - c["irrelevant"] - c["wrong"], n), share(c["paraphrases"], n)]
-        for name, c, n in ((name, own, own.total()) for name, own in sorted(counts.items()))
-    )
+    by_system = defaultdict(Counter)
+    for row in rows_of(arguments.labels):
+        by_system[row.get("system", "")][row["label"]] += 1
+    rows = []
+    for system, counts in sorted(by_system.items()):
+        total = counts.total()
+        related = total - counts["irrelevant"] - counts["wrong"]
+        rows.append([system, total, share(related, total), share(counts["paraphrases"], total)])
     header = ["system", "pairs", "related or better", "paraphrases"]
-    if any(own["right"] for own in counts.values()):
-        header, rows = [*header[:2], "right"], (row[:3] for row in rows)
+    if any(counts["right"] for counts in by_system.values()):
+        header = [*header[:2], "right"]
+        rows = [row[:3] for row in rows]
     table("Model-labelled pairs, with 95% intervals", header, rows)
 
 
 if __name__ == "__main__":
     command_line = argparse.ArgumentParser(description=__doc__)
     steps = command_line.add_subparsers(required=True)
-    paths = {
-        fragments: ["data"],
-        resolved: ["data"],
-        enter: ["labels", "answers"],
-        score: ["labels"],
+    commands = {
+        "fragments": (draw_fragments, ["data"]),
+        "resolved": (draw_resolved, ["data"]),
+        "enter": (enter_labels, ["labels", "answers"]),
+        "score": (print_precision, ["labels"]),
     }
-    for step, names in paths.items():
-        parser = steps.add_parser(step.__name__)
+    for command, (step, path_names) in commands.items():
+        parser = steps.add_parser(command)
         parser.set_defaults(step=step)
-        for name in names:
+        for name in path_names:
             parser.add_argument(name, type=Path)
-        if step is fragments:
+        if step is draw_fragments:
             parser.add_argument("name")
             parser.add_argument("runs", nargs="+")
     arguments = command_line.parse_args()

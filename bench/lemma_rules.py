@@ -9,7 +9,7 @@ UNCHANGED = 0, ""
 
 
 def lemma_rules(sentences, parses):
-    """For each tag, the fewest endings whose edits give every seen word its usual lemma."""
+    """Find, for each tag, the fewest endings whose edits give every seen word its usual lemma."""
     lemmas = defaultdict(Counter)
     for sentence, parse in zip(sentences, parses, strict=True):
         for word, tag, lemma in zip(sentence.words, parse.tags, parse.lemmas, strict=True):
@@ -17,8 +17,8 @@ def lemma_rules(sentences, parses):
     edits = defaultdict(dict)
     for (tag, word), counts in lemmas.items():
         ((lemma, _),) = counts.most_common(1)
-        kept = len(commonprefix([word, lemma]))  # noqa: RUF071
-        edits[tag][f" {word}"] = len(word) - kept, lemma[kept:]
+        stem_length = len(commonprefix([word, lemma]))  # noqa: RUF071
+        edits[tag][f" {word}"] = len(word) - stem_length, lemma[stem_length:]
     return {tag: dict(endings(of_words, "", UNCHANGED)) for tag, of_words in sorted(edits.items())}
 
 

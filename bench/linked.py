@@ -18,24 +18,28 @@ UNLICENSED = "Weymouth"
 
 
 def rows_of(path):
+    """Read a CSV file, as a dictionary for each row."""
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
 def write_rows(path, header, rows):
+    """Write a CSV file."""
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
 
 
 def stories(data, *, fitted):
-    """A third of squality's stories are for fitting, and the rest for judging."""
+    """Read the third of squality's stories that is for fitting, or else the held-out rest."""
     names = set((LABELS / "squality-stories.txt").read_text().split())
     groups = read_corpus(data / "sentences/squality.jsonl")
-    return [own for own in groups if (own.name in names) == fitted]
+    return [story for story in groups if (story.name in names) == fitted]
 
 
 def half(data, name, *, fitted):
-    groups = list(read_corpus(data / f"sentences/{name}.jsonl"))[not fitted :: 2]
+    """Read every second group of a set, for fitting or held out, without unlicensed documents."""
+    start = 0 if fitted else 1
+    groups = list(read_corpus(data / f"sentences/{name}.jsonl"))[start::2]
     return [Group(g.name, [d for d in g.documents if d.name != UNLICENSED]) for g in groups]
 
 
@@ -44,22 +48,28 @@ def plan_for(command="extract", **options):
     return replace(make_plan(Settings(**options), command), judging=None)
 
 
-def with_words(plan, linked):
-    """For each linked group: its name, its fertile links with their words, and their scores."""
+def align_linked_groups(plan, linked_groups):
+    """Align the words of the links that can give fragments.
+
+    Yields, for each group: its name, those links' aligned pairs, and their scores.
+    """
     if plan.words.trains:
-        pairs = (pair for own in linked for pair in own.pairs)
+        pairs = (pair for linked in linked_groups for pair in linked.pairs)
         plan = plan.with_word_model(train((a.forms, b.forms) for a, b in pairs))
-    for result, pairs, origins, scores, *_ in linked:
-        kept = [k for k, pair in enumerate(pairs) if not analysis.barren(pair)]
-        found = analysis.worded(plan, [pairs[k] for k in kept], [origins[k] for k in kept])
-        yield result.group, found, None if scores is None else scores[kept]
+    for linked in linked_groups:
+        indices = [k for k, pair in enumerate(linked.pairs) if not analysis.barren(pair)]
+        pairs = [linked.pairs[k] for k in indices]
+        aligned = analysis.worded(plan, pairs, [linked.origins[k] for k in indices])
+        scores = None if linked.scores is None else linked.scores[indices]
+        yield linked.result.group, aligned, scores
 
 
-def of_groups(plan, groups):
-    return list(with_words(plan, [group.link(plan, own) for own in groups]))
+def align_groups(plan, groups):
+    """Link each group's sentences and align their words. See `align_linked_groups`."""
+    return list(align_linked_groups(plan, [group.link(plan, documents) for documents in groups]))
 
 
-def of_pairs(plan, pairs):
+def align_pairs(plan, pairs):
     """Align the words of pairs that have nothing to do with each other.
 
     Returns the aligned pairs and their indices. Where fragments are to be cut, a pair that can
@@ -69,10 +79,11 @@ def of_pairs(plan, pairs):
         pairs = analysis.analysed(plan.cutting, [[s] for pair in pairs for s in pair], pairs)
     if plan.words.trains:
         plan = plan.with_word_model(train((a.forms, b.forms) for a, b in pairs))
-    kept = [k for k, pair in enumerate(pairs) if not (plan.cutting and analysis.barren(pair))]
-    found = [analysis.worded(plan, [pairs[k]], [(("a", k), ("b", k))])[0] for k in kept]
-    return AlignedPairs(found), kept
+    indices = [k for k, pair in enumerate(pairs) if not (plan.cutting and analysis.barren(pair))]
+    aligned = [analysis.worded(plan, [pairs[k]], [(("a", k), ("b", k))])[0] for k in indices]
+    return AlignedPairs(aligned), indices
 
 
-def pairs_in(path):
-    return [own.pair for own in read_pairs(path, "utf-8")]
+def read_sentence_pairs(path):
+    """Read a file of pairs, each as two sentences."""
+    return [named_pair.pair for named_pair in read_pairs(path, "utf-8")]

@@ -36,11 +36,11 @@ def parses(model, sentences):
         import spacy
 
         parser = SpacyParser(spacy.load(model, exclude=["ner"], config={"nlp.batch_size": 32}))
-        by_length, found = sorted(sentences, key=lambda sentence: len(sentence.words)), {}
+        by_length, by_sentence = sorted(sentences, key=lambda sentence: len(sentence.words)), {}
         with one_torch_thread():
             for block in blocks(by_length):
-                found.update(zip(block, parser(block), strict=True))
-        return [found[sentence] for sentence in sentences]
+                by_sentence.update(zip(block, parser(block), strict=True))
+        return [by_sentence[sentence] for sentence in sentences]
 
     return kept(model, words_of(sentences), parse)
 

@@ -8,24 +8,29 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
-from bench.data import groups
+from bench.data import read_groups
 
 
-def script(path):
-    """What a user would write: sentence-transformers on all cores, then alignment in Python."""
+def align_by_script(path):
+    """Align as a user's script would: sentence-transformers on all cores, then plain Python."""
     from sentence_transformers import SentenceTransformer
 
     from tests.reference.alignment import progressive
 
     model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    for records in groups(path).values():
+    for records in read_groups(path).values():
         documents = [record["sentences"] for record in records]
-        vectors = model.encode([s for own in documents for s in own], normalize_embeddings=True)
+        sentences = [sentence for document in documents for sentence in document]
+        vectors = model.encode(sentences, normalize_embeddings=True)
         _, rows = progressive((vectors @ vectors.T - 0.3).tolist(), list(map(len, documents)), 0)
         for row in rows:
-            texts = [own[index] for own, index in zip(documents, row, strict=True) if index >= 0]
+            texts = [
+                document[index]
+                for document, index in zip(documents, row, strict=True)
+                if index >= 0
+            ]
             sys.stdout.writelines(json.dumps(pair) + "\n" for pair in combinations(texts, 2))
 
 
 if __name__ == "__main__":
-    script(Path(sys.argv[1]))
+    align_by_script(Path(sys.argv[1]))

@@ -18,13 +18,17 @@ SAME_FABLE = {
 }
 
 
-def labelled(data, name):
-    """The sets cut some stories into several groups, as a film's recalls into FILM/0 and FILM/1."""
+def labelled_pile(data, name):
+    """Read a set as a pile. A record's `given` is its group in the set.
+
+    The sets cut some stories into several groups, as a film's recalls into FILM/0 and FILM/1.
+    """
     pile = []
     for record in records(data / f"sentences/{name}.jsonl"):
         story = group = record["group"]
         if name == "fables":
-            story = SAME_FABLE.get(fable := group.partition("_")[0], fable)
+            fable = group.partition("_")[0]
+            story = SAME_FABLE.get(fable, fable)
         elif name.startswith("film"):
             story = group.partition("/")[0]
         doc = f"{group}/{record['doc']}"
@@ -33,8 +37,8 @@ def labelled(data, name):
 
 
 def passages(data, name, start, stop, length, step):
-    """Documents without a partner, from a running text."""
-    text = corpora.lines(data, name)[:stop]
+    """Cut documents without a partner from a running text."""
+    text = corpora.read_lines(data, name)[:stop]
     return [
         dict.fromkeys(["doc", "given", "story"], f"{name}/{k}")
         | {"sentences": text[k : k + length]}
@@ -42,29 +46,32 @@ def passages(data, name, start, stop, length, step):
     ]
 
 
-def lone(data):
-    """From the letters of the New Testament and from news, in English and German."""
-    letters = [passages(data, f"nt.{own}", 4800, 7800, 10, 40) for own in ("en", "de")]
-    return letters + [passages(data, f"ntrex.{own}", 0, None, 8, 30) for own in ("en", "de")]
+def lone_piles(data):
+    """Cut piles from the New Testament's letters and from news, in English and German."""
+    letters = [passages(data, f"nt.{language}", 4800, 7800, 10, 40) for language in ("en", "de")]
+    return letters + [
+        passages(data, f"ntrex.{language}", 0, None, 8, 30) for language in ("en", "de")
+    ]
 
 
-def half(pile, which):
-    """Constants are chosen on half 0 of the stories."""
-    stories = set(sorted({record["story"] for record in pile})[which::2])
+def half(pile, parity):
+    """Take every second story of a pile. Constants are chosen on those of parity 0."""
+    stories = set(sorted({record["story"] for record in pile})[parity::2])
     return [record for record in pile if record["story"] in stories]
 
 
 def synthetic(data, size):
-    """Stories of one to eight tellings, of about 20 sentences, and a tenth of the pile on one.
+    """Yield stories of one to eight tellings of about 20 sentences. One has a tenth of the pile.
 
     A story is five passages of debates, with names and rare words of its own, so that the
     vocabulary grows with the pile. A telling lacks a fifth of the sentences and of the words.
     """
-    rng, debates = random.Random(0), list(dict.fromkeys(corpora.lines(data, "hansards.en")))
+    rng = random.Random(0)
+    debates = list(dict.fromkeys(corpora.read_lines(data, "hansards.en")))
     debates = [line.split() for line in debates if line.count(" ") > 7]
-    syllables = ["".join(own) for own in product("bdfgklmnprstvz", "aeiou")]
-    story = made = 0
-    while made < size:
+    syllables = ["".join(letters) for letters in product("bdfgklmnprstvz", "aeiou")]
+    story = count = 0
+    while count < size:
         names = ["".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(12)]
         starts = (rng.randrange(len(debates) - 5) for _ in range(5))
         plot = [
@@ -73,8 +80,9 @@ def synthetic(data, size):
             for line in debates[start : start + 5]
         ]
         tellings = rng.choice([1, 1, 1, 1, 2, 2, 3, 4, 8]) if story else size // 10
-        for telling in range(min(tellings, size - made)):
-            kept = (line for line in plot if rng.random() > 0.2)
-            told = [" ".join(word for word in line if rng.random() > 0.2) for line in kept]
-            yield {"doc": f"{story}/{telling}", "story": story, "sentences": told}
-        story, made = story + 1, made + tellings
+        for telling in range(min(tellings, size - count)):
+            lines = (line for line in plot if rng.random() > 0.2)
+            sentences = [" ".join(word for word in line if rng.random() > 0.2) for line in lines]
+            yield {"doc": f"{story}/{telling}", "story": story, "sentences": sentences}
+        story += 1
+        count += tellings

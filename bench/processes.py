@@ -15,8 +15,11 @@ import psutil
 ROOT = Path(__file__).parents[1]
 
 
-class Taken(NamedTuple):
-    """`megabytes` is the peak of the process and its children together, and `largest` of one."""
+class Usage(NamedTuple):
+    """A process's time and peak memory.
+
+    `megabytes` is the peak of the process and its children together, and `largest` of any one.
+    """
 
     seconds: float
     megabytes: float
@@ -27,34 +30,39 @@ class Taken(NamedTuple):
 
 
 def python(*arguments, program=sys.executable, folder=ROOT):
+    """Run Python with these arguments, and return its time and memory. It must succeed."""
+
     def watch():
         while not done.wait(0.1):
             with contextlib.suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 sizes.append([member.memory_info().rss / 1e6 for member in family])
 
-    start, done, sizes = time.perf_counter(), threading.Event(), [[0]]
+    start = time.perf_counter()
+    done = threading.Event()
+    sizes = [[0]]
     process = psutil.Popen([program, *map(str, arguments)], stdout=subprocess.DEVNULL, cwd=folder)
     threading.Thread(target=watch).start()
-    status, seconds = process.wait(), time.perf_counter() - start
+    status = process.wait()
+    seconds = time.perf_counter() - start
     done.set()
     assert status == 0
-    return Taken(seconds, max(map(sum, sizes)), max(map(max, sizes)))
+    return Usage(seconds, max(map(sum, sizes)), max(map(max, sizes)))
 
 
 def paraext(*arguments, program=sys.executable):
-    """In a new folder, where `-o run` can write, and no copy of the package lies."""
+    """Run a command in a new folder, where `-o run` can write and no copy of the package lies."""
     with tempfile.TemporaryDirectory() as folder:
         return python("-m", "paraext", *arguments, program=program, folder=folder)
 
 
 def best(rounds, *runners):
-    """Each runner's quickest round. They take turns, so that a busy spell falls on all."""
+    """Return each runner's quickest round. They take turns, so that a busy spell falls on all."""
     turns = [[runner() for runner in runners] for _ in range(rounds)]
     return list(map(min, zip(*turns, strict=True)))
 
 
-def built(commit):
+def install_commit(commit):
     """Install a commit, with spaCy's model, into an environment of its own. Returns its Python."""
     folder = ROOT / "build" / commit
     program = folder / ".venv/bin/python"

@@ -13,24 +13,21 @@ from bench import quality_pivot as pivot
 from bench import quality_words as words
 
 PARTS = {
-    part.__name__: part
-    for part in (
-        links.table1,
-        links.peers,
-        links.mixed,
-        network.parses,
-        words.words,
-        words.table2,
-        words.table3,
-        words.pronouns,
-        meaning.relations,
-        meaning.claims,
-        meaning.fables,
-        meaning.aligned,
-        pivot.labels,
-        pivot.ratings,
-        pivot.forms,
-    )
+    "table1": links.print_table1,
+    "peers": links.print_peers,
+    "mixed": links.print_mixed,
+    "parses": network.print_parses,
+    "words": words.print_words,
+    "table2": words.print_table2,
+    "table3": words.print_table3,
+    "pronouns": words.print_pronouns,
+    "relations": meaning.print_relations,
+    "claims": meaning.print_claims,
+    "fables": meaning.print_fables,
+    "aligned": meaning.print_aligned,
+    "labels": pivot.labels,
+    "ratings": pivot.ratings,
+    "forms": pivot.forms,
 }
 
 

@@ -9,7 +9,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from bench.data import SENTENCE_SETS, groups, table
+from bench.data import SENTENCE_SETS, read_groups, table
 from paraext import Pipeline
 from paraext.encoders.choosing import load_encoder
 from paraext.encoders.hub import DEFAULT_ENCODER
@@ -29,23 +29,26 @@ def encoder():
 
 
 def encode(documents):
-    """An array of vectors for each document. As in a run, a group is encoded together."""
+    """Return sentences × dimensions for each document. As in a run, a group is encoded together."""
     texts = [sentences_of(make_document(*named)) for named in documents.items()]
-    vectors, _ = encoder().encode(Batch.of([own for text in texts for own in text]), words=False)
+    vectors, _ = encoder().encode(
+        Batch.of([sentence for text in texts for sentence in text]), words=False
+    )
     return np.split(vectors, np.cumsum([len(text) for text in texts[:-1]]))
 
 
 @cache
-def corpus(data, name):
-    """A set's groups, with their vectors."""
-    found = []
-    for group, records in groups(data / f"sentences/{name}.jsonl").items():
+def encoded_groups(data, name):
+    """Read a set's groups, with their vectors."""
+    encoded = []
+    for group, records in read_groups(data / f"sentences/{name}.jsonl").items():
         documents = {r["doc"]: r.get("translation") or r["sentences"] for r in records}
-        found.append(make_group(group, documents, encode(documents)))
-    return found
+        encoded.append(make_group(group, documents, encode(documents)))
+    return encoded
 
 
-def ours(**options):
+def paraext_system(**options):
+    """Make a system of paraext with these options."""
     pipeline = Pipeline(**options)
 
     def system(group):
@@ -57,8 +60,8 @@ def ours(**options):
     return system
 
 
-def nearest(group):
-    """Each sentence with its nearest in each other document, by cosine."""
+def nearest_neighbours(group):
+    """Link each sentence to its nearest in each other document, by cosine."""
     for a, b in combinations(group.documents, 2):
         cosines = a.vectors @ b.vectors.T
         best = (cosines == cosines.max(0)) | (cosines == cosines.max(1, keepdims=True))
@@ -67,7 +70,7 @@ def nearest(group):
 
 
 def vecalign(group, **options):
-    """sentweave on each two documents, with all sentences of a block linked.
+    """Run sentweave on each two documents, and link all the sentences of a block.
 
     An overlap's vector is the sum of its sentences' vectors, weighed by length. Encoding the
     joined text of up to seven sentences would take about 28 times the work of the set itself.
@@ -77,35 +80,37 @@ def vecalign(group, **options):
     for a, b in combinations(group.documents, 2):
         lengths = [[len(text.split()) + 2] for text in a.sentences + b.sentences]
         vectors = np.concatenate([a.vectors, b.vectors]) * np.float32(lengths)
-        numbers, split = list(map(str, range(len(vectors)))), len(a.sentences)
-        found = sentweave.align(
-            numbers[:split], numbers[split:], partial(_summed, vectors), **options
+        numbers = list(map(str, range(len(vectors))))
+        split = len(a.sentences)
+        aligned = sentweave.align(
+            numbers[:split], numbers[split:], partial(_overlap_vectors, vectors), **options
         )
-        for block in found.alignments:
+        for block in aligned.alignments:
             for i, j in product(block.src_indices, block.tgt_indices):
                 yield (a.name, i), (b.name, j), -block.score
 
 
-def _summed(vectors, overlaps):
-    """An overlap is its sentences' numbers, or padding."""
+def _overlap_vectors(vectors, overlaps):
+    """Sum the vectors of each overlap, which is its sentences' numbers, or padding."""
     members = ([int(n) for n in overlap.split() if n.isdigit()] for overlap in overlaps)
-    return np.array([vectors[own or slice(None)].sum(0) for own in members])
+    return np.array([vectors[indices or slice(None)].sum(0) for indices in members])
 
 
-class Judged:
-    """A system's links between the labelled sentences of a set."""
+class Evaluation:
+    """The scores of a system's links between a set's labelled sentences, and which are right."""
 
     def __init__(self, data, name, system):
         self.gold = EventGold([data / f"sentences/{name}.jsonl"])
         links = [
             (score, hit)
-            for group in corpus(data, name)
+            for group in encoded_groups(data, name)
             for a, b, score in system(group)
             if (hit := self.gold.judge(group.name, a, b)) is not None
         ]
         self.scores, self.hits = np.reshape(links, (-1, 2)).T
 
     def measures(self, threshold=-np.inf):
+        """Measure the links that score at least `threshold`."""
         hits = self.hits[self.scores >= threshold]
         return from_counts(int(hits.sum()), len(hits), self.gold.gold, self.gold.pairs)
 
@@ -113,69 +118,85 @@ class Judged:
         return average_precision(self.scores, self.hits, self.gold.gold)
 
     def cell(self):
+        """Format precision, recall and F1 for a table."""
         return "{precision:.2f} / {recall:.2f} / {f1:.2f}".format(**self.measures())
 
 
-def table1(data):
+def print_table1(data):
+    """Print the paper's Table 1 on our sets."""
     systems = [
-        ours(**dict(zip(("method", "similarity"), name.split("+"), strict=False))) for name in PAPER
+        paraext_system(**dict(zip(("method", "similarity"), name.split("+"), strict=False)))
+        for name in PAPER
     ]
-    rows = ([name, *(Judged(data, name, s).cell() for s in systems)] for name in SETS)
+    rows = ([name, *(Evaluation(data, name, system).cell() for system in systems)] for name in SETS)
     table(f"Table 1: precision / recall / F-score. {TEXTBERG}", ["set", *PAPER], rows)
 
 
-def peers(data):
-    def judged(system):
-        return [Judged(data, name, system) for name in SETS]
+def print_peers(data):
+    """Print paraext's links beside those of sentweave and of nearest neighbours."""
+
+    def evaluate(system):
+        return [Evaluation(data, name, system) for name in SETS]
 
     def row(label, values):
         return [label, *values, float(np.mean(values[: len(SENTENCE_SETS)]))]
 
-    def f1(runs, threshold=-np.inf):
-        return [run.measures(threshold)["f1"] for run in runs]
+    def f1(results, threshold=-np.inf):
+        return [result.measures(threshold)["f1"] for result in results]
 
-    def best_cut(label, runs):
-        levels = np.quantile(np.concatenate([run.scores for run in runs]), np.arange(100) / 100)
-        rows = (row(f"{label}, best shared threshold {t:.2f}", f1(runs, t)) for t in levels)
+    def best_cut(label, results):
+        scores = np.concatenate([result.scores for result in results])
+        levels = np.quantile(scores, np.arange(100) / 100)
+        rows = (row(f"{label}, best shared threshold {t:.2f}", f1(results, t)) for t in levels)
         return max(rows, key=lambda cells: cells[-1])
 
-    defaults = {name: judged(ours(similarity=name)) for name in ("static", "hybrid", "lexical")}
-    others = {
-        "sentweave": judged(vecalign),
-        "sentweave, blocks of up to 4": judged(partial(vecalign, alignment_max_size=4)),
-        "nearest neighbours": judged(nearest),
+    defaults = {
+        name: evaluate(paraext_system(similarity=name)) for name in ("static", "hybrid", "lexical")
     }
+    others = {
+        "sentweave": evaluate(vecalign),
+        "sentweave, blocks of up to 4": evaluate(partial(vecalign, alignment_max_size=4)),
+        "nearest neighbours": evaluate(nearest_neighbours),
+    }
+    systems = defaults | others
     header = ["system", *SETS, "English mean"]
-    rows = [row(label, f1(runs)) for label, runs in (defaults | others).items()]
-    table(f"F1 of links. {TEXTBERG}", header, rows + [best_cut(*o) for o in others.items()])
-    rows = ([label, *(run.cell() for run in runs)] for label, runs in (defaults | others).items())
+    rows = [row(label, f1(results)) for label, results in systems.items()]
+    rows += [best_cut(label, results) for label, results in others.items()]
+    table(f"F1 of links. {TEXTBERG}", header, rows)
+    rows = ([label, *(result.cell() for result in results)] for label, results in systems.items())
     table("Precision / recall / F1 at each system's defaults", header[:-1], rows)
-    ranked = {name: judged(ours(similarity=name, min_score=0.01)) for name in defaults}
+    ranked = {name: evaluate(paraext_system(similarity=name, min_score=0.01)) for name in defaults}
     rows = (
-        row(label, [run.average_precision() for run in runs])
-        for label, runs in (ranked | others).items()
+        row(label, [result.average_precision() for result in results])
+        for label, results in (ranked | others).items()
     )
     table("Average precision, for paraext with min_score 0.01", header, rows)
 
 
 def mixed_counts(data, system):
-    """The mixed groups hold the same summaries as the true ones, dealt out anew."""
-    true = corpus(data, "squality")
+    """Count a system's links in squality's true groups, and in mixed ones.
+
+    The mixed groups hold the same summaries as the true ones, dealt out anew.
+    """
+    true = encoded_groups(data, "squality")
     size = min(len(group.documents) for group in true)
 
-    def stranger(index, k):
+    def unrelated_summary(index, k):
         story = true[(index + k * (len(true) // size)) % len(true)]
         return replace(story.documents[k], name=str(k))
 
-    false = [Group(str(n), [stranger(n, k) for k in range(size)]) for n in range(len(true))]
-    return [sum(1 for group in own for _ in system(group)) for own in (true, false)]
+    false = [
+        Group(str(n), [unrelated_summary(n, k) for k in range(size)]) for n in range(len(true))
+    ]
+    return [sum(1 for group in stories for _ in system(group)) for stories in (true, false)]
 
 
-def mixed(data):
+def print_mixed(data):
+    """Print how many links each system finds between different stories."""
     systems = {
-        "default": ours(),
-        "lexical": ours(similarity="lexical"),
-        "msa+vec": ours(preset="paper"),
+        "default": paraext_system(),
+        "lexical": paraext_system(similarity="lexical"),
+        "msa+vec": paraext_system(preset="paper"),
     }
     rows = []
     for label, system in systems.items():

@@ -13,60 +13,64 @@ SYSTEMS = {"default": {}, "accurate": {"preset": "accurate"}}
 
 
 def relation_scores(data, options):
-    """Accuracy, and the precision and recall of `equivalent`."""
-    pairs = [own for path in sorted(data.glob("relations/*.jsonl")) for own in records(path)[1::2]]
-    gold = np.array([span["relation"] for own in pairs for span in own["spans"]])
-    found = np.array([own.relation for own in paraext.relate(pairs, **options)])
-    precision, recall, *_ = precision_recall_fscore_support(gold, found, labels=["equivalent"])
-    return float((gold == found).mean()), float(precision[0]), float(recall[0])
+    """Return the accuracy of relations, and the precision and recall of `equivalent`."""
+    pairs = [
+        pair for path in sorted(data.glob("relations/*.jsonl")) for pair in records(path)[1::2]
+    ]
+    gold = np.array([span["relation"] for pair in pairs for span in pair["spans"]])
+    predicted = np.array([answer.relation for answer in paraext.relate(pairs, **options)])
+    precision, recall, *_ = precision_recall_fscore_support(gold, predicted, labels=["equivalent"])
+    return float((gold == predicted).mean()), float(precision[0]), float(recall[0])
 
 
-def relations(data):
+def print_relations(data):
     header = ["system", "accuracy", "equivalent: precision", "recall"]
-    table("Relations", header, ([n, *relation_scores(data, own)] for n, own in SYSTEMS.items()))
+    rows = ([name, *relation_scores(data, options)] for name, options in SYSTEMS.items())
+    table("Relations", header, rows)
 
 
 def claim_scores(data, options):
-    """The shares of paraphrases that are kept and of changed claims that are caught; their mean."""
+    """Return the shares of paraphrases kept and of changed claims caught, and their mean."""
     pairs = records(data / "claims/one_word.jsonl")
     same = np.array([pair["same"] for pair in pairs])
-    passed = np.array([found.relation != "other" for found in paraext.relate(pairs, **options)])
+    passed = np.array([answer.relation != "other" for answer in paraext.relate(pairs, **options)])
     kept, caught = float(passed[same].mean()), float(1 - passed[~same].mean())
     return kept, caught, (kept + caught) / 2
 
 
-def claims(data):
+def print_claims(data):
     rows = ([name, *claim_scores(data, options)] for name, options in SYSTEMS.items())
     table("Sentences that differ in one word", ["system", "kept", "caught", "balanced"], rows)
 
 
 def fable_scores(data, options):
-    """The average precision of links by `score` and by `meaning`. A missing link counts."""
+    """Return the average precision of links by `score` and by `meaning`. A missing link counts."""
     groups = linked.half(data, "fables", fitted=False)
     names = {group.name for group in groups}
-    gold = {own for own in gold_links(data / "sentences/fables.jsonl") if own[0] in names}
+    gold = {link for link in gold_links(data / "sentences/fables.jsonl") if link[0] in names}
     pipeline = paraext.Pipeline(relations=True, min_score=0.01, **options)
     links = [link for result in pipeline.align_groups(groups) for link in result.links]
-    places = (frozenset((side.doc, side.sentence) for side in (own.a, own.b)) for own in links)
-    right = [(own.group, two) in gold for own, two in zip(links, places, strict=True)]
+    places = (frozenset((side.doc, side.sentence) for side in (link.a, link.b)) for link in links)
+    right = [(link.group, place) in gold for link, place in zip(links, places, strict=True)]
     return [
-        average_precision_score(right, [getattr(own, key) for own in links])
+        average_precision_score(right, [getattr(link, key) for link in links])
         * sum(right)
         / len(gold)
         for key in ("score", "meaning")
     ]
 
 
-def fables(data):
+def print_fables(data):
     rows = ([name, *fable_scores(data, options)] for name, options in SYSTEMS.items())
     table("Fables: average precision", ["system", "by score", "by meaning"], rows)
 
 
 def aligned_scores(data, name, options):
+    """Score fragments against a set's gold word links, on its held-out half."""
     return fragment_scores(data / f"words/{name}.jsonl", options, slice(1, None, 2))
 
 
-def aligned(data):
+def print_aligned(data):
     rows = (
         [system, name, *aligned_scores(data, name, options)]
         for system, options in SYSTEMS.items()

@@ -10,14 +10,16 @@ from paraext.network.reading import builtin_network
 COLUMNS = "heads", "relations", "tags", "lemmas"
 
 
-def agreement(found, best, column):
-    """The share of words, punctuation included, on which two lists of parses agree."""
-    ours, theirs = ([x for parse in side for x in getattr(parse, column)] for side in (found, best))
+def agreement(parsed, best, column):
+    """Return the share of words, punctuation included, on which two lists of parses agree."""
+    ours, theirs = (
+        [x for parse in side for x in getattr(parse, column)] for side in (parsed, best)
+    )
     return fmean(x == y for x, y in zip(ours, theirs, strict=True))
 
 
 def parse_scores(data):
-    """For each kind of text and each of the two parsers, its agreement in each of COLUMNS."""
+    """Measure, for each kind of text and each of the two parsers, agreement in each of COLUMNS."""
     scores = {}
     for kind, sentences in unseen_sentences(data).items():
         best = teachers.parses(teachers.BEST_PARSER, sentences)
@@ -25,11 +27,11 @@ def parse_scores(data):
             "builtin": builtin_network()(sentences),
             "spacy": teachers.parses(teachers.QUICK_PARSER, sentences),
         }
-        for parser, found in parsed.items():
-            scores[kind, parser] = [agreement(found, best, column) for column in COLUMNS]
+        for parser, of_parser in parsed.items():
+            scores[kind, parser] = [agreement(of_parser, best, column) for column in COLUMNS]
     return scores
 
 
-def parses(data):
+def print_parses(data):
     rows = ([*names, *scores] for names, scores in parse_scores(data).items())
     table(f"Agreement with {teachers.BEST_PARSER}", ["text", "parser", *COLUMNS], rows)

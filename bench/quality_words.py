@@ -1,8 +1,10 @@
 """Quality below the sentence: word links, the paper's Tables 2 and 3, and pronouns."""
 
+from typing import NamedTuple
+
 from bench.data import records, table, word_scores
-from bench.linked import of_pairs, pairs_in
-from bench.quality_links import corpus
+from bench.linked import align_pairs, read_sentence_pairs
+from bench.quality_links import encoded_groups
 from paraext import Pipeline
 from paraext.coref import rules
 from paraext.engine import analysis
@@ -30,17 +32,18 @@ PRONOUNS = THIRD_PERSON | {"himself", "herself", "itself", "themselves", "i", "m
 
 
 def word_links(plan, pairs):
-    """Pair by pair, as the `words` and `fragments` commands go."""
+    """Link words pair by pair, as the `words` and `fragments` commands do."""
     if plan.words.trains:
         plan = plan.with_word_model(train((a.forms, b.forms) for a, b in pairs))
     return [next(analysis.linked_words(plan.words, [pair])) for pair in pairs]
 
 
-def words(data):
+def print_words(data):
     def cell(name, aligner):
         path = data / f"words/{name}.jsonl"
-        found = word_links(make_plan(Settings(aligner=aligner), "words"), pairs_in(path))
-        f1, aer = word_scores(records(path), [links.pairs.tolist() for _, links in found])
+        plan = make_plan(Settings(aligner=aligner), "words")
+        linked = word_links(plan, read_sentence_pairs(path))
+        f1, aer = word_scores(records(path), [links.pairs.tolist() for _, links in linked])
         return f"{f1:.3f} / {aer:.3f}"
 
     rows = ([aligner, *(cell(name, aligner) for name in WORD_SETS)] for aligner in ALIGNERS)
@@ -48,7 +51,7 @@ def words(data):
 
 
 def is_right(gold, match):
-    """Whether a gold link joins the spans, no sure link leaves them, and they are not trivial."""
+    """Tell whether a match is not trivial, a gold link joins it, and no sure link leaves it."""
     a, b = range(*match.a), range(*match.b)
     x, y = [gold["a"][i].lower() for i in a], [gold["b"][j].lower() for j in b]
     short, long = sorted((x, y), key=len)
@@ -60,26 +63,29 @@ def is_right(gold, match):
 
 
 def fragment_scores(path, options, part=slice(None)):
-    """Precision, and right pairs per sentence pair. Of overlapping ones the shortest counts."""
+    """Return precision, and right fragments per pair. Of overlapping ones the shortest counts."""
     plan = make_plan(Settings(**options), "fragments")
-    pairs, cutting = pairs_in(path)[part], plan.cutting
-    linked, indices = of_pairs(plan, pairs)
+    pairs = read_sentence_pairs(path)[part]
+    cutting = plan.cutting
+    linked, indices = align_pairs(plan, pairs)
     cut = cutting.rule.cut(linked, plan.judging.loaded, cutting.min_score)
     by_index = dict(zip(indices, cut, strict=True))
-    found = [by_index.get(index, []) for index in range(len(pairs))]
+    all_matches = [by_index.get(index, []) for index in range(len(pairs))]
     right = distinct = 0
-    for gold, (a, _), matches in zip(records(path)[part], pairs, found, strict=True):
+    for gold, (a, _), matches in zip(records(path)[part], pairs, all_matches, strict=True):
         used = set()
-        for match in sorted(matches, key=lambda m: len(range(*a.offsets(*m.a)))):
+        for match in sorted(matches, key=lambda match: len(range(*a.offsets(*match.a)))):
             if is_right(gold, match):
                 right += 1
                 if used.isdisjoint(range(*match.a)):
                     used.update(range(*match.a))
                     distinct += 1
-    return share(right, sum(map(len, found))), distinct / len(pairs)
+    return share(right, sum(map(len, all_matches))), distinct / len(pairs)
 
 
-def table2(data):
+def print_table2(data):
+    """Print the paper's Table 2, scored by gold word links."""
+
     def cell(name, options):
         return "{:.2f} / {:.2f}".format(*fragment_scores(data / f"words/{name}.jsonl", options))
 
@@ -88,66 +94,97 @@ def table2(data):
     table("Table 2 on gold word links: precision / productivity", ["rule", *WORD_SETS], rows)
 
 
-def extracted(data, options):
-    return Pipeline(**options).extract_groups(corpus(data, "squality"))
+def extract_squality(data, options):
+    return Pipeline(**options).extract_groups(encoded_groups(data, "squality"))
 
 
-def table3(data):
+def print_table3(data):
+    """Print the productivity of the systems of the paper's Tables 2 and 3."""
+
     def row(label, options):
-        counts = [(len(r.links), len(r.fragments)) for r in extracted(data, options)]
+        counts = [
+            (len(result.links), len(result.fragments)) for result in extract_squality(data, options)
+        ]
         links, fragments = map(sum, zip(*counts, strict=True))
         return [label, links, fragments, share(fragments, links)]
 
     header = ["system", "links", "fragment pairs", "productivity"]
-    table("Tables 2 and 3 on squality", header, (row(*s) for s in (TABLE3 | DEFAULT).items()))
+    rows = (row(label, options) for label, options in (TABLE3 | DEFAULT).items())
+    table("Tables 2 and 3 on squality", header, rows)
 
 
-class Coreference:
+class Mention(NamedTuple):
+    """A span of a gold cluster, with its text in lower case."""
+
+    entity: int
+    sentence: int
+    start: int
+    end: int
+    text: str
+
+
+class CoreferenceDocument:
     """A document's parsed sentences, with what its gold clusters say."""
 
     def __init__(self, record):
-        self._text = text = record["sentences"]
+        text = self._text = record["sentences"]
         bare = sentences_of(make_document(record["doc"], text))
         self.sentences = list(map(Sentence.with_parse, bare, builtin_network()(bare)))
-        mentions = [(n, *m) for n, cluster in enumerate(record["clusters"]) for m in cluster]
-        said = {(s, i, j): " ".join(text[s][i:j]).lower() for _, s, i, j in mentions}
-        named = {n for n, s, i, j in mentions if said[s, i, j] not in PRONOUNS}
+        mentions = [
+            Mention(entity, sentence, start, end, " ".join(text[sentence][start:end]).lower())
+            for entity, cluster in enumerate(record["clusters"])
+            for sentence, start, end in cluster
+        ]
+        named = {mention.entity for mention in mentions if mention.text not in PRONOUNS}
         # The third-person pronouns whose entity has another mention.
         self.gold = {
-            (s, i) for n, s, i, j in mentions if n in named and said[s, i, j] in THIRD_PERSON
+            (mention.sentence, mention.start)
+            for mention in mentions
+            if mention.entity in named and mention.text in THIRD_PERSON
         }
         # A word in nested mentions belongs to the shortest.
-        longest_first = sorted(mentions, key=lambda mention: mention[2] - mention[3])
-        self._entity = {(s, k): n for n, s, i, j in longest_first for k in range(i, j)}
+        longest_first = sorted(mentions, key=lambda mention: mention.start - mention.end)
+        self._entity = {
+            (mention.sentence, word): mention.entity
+            for mention in longest_first
+            for word in range(mention.start, mention.end)
+        }
 
-    def is_right(self, pronoun, to):
+    def is_right(self, pronoun, antecedent):
+        """Tell whether the antecedent ends in a word of the pronoun's entity that is no pronoun."""
         return (
-            self._entity.get((to.sentence, to.end - 1)) == self._entity[pronoun]
-            and self._text[to.sentence][to.end - 1].lower() not in PRONOUNS
+            self._entity.get((antecedent.sentence, antecedent.end - 1)) == self._entity[pronoun]
+            and self._text[antecedent.sentence][antecedent.end - 1].lower() not in PRONOUNS
         )
 
     def counts(self, resolve):
-        """Right, found and gold pronouns."""
-        found = resolve(self.sentences)
-        hits = [self.is_right(own[:2], to) for own, to in found if own[:2] in self.gold]
+        """Count the right, the resolved and the gold pronouns."""
+        resolved = resolve(self.sentences)
+        hits = [
+            self.is_right(pronoun[:2], antecedent)
+            for pronoun, antecedent in resolved
+            if pronoun[:2] in self.gold
+        ]
         return sum(hits), len(hits), len(self.gold)
 
 
-def coreference(data, name, part):
-    return list(map(Coreference, records(data / f"coref/{name}-train.jsonl")[part]))
+def coreference_documents(data, name, part):
+    """Read and parse a slice of a set's training documents."""
+    return list(map(CoreferenceDocument, records(data / f"coref/{name}-train.jsonl")[part]))
 
 
 def pronoun_scores(data, resolve=rules.resolve):
-    """For each set: its name, its number of pronouns, precision and recall."""
+    """Return, for each set: its name, its number of pronouns, precision and recall."""
     rows = []
     for name in "litbank", "gum":
-        counts = [own.counts(resolve) for own in coreference(data, name, slice(1, None, 2))]
-        right, found, gold = map(sum, zip(*counts, strict=True))
-        rows.append([name, gold, share(right, found), share(right, gold)])
+        documents = coreference_documents(data, name, slice(1, None, 2))
+        counts = [document.counts(resolve) for document in documents]
+        right, resolved, gold = map(sum, zip(*counts, strict=True))
+        rows.append([name, gold, share(right, resolved), share(right, gold)])
     return rows
 
 
-def pronouns(data, resolve=rules.resolve):
+def print_pronouns(data, resolve=rules.resolve):
     header = ["set", "pronouns", "precision", "recall"]
     table(
         "Pronouns, in the documents that were not fitted on", header, pronoun_scores(data, resolve)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import networkx
 
-from bench.data import groups
+from bench.data import read_groups
 
 
 class Gold(NamedTuple):
@@ -17,76 +17,84 @@ class Gold(NamedTuple):
 
     @property
     def segments(self):
+        """The gold segments, each as two tuples of sentences."""
         members = defaultdict(lambda: ([], []))
-        for side, own in enumerate(self.events):
-            for index, events in enumerate(own):
+        for side, of_side in enumerate(self.events):
+            for index, events in enumerate(of_side):
                 for event in events or ():
                     members[event][side].append(index)
         return {(tuple(a), tuple(b)) for a, b in members.values() if a and b}
 
     @property
     def disjoint(self):
-        """Segments that share a sentence become one."""
+        """A copy in which segments that share a sentence have become one."""
         graph = networkx.Graph()
         for a, b in self.segments:
             graph.add_edges_from(((0, i), (1, j)) for i in a for j in b)
-        events = [[[] for _ in own] for own in self.texts]
+        events = [[[] for _ in sentences] for sentences in self.texts]
         for number, members in enumerate(networkx.connected_components(graph)):
             for side, index in members:
                 events[side][index].append(number)
         return Gold(self.texts, tuple(events))
 
     def same_events(self, segment):
+        """Tell whether both sides of a segment have the same events."""
         a, b = (
-            {e for k in own for e in events[k]}
-            for own, events in zip(segment, self.events, strict=True)
+            {event for k in indices for event in events[k]}
+            for indices, events in zip(segment, self.events, strict=True)
         )
         return a == b
 
-    def spliced(self, side, start, stop, texts=()):
-        """With some sentences of one side replaced by others that have no partner."""
-        own, events = [*map(list, self.texts)], [*map(list, self.events)]
-        own[side][start:stop], events[side][start:stop] = texts, [[] for _ in texts]
-        return Gold(tuple(own), tuple(events))
+    def spliced(self, side, start, stop, unmatched=()):
+        """Return a copy with some sentences of one side replaced by others with no partner."""
+        texts, events = [*map(list, self.texts)], [*map(list, self.events)]
+        texts[side][start:stop] = unmatched
+        events[side][start:stop] = [[] for _ in unmatched]
+        return Gold(tuple(texts), tuple(events))
 
 
 def gold_pairs(data, name):
+    """Read every two documents of each of a set's groups."""
     return [
         Gold((a["sentences"], b["sentences"]), (a["events"], b["events"]))
-        for documents in groups(data / f"sentences/{name}.jsonl").values()
+        for documents in read_groups(data / f"sentences/{name}.jsonl").values()
         for a, b in combinations(documents, 2)
     ]
 
 
 def with_gaps(gold, other, side):
-    """One side has a preface from another text, and the other side lacks a sixth of its own."""
-    size = len(gold.texts[1 - side])
-    preface = other.texts[1 - side][: size // 10]
-    return gold.spliced(side, len(gold.texts[side]) // 2, 2 * len(gold.texts[side]) // 3).spliced(
-        1 - side, 0, 0, preface
-    )
+    """Cut a sixth out of one side, and give the other side a preface from the `other` pair."""
+    preface = other.texts[1 - side][: len(gold.texts[1 - side]) // 10]
+    size = len(gold.texts[side])
+    shortened = gold.spliced(side, size // 2, 2 * size // 3)
+    return shortened.spliced(1 - side, 0, 0, preface)
 
 
-def strict(golds, found):
-    """F1, from the segments `found` for each pair. A lone sentence counts for precision."""
+def strict_f1(golds, predicted):
+    """Score each pair's predicted segments by strict F1. A lone sentence counts for precision."""
     right = ours = theirs = lone = rightly_lone = 0
-    for gold, own in zip(golds, found, strict=True):
+    for gold, segments in zip(golds, predicted, strict=True):
         truth = gold.segments
-        right, ours, theirs = right + len(truth & set(own)), ours + len(own), theirs + len(truth)
+        right += len(truth & set(segments))
+        ours += len(segments)
+        theirs += len(truth)
         for side, texts in enumerate(gold.texts):
-            free = set(range(len(texts))).difference(*(segment[side] for segment in own))
-            lone += len(free)
-            rightly_lone += len(free.difference(*(segment[side] for segment in truth)))
+            unmatched = set(range(len(texts))).difference(*(segment[side] for segment in segments))
+            lone += len(unmatched)
+            rightly_lone += len(unmatched.difference(*(segment[side] for segment in truth)))
     precision, recall = (right + rightly_lone) / (ours + lone), right / theirs
     return 2 * precision * recall / (precision + recall)
 
 
-def errors_left(golds, found):
-    """The share of wrong segments without the lowest-scored tenth, against that with it."""
-    wrong = sorted(
+def errors_left(golds, predicted):
+    """Divide the share of wrong segments without the lowest-scored tenth by that with it."""
+    ranked = sorted(
         (score, segment not in truth)
-        for truth, own in zip((gold.segments for gold in golds), found, strict=True)
-        for segment, score in own.items()
+        for truth, segments in zip((gold.segments for gold in golds), predicted, strict=True)
+        for segment, score in segments.items()
     )
-    shares = [sum(w for _, w in own) / len(own) for own in (wrong[len(wrong) // 10 :], wrong)]
+    shares = [
+        sum(is_wrong for _, is_wrong in part) / len(part)
+        for part in (ranked[len(ranked) // 10 :], ranked)
+    ]
     return shares[0] / shares[1] if shares[1] else 0.0

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from bench import corpora, processes
-from bench.data import groups, records
+from bench.data import read_groups, records
 from bench.segment_data import gold_pairs
 from paraext.corrections import applying
 from paraext.engine import group
@@ -18,79 +18,100 @@ from paraext.model.documents import Document
 from paraext.model.verdicts import PositionVerdicts
 
 
-def reviewed(found, golds):
-    """For each group's pairs with their scores, the verdicts."""
-    scores = [score for own in found for score in own.values()]
+def review(predicted, golds):
+    """Give verdicts by the gold on the least sure tenth of all the groups' scored pairs."""
+    scores = [score for of_group in predicted for score in of_group.values()]
     cut = np.quantile(scores, 0.1)
     return [
-        {pair: pair in gold for pair, score in own.items() if score <= cut}
-        for own, gold in zip(found, golds, strict=True)
+        {pair: pair in gold for pair, score in of_group.items() if score <= cut}
+        for of_group, gold in zip(predicted, golds, strict=True)
     ]
 
 
-def errors(found, golds):
-    """The wrong pairs, and the missed ones."""
-    both = [(set(own), gold) for own, gold in zip(found, golds, strict=True)]
-    return np.sum([(len(own - gold), len(gold - own)) for own, gold in both], 0)
+def count_errors(predicted, golds):
+    """Count the wrong pairs, and the missed ones."""
+    both = [(set(pairs), gold) for pairs, gold in zip(predicted, golds, strict=True)]
+    return np.sum([(len(pairs - gold), len(gold - pairs)) for pairs, gold in both], 0)
 
 
-def scored(pairs, scores):
+def scores_by_pair(pairs, scores):
     return dict(zip(map(tuple, pairs.tolist()), scores.tolist(), strict=True))
 
 
 def report(name, golds, first, exported, again, figure, note):
-    before, alone, after = (errors(own, golds) for own in (first, exported, again))
-    note(f"{name}, wrong and missed: {before} at first, {alone} exported, {after} run again")
-    figure(f"{name}, errors fewer than in the export", alone.sum() - after.sum(), least=1)
+    """Record the errors at first, in the export and when run again. Returns the share removed."""
+    before, in_export, after = (
+        count_errors(predicted, golds) for predicted in (first, exported, again)
+    )
+    note(f"{name}, wrong and missed: {before} at first, {in_export} exported, {after} run again")
+    figure(f"{name}, errors fewer than in the export", in_export.sum() - after.sum(), least=1)
     return 1 - after.sum() / before.sum()
 
 
 def test_reviewing_segments(data, figure, note):
     matching = make_plan(Settings(preset="bitext"), "align").matching
-    golds, compared = [], []
-    for own in gold_pairs(data, "mac"):
-        size = len(own.texts[0])
-        golds.append({(a[0], a[-1] + 1, size + b[0], size + b[-1] + 1) for a, b in own.segments})
-        compared.append(group.compare(matching, [*map(Document, "ab", own.texts)]))
-    runs = [group.segment(matching, own) for own in compared]
-    first, exported, again = [scored(*own) for own in runs], [], []
-    for own, found, verdicts in zip(compared, runs, reviewed(first, golds), strict=True):
+    golds, comparisons = [], []
+    for gold in gold_pairs(data, "mac"):
+        size = len(gold.texts[0])
+        golds.append({(a[0], a[-1] + 1, size + b[0], size + b[-1] + 1) for a, b in gold.segments})
+        comparisons.append(group.compare(matching, [*map(Document, "ab", gold.texts)]))
+    results = [group.segment(matching, comparison) for comparison in comparisons]
+    first = [scores_by_pair(*result) for result in results]
+    exported, again = [], []
+    for comparison, result, verdicts in zip(
+        comparisons, results, review(first, golds), strict=True
+    ):
         placed = PositionVerdicts({}, verdicts)
-        exported.append(scored(*applying.segments(found, own.batch.lengths, placed)))
-        again.append(scored(*group.segment(matching, own._replace(placed=placed))))
+        exported.append(
+            scores_by_pair(*applying.segments(result, comparison.batch.lengths, placed))
+        )
+        again.append(scores_by_pair(*group.segment(matching, comparison._replace(placed=placed))))
     removed = report("mac", golds, first, exported, again, figure, note)
     figure("mac, the share of errors that a review removes", removed, least=0.35)
 
 
 def gold_links(documents):
-    """The right links, and the sentences that have labels, by their positions in the group."""
-    events = [(k, own) for k, document in enumerate(documents) for own in document["events"]]
-    known = {k: (doc, set(own)) for k, (doc, own) in enumerate(events) if own is not None}
+    """Return the right links and the labelled sentences, by their positions in the group."""
+    events = [
+        (k, event_list) for k, document in enumerate(documents) for event_list in document["events"]
+    ]
+    known = {
+        k: (doc, set(event_list))
+        for k, (doc, event_list) in enumerate(events)
+        if event_list is not None
+    }
     pairs = combinations(known.items(), 2)
     return {(i, j) for (i, a), (j, b) in pairs if a[0] != b[0] and a[1] & b[1]}, set(known)
 
 
 def test_reviewing_links(data, figure, note):
     matching = make_plan(Settings(), "align").matching
-    sets = list(groups(data / "sentences/fables.jsonl").values())
+    sets = list(read_groups(data / "sentences/fables.jsonl").values())
     golds, known = zip(*map(gold_links, sets), strict=True)
-    compared = [
-        group.compare(matching, [Document(own["doc"], own["sentences"]) for own in documents])
+    comparisons = [
+        group.compare(
+            matching, [Document(record["doc"], record["sentences"]) for record in documents]
+        )
         for documents in sets
     ]
 
     def labelled(alignments):
-        found = (scored(np.sort(own.pairs), own.scores) for own in alignments)
+        predicted = (
+            scores_by_pair(np.sort(alignment.pairs), alignment.scores) for alignment in alignments
+        )
         return [
-            {pair: score for pair, score in own.items() if among.issuperset(pair)}
-            for own, among in zip(found, known, strict=True)
+            {pair: score for pair, score in of_group.items() if among.issuperset(pair)}
+            for of_group, among in zip(predicted, known, strict=True)
         ]
 
-    first, exported, again = [group.match(matching, own) for own in compared], [], []
-    for own, found, verdicts in zip(compared, first, reviewed(labelled(first), golds), strict=True):
+    first = [group.match(matching, comparison) for comparison in comparisons]
+    exported, again = [], []
+    for comparison, alignment, verdicts in zip(
+        comparisons, first, review(labelled(first), golds), strict=True
+    ):
         placed = PositionVerdicts(verdicts, {})
-        exported.append(applying.links(found, own.batch.lengths, placed))
-        again.append(group.match(matching, own._replace(placed=placed)))
+        exported.append(applying.links(alignment, comparison.batch.lengths, placed))
+        again.append(group.match(matching, comparison._replace(placed=placed)))
     report("fables", golds, *map(labelled, (first, exported, again)), figure, note)
 
 
@@ -102,6 +123,6 @@ def test_an_update(data, tmp_path, figure, note):
     update = processes.paraext("extract", path, "-o", tmp_path / "updated", "--update")
     full = processes.paraext("extract", path, "-o", tmp_path / "full")
     note(f"squality: an update {update}, a full run {full}")
-    for own in (tmp_path / "full").glob("*.json*"):
-        assert own.read_bytes() == (tmp_path / "updated" / own.name).read_bytes()
+    for output in (tmp_path / "full").glob("*.json*"):
+        assert output.read_bytes() == (tmp_path / "updated" / output.name).read_bytes()
     figure("an update, as a share of a full run", update.seconds / full.seconds, most=0.1)

@@ -29,21 +29,21 @@ STAGES = [
 
 @pytest.fixture(autouse=True, scope="module")
 def warm():
+    """Compile the package and build the static table, so that no benchmark times those."""
     processes.python("-m", "compileall", "-q", "paraext")
     paraext.align(["The table is made.", "The table is ready."])
 
 
 def extract(*inputs):
+    """Make a runner of `extract` with these arguments."""
     return partial(processes.paraext, "extract", *inputs, "-o", "run")
 
 
 @pytest.mark.parametrize(("workers", "floor"), [(1, 5), (2, 5)])
 def test_plot_summaries(data, release, figure, note, workers, floor):
-    run = extract(data / "sentences/squality.jsonl", "--workers", workers)
-    (ours, fast), theirs = (
-        processes.best(3, run, partial(run, "--preset", "fast")),
-        run(program=release),
-    )
+    runner = extract(data / "sentences/squality.jsonl", "--workers", workers)
+    ours, fast = processes.best(3, runner, partial(runner, "--preset", "fast"))
+    theirs = runner(program=release)
     name = f"extract on squality, --workers {workers}"
     note(f"{name}: {ours}; --preset fast: {fast}; the release: {theirs}")
     figure(f"{name}, times the release", theirs.seconds / ours.seconds, least=floor)
@@ -51,8 +51,8 @@ def test_plot_summaries(data, release, figure, note, workers, floor):
 
 
 def test_two_short_documents(release, figure, note):
-    run = extract(*sorted((processes.ROOT / "examples/tortoise-and-hare").iterdir())[:2])
-    ours, theirs = processes.best(5, run, partial(run, program=release))
+    runner = extract(*sorted((processes.ROOT / "examples/tortoise-and-hare").iterdir())[:2])
+    ours, theirs = processes.best(5, runner, partial(runner, program=release))
     note(f"extract, two short documents: {ours}; the release: {theirs}")
     figure(
         "extract, two short documents, times the release", theirs.seconds / ours.seconds, least=3
@@ -63,10 +63,12 @@ def test_one_large_group(data, tmp_path, figure, note):
     books = (
         {"doc": k, "sentences": verses} for k, verses in enumerate(corpora.books(data, 3000)[:2])
     )
-    run = extract(corpora.write(tmp_path / "books.jsonl", books))
-    one, two = processes.best(2, *(partial(run, "--workers", count) for count in (1, 2)))
-    note(f"extract, two books of 3,000 verses: {two}; one worker: {one}")
-    figure("extract, one group, two workers against one", one.seconds / two.seconds, least=1.2)
+    runner = extract(corpora.write(tmp_path / "books.jsonl", books))
+    serial, parallel = processes.best(2, *(partial(runner, "--workers", count) for count in (1, 2)))
+    note(f"extract, two books of 3,000 verses: {parallel}; one worker: {serial}")
+    figure(
+        "extract, one group, two workers against one", serial.seconds / parallel.seconds, least=1.2
+    )
 
 
 def test_the_share_of_each_stage(data, tmp_path, monkeypatch, note):
@@ -74,13 +76,14 @@ def test_the_share_of_each_stage(data, tmp_path, monkeypatch, note):
     spent = Counter()
 
     def timed(stage, function):
-        def run(*arguments, **options):
-            start, inner = time.perf_counter(), spent.total()
+        def wrapper(*arguments, **options):
+            start = time.perf_counter()
+            inner = spent.total()
             result = function(*arguments, **options)
             spent[stage] = time.perf_counter() - start - (spent.total() - inner) + spent[stage]
             return result
 
-        return run
+        return wrapper
 
     for stage, owner, name in STAGES:
         monkeypatch.setattr(owner, name, timed(stage, getattr(owner, name)))

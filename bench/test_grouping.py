@@ -5,19 +5,20 @@ from itertools import chain
 import pytest
 
 from bench import corpora, piles, processes
-from bench.quality_grouping import SETS, column, grouped, scores
+from bench.quality_grouping import SETS, column, pair_scores, predict_groups
 
 
 def test_quality(data, figure):
-    unseen = {name: piles.half(piles.labelled(data, name), 1) for name in SETS}
+    unseen = {name: piles.half(piles.labelled_pile(data, name), 1) for name in SETS}
     unseen["all four"] = list(chain(*unseen.values()))
     for (name, pile), least in zip(unseen.items(), (0.98, 0.93, 0.75, 0.7, 0.9), strict=True):
-        f1 = scores(grouped(pile), column(pile, "story"))[2]
+        f1 = pair_scores(predict_groups(pile), column(pile, "story"))[2]
         figure(f"groups, F1 by story on the held-out half of {name}", f1, least=least)
 
 
 def copies(data, size):
-    sentences = corpora.lines(data, "ntrex.en")[:20]
+    """Make a pile of documents that differ only in their last sentence."""
+    sentences = corpora.read_lines(data, "ntrex.en")[:20]
     return ({"doc": k, "sentences": [*sentences, f"Copy {k}."]} for k in range(size))
 
 

@@ -14,6 +14,7 @@ GAP = 0.1
 
 @numba.njit
 def numba_alignment(scores, gap):
+    """Run Needleman-Wunsch as a user of numba would write it. Returns the score and the path."""
     height, width = scores.shape
     moves = np.empty((height + 1, width + 1), np.uint8)
     moves[0], moves[:, 0] = 2, 1
@@ -30,13 +31,16 @@ def numba_alignment(scores, gap):
     path = np.empty((height + width, 2), np.int64)
     i, j, k = height, width, height + width
     while i or j:
-        move, k = moves[i, j], k - 1
+        move = moves[i, j]
+        k -= 1
         i, j = i - (move != 2), j - (move != 1)
-        path[k, 0], path[k, 1] = -1 if move == 2 else i, -1 if move == 1 else j
+        path[k, 0] = -1 if move == 2 else i
+        path[k, 1] = -1 if move == 1 else j
     return above[width], path[k:]
 
 
 def biopython(scores):
+    """Make a runner of Biopython's aligner, with the scores as its substitution matrix."""
     matrix = substitution_matrices.Array(tuple(range(len(scores))), data=scores.astype(float))
     aligner = PairwiseAligner(substitution_matrix=matrix, gap_score=-GAP)
     items = np.arange(len(scores), dtype=np.int32)
@@ -68,23 +72,25 @@ def test_pairwise_parasail(race):
     """An easier job: four letters and 16-bit integers, with no score matrix to read."""
     a, b = ("".join(np.random.default_rng(seed).choice(list("ACGT"), 1000)) for seed in (0, 1))
     matrix = parasail.matrix_create("ACGT", 2, -1)
-    found = race(
+    cigar = race(
         "pairwise, 1000 × 1000, float32",
         "parasail (4 letters, integers)",
         lambda: parasail.nw_trace_scan_16(a, b, 1, 1, matrix).cigar,
     )
-    assert len(found.seq)
+    assert len(cigar.seq)
 
 
 @pytest.mark.parametrize("runner", ["paraext", "Python"])
 def test_progressive(race, runner):
-    rng, lengths = np.random.default_rng(0), [92] * 8
+    rng = np.random.default_rng(0)
+    lengths = [92] * 8
     events = rng.normal(size=(140, 64))
-    told = np.concatenate([np.sort(rng.choice(140, n, replace=False)) for n in lengths])
-    vectors = events[told] + rng.normal(size=(len(told), 64)) * 0.8
+    indices = np.concatenate([np.sort(rng.choice(140, n, replace=False)) for n in lengths])
+    vectors = events[indices] + rng.normal(size=(len(indices), 64)) * 0.8
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     scores = (vectors @ vectors.T - 0.3).astype(np.float32)
-    job, rows = "progressive, 8 × 92", scores.tolist()
+    job = "progressive, 8 × 92"
+    rows = scores.tolist()
     if runner == "paraext":
         result = race(job, runner, lambda: core.progressive(scores, lengths))
     else:
@@ -95,7 +101,8 @@ def test_progressive(race, runner):
 @pytest.fixture(scope="module")
 def batch():
     """2,000 sentence pairs of 10 to 35 Zipf-distributed words that share about half of them."""
-    rng, pairs = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    pairs = []
     for length in rng.integers(10, 36, 2000):
         a, other = rng.zipf(1.2, (2, length))
         pairs.append(
@@ -107,14 +114,15 @@ def batch():
 @pytest.mark.parametrize("runner", ["paraext", "Python"])
 def test_common_substrings(race, runner, batch):
     a, b = (np.concatenate(side) for side in zip(*batch, strict=True))
-    lengths, job = np.array([[len(x), len(y)] for x, y in batch]), "LCS, 2,000 pairs"
+    lengths = np.array([[len(x), len(y)] for x, y in batch])
+    job = "LCS, 2,000 pairs"
     if runner == "paraext":
-        found = race(job, runner, lambda: core.common_substrings(a, b, lengths=lengths))
+        substrings = race(job, runner, lambda: core.common_substrings(a, b, lengths=lengths))
     else:
-        found = race(
+        substrings = race(
             job, runner, lambda: [s for x, y in batch for s in signal.common_substrings(x, y)], 50
         )
-    assert len(found) == len(core.common_substrings(a, b, lengths=lengths))
+    assert len(substrings) == len(core.common_substrings(a, b, lengths=lengths))
 
 
 @pytest.mark.parametrize("runner", ["paraext", "Python"])
@@ -127,7 +135,7 @@ def test_smoothing(race, runner, batch):
         return core.positive_runs(core.smooth(values, lengths=lengths), lengths=lengths)
 
     def plain():
-        return [run for part in signals for run in signal.positive_runs(signal.smooth(part, 5))]
+        return [span for part in signals for span in signal.positive_runs(signal.smooth(part, 5))]
 
     function, target = (compiled, None) if runner == "paraext" else (plain, 50)
     assert len(race("smoothing and runs, 2,000 pairs", runner, function, target)) == len(compiled())

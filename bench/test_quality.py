@@ -4,17 +4,19 @@ from statistics import fmean
 
 from bench import fit_links, fit_words, quality_network, quality_words
 from bench import quality_meaning as meaning
-from bench.quality_links import mixed_counts, ours
+from bench.quality_links import mixed_counts, paraext_system
 
 
 def test_links(data, figure):
-    samples = fit_links.samples_of(data, "static")
-    left_out = fit_links.left_out(samples, "static").items()
-    found = {name: fit_links.measure(samples[name, "plain"], own) for name, own in left_out}
-    figure("mean average precision", fmean(own[0] for own in found.values()), least=0.63)
-    figure("fables, F1", found["fables"][3], least=0.67)
-    figure("bible, F1", found["bible"][3], least=0.87)
-    true, false = mixed_counts(data, ours())
+    samples = fit_links.load_samples(data, "static")
+    left_out = fit_links.fit_leaving_out(samples, "static").items()
+    scores = {
+        name: fit_links.measure(samples[name, "plain"], weights) for name, weights in left_out
+    }
+    figure("mean average precision", fmean(of_set[0] for of_set in scores.values()), least=0.63)
+    figure("fables, F1", scores["fables"][3], least=0.67)
+    figure("bible, F1", scores["bible"][3], least=0.87)
+    true, false = mixed_counts(data, paraext_system())
     figure("links between different stories, as a share", false / true, most=0.01)
 
 

@@ -33,7 +33,8 @@ def test_every_way_of_running_gives_the_same_bytes(data, tmp_path):
         processes.psutil.Process(cluster.workers[0].pid).kill()
         assert process.wait() == 0
     for kill in range(1, 11):
-        wait_for("killed", 3 * kill, process := start("killed", "--workers", 1))
+        process = start("killed", "--workers", 1)
+        wait_for("killed", 3 * kill, process)
         process.send_signal(signal.SIGKILL)
         process.wait()
     assert start("killed", "--workers", 2).wait() == 0

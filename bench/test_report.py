@@ -32,6 +32,7 @@ ROUNDS = 15  # A time is a whole number of frames, so few rounds give coarse rat
 
 
 def timings(page, path, actions):
+    """Open a report and take the actions. Returns the milliseconds of each, and of opening."""
     page.open(path)
     times = {"open": page.script(f"{FRAME} return performance.now()")}
     for name, action in actions.items():
@@ -45,7 +46,7 @@ def timings(page, path, actions):
 def test_report(shape, tmp_path, note, figure, release):
     count, *size = SHAPES[shape]
     run = write_run(tmp_path / "run", (grid(str(k), *size, FILLER) for k in range(count)))
-    seconds, memory, _ = processes.paraext("report", run)
+    usage = processes.paraext("report", run)
     path, released = run / "report.html", tmp_path / "released.html"
     command = [release, "-m", "paraext", "report", run, "-o", released]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
@@ -54,14 +55,15 @@ def test_report(shape, tmp_path, note, figure, release):
             (timings(page, path, ACTIONS | REVIEWING), timings(page, released, ACTIONS))
             for _ in range(ROUNDS)
         ]
-    times = {name: median(own[name] for own, _ in rounds) for name in rounds[0][0]}
+    times = {name: median(ours[name] for ours, _ in rounds) for name in rounds[0][0]}
     note(
-        f"{shape}: written in {seconds:.1f} s and {memory:.0f} MB, "
+        f"{shape}: written in {usage.seconds:.1f} s and {usage.megabytes:.0f} MB, "
         f"a page of {path.stat().st_size / 1e6:.1f} MB; "
-        + ", ".join(f"{name} {taken:.0f} ms" for name, taken in times.items())
+        + ", ".join(f"{name} {spent:.0f} ms" for name, spent in times.items())
     )
     for name in "open", *ACTIONS:
-        ratio = median(own[name] / old[name] for own, old in rounds)
+        ratio = median(ours[name] / theirs[name] for ours, theirs in rounds)
         figure(f"report of {shape}: {name}, over the release's time", ratio, most=1.4)
-    assert memory <= 1000 and max(times.pop("open"), times.pop("list")) <= 5000
+    assert usage.megabytes <= 1000
+    assert max(times.pop("open"), times.pop("list")) <= 5000
     assert max(times.values()) <= 1000

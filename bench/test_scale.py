@@ -14,18 +14,20 @@ from paraext import _evidence, _progressive, _scoring, _sparse, _terms, cli
 from paraext.text.splitting import split_sentences
 from paraext.text.tokens import tokenise
 
-LEXICAL, TWO = ("--similarity", "lexical"), ("--workers", 2)
+LEXICAL = "--similarity", "lexical"
+TWO_WORKERS = "--workers", 2
 
 
 @pytest.fixture(autouse=True, scope="module")
 def warm():
+    """Compile the package and build the static table, so that no benchmark times those."""
     processes.python("-m", "compileall", "-q", "paraext")
     paraext.align(["The table is made.", "The table is ready."])
 
 
 @pytest.fixture
 def command(tmp_path):
-    """A runner of a command on these records."""
+    """Write records to a new corpus, and make a runner of a command on it."""
 
     def runner(name, records, *options, **program):
         path = corpora.write(tmp_path / f"{len(list(tmp_path.iterdir()))}.jsonl", records)
@@ -34,18 +36,18 @@ def command(tmp_path):
     return runner
 
 
-def sentences(records):
+def count_sentences(records):
     return sum(len(record["sentences"]) for record in records)
 
 
 def test_default_align(data, release, command, tmp_path, figure, note):
-    whole = corpora.distinct(data, 100_000)
+    whole = corpora.distinct_corpus(data, 100_000)
     part = [record for record in whole if int(record["group"]) % 20 == 0]
     path = corpora.write(tmp_path / "part.jsonl", part)
-    ours, one = processes.best(3, *(command("align", whole, "--workers", n) for n in (2, 1)))
-    note(f"Default align, {sentences(whole):,} sentences: {ours}; one worker: {one}")
-    figure("many groups, two workers against one", one.seconds / ours.seconds, least=1.2)
-    (theirs,) = processes.best(3, command("align", whole, *TWO, program=release))
+    ours, serial = processes.best(3, *(command("align", whole, "--workers", n) for n in (2, 1)))
+    note(f"Default align, {count_sentences(whole):,} sentences: {ours}; one worker: {serial}")
+    figure("many groups, two workers against one", serial.seconds / ours.seconds, least=1.2)
+    (theirs,) = processes.best(3, command("align", whole, *TWO_WORKERS, program=release))
     figure("default align, times the release", theirs.seconds / ours.seconds, least=0.9)
 
     def script(records):
@@ -53,8 +55,8 @@ def test_default_align(data, release, command, tmp_path, figure, note):
 
     # Its start-up counts once, as it would on the whole.
     start = script([record | {"sentences": record["sentences"][:1]} for record in part[:2]])
-    seconds = start + (script(part) - start) * sentences(whole) / sentences(part)
-    note(f"The same by a script, from {sentences(part):,} sentences: {seconds:.0f} s")
+    seconds = start + (script(part) - start) * count_sentences(whole) / count_sentences(part)
+    note(f"The same by a script, from {count_sentences(part):,} sentences: {seconds:.0f} s")
     figure("default align, times a script", seconds / ours.seconds, least=100)
 
 
@@ -62,17 +64,17 @@ def test_default_align(data, release, command, tmp_path, figure, note):
 def test_numbers_in_every_sentence(data, command, figure, similarity):
     """The same text, with a number or with a word before each sentence's last word."""
 
-    def marked(marks):
-        for record in corpora.distinct(data, 60_000):
+    def with_fillers(fillers):
+        for record in corpora.distinct_corpus(data, 60_000):
             parts = (text.rpartition(" ") for text in record["sentences"])
-            texts = [f"{start} {next(marks)} {last}" for start, _, last in parts]
+            texts = [f"{start} {next(fillers)} {last}" for start, _, last in parts]
             yield record | {"sentences": texts}
 
     options = "--similarity", similarity, "--workers", 1
     numbers, words = processes.best(
         3,
-        command("align", marked(cycle(range(1, 2000))), *options),
-        command("align", marked(cycle(["then", "there", "again"])), *options),
+        command("align", with_fillers(cycle(range(1, 2000))), *options),
+        command("align", with_fillers(cycle(["then", "there", "again"])), *options),
     )
     name = f"align {similarity}, time with a number in each sentence, against none"
     figure(name, numbers.seconds / words.seconds, most=1.15)
@@ -82,9 +84,9 @@ def test_a_million_sentences(data, release, command, figure, note):
     million, tenth = (partial(corpora.recaps, data, count) for count in (1360, 136))
     ours, theirs, small = processes.best(
         2,
-        command("align", million(), *LEXICAL, *TWO),
-        command("align", million(), *LEXICAL, *TWO, program=release),
-        command("align", tenth(), *LEXICAL, *TWO),
+        command("align", million(), *LEXICAL, *TWO_WORKERS),
+        command("align", million(), *LEXICAL, *TWO_WORKERS, program=release),
+        command("align", tenth(), *LEXICAL, *TWO_WORKERS),
     )
     note(f"lexical, 1,000,960 sentences: {ours}; the release: {theirs}; a tenth: {small}")
     figure("lexical, times the release", theirs.seconds / ours.seconds, least=0.9)
@@ -98,11 +100,12 @@ def test_the_share_of_the_kernels(data, tmp_path, monkeypatch, note):
         spent.append(time.perf_counter() - start)
         return result
 
-    spent, corpus = [], corpora.write(tmp_path / "corpus.jsonl", corpora.recaps(data, 400))
+    spent = []
+    corpus = corpora.write(tmp_path / "corpus.jsonl", corpora.recaps(data, 400))
     for module in _evidence, _progressive, _scoring, _sparse, _terms:
-        for name, own in vars(module).items():
-            if type(own) is type(_terms.join):
-                monkeypatch.setattr(module, name, partial(timed, own))
+        for name, member in vars(module).items():
+            if type(member) is type(_terms.join):
+                monkeypatch.setattr(module, name, partial(timed, member))
     start = time.perf_counter()
     assert not cli.main(
         ["align", str(corpus), "-o", str(tmp_path / "run"), *LEXICAL, "--workers=1"]
@@ -112,14 +115,16 @@ def test_the_share_of_the_kernels(data, tmp_path, monkeypatch, note):
 
 @pytest.mark.parametrize(("similarity", "floor"), [("static", 1.0), ("hybrid", 1.5)])
 def test_two_books_on_two_cores(data, command, figure, note, similarity, floor):
-    records = [{"doc": k, "sentences": own} for k, own in enumerate(corpora.books(data)[:2])]
+    records = [{"doc": k, "sentences": verses} for k, verses in enumerate(corpora.books(data)[:2])]
     runners = (
         command("align", records, "--similarity", similarity, "--workers", n) for n in (2, 1)
     )
-    two, one = processes.best(1 if similarity == "hybrid" else 5, *runners)
-    note(f"Two books, {similarity}: {two}; one worker: {one}")
+    parallel, serial = processes.best(1 if similarity == "hybrid" else 5, *runners)
+    note(f"Two books, {similarity}: {parallel}; one worker: {serial}")
     figure(
-        f"two books, {similarity}, two workers against one", one.seconds / two.seconds, least=floor
+        f"two books, {similarity}, two workers against one",
+        serial.seconds / parallel.seconds,
+        least=floor,
     )
 
 
@@ -131,8 +136,9 @@ def test_what_two_cores_give(note):
         with ThreadPoolExecutor(2) as pool:
             return max(pool.map(lambda _: work(), range(2)))
 
-    one, two = processes.best(3, work, together)
-    note(f"Two plain processes get {2 * one.seconds / two.seconds:.2f} times as much done as one")
+    serial, parallel = processes.best(3, work, together)
+    gain = 2 * serial.seconds / parallel.seconds
+    note(f"Two plain processes get {gain:.2f} times as much done as one")
 
 
 def test_start_up(release, figure, note):
@@ -156,26 +162,27 @@ def test_start_up(release, figure, note):
 
 def test_memory(data, command, figure, note):
     first, second, _ = corpora.books(data)
-    a, b = (" ".join(islice(" ".join(own[25:]).split(), 800)) for own in (first, second))
-    assert all(900 < len(tokenise(own)) < 1000 for own in (a, b))
-    pair = [{"doc": k, "sentences": [own]} for k, own in enumerate([a, b])]
+    a, b = (" ".join(islice(" ".join(verses[25:]).split(), 800)) for verses in (first, second))
+    assert all(900 < len(tokenise(text)) < 1000 for text in (a, b))
+    pair = [{"doc": k, "sentences": [text]} for k, text in enumerate([a, b])]
     figure(
         "a pair of 950 words, MB",
         command("extract", pair, "--min-score", 0.01)().megabytes,
         most=500,
     )
-    many = command("align", corpora.recaps(data, 1, 300, 50), *TWO)()
+    many = command("align", corpora.recaps(data, 1, 300, 50), *TWO_WORKERS)()
     note(f"One group of 300 documents of 50 sentences: {many}")
     figure("300 documents in a group, MB", many.megabytes, most=800)
 
 
 def seconds_for(function, argument):
+    """Time a call, as the best of three."""
     return min(timeit.repeat(partial(function, argument), number=1, repeat=3))
 
 
 @pytest.mark.parametrize("similarity", ["static", "lexical"])
 def test_growth_with_unrelated_documents(data, figure, similarity):
-    english = list(dict.fromkeys(corpora.lines(data, "hansards.en")))
+    english = list(dict.fromkeys(corpora.read_lines(data, "hansards.en")))
     numbers = [f"{k} {k * k}" for k in range(50_000)]
     align = paraext.Pipeline(similarity=similarity).align
     small, large = (seconds_for(align, [english[:n], numbers[:n]]) for n in (5_000, 50_000))

@@ -14,7 +14,7 @@ import paraext
 from bench import corpora, processes
 from bench.data import records
 from bench.linked import stories as stories_of
-from bench.segment_data import errors_left, gold_pairs, strict, with_gaps
+from bench.segment_data import errors_left, gold_pairs, strict_f1, with_gaps
 from tests.edits import edited, rightly_named
 
 SETS = "textberg", "mac"
@@ -22,74 +22,83 @@ SMALL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LEXICAL = {"preset": "bitext", "similarity": "lexical"}
 
 
-def found(golds, **options):
-    results = paraext.Pipeline(**options).align_groups(enumerate(own.texts for own in golds))
+def predict_segments(golds, **options):
+    """Align each gold pair's texts. Returns, for each, a score by segment."""
+    results = paraext.Pipeline(**options).align_groups(enumerate(gold.texts for gold in golds))
     return [
-        {(tuple(own.a.sentences), tuple(own.b.sentences)): own.score for own in result.segments}
+        {
+            (tuple(segment.a.sentences), tuple(segment.b.sentences)): segment.score
+            for segment in result.segments
+        }
         for result in results
     ]
 
 
 def gale_church(gold):
-    """With its own constants, and the ratio of the two documents' lengths."""
-    a, b = ([len(text) for text in own] for own in gold.texts)
+    """Segment by Gale and Church's constants, and the ratio of the two documents' lengths."""
+    a, b = ([len(text) for text in texts] for texts in gold.texts)
     links = align_blocks([size * sum(b) / sum(a) for size in a], b)
     ends = [[i for i, _ in links], [len(a) + j for _, j in links]]
     parts = connected_components(coo_array(([1] * len(links), ends), [len(a + b)] * 2))[1]
     sides = parts[: len(a)], parts[len(a) :]
-    segments = (tuple(tuple((own == k).nonzero()[0]) for own in sides) for k in set(parts))
+    segments = (tuple(tuple((labels == k).nonzero()[0]) for labels in sides) for k in set(parts))
     return set(filter(all, segments))
 
 
 @pytest.mark.parametrize("name", SETS)
 def test_with_the_encoder(data, figure, name):
-    segments = found(golds := gold_pairs(data, name), preset="bitext")
-    figure(f"{name}, strict F1", strict(golds, segments), least=0.93)
+    golds = gold_pairs(data, name)
+    segments = predict_segments(golds, preset="bitext")
+    figure(f"{name}, strict F1", strict_f1(golds, segments), least=0.93)
     figure(f"{name}, errors without the lowest tenth", errors_left(golds, segments), most=0.5)
 
 
 @pytest.mark.parametrize("name", SETS)
 def test_without_a_model(data, figure, name):
     golds = gold_pairs(data, name)
-    ours, theirs = (
-        strict(golds, own) for own in (found(golds, **LEXICAL), map(gale_church, golds))
-    )
-    figure(f"{name}, no model, strict F1", ours, least=0.8 * (name == "textberg"))
+    ours = strict_f1(golds, predict_segments(golds, **LEXICAL))
+    theirs = strict_f1(golds, map(gale_church, golds))
+    figure(f"{name}, no model, strict F1", ours, least=0.8 if name == "textberg" else 0.0)
     figure(f"{name}, no model, above Gale–Church", ours - theirs, least=0.08)
 
 
 def test_a_preface_and_a_missing_part(data, figure):
     mac = gold_pairs(data, "mac")
-    golds = [with_gaps(own, mac[k - 1], k % 2) for k, own in enumerate(mac)]
-    loss = strict(mac, found(mac, **LEXICAL)) - strict(golds, found(golds, **LEXICAL))
+    golds = [with_gaps(gold, mac[k - 1], k % 2) for k, gold in enumerate(mac)]
+    whole = strict_f1(mac, predict_segments(mac, **LEXICAL))
+    loss = whole - strict_f1(golds, predict_segments(golds, **LEXICAL))
     figure("mac, no model, F1 lost to a preface and a gap", loss, most=0.01)
 
 
 def test_translations_into_one_language(data, figure):
     golds = gold_pairs(data, "bible")[200:]
-    segments = zip(golds, found(golds, segments=True), strict=True)
-    same = [gold.same_events(segment) for gold, own in segments for segment in own]
+    segments = zip(golds, predict_segments(golds, segments=True), strict=True)
+    same = [gold.same_events(segment) for gold, of_pair in segments for segment in of_pair]
     figure("bible, segments that join the same verses", sum(same) / len(same), least=0.97)
 
 
 def test_a_book_without_a_model(data, tmp_path, figure):
-    books = [{"doc": own, "sentences": corpora.lines(data, f"nt.{own}")} for own in ("en", "de")]
+    books = [
+        {"doc": language, "sentences": corpora.read_lines(data, f"nt.{language}")}
+        for language in ("en", "de")
+    ]
     options = "-o", "run", "--preset", "bitext", "--similarity", "lexical"
     path = corpora.write(tmp_path / "books.jsonl", books)
-    (taken,) = processes.best(3, lambda: processes.paraext("align", path, *options))
-    size = sum(len(own["sentences"]) for own in books)
-    figure("a book with no model, sentences a second", size / taken.seconds, least=5000)
+    (usage,) = processes.best(3, lambda: processes.paraext("align", path, *options))
+    size = sum(len(book["sentences"]) for book in books)
+    figure("a book with no model, sentences a second", size / usage.seconds, least=5000)
 
 
 def test_beside_vecalign(data, tmp_path, figure, note):
     """With the small encoder, since Vecalign takes a quarter of an hour with the default."""
-    path, golds = data / "sentences/textberg.jsonl", gold_pairs(data, "textberg")
+    path = data / "sentences/textberg.jsonl"
+    golds = gold_pairs(data, "textberg")
     options = "-o", tmp_path / "run", "--preset", "bitext", "--encoder", SMALL
     ours = processes.paraext("align", path, *options)
     theirs = processes.python("-m", "bench.vecalign", path, SMALL, tmp_path / "theirs.jsonl")
     f1 = [
-        strict(golds, [{tuple(tuple(r[s]["sentences"]) for s in "ab") for r in records(own)}])
-        for own in (tmp_path / "run/segments.jsonl", tmp_path / "theirs.jsonl")
+        strict_f1(golds, [{tuple(tuple(r[s]["sentences"]) for s in "ab") for r in records(output)}])
+        for output in (tmp_path / "run/segments.jsonl", tmp_path / "theirs.jsonl")
     ]
     note(f"textberg with {SMALL}: {ours}, F1 {f1[0]:.3f}; sentweave: {theirs}, F1 {f1[1]:.3f}")
     figure("segments, times sentweave", theirs.seconds / ours.seconds, least=3)
@@ -98,7 +107,9 @@ def test_beside_vecalign(data, tmp_path, figure, note):
 
 def test_diff_on_seeded_edits(data, figure):
     stories = [group.documents[0].sentences for group in stories_of(data, fitted=False)]
-    long = [[text for own in stories[k : k + 5] for text in own] for k in range(0, len(stories), 5)]
+    long = [
+        [text for story in stories[k : k + 5] for text in story] for k in range(0, len(stories), 5)
+    ]
     counts = [
         rightly_named(old, *edited(random.Random(k), old, long[k - 1][:]))
         for k, old in enumerate(long)

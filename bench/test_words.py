@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sacrebleu.metrics import BLEU
 
-from bench.data import pharaoh, records, word_scores
+from bench.data import parse_pharaoh, records, word_scores
 from paraext.matching.bleu import Bleu
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
@@ -34,8 +34,12 @@ def test_bleu(race, data, runner):
             scores += [peer.corpus_score([other], None).score for other in texts[:index]]
         return scores
 
-    function, *limits = (ours,) if runner == "paraext" else (theirs, 100, 1)
-    assert len(race("BLEU, all pairs of 700 sentences", runner, function, *limits)) == 244_650
+    job = "BLEU, all pairs of 700 sentences"
+    if runner == "paraext":
+        scores = race(job, runner, ours)
+    else:
+        scores = race(job, runner, theirs, target=100, rounds=1)
+    assert len(scores) == 244_650
 
 
 ERRORS = {}
@@ -53,7 +57,7 @@ def test_word_alignment(race, note, data, tmp_path, runner):
     def ours():
         pairs = [(tokenise(a), tokenise(b)) for a, b in zip(english, french, strict=True)]
         links = train(pairs).link([(pair["a"], pair["b"]) for pair in gold] + pairs)
-        return [own.pairs.tolist() for own in links[: len(gold)]]
+        return [of_pair.pairs.tolist() for of_pair in links[: len(gold)]]
 
     def theirs():
         from eflomal import Aligner
@@ -62,7 +66,9 @@ def test_word_alignment(race, note, data, tmp_path, runner):
         a, b = ([" ".join(pair[side]) for pair in gold] for side in "ab")
         files = tmp_path / "forward", tmp_path / "backward"
         Aligner(n_samplers=1).align(a + english, b + french, *map(str, files))
-        forward, backward = (pharaoh(file.read_text().split("\n")[: len(gold)]) for file in files)
+        forward, backward = (
+            parse_pharaoh(file.read_text().split("\n")[: len(gold)]) for file in files
+        )
         return [set(x) & set(y) for x, y in zip(forward, backward, strict=True)]
 
     function, target = (ours, None) if runner == "paraext" else (theirs, 3)

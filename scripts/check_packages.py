@@ -27,12 +27,14 @@ OTHERS = "test_stanza or of_transformers"
 
 @cache
 def built(scratch: Path) -> Path:
+    """Build the wheel and the sdist, and return their folder."""
     subprocess.check_call([sys.executable, "-m", "pip", "install", "-q", "build"])
     subprocess.check_call([sys.executable, "-m", "build", "-q", "-o", scratch / "dist", ROOT])
     return scratch / "dist"
 
 
 def requirements(way: str, scratch: Path) -> list[str | Path]:
+    """List what pip is given for one way of installing."""
     if way == "git":
         return [f"git+{ROOT.as_uri()}"]
     package = next(built(scratch).glob("*.tar.gz" if way == "sdist" else "*.whl"))
@@ -51,7 +53,9 @@ def code_in(page: str, language: str) -> str:
 
 
 def check(way: str, scratch: Path) -> None:
-    venv.create(folder := scratch / way, with_pip=True)
+    """Install paraext in one way, and run the pages' commands with it."""
+    folder = scratch / way
+    venv.create(folder, with_pip=True)
     for name in "docs", "examples", "tests":
         shutil.copytree(ROOT / name, folder / name)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 
 def from_spacy(model: str) -> bool:
+    """Install a model with spaCy's own command, and tell whether that worked."""
     command = [sys.executable, "-m", "spacy", "download", model]
     try:
         return subprocess.run(command, capture_output=True, timeout=300).returncode == 0
@@ -21,6 +22,7 @@ def from_spacy(model: str) -> bool:
 
 
 def from_conda_forge(model: str) -> bool:
+    """Copy a model out of its conda-forge package, and tell whether that worked."""
     program = shutil.which("micromamba") or shutil.which("conda")
     if not program:
         return False
@@ -30,10 +32,12 @@ def from_conda_forge(model: str) -> bool:
         subprocess.run([program, "create", *flags, "-p", prefix, f"spacy-model-{model}"])
         # The package folder and its metadata, wherever this installer has put them.
         metadata = next(prefix.rglob(f"{model}-*.dist-info"), None)
-        for folder in (metadata, metadata.with_name(model)) if metadata else ():
+        if metadata is None:
+            return False
+        for folder in metadata, metadata.with_name(model):
             target = Path(sysconfig.get_path("purelib"), folder.name)
             shutil.copytree(folder, target, dirs_exist_ok=True)
-        return metadata is not None
+        return True
 
 
 if __name__ == "__main__":

@@ -34,15 +34,15 @@ def edited(rng, sentences, spare, share=0.25):
             truth.append((kind, new[-2] if kind == "inserted" else index))
         index += 1 + (kind == "merged")
     for place, text in moving:
-        kept = [k for k, own in enumerate(new) if abs(k - place) > 5 and own in sentences]
+        kept = [k for k, sentence in enumerate(new) if abs(k - place) > 5 and sentence in sentences]
         new.insert(rng.choice(kept), text)
     return new, truth
 
 
 def rightly_named(old, new, truth):
     found = {
-        (own.kind, own.old[0] if own.old else own.new_text)
-        for own in paraext.diff(old, new)
-        if own.kind != "kept"
+        (change.kind, change.old[0] if change.old else change.new_text)
+        for change in paraext.diff(old, new)
+        if change.kind != "kept"
     }
     return len(found & set(truth)), max(len(truth), len(found))

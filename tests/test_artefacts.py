@@ -59,13 +59,15 @@ def test_spans_are_in_the_text_as_printed():
 @pytest.mark.parametrize("similarity", ["static", "lexical", "hybrid"])
 def test_artefacts_change_no_link_and_no_fragment(similarity):
     clean, printed = (
-        paraext.extract([own, RETOLD], similarity=similarity) for own in (CLEAN, PRINTED)
+        paraext.extract([sentences, RETOLD], similarity=similarity)
+        for sentences in (CLEAN, PRINTED)
     )
     assert [link.score for link in printed.links] == [link.score for link in clean.links]
     assert [link.a.text for link in printed.links] == PRINTED
-    assert [own.b for own in printed.fragments] == [own.b for own in clean.fragments] != []
-    for own in printed.fragments:
-        assert PRINTED[own.a.sentence][own.a.start : own.a.end] == own.a.text
+    expected = [fragment.b for fragment in clean.fragments]
+    assert [fragment.b for fragment in printed.fragments] == expected != []
+    for fragment in printed.fragments:
+        assert PRINTED[fragment.a.sentence][fragment.a.start : fragment.a.end] == fragment.a.text
 
 
 def test_artefacts_give_no_fragment():
@@ -89,7 +91,8 @@ def test_stems_and_stop_words_follow_the_language():
 
     def links(language):
         records = [
-            {"doc": k, "sentences": own, "language": language} for k, own in enumerate([a, b])
+            {"doc": k, "sentences": sentences, "language": language}
+            for k, sentences in enumerate([a, b])
         ]
         return paraext.align(records, similarity="lexical").links
 

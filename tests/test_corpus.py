@@ -28,9 +28,9 @@ def test_a_folder_of_files_is_a_group_and_a_folder_of_folders_a_corpus(tmp_path)
     for name in "one/a.txt", "one/B.TXT", "one/.hidden.txt", "one/photo.png", "two/a.txt":
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(b"\xef\xbb\xbfHello.\r\n")
-    one = ("one", {"B": ["Hello."], "a": ["Hello."]})
-    assert outline(tmp_path / "one") == [one]
-    assert outline(tmp_path) == [one, ("two", {"a": ["Hello."]})]
+    first = ("one", {"B": ["Hello."], "a": ["Hello."]})
+    assert outline(tmp_path / "one") == [first]
+    assert outline(tmp_path) == [first, ("two", {"a": ["Hello."]})]
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,11 @@ NEW = "The ship turned north. A new first line. " + (
 
 
 def changed(old, new):
-    return [(own.kind, own.old, own.new) for own in paraext.diff(old, new) if own.kind != "kept"]
+    return [
+        (change.kind, change.old, change.new)
+        for change in paraext.diff(old, new)
+        if change.kind != "kept"
+    ]
 
 
 @pytest.fixture
@@ -42,8 +46,8 @@ def test_each_kind_and_each_sentence_once():
         ("deleted", [11], []),
     ]
     changes = paraext.diff(OLD, NEW)
-    assert sorted(k for own in changes for k in own.old) == list(range(12))
-    assert [k for own in changes for k in own.new] == list(range(12))
+    assert sorted(k for change in changes for k in change.old) == list(range(12))
+    assert [k for change in changes for k in change.new] == list(range(12))
 
 
 def test_seeded_edits_get_their_kinds():
@@ -70,7 +74,7 @@ def test_a_moved_sentence_may_be_edited_and_a_replaced_one_is_not():
     assert changed(OLD, OLD.replace(last, "") + last.replace("300", "400")) == [
         ("moved", [1], [11])
     ]
-    assert [own[0] for own in changed(OLD, OLD.replace(last, "Gulls cried. "))] == [
+    assert [change[0] for change in changed(OLD, OLD.replace(last, "Gulls cried. "))] == [
         "deleted",
         "inserted",
     ]

@@ -48,5 +48,5 @@ def test_an_encoder_from_a_folder(encoder, tmp_path):
     with pytest.raises(ModelError, match=r"tokenizer\.json"):
         load_encoder(str(tmp_path))
     encoder_folder(tmp_path)
-    own, default = (encoded(model, "Hi.")[0] for model in (load_encoder(str(tmp_path)), encoder))
-    assert np.array_equal(own.vector, default.vector)
+    local, default = (encoded(model, "Hi.")[0] for model in (load_encoder(str(tmp_path)), encoder))
+    assert np.array_equal(local.vector, default.vector)

@@ -15,9 +15,13 @@ TEXTS = {
 
 @pytest.fixture
 def folder(cli, jsonl, tmp_path):
-    records = [{"group": "01", "doc": doc, "sentences": own} for doc, own in TEXTS.items()]
+    records = [
+        {"group": "01", "doc": doc, "sentences": sentences} for doc, sentences in TEXTS.items()
+    ]
     turned = zip("ba", TEXTS.values(), strict=True)
-    records += [{"group": "2", "doc": k, "sentences": [own[0].upper()]} for k, own in turned]
+    records += [
+        {"group": "2", "doc": k, "sentences": [sentences[0].upper()]} for k, sentences in turned
+    ]
     cli("align", jsonl(*records), "-o", tmp_path / "run", "--min-score", 0.2)
     return tmp_path / "run"
 
@@ -35,7 +39,7 @@ def test_parquet_and_xlsx_keep_text_as_text(cli, folder, tmp_path):
     for name in "out.parquet", "out.XLSX":
         cli("export", folder, "-o", tmp_path / name)
     frame = pandas.read_parquet(tmp_path / "out.parquet")
-    assert frame.text_a.tolist() == [own["a"]["text"] for own in links(cli, folder)]
+    assert frame.text_a.tolist() == [link["a"]["text"] for link in links(cli, folder)]
     assert (frame.group[0], frame.sentence_a.dtype, frame.score.dtype) == ("01", int, float)
     header, first, _, third, *_ = openpyxl.load_workbook(tmp_path / "out.XLSX").active.rows
     assert [cell.value for cell in header] == list(frame)
@@ -62,8 +66,8 @@ def test_excel_gets_its_mark(cli, folder, tmp_path):
 def test_duplicates_and_near_copies(cli, folder):
     every = links(cli, folder)
     assert len(every) == 4
-    best = max(every[0], every[3], key=lambda own: own["score"])
-    assert links(cli, folder, "--unique") == [own for own in every if own in (best, *every[1:3])]
+    best = max(every[0], every[3], key=lambda link: link["score"])
+    assert links(cli, folder, "--unique") == [link for link in every if link in (best, *every[1:3])]
     assert links(cli, folder, "--min-wording", 0.1) == [every[0], every[3]]
 
 

@@ -58,7 +58,7 @@ def test_tmx_loads_in_translate_toolkit(cli, hostile, example_run):
 
     for run in example_run, hostile:
         out = cli("export", run, "--format", "tmx").out
-        links = [(own["a"]["text"], own["b"]["text"]) for own in records(run / "links.jsonl")]
+        links = [(link["a"]["text"], link["b"]["text"]) for link in records(run / "links.jsonl")]
         assert [(u.source, u.target) for u in tmxfile.parsestring(out.encode()).units] == links
     assert {node.tag for node in ElementTree.fromstring(out).iter()} == {
         "tmx",
@@ -91,7 +91,7 @@ def test_pharaoh_links_index_their_token_files(cli, example_run, hostile, tmp_pa
 
 def test_pharaoh_uses_given_tokens_and_the_trained_model(cli, jsonl, tmp_path):
     tokens = [["The", "well-known", "king", "died"], ["The", "well-known", "king", "fell"]]
-    corpus = jsonl(*({"doc": k, "sentences": [own]} for k, own in enumerate(tokens)))
+    corpus = jsonl(*({"doc": k, "sentences": [words]} for k, words in enumerate(tokens)))
     options = "--similarity", "lexical", "--aligner", "hmm", "--fragments", "ngram"
     cli("extract", corpus, "-o", tmp_path / "run", *options)
     assert cli("export", tmp_path / "run", "--format", "pharaoh").out.startswith("0-0 1-1 2-2")
@@ -104,9 +104,9 @@ def test_the_phrase_list_counts_each_pair_once(cli, example_run, tmp_path):
         rows = csv.DictReader(io.StringIO(printed), delimiter="\t")
         return {(row["phrase"], row["paraphrase"]): int(row["count"]) for row in rows}
 
-    def turned(own):
-        a, b = (replace(side, text=side.text.replace("the ", "The ")) for side in (own.a, own.b))
-        return replace(own, a=b, b=a)
+    def turned(link):
+        a, b = (replace(side, text=side.text.replace("the ", "The ")) for side in (link.a, link.b))
+        return replace(link, a=b, b=a)
 
     once, run = counts(example_run), paraext.load_run(example_run)
     assert sum(once.values()) == run.manifest["counts"]["fragments"]

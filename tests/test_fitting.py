@@ -38,10 +38,12 @@ class Case(NamedTuple):
         return records
 
     def places(self):
-        return {k: own for k, own in enumerate(self.found) if not isinstance(own, Misfit)}
+        return {
+            k: outcome for k, outcome in enumerate(self.found) if not isinstance(outcome, Misfit)
+        }
 
     def misfits(self):
-        return [own for own in self.found if isinstance(own, Misfit)]
+        return [outcome for outcome in self.found if isinstance(outcome, Misfit)]
 
 
 class Misfit(NamedTuple):
@@ -125,24 +127,24 @@ def places_in(records):
         first = side["sentences"][0] if "sentences" in side else side["sentence"]
         return first, *(side[key] for key in ("start", "end") if key in side)
 
-    return {place(own["b"])[0]: place(own["a"]) for own in records}
+    return {place(record["b"])[0]: place(record["a"]) for record in records}
 
 
-def fitted(sentences, given):
+def locate(sentences, given):
     corrections = Corrections(given)
     corrections.locate("g", [Document("a", sentences), Document("b", PARTNERS)])
     return corrections
 
 
 def of_records(case, records):
-    return fitted(case.sentences, (stated("here", own) for own in records))
+    return locate(case.sentences, (stated("here", record) for record in records))
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_a_side_is_found_or_reported(case, caplog):
     first = of_records(case, case.records())
-    marks = first.verdicts.get("g", {})
-    assert {key.b.start: (key.a.start, *key.a.span) for key in marks} == case.places()
+    verdicts = first.verdicts.get("g", {})
+    assert {key.b.start: (key.a.start, *key.a.span) for key in verdicts} == case.places()
     for message, misfit in zip(caplog.messages, case.misfits(), strict=True):
         assert misfit.warning in message
     assert of_records(case, first.records).verdicts == first.verdicts
@@ -163,14 +165,14 @@ def test_a_misfit_is_stale_until_its_text_has_one_place():
 
 
 def written(path, *records):
-    path.write_text("".join(json.dumps(own) + "\n" for own in records))
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return path
 
 
 def test_each_file_has_its_own_shifts(tmp_path):
     case = CASES["repeated, with a neighbour"]
-    paths = [written(tmp_path / f"{k}.jsonl", own) for k, own in enumerate(case.records())]
-    assert places_in(fitted(case.sentences, read_corrections(paths)).records) == {0: (3,), 1: (5,)}
+    paths = [written(tmp_path / f"{k}.jsonl", record) for k, record in enumerate(case.records())]
+    assert places_in(locate(case.sentences, read_corrections(paths)).records) == {0: (3,), 1: (5,)}
 
 
 def test_an_empty_verdict_is_passed_over_and_a_missing_one_is_not(tmp_path):
@@ -178,7 +180,7 @@ def test_an_empty_verdict_is_passed_over_and_a_missing_one_is_not(tmp_path):
     path = written(
         tmp_path / "c.jsonl", *(record | {"verdict": v} for v in (None, "", " ", "accept"))
     )
-    assert [own.accepted for own in read_corrections([path])] == [True]
+    assert [correction.accepted for correction in read_corrections([path])] == [True]
     del record["verdict"]
     with pytest.raises(InputError, match='needs the "verdict"'):
         list(read_corrections([written(path, record)]))

@@ -95,8 +95,8 @@ def test_damaged_input_is_read_or_refused_but_never_a_crash(tmp_path, seed):
         assert all(
             text.strip()
             for _, found in outline(tmp_path / name)
-            for own in found.values()
-            for text in own
+            for sentences in found.values()
+            for text in sentences
         )
     except InputError as error:
         assert name in str(error)

@@ -66,7 +66,9 @@ def test_groups_go_into_the_pipeline():
 @pytest.mark.parametrize("size", [0, 1, 2, 3])
 def test_small_piles(size):
     for chosen in combinations(PILE, size):
-        expected = [own for group in GROUPS if (own := [name for name in group if name in chosen])]
+        expected = [
+            members for group in GROUPS if (members := [name for name in group if name in chosen])
+        ]
         assert sorted(names(paraext.group({name: PILE[name] for name in chosen}))) == expected
 
 
@@ -94,10 +96,10 @@ def test_near_copies_are_pointed_out(cli, jsonl):
     pile = PILE | {"reprint": PILE["ferry-1"].upper().replace(".", "!") + " The end."}
     printed = cli("group", jsonl(*as_records(pile)))
     records = printed_records(printed)
-    marked = [(r["group"], r["doc"], r["copy_of"]) for r in records if "copy_of" in r]
-    assert marked == [("ferry-1", "reprint", "ferry-1")]
+    copies = [(r["group"], r["doc"], r["copy_of"]) for r in records if "copy_of" in r]
+    assert copies == [("ferry-1", "reprint", "ferry-1")]
     assert "6 documents: 5 in 2 groups of up to 3, and 1 alone; 1 near-copy" in printed.err
-    assert [own.copy_of for own in paraext.group(pile)] == [{}, {}, {"reprint": "ferry-1"}]
+    assert [group.copy_of for group in paraext.group(pile)] == [{}, {}, {"reprint": "ferry-1"}]
 
 
 def test_the_output_is_a_corpus(cli, jsonl, tmp_path):
@@ -130,30 +132,32 @@ def invented(stories, tellings):
 
 def test_neither_order_nor_workers_change_the_output(cli, jsonl):
     pile = invented(70, 3)
-    records = [{"doc": name, "sentences": own} for name, own in pile.items()]
-    one = cli("group", jsonl(*records), "--workers", 1)
-    assert "210 in 70 groups of up to 3" in one.err
-    assert cli("group", jsonl(*records[::-1]), "--workers", 2).out == one.out
+    records = [{"doc": name, "sentences": sentences} for name, sentences in pile.items()]
+    serial = cli("group", jsonl(*records), "--workers", 1)
+    assert "210 in 70 groups of up to 3" in serial.err
+    assert cli("group", jsonl(*records[::-1]), "--workers", 2).out == serial.out
     with ThreadPoolExecutor(2) as pool:
         found = paraext.group(pile, executor=pool)
-    assert [own.name for own in found] == [record["group"] for record in printed_records(one)[::3]]
+    assert [group.name for group in found] == [
+        record["group"] for record in printed_records(serial)[::3]
+    ]
 
 
 @pytest.fixture
 def alignments(monkeypatch):
-    calls, kinship = [], sorting.kinship
-    monkeypatch.setattr(sorting, "kinship", lambda *pair: calls.append(1) or kinship(*pair))
+    calls, compare = [], sorting.kinship
+    monkeypatch.setattr(sorting, "kinship", lambda *pair: calls.append(1) or compare(*pair))
     return calls
 
 
 def test_a_popular_story_takes_few_alignments(alignments):
-    assert [len(own.documents) for own in paraext.group(invented(1, 150))] == [150]
+    assert [len(group.documents) for group in paraext.group(invented(1, 150))] == [150]
     assert len(alignments) < 4 * 150
 
 
 def test_many_copies_make_groups_within_the_limits(alignments, caplog):
     found = paraext.group([PILE["ferry-1"]] * 1200 + [PILE["ferry-2"]])
-    assert [len(own.documents) for own in found] == [601, 600]
+    assert [len(group.documents) for group in found] == [601, 600]
     assert names(found)[0][:2] == ["0", "1200"] and len(alignments) == 1
     assert "they make 2 groups" in caplog.text
 
@@ -161,14 +165,16 @@ def test_many_copies_make_groups_within_the_limits(alignments, caplog):
 def test_long_documents_make_smaller_groups(monkeypatch):
     monkeypatch.setattr(limits, "PAIRINGS", 100)
     found = paraext.group([PILE["chess"]] * 12)
-    assert [len(own.documents) for own in found] == [4, 4, 4]
+    assert [len(group.documents) for group in found] == [4, 4, 4]
 
 
-def joined(count, verdicts):
-    """`verdicts` are those of the neighbours, the nearest first. Other pairs are strangers."""
-    near = Neighbours(np.array(list(verdicts)), np.linspace(0.5, 0.4, len(verdicts)))
+def joined(count, similarities):
+    """`similarities` are those of the neighbours, the nearest first. Other pairs are strangers."""
+    near = Neighbours(np.array(list(similarities)), np.linspace(0.5, 0.4, len(similarities)))
     stranger = PairSimilarity(0, 0)
-    return sorted(clusters(count, near, lambda edges: [verdicts.get(e, stranger) for e in edges]))
+    return sorted(
+        clusters(count, near, lambda edges: [similarities.get(e, stranger) for e in edges])
+    )
 
 
 def test_a_stray_edge_does_not_chain_two_stories():

@@ -16,7 +16,7 @@ from tests.test_posterior import TALES
 def test_the_band_between_unrelated_documents_grows_with_their_length():
     def cells(length):
         def compare(rows, columns):
-            return np.zeros([len(range(2 * length)[own]) for own in (rows, columns)], np.float32)
+            return np.zeros([len(range(2 * length)[span]) for span in (rows, columns)], np.float32)
 
         found = windows(compare, slice(0, length), slice(length, 2 * length))
         return sum((w.rows.stop - w.rows.start) * (w.columns.stop - w.columns.start) for w in found)
@@ -47,7 +47,7 @@ def test_windows_change_no_boundary(monkeypatch, unit):
 
 def test_a_pair_of_very_long_sentences_takes_little_memory():
     first, second = (
-        " ".join(text for own in TALES.values() for text in own[k].sentences) for k in (0, 1)
+        " ".join(text for tale in TALES.values() for text in tale[k].sentences) for k in (0, 1)
     )
     assert min(len(first.split()), len(second.split())) > 250
     paraext.extract([["We ran."], ["We raced."]], preset="fast")

@@ -45,16 +45,16 @@ def fragments(cli, jsonl):
 
 def test_the_four_relations_and_their_order_of_meaning():
     found = paraext.relate([SAME, MORE, MORE[::-1], NOT, APART])
-    assert [own.relation for own in found] == [
+    assert [answer.relation for answer in found] == [
         "equivalent",
         "narrower",
         "broader",
         "other",
         "other",
     ]
-    assert [own.id for own in found] == [0, 1, 2, 3, 4]
-    assert min(own.meaning for own in found[:3]) > 0.8
-    assert max(own.meaning for own in found[3:]) < 0.5
+    assert [answer.id for answer in found] == [0, 1, 2, 3, 4]
+    assert min(answer.meaning for answer in found[:3]) > 0.8
+    assert max(answer.meaning for answer in found[3:]) < 0.5
     assert found[1].meaning == pytest.approx(found[2].meaning, abs=0.05)
 
 
@@ -81,7 +81,7 @@ def test_relate_gives_a_record_for_each_span_with_the_pairs_own_id(cli, jsonl):
     spans = [{"a": [0, 4], "b": [0, 2]}, {"a": [5, 7], "b": [3, 5]}, {"a": [3, 4], "b": [4, 5]}]
     pairs = {"id": 7, "a": a, "b": b, "spans": spans}, {"a": a, "b": b, "spans": []}
     found = printed(cli("relate", jsonl(*pairs, {"id": "x", "a": "Yes.", "b": "yes"})))
-    assert [(own["id"], own["relation"]) for own in found] == [
+    assert [(record["id"], record["relation"]) for record in found] == [
         (7, "narrower"),
         (7, "equivalent"),
         (7, "other"),
@@ -123,28 +123,30 @@ def test_empty_and_overlong_sides_are_not_guessed_at():
     ],
 )
 def test_one_word_can_break_a_pair(fragments, a, b, words, kept):
-    found = fragments(*(f"After lunch the teacher {own} and went home." for own in (a, b)))
+    found = fragments(*(f"After lunch the teacher {phrase} and went home." for phrase in (a, b)))
     x, y = words.split()
-    assert kept == any(x in own["a"]["text"] and y in own["b"]["text"] for own in found)
+    assert kept == any(
+        x in fragment["a"]["text"] and y in fragment["b"]["text"] for fragment in found
+    )
 
 
 def test_other_fragments_come_only_with_a_lower_cut_off(cli, example_run):
-    assert {own["relation"] for own in records(example_run / "fragments.jsonl")} == {
+    assert {fragment["relation"] for fragment in records(example_run / "fragments.jsonl")} == {
         "equivalent",
         "narrower",
         "broader",
     }
     usual = printed(cli("fragments", example_run))
     more = printed(cli("fragments", example_run, "--min-fragment-score", 0))
-    assert [own for own in more if own["score"] >= 0.5] == usual
-    assert "other" in {own["relation"] for own in more}
+    assert [fragment for fragment in more if fragment["score"] >= 0.5] == usual
+    assert "other" in {fragment["relation"] for fragment in more}
 
 
 def test_phrases_of_unlike_kinds_meet(fragments):
     found = fragments("After the king's death, taxes rose.", "Taxes rose once the king had died.")
-    assert [(own["a"]["text"], own["b"]["text"], own["label"]) for own in found] == [
-        ("After the king's death", "once the king had died", "X")
-    ]
+    assert [
+        (fragment["a"]["text"], fragment["b"]["text"], fragment["label"]) for fragment in found
+    ] == [("After the king's death", "once the king had died", "X")]
 
 
 def test_a_long_sentence_meets_the_two_that_retell_it():
@@ -152,15 +154,15 @@ def test_a_long_sentence_meets_the_two_that_retell_it():
     parts = ["The sailors mended the ripped sail.", "The captain examined his old charts."]
     before, after = "A storm struck the ship at night.", "At dawn they reached the harbour."
     found = paraext.extract({"a": [before, joined, after], "b": [before, *parts, after]}).fragments
-    assert {own.b.sentence for own in found} == {1, 2}
-    assert all(("sail" in own.a.text) == (own.b.sentence == 1) for own in found)
+    assert {fragment.b.sentence for fragment in found} == {1, 2}
+    assert all(("sail" in fragment.a.text) == (fragment.b.sentence == 1) for fragment in found)
 
 
 def test_spelling_variants_are_links_without_wording_or_fragments():
     british = ["The labourers travelled to the centre of town.", "They recognised its grey tower."]
     american = ["The laborers traveled to the center of town!", "They recognized its gray tower."]
     result = paraext.extract([british, american])
-    assert [(own.wording, own.relation) for own in result.links] == [(0, "equivalent")] * 2
+    assert [(link.wording, link.relation) for link in result.links] == [(0, "equivalent")] * 2
     assert not result.fragments
 
 
@@ -187,7 +189,9 @@ def test_signs_and_spaces_that_matter_are_wording(a, b):
 )
 def test_a_detail_undoes_an_equivalence_however_much_else_agrees(a, b):
     first = f"After the king's death, {a}."
-    other, same = paraext.relate([(first, f"Once the monarch had died, {own}.") for own in (b, a)])
+    other, same = paraext.relate(
+        [(first, f"Once the monarch had died, {clause}.") for clause in (b, a)]
+    )
     assert (other.relation, same.relation) == ("other", "equivalent")
 
 
@@ -196,32 +200,32 @@ def test_parties_and_directions_cannot_change_places():
         ("The dog bit the man.", "The man bit the dog."),
         ("He flew to Rome.", "He flew from Rome."),
     )
-    assert [own.relation for own in paraext.relate(pairs)] == ["other", "other"]
+    assert [answer.relation for answer in paraext.relate(pairs)] == ["other", "other"]
     assert paraext.relate([("Tom and Ann left.", "Ann and Tom left.")])[0].relation == "equivalent"
 
 
 def test_a_sure_link_to_a_negation_has_little_meaning():
     first, last = "The farmer went to the fair.", "He drove home at dusk."
-    links = paraext.align([[first, own, last] for own in NOT], relations=True).links
+    links = paraext.align([[first, sentence, last] for sentence in NOT], relations=True).links
     assert links[1].score > 0.8 and links[1].meaning < 0.5 < links[0].meaning
 
 
 def test_wording_grows_with_what_is_changed():
     text = ["the", "dog", "chased", "the", "cat"]
     others = ["the dog chased the cat !", "the dog pursued the cat", "a hound pursued a kitten"]
-    assert [wording(text, own.split()) for own in others] == pytest.approx([0, 1 / 3, 1])
+    assert [wording(text, other.split()) for other in others] == pytest.approx([0, 1 / 3, 1])
     assert 0 < wording(text, text[::-1]) < 1
     assert all(wording([a], [b]) == 1 for a, b in [("four", "for"), ("filled", "filed")])
 
 
 def test_relations_follow_the_order_of_names_and_come_back_from_a_run(cli, jsonl, tmp_path):
     result = paraext.align(STORY, relations=True)
-    assert [own.relation for own in result.links] == ["narrower", "equivalent", "narrower"]
+    assert [link.relation for link in result.links] == ["narrower", "equivalent", "narrower"]
     turned = paraext.align({"z": STORY["long"], "short": STORY["short"]}, relations=True)
-    assert [own.relation for own in turned.links] == ["broader", "equivalent", "broader"]
-    bare = [replace(own, meaning=None, relation=None, wording=None) for own in result.links]
+    assert [link.relation for link in turned.links] == ["broader", "equivalent", "broader"]
+    bare = [replace(link, meaning=None, relation=None, wording=None) for link in result.links]
     assert bare == paraext.align(STORY).links
-    corpus = jsonl(*({"doc": name, "sentences": own} for name, own in STORY.items()))
+    corpus = jsonl(*({"doc": name, "sentences": sentences} for name, sentences in STORY.items()))
     cli("align", corpus, "-o", tmp_path / "run", "--relations")
     assert paraext.load_run(tmp_path / "run")["default"] == result
     assert list(result.to_pandas()["relation"]) == ["narrower", "equivalent", "narrower"]
@@ -233,7 +237,7 @@ def test_exports_select_by_verdict_and_show_it(cli, example_run, tmp_path):
     links = records(example_run / "links.jsonl")
     chosen = [o for o in links if o["relation"] in options and o["wording"] >= 0.5]
     rows = csv.DictReader(io.StringIO(out))
-    assert [float(row["meaning"]) for row in rows] == [own["meaning"] for own in chosen] != []
+    assert [float(row["meaning"]) for row in rows] == [record["meaning"] for record in chosen] != []
     cli("align", EXAMPLES, "-o", tmp_path, "--similarity", "lexical")
     refused = cli("export", tmp_path, "--format", "csv", "--min-meaning", 0.5, status=2)
     assert "--relations" in refused.err and not refused.out
@@ -265,11 +269,17 @@ def test_a_groups_aliases_are_learnt_and_compare_as_one_name(monkeypatch):
     assert learnt == [{"otto": "brandt", "doctor": "brandt"}]
     # A pair that only renames is no paraphrase, and one that also rewords is not vetoed.
     assert all(
-        {"examines", "orders"} & {*own.a.text.split(), *own.b.text.split()}
-        for own in result.fragments
+        {"examines", "orders"} & {*fragment.a.text.split(), *fragment.b.text.split()}
+        for fragment in result.fragments
     )
-    assert {("1", "3"), ("1", "2")} <= {(own.a.doc, own.b.doc) for own in result.fragments}
-    assert all(side.resolved == side.text for own in result.fragments for side in (own.a, own.b))
+    assert {("1", "3"), ("1", "2")} <= {
+        (fragment.a.doc, fragment.b.doc) for fragment in result.fragments
+    }
+    assert all(
+        side.resolved == side.text
+        for fragment in result.fragments
+        for side in (fragment.a, fragment.b)
+    )
 
 
 def test_two_people_in_one_sentence_are_no_aliases(monkeypatch):
@@ -293,6 +303,6 @@ def test_a_pivot_table_is_judged_on_request(cli, example_run, tmp_path):
         for more in ([], ["--relations"])
         for command in [("pivot", "export", tmp_path / "t.db", *more)]
     )
-    assert [own[0] for own in plain] == [own[0] for own in judged]
-    forth = [own[0].split(" ||| ") for own in judged if own[2] == "ForwardEntailment"]
+    assert [fields[0] for fields in plain] == [fields[0] for fields in judged]
+    forth = [fields[0].split(" ||| ") for fields in judged if fields[2] == "ForwardEntailment"]
     assert sum(len(a) - len(b) for _, a, b, *_ in forth) > 0

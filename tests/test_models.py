@@ -52,10 +52,10 @@ def batch(*texts):
 
 
 def word_pieces():
-    own = Tokenizer(models.WordPiece({p: k for k, p in enumerate(PIECES)}, unk_token="[UNK]"))
-    own.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    own.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
-    return own
+    tokenizer = Tokenizer(models.WordPiece({p: k for k, p in enumerate(PIECES)}, unk_token="[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    return tokenizer
 
 
 @pytest.fixture
@@ -103,8 +103,8 @@ def test_the_revision_covers_every_file(folder, name):
 
 def test_the_tokeniser_sees_whole_sentences(folder):
     """In a script without spaces, a word of ours is a letter, and a piece may hold several."""
-    own = Tokenizer(models.Unigram([("<unk>", 0), ("a", -9), ("แมว", -1), ("นอน", -1)], 0))
-    own.save(str(folder / "tokenizer.json"))
+    tokenizer = Tokenizer(models.Unigram([("<unk>", 0), ("a", -9), ("แมว", -1), ("นอน", -1)], 0))
+    tokenizer.save(str(folder / "tokenizer.json"))
     found, (words,) = load_encoder(str(folder)).encode(batch("แมวนอน"), words=True)
     units = STATES / np.linalg.norm(STATES, axis=1, keepdims=True)
     np.testing.assert_allclose(words, units[[2, 2, 2, 3, 3, 3]], atol=1e-6)
@@ -140,8 +140,8 @@ def test_static_is_the_default_unless_vectors_are_ones_own():
     assert Settings(encoder=hub.DEFAULT_ENCODER).similarity == "hybrid"
     documents, vectors = [PLAIN, RETOLD], [np.eye(7)] * 2
     default, hybrid, static = (
-        paraext.align(documents, vectors=vectors, similarity=own)
-        for own in (None, "hybrid", "static")
+        paraext.align(documents, vectors=vectors, similarity=similarity)
+        for similarity in (None, "hybrid", "static")
     )
     assert default == hybrid != static
 
@@ -188,10 +188,10 @@ def torch_folder(tmp_path_factory):
     config = transformers.BertConfig(vocab_size=12, hidden_size=8, initializer_range=1.0, **sizes)
     transformers.set_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
-    marks = {f"{name}_token": f"[{name.upper()}]" for name in ("unk", "cls", "sep", "pad")}
-    transformers.PreTrainedTokenizerFast(tokenizer_object=word_pieces(), **marks).save_pretrained(
-        folder
-    )
+    special_tokens = {f"{name}_token": f"[{name.upper()}]" for name in ("unk", "cls", "sep", "pad")}
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_object=word_pieces(), **special_tokens
+    ).save_pretrained(folder)
     prompt = {"prompts": {"own": "a war "}, "default_prompt_name": "own"}
     SentenceTransformer(str(folder), device="cpu", **prompt).save(
         str(folder), create_model_card=False
@@ -218,7 +218,7 @@ def test_a_torch_model_has_its_own_pooling_and_prompt(torch_folder):
         np.testing.assert_allclose(found, expected, atol=1e-5)
     assert not np.allclose(expected, model.encode(texts, prompt="", normalize_embeddings=True))
     states = model.encode(texts[0], output_value="token_embeddings").numpy()
-    kings = states[4:6].sum(0)  # After the mark, the prompt and "the".
+    kings = states[4:6].sum(0)  # After [CLS], the prompt and "the".
     np.testing.assert_allclose(of_words[0][1], kings / np.linalg.norm(kings), atol=1e-5)
     assert pairs([texts, texts], encoder=torch_folder) >= {(0, 0), (1, 1)}
 
@@ -260,7 +260,7 @@ def test_a_command_imports_only_what_it_needs(tmp_path, arguments, unwanted):
 def test_cross_encoders_judge_pairs_and_fragments(cli, jsonl, tmp_path):
     pairs = [SAME, MORE, MORE[::-1], NOT]
     found = paraext.relate(pairs, preset="accurate")
-    assert [own.relation for own in found] == ["equivalent", "narrower", "broader", "other"]
+    assert [answer.relation for answer in found] == ["equivalent", "narrower", "broader", "other"]
     texts = (
         "He rode a horse to town and bought a car.",
         "He rode a mule to town and got an automobile.",
@@ -268,7 +268,7 @@ def test_cross_encoders_judge_pairs_and_fragments(cli, jsonl, tmp_path):
     corpus = jsonl(*({"doc": k, "text": text} for k, text in enumerate(texts)))
     cli("extract", corpus, "-o", tmp_path / "run", "--preset", "accurate")
     run = paraext.load_run(tmp_path / "run")
-    assert [own.b.text.split()[-1] for own in run["default"].fragments] == ["automobile"]
+    assert [fragment.b.text.split()[-1] for fragment in run["default"].fragments] == ["automobile"]
     assert "nli-deberta" in run.manifest["models"]["judge cross"]
 
 
@@ -296,7 +296,7 @@ def test_a_multilingual_encoder_cuts_segments_by_its_inner_word_vectors():
         "The captain, listening to a far bell, was silent.",
     ]
     result = paraext.align([english, ["中午起了浓雾。", *chinese]], preset="bitext", encoder=small)
-    found = [(own.a.sentences, own.b.sentences) for own in result.segments]
+    found = [(segment.a.sentences, segment.b.sentences) for segment in result.segments]
     assert found == [([0], [0]), ([1, 2], [1]), ([3], [2]), ([4], [3, 4])]
     encoder = Lazy(load_multilingual, small, "cpu", files=(Path(small),)).loaded
     a, b = encoder.encode(batch("the dog sleeps", "es schläft der Hund"), words=True).words

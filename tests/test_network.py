@@ -93,8 +93,8 @@ def test_threads_share_every_stage_of_one_group_and_change_no_byte(cli, tmp_path
         monkeypatch.setattr(module, "THREADED", 1)
     for count in "1", "3":
         cli("extract", EXAMPLES / "tortoise-and-hare", "-o", tmp_path / count, "--workers", count)
-    one, three = (json.loads((tmp_path / count / "run.json").read_text()) for count in "13")
-    assert one["checksums"] == three["checksums"] and one["counts"]["fragments"]
+    serial, parallel = (json.loads((tmp_path / count / "run.json").read_text()) for count in "13")
+    assert serial["checksums"] == parallel["checksums"] and serial["counts"]["fragments"]
 
 
 def test_the_network_is_under_five_megabytes():

@@ -52,7 +52,7 @@ def files(tmp_path):
         datasets.Dataset.from_list(ROWS),
         datasets.Dataset.from_list(ROWS)[:2],
         datasets.Dataset.from_list(ROWS).with_format("pandas"),
-        {name: pandas.Series(own) for name, own in paraext.split(TEXTS).items()},
+        {name: pandas.Series(sentences) for name, sentences in paraext.split(TEXTS).items()},
     ],
 )
 def test_tables(made, expected):
@@ -67,10 +67,14 @@ def test_paths(files, expected):
 
 def test_a_table_of_groups_and_one_of_sentences():
     frame = pandas.DataFrame([row | {"group": k} for k in (1, 2) for row in ROWS])
-    assert [own.group for own in paraext.Pipeline().align_groups(frame)] == ["1", "2"]
+    assert [result.group for result in paraext.Pipeline().align_groups(frame)] == ["1", "2"]
     with pytest.raises(InputError, match=r"2 groups.*align_groups"):
         paraext.align(frame)
-    rows = [{"Who": k, "Said": own} for k, all in paraext.split(TEXTS).items() for own in all]
+    rows = [
+        {"Who": k, "Said": sentence}
+        for k, sentences in paraext.split(TEXTS).items()
+        for sentence in sentences
+    ]
     columns = {"doc_column": "Who", "text_column": "Said"}
     with pytest.raises(InputError, match=r"row 1.*lines=True"):
         paraext.read_corpus(pandas.DataFrame(rows), **columns)
@@ -103,9 +107,9 @@ def test_spacy_docs_are_not_split_or_parsed_again(nlp, expected):
     assert (result.links, result.fragments) == (expected.links, expected.fragments)
     assert result.documents[1].offsets == expected.documents[1].offsets
     words = ["One", ".", "Two", "three", "."]
-    own = Doc(nlp.vocab, words, sent_starts=[True, False, False, True, False])
+    presplit = Doc(nlp.vocab, words, sent_starts=[True, False, False, True, False])
     blank = spacy.blank("en")("One. Two three.")
-    assert paraext.split([own, blank]) == {
+    assert paraext.split([presplit, blank]) == {
         "0": ["One . Two", "three ."],
         "1": ["One.", "Two three."],
     }
@@ -130,8 +134,10 @@ def test_the_scale_of_vectors_changes_nothing(scale):
     vectors = (np.eye(4) + 0.1).astype(type(scale))
     texts = [list("abcd"), list("efgh")]
     plain, scaled = (paraext.align(texts, vectors=[vectors * k] * 2).links for k in (1, scale))
-    assert [own.b for own in scaled] == [own.b for own in plain] != []
-    assert [own.score for own in scaled] == pytest.approx([own.score for own in plain], abs=1e-3)
+    assert [link.b for link in scaled] == [link.b for link in plain] != []
+    assert [link.score for link in scaled] == pytest.approx(
+        [link.score for link in plain], abs=1e-3
+    )
 
 
 @pytest.mark.parametrize(

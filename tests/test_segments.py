@@ -22,7 +22,7 @@ LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def spans(result):
-    return [(own.a.sentences, own.b.sentences) for own in result.segments]
+    return [(segment.a.sentences, segment.b.sentences) for segment in result.segments]
 
 
 def bitext(documents, **options):
@@ -64,21 +64,21 @@ def test_a_translation_is_cut_into_matching_runs():
     result = bitext([TEXTS["english"], TEXTS["german"]])
     assert spans(result)[1:5] == [([1], [1]), ([2], [2, 3]), ([3], [4]), ([4, 5], [5])]
     assert result.segments[2].b.text.endswith("ruhig. Die Passagiere standen an Deck in der Sonne.")
-    assert [k for own in result.segments for k in own.a.sentences] == list(range(12))
+    assert [k for segment in result.segments for k in segment.a.sentences] == list(range(12))
     assert len(result.links) == 13 and not result.warnings
     assert list(result.to_pandas("segments")["sentences_b"])[2] == [2, 3]
 
 
 def test_a_lexicon_is_learnt_and_what_one_side_lacks_stays_out(rng):
     a, b, truth = made_up(rng, 700)
-    assert np.mean([own in truth for own in spans(bitext([a, b]))]) > 0.98
+    assert np.mean([span in truth for span in spans(bitext([a, b]))]) > 0.98
     preface, gap = made_up(rng, 40)[1], range(300, 380)
     found = spans(bitext([a[: gap.start] + a[gap.stop :], preface + b]))
     shifted = [
         ([i + len(gap) * (i >= gap.start) for i in x], [j - len(preface) for j in y])
         for x, y in found
     ]
-    assert np.mean([own in truth for own in shifted]) > 0.97
+    assert np.mean([span in truth for span in shifted]) > 0.97
     assert len(found) == pytest.approx(len(a) - len(gap), abs=10)
 
 
@@ -87,7 +87,7 @@ def test_a_narrow_band_finds_what_the_whole_matrix_does(rng, monkeypatch):
     whole = spans(bitext([a, b]))
     monkeypatch.setattr(bands, "CELLS", 1)
     monkeypatch.setattr(bands, "WIDTH", 30)
-    assert np.mean([own in whole for own in spans(bitext([a, b]))]) > 0.99
+    assert np.mean([span in whole for span in spans(bitext([a, b]))]) > 0.99
 
 
 def test_the_longest_rising_chain():
@@ -116,7 +116,7 @@ def test_another_story_has_few_segments_and_no_sentence_is_in_two():
 
 @pytest.mark.parametrize("documents", [[["Ja."], ["Yes."]], [["***", "Ja."], ["", "Yes.", "No."]]])
 def test_tiny_documents(documents):
-    assert all(any(map(str.isalpha, own.a.text)) for own in bitext(documents).segments)
+    assert all(any(map(str.isalpha, segment.a.text)) for segment in bitext(documents).segments)
 
 
 def test_given_vectors_stand_in_for_the_encoder(rng):
@@ -130,7 +130,8 @@ def test_given_vectors_stand_in_for_the_encoder(rng):
 def test_the_run_holds_them_whatever_the_order_and_says_what_it_used(cli, three, tmp_path):
     run = paraext.load_run(three)
     assert run["ferry"].segments == [
-        type(own)("ferry", own.a, own.b, own.score) for own in bitext(TEXTS).segments
+        type(segment)("ferry", segment.a, segment.b, segment.score)
+        for segment in bitext(TEXTS).segments
     ]
     assert "without a model" in run.manifest["notes"][0]
     (again := tmp_path / "c.jsonl").write_text(
@@ -216,10 +217,10 @@ def test_line_parallel_files(cli, three, tmp_path):
 def test_sheets_of_segments(cli, three, tmp_path):
     cli("export", three, "--format", "tsv", "--segments", "--min-score", 0.7, "-o", tmp_path / "s")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "s").read_text()), delimiter="\t"))
-    sure = [own for own in records(three / "segments.jsonl") if own["score"] >= 0.7]
-    assert [row["text_b"] for row in rows] == [own["b"]["text"] for own in sure] != []
+    sure = [record for record in records(three / "segments.jsonl") if record["score"] >= 0.7]
+    assert [row["text_b"] for row in rows] == [record["b"]["text"] for record in sure] != []
     assert [list(range(int(row["first_b"]), int(row["last_b"]) + 1)) for row in rows] == [
-        own["b"]["sentences"] for own in sure
+        record["b"]["sentences"] for record in sure
     ]
 
 

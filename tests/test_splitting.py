@@ -92,11 +92,11 @@ SPOKEN = (
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize(("language", "marked"), CASES)
-def test_ends(language, marked, line_end):
-    marked = marked.replace("\r", line_end)
-    expected = [own.strip() for own in marked.split("|")]
-    assert paraext.split(marked.replace("|", ""), language=language) == expected
+@pytest.mark.parametrize(("language", "barred"), CASES)
+def test_ends(language, barred, line_end):
+    barred = barred.replace("\r", line_end)
+    expected = [sentence.strip() for sentence in barred.split("|")]
+    assert paraext.split(barred.replace("|", ""), language=language) == expected
 
 
 def test_the_language_is_detected():
@@ -113,11 +113,13 @@ def test_a_transcript_is_cut_at_clauses_and_linked_in_order():
     pieces = result.documents[0].sentences
     assert " ".join(pieces) == SPOKEN
     assert len(pieces) >= 4
-    assert all(own.split()[0] in ("okay", "and", "so", "but") for own in pieces)
+    assert all(piece.split()[0] in ("okay", "and", "so", "but") for piece in pieces)
     places = [(link.a.sentence, link.b.sentence) for link in result.links]
     assert len({a for a, _ in places}) >= 4
     assert [b for _, b in places] == sorted(b for _, b in places)
-    assert [own.doc for own in result.warnings if "punctuation" in own.reason] == ["spoken"]
+    assert [warning.doc for warning in result.warnings if "punctuation" in warning.reason] == [
+        "spoken"
+    ]
 
 
 @pytest.mark.parametrize("text", ["word " * 500, "天" * 500])

@@ -32,7 +32,10 @@ def test_a_verb_needs_a_complement():
 
 def test_prepositional_phrases_match_by_their_preposition_unless_one_is_a_prefix():
     a = parsed("sat/VBD/-1/root in/IN/0/prep shade/NN/1/pobj")
-    b, other = (parsed(f"lay/VBD/-1/root {own}/IN/0/prep shadow/NN/1/pobj") for own in ("in", "by"))
+    b, other = (
+        parsed(f"lay/VBD/-1/root {preposition}/IN/0/prep shadow/NN/1/pobj")
+        for preposition in ("in", "by")
+    )
     c = parsed("lay/VBD/-1/root in/IN/0/prep shade/NN/3/compound trees/NNS/1/pobj")
     assert cut(vp, a, b, "0-0 1-1 2-2") == {("in shade", "in shadow")}
     assert not cut(vp, a, other, "0-0 1-1 2-2")

@@ -41,8 +41,10 @@ def printed(work):
     section.header.paragraphs[0].text = "Tales of the Coast"
     number = OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"})
     section.footer.paragraphs[0].add_run("Page ").element.addnext(number)
-    for own in (own for paragraph in document.paragraphs for own in paragraph.runs):
-        own.text = own.text.replace("lighthouse", "light\xadhouse").replace("mattr", "mat\xadtr")
+    for piece in (piece for paragraph in document.paragraphs for piece in paragraph.runs):
+        piece.text = piece.text.replace("lighthouse", "light\xadhouse").replace(
+            "mattr", "mat\xadtr"
+        )
     document.save(work / "story.docx")
     office(work / "story.docx", "pdf", SAVED)
 
@@ -53,7 +55,7 @@ def subtitles(work):
     for paragraph in (SAVED / "story.txt").read_text().split("\n\n"):
         lines = textwrap.wrap(paragraph.replace(" only ", " <i>only</i> "), 38)
         for first in range(0, len(lines), 2):
-            times = (f"00:{own // 60:02}:{own % 60:02},000" for own in (second, second + 3))
+            times = (f"00:{time // 60:02}:{time % 60:02},000" for time in (second, second + 3))
             cues.append([str(len(cues) + 1), " --> ".join(times), *lines[first : first + 2], ""])
             second += 3
         second += 2

@@ -161,7 +161,7 @@ def test_pages_lose_their_heads_and_notes_but_not_their_refrains():
         return [Line(head, 120, 50, 8), *body, *[Line("1 A note.", 20, 50, 8)] * (number == 4)]
 
     pages = list(map(page, range(1, 10)))
-    assert list(paragraphs_of(pages)) == [" ".join(own.text for p in pages for own in p[1:4])]
+    assert list(paragraphs_of(pages)) == [" ".join(line.text for p in pages for line in p[1:4])]
 
 
 def test_every_sheet_with_the_header_is_read(tmp_path, caplog):
@@ -170,8 +170,8 @@ def test_every_sheet_with_the_header_is_read(tmp_path, caplog):
     book = Workbook()
     book.active.append(["How to fill this in"])
     for title, row in {"A": [1.0, "x"], "B": [datetime.date(2020, 1, 2)], "Old": [3, "y"]}.items():
-        for own in ["Doc", "Text"], [], row:
-            (book[title] if title in book else book.create_sheet(title)).append(own)
+        for cells in ["Doc", "Text"], [], row:
+            (book[title] if title in book else book.create_sheet(title)).append(cells)
     book["Old"].sheet_state = "hidden"
     book.save(path := tmp_path / "t.xlsx")
     assert list(read_table(path, ["doc", "text"])) == [

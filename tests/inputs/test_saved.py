@@ -29,10 +29,10 @@ def sentences(path, **options):
 def repacked(name, folder, change):
     """A copy of a saved archive, with the members that `change` gives for its own."""
     with zipfile.ZipFile(SAVED / name) as old:
-        members = {own: old.read(own) for own in old.namelist()}
+        members = {member: old.read(member) for member in old.namelist()}
     with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as new:
-        for own, content in (members | change(members)).items():
-            new.writestr(own, content)
+        for member, content in (members | change(members)).items():
+            new.writestr(member, content)
     return folder / name
 
 
@@ -165,7 +165,7 @@ def test_tracked_changes_count_as_accepted(tmp_path):
     )
     name = "word/document.xml"
     path = repacked(
-        "story.docx", tmp_path, lambda own: {name: own[name].replace(b"<w:body>", body)}
+        "story.docx", tmp_path, lambda members: {name: members[name].replace(b"<w:body>", body)}
     )
     assert sentences(path)[0] == "A blue boat."
 
@@ -185,7 +185,7 @@ def test_times_reach_the_run_and_survive_split(cli, tmp_path):
     (edited := tmp_path / "edited.jsonl").write_text(cli("split", *inputs).out, encoding="utf-8")
     for number, given in enumerate([inputs, [edited]]):
         cli("align", *given, "-o", run := tmp_path / str(number), "--similarity", "lexical")
-        times = [own.get("time") for own in records(run / "sentences.jsonl")]
+        times = [record.get("time") for record in records(run / "sentences.jsonl")]
         retelling, story = paraext.load_run(run)["default"].documents
         assert story.times[:3] == [(0, 3), (5, 8), (5, 11)]
         assert times == [None] * len(retelling.sentences) + list(map(list, story.times))

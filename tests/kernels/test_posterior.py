@@ -48,9 +48,9 @@ def test_candidate_cells_equal_the_reference(rng):
             weights = np.exp(
                 3 * (similarity[:, start:stop].clip(-1, 1).astype(float) - 0.2)
             ).tolist()
-            own = (*inner[:3], min(inner[3], stop - start))
+            bounds = (*inner[:3], min(inner[3], stop - start))
             posterior = reference.posteriors(weights, 0.7, 3)
-            found = reference.cells(weights, posterior, own, 0.1, 0.05, 4, margin)
+            found = reference.cells(weights, posterior, bounds, 0.1, 0.05, 4, margin)
             expected += [[i + 5, j + 7 + start, *rest] for i, j, *rest in found]
         options = (5, 7), inner, (3, 0.2, 0.7, 3), 0.1, 0.05, margin, simd.AVX2
         found = np.concatenate(_evidence.cells(similarity, edges, *options)).T
@@ -59,16 +59,22 @@ def test_candidate_cells_equal_the_reference(rng):
 
 def test_link_features_equal_the_reference(rng):
     for _ in range(30):
-        count, owner, seat = rng.integers(1, 40), rng.integers(0, 4, 9), rng.integers(0, 3, 4)
+        count, owner, witness_column = (
+            rng.integers(1, 40),
+            rng.integers(0, 4, 9),
+            rng.integers(0, 3, 4),
+        )
         places = rng.integers(0, 9, (2, count))
         shapes = (5, count), count, (9, 3), 9, 4, 4
         values, shared, *rest = (rng.random(shape, np.float32) ** 3 for shape in shapes)
         rest[2] *= 5
-        arrays = places, values, shared, owner, seat, *rest
-        expected = reference.features(*(own.tolist() for own in arrays))
+        arrays = places, values, shared, owner, witness_column, *rest
+        expected = reference.features(*(array.tolist() for array in arrays))
         found = _scoring.features(*arrays, simd.AVX2)
         assert list(expected[0]) == list(IN_ORDER)
-        np.testing.assert_allclose(found.T, [list(own.values()) for own in expected], 1e-5, 1e-6)
+        np.testing.assert_allclose(
+            found.T, [list(features.values()) for features in expected], 1e-5, 1e-6
+        )
 
 
 def test_cells_between_taken_sentences_are_lowered(rng):
@@ -80,7 +86,7 @@ def test_cells_between_taken_sentences_are_lowered(rng):
         rows, columns = ({(c[k], c[1] // 4) for c in cells if c[2] >= 0.75} for k in (0, 1))
         expected = [p < 0.5 and (a, b // 4) in rows and (b, b // 4) in columns for a, b, p in cells]
         _scoring.lower(places, preference, owner, 0.75, 0.5, 0.25, scores)
-        assert scores.tolist() == [0.25 if own else 1 for own in expected]
+        assert scores.tolist() == [0.25 if is_lowered else 1 for is_lowered in expected]
 
 
 def test_sparse_products_equal_dense_ones(rng):
@@ -95,8 +101,8 @@ def test_sparse_products_equal_dense_ones(rng):
         left, right = rng.integers(0, size, (2, 20))
         np.testing.assert_allclose(rows.pairs(left, right), gram[left, right], 1e-4)
         weights = rng.random(size) + 0.1
-        own = np.split(weights[rows.columns], rows.starts[1:-1])
-        expected = [value / np.hypot.reduce(row) for row in own for value in row]
+        row_weights = np.split(weights[rows.columns], rows.starts[1:-1])
+        expected = [value / np.hypot.reduce(row) for row in row_weights for value in row]
         np.testing.assert_allclose(_sparse.unit_values(*rows[:2], weights), expected, 1e-6)
 
 
@@ -113,5 +119,5 @@ def test_the_sparse_table_scores_as_the_dense_one(rng):
         for column, length in zip(rows.T, lengths, strict=True):
             assert column[column >= 0].tolist() == list(range(length))
         places = [(row + np.cumsum([0, *lengths[:-1]]))[row >= 0] for row in rows]
-        total = sum(scores[np.ix_(own, own)].sum() for own in places)
+        total = sum(scores[np.ix_(members, members)].sum() for members in places)
         assert total == pytest.approx(core.progressive(scores + scores.T, lengths).score)

@@ -25,7 +25,7 @@ def test_chances_and_the_best_path_equal_those_of_all_paths(rng, again):
         band, cells = band_of(rng, *end)
         scores = rng.normal(size=(len(cells), len(STEPS))).astype(np.float32)
         paths = list(reference.paths(cells, STEPS.tolist(), end))
-        weights = [exp(reference.weight(own, cells, scores.tolist(), again)) for own in paths]
+        weights = [exp(reference.weight(path, cells, scores.tolist(), again)) for path in paths]
         expected = np.zeros(scores.shape)
         for path, weight in zip(paths, weights, strict=True):
             for i, j, k in path:
@@ -36,7 +36,7 @@ def test_chances_and_the_best_path_equal_those_of_all_paths(rng, again):
         usual = np.average(list(map(reference.repeats, paths)), weights=weights)
         assert repeats == pytest.approx(usual if again else 0, abs=1e-3)
         best = _segments.best(*band, STEPS, scores, again).tolist()
-        assert [tuple(own[:3]) for own in best] == paths[np.argmax(weights)]
+        assert [tuple(step[:3]) for step in best] == paths[np.argmax(weights)]
         assert all(cells[i, j] == cell for i, j, _, cell in best)
 
 
@@ -52,16 +52,22 @@ def test_covers_equal_the_reference(rng):
         found = _segments.cover(strengths, starts, 3)
         for n, i, j in np.ndindex(found.shape):
             columns = range(j - n - 1, j)
-            own = reference.cover(strengths.tolist(), range(starts[i]), columns) if j > n else 0
-            assert found[n, i, j] == pytest.approx(own, 1e-6, 1e-9)
+            expected = (
+                reference.cover(strengths.tolist(), range(starts[i]), columns) if j > n else 0
+            )
+            assert found[n, i, j] == pytest.approx(expected, 1e-6, 1e-9)
 
 
 @pytest.mark.parametrize("covered", [False, True])
 def test_scores_equal_the_reference(rng, covered):
     def side(size):
-        own = rng.random(size) * 2, rng.normal(size=size), *rng.integers(0, [[3], [2]], (2, size))
-        rows = [own[0].cumsum(), *own[1:], *rng.random((2, size)) + 0.5]
-        return np.pad(rows, [(0, 0), (1, 0)]), np.array([own[0], *own[2:]]).T.tolist()
+        columns = (
+            rng.random(size) * 2,
+            rng.normal(size=size),
+            *rng.integers(0, [[3], [2]], (2, size)),
+        )
+        rows = [columns[0].cumsum(), *columns[1:], *rng.random((2, size)) + 0.5]
+        return np.pad(rows, [(0, 0), (1, 0)]), np.array([columns[0], *columns[2:]]).T.tolist()
 
     for _ in range(20):
         height, width = rng.integers(1, 7, 2)
@@ -79,8 +85,10 @@ def test_scores_equal_the_reference(rng, covered):
             for k, (m, n) in enumerate(STEPS.tolist()[2:], 2):
                 if m <= i and n <= j:
                     block, norms = similarity[i - m : i, j - n : j], (a[3 + m, i], b[3 + n, j])
-                    own = reference.score(x[i - m : i], y[j - n : j], block, norms, weights, 0.3)
+                    expected = reference.score(
+                        x[i - m : i], y[j - n : j], block, norms, weights, 0.3
+                    )
                     if covered:
-                        own += u[n - 1, i, j] - u[n - 1, i - m, j]
-                        own += v[m - 1, j, i] - v[m - 1, j - n, i]
-                    assert out[cell, k] == pytest.approx(priors[k] + own, 1e-4, 1e-4)
+                        expected += u[n - 1, i, j] - u[n - 1, i - m, j]
+                        expected += v[m - 1, j, i] - v[m - 1, j - n, i]
+                    assert out[cell, k] == pytest.approx(priors[k] + expected, 1e-4, 1e-4)

@@ -4,7 +4,7 @@ from itertools import accumulate, combinations
 
 
 def global_alignment(scores, row_gaps, column_gaps):
-    """Textbook Needleman-Wunsch, with a gap cost for each row and each column."""
+    """Run textbook Needleman-Wunsch, with a gap cost for each row and each column."""
     table = [[0.0, *accumulate(-cost for cost in column_gaps)]]
     for matches, row_gap in zip(scores, row_gaps, strict=True):
         above = table[-1]
@@ -33,11 +33,12 @@ def global_alignment(scores, row_gaps, column_gaps):
 
 
 def needleman_wunsch(scores, width, gap):
+    """Align with one gap cost. Returns the score and the path."""
     return global_alignment(scores, [gap] * len(scores), [gap] * width)
 
 
 def sum_of_pairs(scores, rows, gap):
-    """The score of rows that hold positions in the whole matrix."""
+    """Score rows that hold positions in the whole matrix."""
     return sum(
         scores[a][b] if a >= 0 and b >= 0 else -gap
         for row in rows
@@ -63,7 +64,7 @@ def merge(scores, first, second, sizes, gap):
 
 
 def progressive(scores, lengths, gap):
-    """The sum-of-pairs score and the rows, for symmetric scores."""
+    """Align documents by symmetric scores. Returns the sum-of-pairs score and the rows."""
     starts, count = [0, *accumulate(lengths)], len(lengths)
     affinity = [[0.0] * count for _ in lengths]
     for p, q in combinations(range(count), 2):

@@ -14,7 +14,7 @@ from tests.reference.spans import cell, leakage_and_joined, measure
 
 
 def candidates(pair):
-    """Each candidate's two phrases, triviality and features."""
+    """Yield each candidate's two phrases, triviality and features."""
     for x, y in product(phrases(pair.a.parse), phrases(pair.b.parse)):
         compatible = x.kind == y.kind or (x.kind, y.kind) in UNLIKE or (y.kind, x.kind) in UNLIKE
         if compatible:
@@ -24,13 +24,14 @@ def candidates(pair):
 
 
 def features(pair, x, y):
-    found, (linked, alike, same) = measure(pair, x[:2], y[:2]), cell(pair, x.head, y.head)
+    """Compute the features of two phrases, by name."""
+    values, (linked, alike, same) = measure(pair, x[:2], y[:2]), cell(pair, x.head, y.head)
     sides, kind = [(pair.a.parse, x), (pair.b.parse, y)], x.kind if x.kind == y.kind else None
     governors = [p.head if parse.heads[p.head] < 0 else parse.heads[p.head] for parse, p in sides]
-    found |= {
+    values |= {
         "heads linked": linked,
         "heads alike": alike,
-        "if parallel: heads alike": alike * found["parallel"],
+        "if parallel: heads alike": alike * values["parallel"],
         "other preposition": kind == "PP" and not same,
         "governors linked": cell(pair, *governors)[0],
         "same role": pair.a.parse.relations[x.head] == pair.b.parse.relations[y.head],
@@ -41,23 +42,26 @@ def features(pair, x, y):
         "clause": kind in CLAUSES,
         "unlike kinds": kind is None,
     }
-    return {name: float(value) for name, value in found.items()}
+    return {name: float(value) for name, value in values.items()}
 
 
 def triviality(a, x, b, y):
-    if torn(a, x) or torn(b, y) or trivial(a, x, b, y):
+    """Class two spans as trivial, as differing only in numerals, or as reworded."""
+    if has_unpaired_punctuation(a, x) or has_unpaired_punctuation(b, y) or is_trivial(a, x, b, y):
         return TRIVIAL
     left, right = a.forms[slice(*x)], b.forms[slice(*y)]
     others = [list(filterfalse(is_numeral, forms)) for forms in (left, right)]
     return RENUMBERED if others[0] == others[1] != left else REWORDED
 
 
-def torn(sentence, span):
+def has_unpaired_punctuation(sentence, span):
+    """Tell whether a span cuts through brackets or quotation marks."""
     forms = sentence.forms[slice(*span)]
     return forms.count("(") != forms.count(")") or forms.count('"') % 2 == 1
 
 
-def trivial(a, x, b, y):
+def is_trivial(a, x, b, y):
+    """Tell whether two spans differ too little to be a paraphrase."""
     left, right = words_in(a, x), words_in(b, y)
     if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
         return True
@@ -69,12 +73,13 @@ def trivial(a, x, b, y):
     names = set()
     if any(s.parse.tags[word].startswith("PRP") for s, word in words):
         names = {s.stems[w] for s, w in words if w in s.replaced or s.parse.pos[w] == "PROPN"}
-    short, long = sorted((said(a, x, names), said(b, y, names)), key=len)
-    rest = iter(long)
-    return all(word in rest for word in short) or "".join(short) == "".join(long)
+    short, long = sorted((meaningful_stems(a, x, names), meaningful_stems(b, y, names)), key=len)
+    remaining = iter(long)
+    return all(word in remaining for word in short) or "".join(short) == "".join(long)
 
 
-def said(sentence, span, names):
+def meaningful_stems(sentence, span, names):
+    """List a span's stems, without pronouns, auxiliaries, empty words and these names."""
     parse = sentence.parse
     return [
         stem(spelt((sentence.forms if word in sentence.replaced else parse.lemmas)[word]))
@@ -88,6 +93,7 @@ def said(sentence, span, names):
 
 
 def choose(pairs, questions, order, depth, veto):
+    """Take candidates in order, unless vetoed or one of their words is in `depth` already."""
     uses, chosen = Counter(), []
     for index in order:
         question, (first, second) = questions.question(index), pairs[questions.links[index]].seats

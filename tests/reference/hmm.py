@@ -6,11 +6,12 @@ REACH = 7
 
 
 def jump_index(distance):
+    """Number a jump. All those beyond REACH share the last number."""
     return REACH + distance if abs(distance) <= REACH else 2 * REACH + 1
 
 
 def expectations(emit, unlinked, jumps, stay):
-    """The posterior of each link, as [word][position], and the expected count of each jump."""
+    """Return each link's posterior, as [word][position], and each jump's expected count."""
     n = len(emit[0])
     posterior, counts, total = [[0.0] * n for _ in emit], [0.0] * len(jumps), 0.0
     leaving = [sum(jumps[jump_index(q - p)] for q in range(1, n + 1)) for p in range(n + 1)]
@@ -34,6 +35,7 @@ def expectations(emit, unlinked, jumps, stay):
 
 
 def symmetrise(forward, backward, shape, name):
+    """Join the links of the two directions by the named heuristic."""
     chosen = forward | backward if name == "union" else forward & backward
 
     def free(link):

@@ -4,7 +4,7 @@ from math import log, prod
 
 
 def paths(band, steps, end):
-    """Each way from (0, 0) to `end` through the band's cells, as (i, j, step) triples."""
+    """Yield each way from (0, 0) to `end` through the band's cells, as (i, j, step) triples."""
     if end == (0, 0):
         yield []
     for k, (m, n) in enumerate(steps):
@@ -13,21 +13,23 @@ def paths(band, steps, end):
 
 
 def repeats(path):
+    """Count the skips that follow a skip on the same side."""
     return sum(p[2] == q[2] < 2 for p, q in zip(path, path[1:], strict=False))  # noqa: RUF007
 
 
 def weight(path, band, scores, again):
-    """`band` has each cell's number."""
+    """Sum a path's scores, with `again` for each repeated skip. `band` has each cell's number."""
     return sum(scores[band[i, j]][k] for i, j, k in path) + again * repeats(path)
 
 
 def cover(strengths, words, columns):
+    """Score how well the sentences in `columns` account for the words."""
     return log(prod(1 + sum(strengths[t][j] for j in columns) / len(columns) for t in words))
 
 
 def score(x, y, similarity, norms, weights, spread):
-    """Of a match, from each side's (length, ending, quoted) for its sentences."""
-    a, b = (sum(own[0] for own in side) for side in (x, y))
+    """Score a match, from each side's (length, ending, quoted) for its sentences."""
+    a, b = (sum(sentence[0] for sentence in side) for side in (x, y))
     size = log(a + b + 0.1)
     cosine = sum(map(sum, similarity)) / prod(norms)
     features = [
@@ -36,4 +38,4 @@ def score(x, y, similarity, norms, weights, spread):
         x[-1][1] == y[-1][1] != 0,
         x[-1][2] != y[-1][2],
     ]
-    return sum(own * value for own, value in zip(weights, features, strict=True))
+    return sum(coefficient * value for coefficient, value in zip(weights, features, strict=True))

@@ -13,6 +13,7 @@ IF_PARALLEL = [
 
 
 def leakage_and_joined(chances, x, y):
+    """Sum the cost of the links that leave two spans, and the chances of those inside them."""
     leakage = joined = 0
     for i, j in product(range(len(chances)), range(len(chances[0]))):
         inside = (x[0] <= i < x[1]) + (y[0] <= j < y[1])
@@ -22,7 +23,7 @@ def leakage_and_joined(chances, x, y):
 
 
 def cell(pair, i, j):
-    """The chance of a link between two words, their similarity, and whether they share a stem."""
+    """Return two words' chance of a link, their similarity, and whether they share a stem."""
     a, b, links, _ = pair
     chance, same = float(pair.chances[i, j]), a.stems[i] == b.stems[j]
     if links.cosines is None:
@@ -30,8 +31,11 @@ def cell(pair, i, j):
     return chance, with_names(max(float(links.cosines[i, j]), 0), a, b, i, j), same
 
 
-def side(sentence, best, other_count):
-    """`best` has each word's best chance, similarity and sameness in the other span."""
+def side_features(sentence, best, other_count):
+    """Compute one span's features.
+
+    `best` has each word's best chance, similarity and sameness in the other span.
+    """
     content = {k: values for k, values in best.items() if is_content(sentence.forms[k])}
     stops = [
         values for k, values in best.items() if is_word(sentence.forms[k]) and k not in content
@@ -53,6 +57,7 @@ def side(sentence, best, other_count):
 
 
 def measure(pair, x, y):
+    """Compute the features of two spans, by name."""
     a, b, chances = range(*x), range(*y), pair.chances.tolist()
     leakage, joined = leakage_and_joined(chances, x, y)
     pooled = min(0.5 + joined / max(len(a), len(b)) / 2, 1)
@@ -60,7 +65,7 @@ def measure(pair, x, y):
         inside = pair.a.word_vectors[slice(*x)].tolist(), pair.b.word_vectors[slice(*y)].tolist()
         sums = [list(map(sum, zip(*vectors, strict=True))) for vectors in inside]
         pooled = 1 - dist(*([value / hypot(*total) for value in total] for total in sums)) ** 2 / 2
-    found = {
+    features = {
         "parallel": min(sum(map(sum, chances)) / max(len(chances), len(chances[0])), 1),
         "leakage": min(leakage, 2.5),
         "likeness of the spans": pooled,
@@ -70,13 +75,18 @@ def measure(pair, x, y):
     of_a = {i: tuple(map(max, zip(*(cell(pair, i, j) for j in b), strict=True))) for i in a}
     of_b = {j: tuple(map(max, zip(*(cell(pair, i, j) for i in a), strict=True))) for j in b}
     counts = [sum(map(is_content, s.forms[slice(*z)])) for s, z in ((pair.a, x), (pair.b, y))]
-    sides = {"a": side(pair.a, of_a, counts[1]), "b": side(pair.b, of_b, counts[0])}
-    found |= {f"{name}, {k}": value for k in sides for name, value in sides[k].items()}
-    return found | {f"if parallel: {name}": found[name] * found["parallel"] for name in IF_PARALLEL}
+    sides = {
+        "a": side_features(pair.a, of_a, counts[1]),
+        "b": side_features(pair.b, of_b, counts[0]),
+    }
+    features |= {f"{name}, {k}": value for k in sides for name, value in sides[k].items()}
+    return features | {
+        f"if parallel: {name}": features[name] * features["parallel"] for name in IF_PARALLEL
+    }
 
 
 def explained(pair, is_first):
-    """Each content word's best similarity in the other sentence, or else its best link."""
+    """List each content word's best similarity in the other sentence, or else its best link."""
     sentence, other = (pair.a, pair.b) if is_first else (pair.b, pair.a)
     column = 0 if pair.links.cosines is None else 1
     return [
@@ -87,15 +97,18 @@ def explained(pair, is_first):
 
 
 def rivals(pairs, scores, index):
-    found = {"share its own": [], "words its own": [], "rival": []}
-    for is_first, seat in zip((True, False), pairs[index].seats, strict=True):
-        others = [k for k, pair in enumerate(pairs) if seat in pair.seats and k != index]
-        claims = [explained(pairs[k], pairs[k].seats[0] == seat) for k in others if scores[k] > 0.2]
+    """Compute a link's features against the other links of its two sentences."""
+    features = {"share its own": [], "words its own": [], "rival": []}
+    for is_first, rival_key in zip((True, False), pairs[index].seats, strict=True):
+        others = [k for k, pair in enumerate(pairs) if rival_key in pair.seats and k != index]
+        claims = [
+            explained(pairs[k], pairs[k].seats[0] == rival_key) for k in others if scores[k] > 0.2
+        ]
         words = zip(explained(pairs[index], is_first), *claims, strict=True)
         unclaimed = sum(max(ours - max(theirs, default=0), 0) for ours, *theirs in words)
         content = sum(map(is_content, pairs[index][not is_first].forms))
-        found["share its own"].append(unclaimed / (content + 1))
-        found["words its own"].append(log1p(unclaimed))
-        found["rival"].append(max((scores[k] for k in others), default=0))
+        features["share its own"].append(unclaimed / (content + 1))
+        features["words its own"].append(log1p(unclaimed))
+        features["rival"].append(max((scores[k] for k in others), default=0))
     ends = {"lower": min, "higher": max}
-    return {f"{name}: {end}": ends[end](both) for name, both in found.items() for end in ends}
+    return {f"{name}: {end}": ends[end](both) for name, both in features.items() for end in ends}

@@ -10,16 +10,17 @@ def _at(values, i, j, edge=0):
     return values[i][j] if 0 <= i < len(values) and 0 <= j < len(values[0]) else edge
 
 
-def likeness(cosine, same, alike, ordered, a, b, i, j):
-    row, column, content = alike[i], [own[j] for own in alike], a[i][0] * b[j][0]
-    rivals = [sum(exp(10 * value) for value in own) + 20 for own in (row, column)]
+def first_pass_features(cosine, same, alike, ordered, a, b, i, j):
+    """Compute a cell's features from the similarities of words."""
+    row, column, content = alike[i], [values[j] for values in alike], a[i][0] * b[j][0]
+    rivals = [sum(exp(10 * value) for value in line) + 20 for line in (row, column)]
     preference = exp(10 * alike[i][j]) / sqrt(rivals[0] * rivals[1])
     return {
         "cosine": cosine[i][j],
         "cosine of content words": cosine[i][j] * content,
         "same stem": same[i][j],
         "same stem of content words": same[i][j] * content,
-        "stem is elsewhere": (max(same[i]) + max(own[j] for own in same)) * (1 - same[i][j]),
+        "stem is elsewhere": (max(same[i]) + max(values[j] for values in same)) * (1 - same[i][j]),
         "preference": preference,
         "log preference": log(preference + 0.01),
         "behind the best": alike[i][j] - min(max(row), max(column)),
@@ -30,7 +31,9 @@ def likeness(cosine, same, alike, ordered, a, b, i, j):
     }
 
 
-def context(links, same, a, b, i, j):
+def context_features(links, same, a, b, i, j):
+    """Compute a cell's features from the first pass's links around it."""
+
     def decay(distance):
         return exp(-abs(distance) / 1.5) if distance else 0
 
@@ -39,8 +42,8 @@ def context(links, same, a, b, i, j):
         return sum(_at(links, x, y) * (1 - reworded * _at(same, x, y)) * w for x, y, w in cells)
 
     rivals = [(i, y) for y in range(len(b)) if y != j], [(x, j) for x in range(len(a)) if x != i]
-    taken = [sum(links[x][y] for x, y in own) for own in rivals]
-    free, stop = [max(1 - own, 0) for own in taken], 1 - a[i][0] * b[j][0]
+    taken = [sum(links[x][y] for x, y in cells) for cells in rivals]
+    free, stop = [max(1 - total, 0) for total in taken], 1 - a[i][0] * b[j][0]
     before, after = _at(links, i - 1, j - 1), _at(links, i + 1, j + 1)
     near = sum(
         v * decay(x - i) * decay(y - j) for x, r in enumerate(links) for y, v in enumerate(r)
@@ -64,11 +67,13 @@ def context(links, same, a, b, i, j):
 
 
 def with_names(cosine, a, b, i, j):
+    """Return the cosine, or 0.9 for a resolved name and a word with its stem."""
     named = i in a.replaced or j in b.replaced
     return 0.9 if named and a.stems[i] == b.stems[j] else cosine
 
 
 def centred_cosines(a, b):
+    """Compare each word of `a` with each of `b`, after taking off the pair's shrunken mean."""
     vectors = [*a.word_vectors.tolist(), *b.word_vectors.tolist()]
     mean = [sum(values) / (len(vectors) + 2) for values in zip(*vectors, strict=True)]
     centred = [[x - m for x, m in zip(vector, mean, strict=True)] for vector in vectors]
@@ -88,7 +93,7 @@ def logistic(weights, features):
 
 
 def link(a, b, first, second, posteriors):
-    """The chances and the cosines of all cells. `posteriors` has a reference of its own."""
+    """Return the chances and the cosines of all cells. `posteriors` has a reference of its own."""
 
     def matrix(cell):
         return [[cell(i, j) for j in range(len(b.words))] for i in range(len(a.words))]
@@ -100,7 +105,7 @@ def link(a, b, first, second, posteriors):
     cosine, same = centred_cosines(a, b), matrix(lambda i, j: a.stems[i] == b.stems[j])
     alike = matrix(lambda i, j: cosine[i][j] + 0.2 * same[i][j])
     ordered = posteriors(matrix(lambda i, j: exp(7 * (alike[i][j] - 0.35))), 0.05, 5)
-    early = matrix(lambda i, j: likeness(cosine, same, alike, ordered, *flags, i, j))
+    early = matrix(lambda i, j: first_pass_features(cosine, same, alike, ordered, *flags, i, j))
     links = matrix(lambda i, j: logistic(first, early[i][j]))
-    both = matrix(lambda i, j: early[i][j] | context(links, same, *flags, i, j))
+    both = matrix(lambda i, j: early[i][j] | context_features(links, same, *flags, i, j))
     return matrix(lambda i, j: logistic(second, both[i][j])), cosine

@@ -11,11 +11,11 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from paraext.pivot.constituency import DEEPEST
 
 import paraext
 from paraext.engine import group
 from paraext.files import reading
-from paraext.pivot.constituency import DEEPEST
 from tests.helpers import encoder_folder
 from tests.released.test_promises import STORED
 from tests.runs.corpora import LEXICAL
@@ -80,7 +80,9 @@ def test_a_checksum_notices_one_changed_letter(cli, run, tmp_path):
 def test_other_line_ends_are_no_damage(folder):
     whole = list(paraext.load_run(folder))
     for path in folder.glob("*.json*"):
-        edit(path, lambda lines: [b"\xef\xbb\xbf", *(own[:-1] + b"\r\n" for own in lines), b"\r\n"])
+        edit(
+            path, lambda lines: [b"\xef\xbb\xbf", *(line[:-1] + b"\r\n" for line in lines), b"\r\n"]
+        )
     assert list(paraext.load_run(folder)) == whole
 
 

@@ -60,7 +60,9 @@ def test_data_frames_have_the_rows_of_the_export(cli, example_run, kind):
     header, *rows = csv.reader(io.StringIO(printed))
     assert list(frame.columns) == header
     assert list(frame["score"]) == [float(row[header.index("score")]) for row in rows] != []
-    assert frame.equals(pandas.concat([own.to_pandas(kind) for own in run], ignore_index=True))
+    assert frame.equals(
+        pandas.concat([result.to_pandas(kind) for result in run], ignore_index=True)
+    )
     with pytest.raises(paraext.InputError, match="links, fragments"):
         run.to_pandas("rows")
 
@@ -70,8 +72,8 @@ def test_the_pair_commands_take_a_runs_links(cli, example_run, jsonl):
     assert cli("words", jsonl(*links)).out.count("\n") == 12
     found = list(map(json.loads, cli("fragments", jsonl(*links)).out.splitlines()))
 
-    def origin(own):
-        return own["group"], *((own[side]["doc"], own[side]["sentence"]) for side in "ab")
+    def origin(record):
+        return record["group"], *((record[side]["doc"], record[side]["sentence"]) for side in "ab")
 
     assert set() < set(map(origin, found)) <= set(map(origin, links))
     assert "input.jsonl:1" in cli("words", jsonl({"a": {"doc": "x"}, "b": "y"}), status=2).err

@@ -11,9 +11,12 @@ ALONE = [{"group": "alone", "doc": 0, "text": "One."}, {"group": "empty", "doc":
 BEFORE = [*corpus_records(12), *ALONE]
 ADDED = [
     {"group": 3, "doc": "new", "sentences": retellings(3, documents=4)[3]},
-    *({"group": "zz", "doc": k, "sentences": own} for k, own in enumerate(retellings(99))),
+    *(
+        {"group": "zz", "doc": k, "sentences": sentences}
+        for k, sentences in enumerate(retellings(99))
+    ),
 ]
-AFTER = [own for own in BEFORE if own["group"] != 7] + ADDED
+AFTER = [record for record in BEFORE if record["group"] != 7] + ADDED
 
 
 @pytest.fixture
@@ -33,10 +36,13 @@ def test_only_changed_groups_are_redone(run, sources, interrupt, options):
 
 def test_new_corrections_redo_their_group(run, corpus, jsonl, interrupt):
     sides = {key: {"doc": str(k), "sentence": 0} for k, key in enumerate("ab")}
-    marks = "--corrections", jsonl({"group": 5, **sides, "verdict": "reject"}, name="marks.jsonl")
-    plain, whole = run("run"), run("whole", *marks)
+    corrections = (
+        "--corrections",
+        jsonl({"group": 5, **sides, "verdict": "reject"}, name="marks.jsonl"),
+    )
+    plain, whole = run("run"), run("whole", *corrections)
     calls = interrupt(steps, "link", 0)
-    assert run("run", "--update", *marks) == whole != plain
+    assert run("run", "--update", *corrections) == whole != plain
     assert [group.name for _, group in calls] == ["5"]
 
 
@@ -50,7 +56,7 @@ def test_a_trained_word_model_redoes_all(run, sources):
 @pytest.mark.parametrize("where", [(steps, "link", 2), (run_folder, "publish", 1)])
 @pytest.mark.parametrize("then", [0, 1])
 def test_an_interrupted_update_loses_nothing(run, sources, interrupt, tmp_path, where, then):
-    wholes = [run(f"whole{k}", source=own) for k, own in enumerate(sources)]
+    wholes = [run(f"whole{k}", source=source) for k, source in enumerate(sources)]
     run("run", source=sources[0])
     interrupt(*where)
     run("run", "--update", source=sources[1], status=130)
