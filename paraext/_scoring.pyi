@@ -1,23 +1,23 @@
 from paraext.base.arrays import Floats, Ints
 
 def features(
-    places: Ints,
+    positions: Ints,
     values: Floats,
     shared: Floats,
-    owner: Ints,
-    seat: Ints,
+    document_of: Ints,
+    third_number: Ints,
     elsewhere: Floats,
-    positions: Floats,
-    witnesses: Floats,
-    lengths: Floats,
+    progress: Floats,
+    third_counts: Floats,
+    log_lengths: Floats,
     avx2: bool,
 ) -> Floats: ...
 def lower(
-    places: Ints,
+    positions: Ints,
     preference: Floats,
-    owner: Ints,
-    taken: float,
-    slight: float,
+    document_of: Ints,
+    clear: float,
+    poor: float,
     factor: float,
     scores: Floats,
 ) -> None: ...

@@ -1,4 +1,4 @@
-"""The features of candidate links, a row each, in the order of their names in matching/scores.py."""
+"""The features of candidate links, a row each, in the order of IN_ORDER in matching/scores.py."""
 
 import numpy as np
 
@@ -22,17 +22,22 @@ cdef float RELATED = 0.6  # Coverage below this says that the documents may tell
 
 
 def features(
-    const int64_t[:, ::1] places, const float[:, ::1] values, const float[::1] shared,
-    const int64_t[::1] owner, const int64_t[::1] seat, const float[:, ::1] elsewhere,
-    const float[::1] positions, const float[::1] witnesses, const float[::1] lengths, bint avx2,
+    const int64_t[:, ::1] positions, const float[:, ::1] values, const float[::1] shared,
+    const int64_t[::1] document_of, const int64_t[::1] third_number, const float[:, ::1] elsewhere,
+    const float[::1] progress, const float[::1] third_counts, const float[::1] log_lengths,
+    bint avx2,
 ):
-    """`places` and `values` are from `_evidence.cells`, for one document with others.
+    """Compute the features of one document's candidates with others: (FEATURES, candidates).
 
-    For each sentence, `owner` is its document, `positions` how far through that it stands, and
-    `elsewhere` its posteriors with all witnesses but the one in each seat. For each document,
-    `seat` is its column there, `witnesses` how many were asked, and `lengths` a feature.
+    `positions` (2, candidates) and `values` (5, candidates) are from `_evidence.cells`. `shared`
+    is the dot product of each candidate's two sentences' posteriors with third documents.
+
+    For each sentence, `document_of` is its document, `progress` how far through that it stands,
+    and column k of `elsewhere` the sum of its posteriors with all third documents but number k.
+    For each document, `third_number` is its column there, `third_counts` how many third documents
+    tell the story that it shares with the first, and `log_lengths` its part of LENGTH.
     """
-    cdef Py_ssize_t count = places.shape[1], k, a, b
+    cdef Py_ssize_t count = positions.shape[1], k, a, b
     result = np.empty((FEATURES, count), np.float32)
     if not count:
         return result
@@ -41,14 +46,14 @@ def features(
     with nogil:
         # The look-ups first, into rows that are free for now, so that the arithmetic vectorises.
         for k in range(count):
-            a, b = places[0, k], places[1, k]
-            out[WHERE_TOLD, k] = elsewhere[a, seat[owner[b]]]
-            out[AGREEMENT, k] = elsewhere[b, seat[owner[a]]]
-            out[WITNESSED, k] = witnesses[owner[b]]
-            out[ALONE, k] = max(1 - witnesses[owner[b]], <float>0)
-            out[DRIFT, k] = min(fabsf(positions[a] - positions[b]), MOST_DRIFT)
-            out[LENGTH, k] = lengths[owner[a]] + lengths[owner[b]]
-        witness(
+            a, b = positions[0, k], positions[1, k]
+            out[WHERE_TOLD, k] = elsewhere[a, third_number[document_of[b]]]
+            out[AGREEMENT, k] = elsewhere[b, third_number[document_of[a]]]
+            out[WITNESSED, k] = third_counts[document_of[b]]
+            out[ALONE, k] = max(1 - third_counts[document_of[b]], <float>0)
+            out[DRIFT, k] = min(fabsf(progress[a] - progress[b]), MOST_DRIFT)
+            out[LENGTH, k] = log_lengths[document_of[a]] + log_lengths[document_of[b]]
+        consistency(
             count, &values[0, 0], &shared[0], &out[CONSISTENT, 0], &out[WHERE_TOLD, 0],
             &out[AGREEMENT, 0], &out[WITNESSED, 0])
         for k in range(count):
@@ -70,46 +75,52 @@ def features(
     return result
 
 
-cdef void witness(
+cdef void consistency(
     Py_ssize_t count, const float* posteriors, const float* shared, float* consistent,
-    float* of_a, float* of_b, float* asked,
+    float* of_a, float* of_b, float* thirds,
 ) noexcept nogil:
-    """The last three become "consistent where told", "agreement" and "witnessed"."""
+    """Compute the features that come from third documents.
+
+    The last three arrays are overwritten with "consistent where told", "agreement" and "witnessed".
+    """
     cdef Py_ssize_t k
-    cdef float one = 1, two = 2, floor = LOG_FLOOR, prior = TOLD_PRIOR
-    cdef float even = AGREEMENT_PRIOR, weight = SHARED_WEIGHT, a, b, own, both, share
+    cdef float float_1 = 1, float_2 = 2, floor = LOG_FLOOR, prior = TOLD_PRIOR
+    cdef float even = AGREEMENT_PRIOR, weight = SHARED_WEIGHT, a, b, posterior, mean, share
     for k in range(count):
-        a, b, own, share = of_a[k], of_b[k], posteriors[k], one / (asked[k] + one)
-        both = (two * own + shared[k]) / (asked[k] + two)
-        consistent[k] = both + floor
+        a, b, posterior = of_a[k], of_b[k], posteriors[k]
+        share = float_1 / (thirds[k] + float_1)
+        mean = (float_2 * posterior + shared[k]) / (thirds[k] + float_2)
+        consistent[k] = mean + floor
         # Measured against how often the two are told at all, so that a rare event loses nothing.
-        of_a[k] = both / sqrtf(((a + own) * share + prior) * ((b + own) * share + prior))
-        of_b[k] = (weight * shared[k] + even) / ((a + b) / two + even)
-        asked[k] *= share
+        of_a[k] = mean / sqrtf(
+            ((a + posterior) * share + prior) * ((b + posterior) * share + prior))
+        of_b[k] = (weight * shared[k] + even) / ((a + b) / float_2 + even)
+        thirds[k] *= share
 
 
 def lower(
-    const int64_t[:, ::1] places, const float[::1] preference, const int64_t[::1] owner,
-    float taken, float slight, float factor, float[::1] scores,
+    const int64_t[:, ::1] positions, const float[::1] preference, const int64_t[::1] document_of,
+    float clear, float poor, float factor, float[::1] scores,
 ):
-    """Scale the scores of cells of `slight` preference whose row and column are both `taken`.
+    """Multiply by `factor` the scores of poor cells whose two sentences each have a clear partner.
 
+    A cell is poor below the preference `poor`, and gives a clear partner from `clear` on.
     The cells are of one document with others, and those of each other document follow each other.
     """
-    cdef Py_ssize_t count = places.shape[1], start = 0, end, k
+    cdef Py_ssize_t count = positions.shape[1], start = 0, end, k
     # For each sentence, the last other document in which it has a clear partner, plus one.
-    cdef int64_t[::1] marked = np.zeros(owner.shape[0], np.int64)
-    cdef int64_t mark
+    cdef int64_t[::1] partner_in = np.zeros(document_of.shape[0], np.int64)
+    cdef int64_t other
     with nogil:
         while start < count:
-            mark, end = owner[places[1, start]] + 1, start
-            while end < count and owner[places[1, end]] + 1 == mark:
-                if preference[end] >= taken:
-                    marked[places[0, end]] = marked[places[1, end]] = mark
+            other, end = document_of[positions[1, start]] + 1, start
+            while end < count and document_of[positions[1, end]] + 1 == other:
+                if preference[end] >= clear:
+                    partner_in[positions[0, end]] = partner_in[positions[1, end]] = other
                 end += 1
             for k in range(start, end):
-                if (preference[k] < slight) & (marked[places[0, k]] == mark) & (
-                    marked[places[1, k]] == mark
+                if (preference[k] < poor) & (partner_in[positions[0, k]] == other) & (
+                    partner_in[positions[1, k]] == other
                 ):
                     scores[k] *= factor
             start = end

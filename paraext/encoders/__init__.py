@@ -9,18 +9,26 @@ from paraext.model.sentences import Sentence
 
 
 class Encoded(NamedTuple):
-    """A row for each sentence, and perhaps for each sentence a unit row for each word."""
+    """Vectors: (sentences, dimensions), and perhaps for each sentence (words, dimensions).
+
+    The words' rows have unit length.
+    """
 
     sentences: Floats
     words: list[Floats] | None = None
 
     def attached(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """The sentences with their word vectors, if there are any."""
+        """Return the sentences with their word vectors, if there are any."""
         if self.words is None:
             return list(sentences)
         return list(map(Sentence.with_word_vectors, sentences, self.words))
 
 
 class Encoder(Protocol):
+    """A model that gives sentences their vectors."""
+
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
-        """The result may depend on the set of sentences, but not on their order."""
+        """Encode the sentences and, on request, their words.
+
+        The result may depend on the set of sentences, but not on their order.
+        """

@@ -26,13 +26,13 @@ PLAIN_MODULES = "Transformer", "Pooling", "Normalize"
 
 
 def load_encoder(source: str, device: str = CPU) -> Encoder:
-    """ONNX Runtime where the model has an ONNX file that does all of its work, and else torch."""
+    """Load a model: in ONNX Runtime if its ONNX file does all of its work, and else in torch."""
     if device != CPU:
         return TorchEncoder(DEFAULT_FOR_TORCH if source == DEFAULT_ENCODER else source, device)
     folder, model = locate(source)
     if not model and any((folder / name).is_file() for name in (MODULES, "config.json")):
         return TorchEncoder(source, device)
-    if model and source != DEFAULT_ENCODER and _has_more(folder):
+    if model and source != DEFAULT_ENCODER and _needs_torch(folder):
         if importlib.util.find_spec("sentence_transformers"):
             return TorchEncoder(source, device)
         log.warning("%r has a prompt or layers that only paraext[torch] can run", source)
@@ -40,7 +40,10 @@ def load_encoder(source: str, device: str = CPU) -> Encoder:
 
 
 def load_multilingual(source: str, device: str) -> Encoder:
-    """Its word vectors are those of a middle layer, which only torch gives, or there are none."""
+    """Load an encoder for translations.
+
+    Its word vectors are those of a middle layer, which only torch gives, or there are none.
+    """
     folder = Path(source)
     only_onnx = onnx_in(folder) and not (folder / "config.json").is_file()
     if only_onnx or not importlib.util.find_spec("sentence_transformers"):
@@ -49,14 +52,18 @@ def load_multilingual(source: str, device: str) -> Encoder:
 
 
 class _WithoutWords:
+    """An encoder that gives no word vectors, even on request."""
+
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self.revision = encoder, getattr(encoder, "revision", "custom")
+        self._encoder = encoder
+        self.revision = getattr(encoder, "revision", "custom")
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
         return self._encoder.encode(batch, words=False)
 
 
-def _has_more(folder: Path) -> bool:
+def _needs_torch(folder: Path) -> bool:
+    """Tell whether the model has a prompt or layers that its ONNX file leaves out."""
     try:
         modules, prompts = list[Any](
             json.loads(path.read_bytes()) if path.is_file() else {}

@@ -12,7 +12,10 @@ from paraext.model.documents import checked_vectors
 
 @dataclass(frozen=True)
 class FunctionEncoder:
+    """A function from texts to an array of (texts, dimensions), as an encoder."""
+
     function: Callable[[list[str]], ArrayLike]
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
+        """Call the function, and check what it returns. There are no word vectors."""
         return Encoded(checked_vectors(self.function(list(batch.printed)), len(batch)))

@@ -24,23 +24,26 @@ ADVICE = (
 
 
 def cache_folder() -> Path:
+    """Return paraext's folder in the hub's cache of assets."""
     from huggingface_hub import constants
 
     return Path(constants.HF_ASSETS_CACHE, "paraext")
 
 
 def onnx_in(folder: Path) -> Path | None:
+    """Find the first of MODEL_FILES that a folder holds."""
     return next((folder / name for name in MODEL_FILES if (folder / name).is_file()), None)
 
 
 def locate(source: str) -> tuple[Path, Path | None]:
-    """The folder that holds the model's files, and its ONNX file if it has one."""
+    """Find or download a model. Returns its folder, and its ONNX file if it has one."""
     if Path(source).is_dir():
         return Path(source), onnx_in(Path(source))
     try:
         if source != DEFAULT_ENCODER:
-            return _from_hub(source)
-        _, model = (fetch(source, name, DEFAULT_REVISION) for name in (TOKENIZER, MODEL_FILES[0]))
+            return _download(source)
+        fetch(source, TOKENIZER, DEFAULT_REVISION)
+        model = fetch(source, MODEL_FILES[0], DEFAULT_REVISION)
         return model.parents[1], model
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         cause = str(error).strip().partition("\n")[0]
@@ -50,47 +53,53 @@ def locate(source: str) -> tuple[Path, Path | None]:
 
 
 def fetch(source: str, name: str, revision: str | None = None) -> Path:
-    """The hub is asked only for what is not in its cache."""
+    """Return the path of a model's file, and download it only if it is not in the hub's cache."""
     import huggingface_hub as hub
 
-    if isinstance(cached := hub.try_to_load_from_cache(source, name, revision=revision), str):
+    cached = hub.try_to_load_from_cache(source, name, revision=revision)
+    if isinstance(cached, str):
         return Path(cached)
-    _ask(source, name, revision)
+    _check_reachable(source, name, revision)
     return Path(hub.hf_hub_download(source, name, revision=revision))
 
 
-def _ask(source: str, name: str, revision: str | None = None) -> None:
-    """One request without retries, so that a machine with no network hears at once."""
+def _check_reachable(source: str, name: str, revision: str | None = None) -> None:
+    """Ask the hub for a file, without retries, so that a machine with no network hears at once."""
     import huggingface_hub as hub
 
     hub.get_hf_file_metadata(hub.hf_hub_url(source, name, revision=revision), timeout=10)
 
 
-def _from_hub(source: str) -> tuple[Path, Path | None]:
-    """The hub's cache may hold only some of a model's files, so a note says when it has all."""
-    first = _first(source, [TOKENIZER]) or fetch(source, "config.json")
+def _download(source: str) -> tuple[Path, Path | None]:
+    """Download a model's files, and return what `locate` does.
+
+    The hub's cache may hold only some of them, so a note says when it has all.
+    """
+    first = _fetch_first(source, [TOKENIZER]) or fetch(source, "config.json")
     folder = first.parent
     note = cache_folder() / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.files"
     with suppress(OSError):
         names = note.read_text().split()
         if all((folder / name).exists() for name in names):
-            return folder, folder / names[0] if names and names[0] in MODEL_FILES else None
+            has_onnx = names and names[0] in MODEL_FILES
+            return folder, folder / names[0] if has_onnx else None
     try:
-        _ask(source, first.name)
+        _check_reachable(source, first.name)
     except Exception:
         log.warning("the hub does not answer, so %r is taken as the cache holds it", source)
         return folder, onnx_in(folder)
-    model = _first(source, MODEL_FILES)
-    beside = [f"{model.relative_to(folder).as_posix()}{end}" for end in EXTERNAL_DATA if model]
-    found = [model, *(_first(source, [n]) for n in (*beside, MODULES, POOLING, PROMPTS))]
+    model = _fetch_first(source, MODEL_FILES)
+    data_names = [f"{model.relative_to(folder).as_posix()}{end}" for end in EXTERNAL_DATA if model]
+    other_names = *data_names, MODULES, POOLING, PROMPTS
+    paths = [model, *(_fetch_first(source, [name]) for name in other_names)]
     with suppress(OSError):
         note.parent.mkdir(parents=True, exist_ok=True)
-        note.write_text("\n".join(own.relative_to(folder).as_posix() for own in found if own))
+        note.write_text("\n".join(path.relative_to(folder).as_posix() for path in paths if path))
     return folder, model
 
 
-def _first(source: str, names: Iterable[str]) -> Path | None:
-    """The first of these files that the model has."""
+def _fetch_first(source: str, names: Iterable[str]) -> Path | None:
+    """Fetch the first of these files that the model has."""
     from huggingface_hub.errors import HfHubHTTPError
 
     for name in names:

@@ -21,7 +21,7 @@ BATCH = 192  # Word pieces, padding included.
 THREADED = 200  # Sentences, from which threads are worth starting.
 
 Window = tuple[int, ...]
-# From a window's states, marks included. A long sentence's windows are summed.
+# From a window's states, special tokens included. A long sentence's windows are summed.
 POOLINGS: dict[str, Callable[[Floats], Floats]] = {
     "mean": lambda states: states.sum(0),
     "mean_sqrt_len_tokens": lambda states: states.sum(0),
@@ -41,53 +41,61 @@ class OnnxEncoder:
     def __init__(self, folder: Path, model: Path | None) -> None:
         if not (model and (folder / TOKENIZER).is_file()):
             raise ModelError(f"{folder} must hold {TOKENIZER} and one of {', '.join(MODEL_FILES)}")
-        data = [own for end in EXTERNAL_DATA if (own := Path(f"{model}{end}")).is_file()]
+        beside_model = [Path(f"{model}{end}") for end in EXTERNAL_DATA]
+        data = [path for path in beside_model if path.is_file()]
         try:
             self._session = session(model)
-            self.tokenizer, pooling = Tokenizer(folder / TOKENIZER), _pooling(folder / POOLING)
-            self._inputs = [given.name for given in self._session.get_inputs()]
-            self._opening, self._closing = _marks(self.tokenizer)
+            self.tokenizer = Tokenizer(folder / TOKENIZER)
+            pooling = _read_pooling(folder / POOLING)
+            self._inputs = [node.name for node in self._session.get_inputs()]
+            self._opening, self._closing = _special_tokens(self.tokenizer)
             self.first_piece = len(self._opening)
-            tried = self.states([tuple(self.tokenizer.pieces("a"))])
+            trial = self.states([tuple(self.tokenizer.pieces("a"))])
         except Exception as error:  # Both libraries raise bare subclasses of Exception.
             raise ModelError(f"cannot load the encoder in {folder}: {error}") from error
-        if tried.ndim != 3:
+        if trial.ndim != 3:
             raise ModelError(f"the encoder in {folder} must give a vector for each token")
         self._poolings = [POOLINGS[name] for name in pooling]
         self.revision = " ".join([*map(digest, [model, *data, folder / TOKENIZER]), *pooling])
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
-        """Unit vectors of the sentences and, on request, of their words.
+        """Compute unit vectors of the sentences and, on request, of their words.
 
         An int8 model's output depends on what shares the batch, so batches are made from the
         set of sentences alone, whatever their order.
         """
 
-        def read(together: list[Window]) -> dict[Window, tuple[Floats, Floats | None]]:
-            found, opening = {}, len(self._opening)
-            for window, padded in zip(together, self.states(together), strict=True):
+        def read(windows: list[Window]) -> dict[Window, tuple[Floats, Floats | None]]:
+            outputs = {}
+            opening = len(self._opening)
+            for window, padded in zip(windows, self.states(windows), strict=True):
                 state = padded[: opening + len(window) + len(self._closing)]
                 pooled = np.concatenate([pool(state) for pool in self._poolings])
-                found[window] = pooled, state[opening:][: len(window)] if words else None
-            return found
+                piece_states = state[opening:][: len(window)] if words else None
+                outputs[window] = pooled, piece_states
+            return outputs
 
         sentences = batch.sentences
         pieces = [self.tokenizer.pieces(model_text(sentence)) for sentence in sentences]
-        windows, states = list(map(_windows, pieces)), {}
-        batches = _batches({window for sentence in windows for window in sentence})
-        for found in spread(read, batches, worth=len(sentences) >= THREADED):
-            states.update(found)
+        sentence_windows = list(map(_windows, pieces))
+        batches = _batches({window for windows in sentence_windows for window in windows})
+        output_of = {}
+        for outputs in spread(read, batches, worth=len(sentences) >= THREADED):
+            output_of.update(outputs)
         vectors, of_words = [], []
-        for sentence, own, parts in zip(sentences, pieces, windows, strict=True):
-            sums, inners = zip(*(states[window] for window in parts), strict=True)
+        for sentence, ids, windows in zip(sentences, pieces, sentence_windows, strict=True):
+            sums, states = zip(*(output_of[window] for window in windows), strict=True)
             vectors.append(unit_rows(np.sum(sums, axis=0)[None])[0])
             if words:
-                spellings = list(map(self.tokenizer.spelling, own))
-                of_words.append(word_vectors(sentence, spellings, np.concatenate(inners)))
+                spellings = list(map(self.tokenizer.spelling, ids))
+                of_words.append(word_vectors(sentence, spellings, np.concatenate(states)))
         return Encoded(np.array(vectors), of_words if words else None)
 
     def states(self, batch: Sequence[Window]) -> Floats:
-        """For each window, a state for each of its marks and pieces, and then padding."""
+        """Run the model: (windows, tokens, dimensions).
+
+        A window's tokens are its special tokens and pieces, and then padding.
+        """
         rows = [[*self._opening, *window, *self._closing] for window in batch]
         mask = np.arange(max(1, *map(len, rows))) < np.array([[len(row)] for row in rows])
         ids = np.zeros(mask.shape, np.int64)
@@ -98,8 +106,8 @@ class OnnxEncoder:
         return states.astype(np.float32, copy=False)
 
 
-def _pooling(path: Path) -> list[str]:
-    """As sentence-transformers records it. A model that records none is pooled by the mean."""
+def _read_pooling(path: Path) -> list[str]:
+    """Read the poolings that sentence-transformers records. With none, it is the mean."""
     config = json.loads(path.read_bytes()) if path.is_file() else {"pooling_mode": "mean"}
     flagged = [name for name in POOLINGS if config.get(f"pooling_mode_{FLAGS.get(name, name)}")]
     named = config.get("pooling_mode") or flagged
@@ -109,11 +117,11 @@ def _pooling(path: Path) -> list[str]:
     return names
 
 
-def _marks(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
-    """What the tokeniser puts before and after a text."""
-    bare, marked = tokenizer.pieces("a"), tokenizer.pieces("a", marks=True)
-    start = marked.index(bare[0])
-    return marked[:start], marked[start + len(bare) :]
+def _special_tokens(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
+    """Find the special tokens that the tokeniser puts before and after a text."""
+    bare, wrapped = tokenizer.pieces("a"), tokenizer.pieces("a", special_tokens=True)
+    start = wrapped.index(bare[0])
+    return wrapped[:start], wrapped[start + len(bare) :]
 
 
 def _windows(ids: list[int]) -> list[Window]:
@@ -121,6 +129,7 @@ def _windows(ids: list[int]) -> list[Window]:
 
 
 def _batches(windows: set[Window]) -> Iterator[list[Window]]:
+    """Sort the windows by length, and cut them into batches of at most BATCH pieces."""
     batch: list[Window] = []
     for window in sorted(windows, key=lambda ids: (len(ids), ids)):
         if batch and (len(batch) + 1) * (len(window) + 2) > BATCH:

@@ -28,11 +28,15 @@ WIDTH = 256  # The principal components that are kept.
 WHITENING = 0.25  # Each is divided by this power of its variance.
 BLOCK = 64  # An int8 model's output depends on what shares the batch, so blocks are fixed.
 RANK_OFFSET = 5
-CRC_BYTES, LARGEST = 4, 127
+CRC_BYTES = 4
+INT8_MAX = 127
 
 
 class PieceTable(NamedTuple):
-    """A row times its weight is as long as the log of its piece's rank in the vocabulary."""
+    """A vector for each word piece: `rows` is (pieces, dimensions), and `weights` is (pieces,).
+
+    A row times its weight is as long as the log of its piece's rank in the vocabulary.
+    """
 
     rows: NDArray[np.int8]
     weights: Floats
@@ -41,8 +45,11 @@ class PieceTable(NamedTuple):
 
 
 def load_table(source: str) -> PieceTable:
-    """The default's table needs neither the hub's library nor the model once it is made."""
-    encoder = None if source == hub.DEFAULT_ENCODER else _encoder(source)
+    """Load a model's table from the cache, and make it first if need be.
+
+    The default's table needs neither the hub's library nor the model once it is made.
+    """
+    encoder = None if source == hub.DEFAULT_ENCODER else _load_onnx(source)
     made_from = (
         hashlib.sha256(encoder.revision.encode()).hexdigest() if encoder else hub.DEFAULT_REVISION
     )
@@ -51,23 +58,25 @@ def load_table(source: str) -> PieceTable:
         return table
     import filelock
 
-    encoder = encoder or _encoder(source)
+    encoder = encoder or _load_onnx(source)
     tokenizer = (hub.locate(source)[0] / hub.TOKENIZER).read_bytes()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(path.with_suffix(".lock")):
-            if not (table := _read(path)):  # Another process may have made it meanwhile.
+            table = _read(path)  # Another process may have made it meanwhile.
+            if not table:
                 _write(path, tokenizer, encoder)
     except OSError as error:
         log.warning("cannot keep the table (%s); HF_ASSETS_CACHE can name another folder", error)
         data = _make(encoder)
-        return _unpacked(np.frombuffer(data, np.uint8), encoder.tokenizer, _crc(data, tokenizer))
-    if not (table := table or _read(path)):
+        return _unpack(np.frombuffer(data, np.uint8), encoder.tokenizer, _crc(data, tokenizer))
+    table = table or _read(path)
+    if not table:
         raise ModelError(f"{path} does not read as it was written")
     return table
 
 
-def _encoder(source: str) -> OnnxEncoder:
+def _load_onnx(source: str) -> OnnxEncoder:
     folder, model = hub.locate(source)
     if not model:
         raise ModelError(
@@ -78,8 +87,8 @@ def _encoder(source: str) -> OnnxEncoder:
 
 
 def _write(path: Path, tokenizer: bytes, encoder: OnnxEncoder) -> None:
-    again = ", since it is damaged" if path.exists() else ", once"
-    log.info("making the table of word vectors in %s%s", path.parent, again)
+    reason = ", since it is damaged" if path.exists() else ", once"
+    log.info("making the table of word vectors in %s%s", path.parent, reason)
     data = _make(encoder)
     sealed = data + _crc(data, tokenizer).to_bytes(CRC_BYTES)
     for target, content in (path.with_suffix(".json"), tokenizer), (path, sealed):
@@ -93,16 +102,17 @@ def _crc(data: bytes | memoryview, tokenizer: bytes) -> int:
 
 
 def _read(path: Path) -> PieceTable | None:
-    """None if it is missing or damaged."""
+    """Map a table into memory, or return None if it is missing or damaged."""
     with suppress(OSError, ValueError):
-        mapped, tokenizer = np.asarray(np.memmap(path, np.uint8, "r")), path.with_suffix(".json")
+        mapped = np.asarray(np.memmap(path, np.uint8, "r"))
+        tokenizer = path.with_suffix(".json")
         data, crc = mapped[:-CRC_BYTES], int.from_bytes(mapped[-CRC_BYTES:].tobytes())
         if _crc(data.data, tokenizer.read_bytes()) == crc:
-            return _unpacked(data, Tokenizer(tokenizer), crc)
+            return _unpack(data, Tokenizer(tokenizer), crc)
     return None
 
 
-def _unpacked(data: NDArray[np.uint8], tokenizer: Tokenizer, crc: int) -> PieceTable:
+def _unpack(data: NDArray[np.uint8], tokenizer: Tokenizer, crc: int) -> PieceTable:
     size = tokenizer.size
     rows, weights = data[: -4 * size].view(np.int8), data[-4 * size :].view("<f4")
     return PieceTable(
@@ -111,22 +121,29 @@ def _unpacked(data: NDArray[np.uint8], tokenizer: Tokenizer, crc: int) -> PieceT
 
 
 def _make(encoder: OnnxEncoder) -> bytes:
-    """Each piece's state when it stands alone, in the whitened space of all of them."""
+    """Compute a table's rows and weights, as its file has them.
+
+    A row is the piece's state when it stands alone, in the whitened space of all of them.
+    """
     from tqdm import tqdm
 
     size = encoder.tokenizer.size
     blocks = [[(piece,) for piece in range(k, min(k + BLOCK, size))] for k in range(0, size, BLOCK)]
-    found = spread(lambda block: encoder.states(block)[:, encoder.first_piece].copy(), blocks)
-    shown = tqdm(found, "word vectors", len(blocks), False, unit=" blocks", disable=None)
-    states = np.concatenate(list(shown))
-    # The vocabulary has marks and single characters first, and then words, the commonest first.
+    outputs = spread(lambda block: encoder.states(block)[:, encoder.first_piece].copy(), blocks)
+    with_progress = tqdm(
+        outputs, "word vectors", len(blocks), leave=False, unit=" blocks", disable=None
+    )
+    states = np.concatenate(list(with_progress))
+    # The vocabulary has special tokens and single characters, then words, the commonest first.
     spellings = map(encoder.tokenizer.spelling, range(size))
-    first = next((k for k, own in enumerate(spellings) if len(own) > 2 and own.isalpha()), 0)
-    states -= states[first:].mean(0)
-    variances, axes = np.linalg.eigh(np.cov(states[first:].T))
-    kept = np.flatnonzero(variances > 1e-9 * variances[-1])[-WIDTH:]
-    vectors = unit_rows(states @ (axes[:, kept] / variances[kept] ** WHITENING))
-    steps = np.maximum(np.abs(vectors).max(1), 1e-12) / LARGEST
-    rarity = np.log(np.maximum(np.arange(size) - first, 0) + RANK_OFFSET)
-    rows = np.round(vectors / steps[:, None]).astype(np.int8)
-    return b"".join([rows.tobytes(), (steps * rarity).astype("<f4").tobytes()])
+    first_word = next(
+        (k for k, text in enumerate(spellings) if len(text) > 2 and text.isalpha()), 0
+    )
+    states -= states[first_word:].mean(0)
+    variances, axes = np.linalg.eigh(np.cov(states[first_word:].T))
+    components = np.flatnonzero(variances > 1e-9 * variances[-1])[-WIDTH:]
+    vectors = unit_rows(states @ (axes[:, components] / variances[components] ** WHITENING))
+    scales = np.maximum(np.abs(vectors).max(1), 1e-12) / INT8_MAX
+    rarity = np.log(np.maximum(np.arange(size) - first_word, 0) + RANK_OFFSET)
+    rows = np.round(vectors / scales[:, None]).astype(np.int8)
+    return b"".join([rows.tobytes(), (scales * rarity).astype("<f4").tobytes()])

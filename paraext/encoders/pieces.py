@@ -13,31 +13,39 @@ from paraext.base.arrays import Floats, starts_of, unit_rows
 from paraext.model.sentences import Sentence
 from paraext.text.tokens import plain
 
-SEARCHED = 120  # Characters past the last piece, in which the next one is looked for.
+LOOKAHEAD = 120  # Characters past the last piece, in which the next one is looked for.
 
 
 class Tokenizer:
-    """Version 1 of tokenizers has another interface, and transformers still asks for version 0."""
+    """A tokenizer.json, without padding or truncation. `spelling` gives a piece's text.
+
+    Version 1 of tokenizers has another interface, and transformers still asks for version 0.
+    """
 
     def __init__(self, path: Path) -> None:
         import tokenizers
 
-        own: Any = tokenizers.Tokenizer.from_file(os.fspath(path))
-        if hasattr(own, "compile"):
-            own.padding = own.truncation = None
-            own = own.compile()
+        tokenizer: Any = tokenizers.Tokenizer.from_file(os.fspath(path))
+        if hasattr(tokenizer, "compile"):
+            tokenizer.padding = tokenizer.truncation = None
+            tokenizer = tokenizer.compile()
         else:
-            own.no_padding()
-            own.no_truncation()
-        self._tokenizer, self.size = own, int(own.get_vocab_size())
-        self.spelling = lru_cache(maxsize=1 << 17)(lambda piece: own.decode([piece]))
+            tokenizer.no_padding()
+            tokenizer.no_truncation()
+        self._tokenizer = tokenizer
+        self.size = int(tokenizer.get_vocab_size())
+        self.spelling = lru_cache(maxsize=1 << 17)(lambda piece: tokenizer.decode([piece]))
 
-    def pieces(self, text: str, *, marks: bool = False) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=marks).ids)
+    def pieces(self, text: str, *, special_tokens: bool = False) -> list[int]:
+        """Cut a text into word pieces, and return their ids."""
+        return list(self._tokenizer.encode(text, add_special_tokens=special_tokens).ids)
 
 
 def model_text(sentence: Sentence) -> str:
-    """As the model met text in training: "don't", even where the tokens are "do" and "n't"."""
+    """Spell a sentence as the model met text in training.
+
+    That is "don't", even where the tokens are "do" and "n't".
+    """
     text = plain(sentence.cleaned)
     if sentence.tokens is not None:
         text = text.replace(" n't", "n't").replace(" N'T", "N'T")
@@ -45,9 +53,10 @@ def model_text(sentence: Sentence) -> str:
 
 
 def word_vectors(sentence: Sentence, spellings: Sequence[str], states: Floats) -> Floats:
-    """For each word, the unit sum of the states of the pieces that start in it, or else hold it.
+    """Pool `states`, (pieces, dimensions), into unit rows of (words, dimensions).
 
-    Not every tokeniser gives offsets, so the pieces are found by their spelling.
+    A word is the sum of the pieces that start in it, or else hold it. Not every tokeniser gives
+    offsets, so the pieces are found by their spelling.
     """
     words = list(map(_bare, sentence.words))
     edges = starts_of(list(map(len, words)))
@@ -55,24 +64,28 @@ def word_vectors(sentence: Sentence, spellings: Sequence[str], states: Floats) -
         return np.zeros((len(words), states.shape[1]), np.float32)
     starts, ends = np.array(list(_spans("".join(words), spellings))).T
     first, stop = np.searchsorted(starts, edges[:-1]), np.searchsorted(starts, edges[1:])
-    first -= (first == stop) & (first > 0) & (ends[first - 1] > edges[:-1])
+    inside_a_piece = (first == stop) & (first > 0) & (ends[first - 1] > edges[:-1])
+    first -= inside_a_piece
     positions = np.arange(len(spellings))
     members = (first[:, None] <= positions) & (positions < stop[:, None])
     return unit_rows(members.astype(np.float32) @ states)
 
 
 def _spans(text: str, spellings: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """A piece that is not found, such as that for an unknown word, stands where the last ended."""
+    """Find each piece's start and end in the text.
+
+    A piece that is not found, such as that for an unknown word, stands where the last ended.
+    """
     end = 0
     for spelling in spellings:
         piece = _bare(spelling.removeprefix("##") or spelling)
-        start = text.find(piece, end, end + len(piece) + SEARCHED)
+        start = text.find(piece, end, end + len(piece) + LOOKAHEAD)
         start, end = (end, end) if start < 0 else (start, start + len(piece))
         yield start, end
 
 
 @lru_cache(maxsize=1 << 17)
 def _bare(text: str) -> str:
-    """Without what tokenisers may drop: case, accents and spaces."""
+    """Remove what tokenisers may drop: case, accents and spaces."""
     parts = unicodedata.normalize("NFKD", plain(text).lower())
-    return "".join(own for own in parts if not (unicodedata.combining(own) or own.isspace()))
+    return "".join(char for char in parts if not (unicodedata.combining(char) or char.isspace()))

@@ -20,7 +20,10 @@ ID_BYTES = 4
 
 
 class StaticEncoder:
-    """A sentence is the sum of its distinct pieces, each weighed by its rarity in English."""
+    """The static table as an encoder.
+
+    A sentence is the sum of its distinct pieces, each weighed by its rarity in English.
+    """
 
     def __init__(self, source: str) -> None:
         self._table = table = load_table(source)
@@ -31,21 +34,21 @@ class StaticEncoder:
         )
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
-        said, chunks = batch.chunks
-        pieces = said.through(self._ragged(chunks), len(self._table.weights))
-        return Encoded(self._pooled(pieces), self._words(batch.sentences) if words else None)
+        """Compute unit vectors of the sentences and, on request, of their words."""
+        sentence_chunks, chunks = batch.chunks
+        pieces = sentence_chunks.through(self._pieces_of(chunks), len(self._table.weights))
+        return Encoded(self._pool(pieces), self._word_vectors(batch.sentences) if words else None)
 
-    def _words(self, sentences: Sequence[Sentence]) -> list[Floats]:
+    def _word_vectors(self, sentences: Sequence[Sentence]) -> list[Floats]:
         forms = (form.encode() for sentence in sentences for form in sentence.forms)
-        vectors, starts = (
-            self._pooled(self._ragged(forms)),
-            starts_of([len(s.forms) for s in sentences]),
-        )
+        vectors = self._pool(self._pieces_of(forms))
+        starts = starts_of([len(sentence.forms) for sentence in sentences])
         return [vectors[start:end] for start, end in pairwise(starts.tolist())]
 
-    def _ragged(self, chunks: Iterable[bytes]) -> Ragged:
+    def _pieces_of(self, chunks: Iterable[bytes]) -> Ragged:
         ids, starts = end_to_end(map(self._pieces.__getitem__, chunks))
         return Ragged(np.frombuffer(ids, np.int32), starts // ID_BYTES)
 
-    def _pooled(self, pieces: Ragged) -> Floats:
+    def _pool(self, pieces: Ragged) -> Floats:
+        """Sum each row's pieces into a unit vector: (rows, dimensions)."""
         return unit_rows(_terms.pool(*pieces, self._table.rows, self._table.weights, simd.AVX2))

@@ -19,7 +19,7 @@ BATCH = {"cpu": 32, "other": 256}
 
 
 class TorchEncoder:
-    """A sentence is read as far as the model's own limit.
+    """A sentence-transformers model as an encoder. A sentence is read up to the model's limit.
 
     With `inner`, word vectors are those of the middle layer, where a multilingual model has
     translated words closest, and are kept in half precision.
@@ -44,8 +44,9 @@ class TorchEncoder:
         self._precision = np.float16 if inner else np.float32
         if inner and (transformer := self._model.transformers_model):
             transformer.config.output_hidden_states = True
-            self._model[-1].register_forward_hook(_take_the_middle)
-        self._lock, self._batch = threading.Lock(), BATCH.get(device, BATCH["other"])
+            self._model[-1].register_forward_hook(_use_middle_layer)
+        self._lock = threading.Lock()
+        self._batch_size = BATCH.get(device, BATCH["other"])
         self._prompt = self._model.prompts.get(self._model.default_prompt_name) or ""
         self._spelling = lru_cache(maxsize=1 << 17)(
             lambda piece: self._model.tokenizer.decode([piece], skip_special_tokens=True)
@@ -56,33 +57,46 @@ class TorchEncoder:
         self.revision = f"sentence-transformers sha256:{digest.hexdigest()[:16]}"
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
-        """Batches follow from the set of texts, since padding changes the last bits."""
-        texts, sentences = list(map(model_text, batch.sentences)), batch.sentences
-        places: dict[str, list[int]] = {text: [] for text in sorted(texts, key=_by_length)}
+        """Compute unit vectors of the sentences and, on request, of their words.
+
+        Batches follow from the set of texts, since padding changes the last bits.
+        """
+        sentences = batch.sentences
+        texts = list(map(model_text, sentences))
+        indices_of: dict[str, list[int]] = {text: [] for text in sorted(texts, key=_by_length)}
         for index, text in enumerate(texts):
-            places[text].append(index)
-        vectors, of_words, distinct = {}, dict[int, Floats](), list(places)
-        for start in range(0, len(distinct), self._batch):
-            own = distinct[start : start + self._batch]
-            options = {"batch_size": self._batch, "output_value": None, "show_progress_bar": False}
+            indices_of[text].append(index)
+        distinct = list(indices_of)
+        vectors = {}
+        of_words: dict[int, Floats] = {}
+        for start in range(0, len(distinct), self._batch_size):
+            batch_texts = distinct[start : start + self._batch_size]
+            options = {
+                "batch_size": self._batch_size,
+                "output_value": None,
+                "show_progress_bar": False,
+            }
             with self._lock, one_torch_thread():
-                outputs = self._model.encode(own, **options)
-            for text, output in zip(own, outputs, strict=True):
+                outputs = self._model.encode(batch_texts, **options)
+            for text, output in zip(batch_texts, outputs, strict=True):
                 vectors[text] = output["sentence_embedding"].float().cpu().numpy()
-                of_words |= {k: self._words(sentences[k], output) for k in places[text] if words}
+                if words:
+                    for k in indices_of[text]:
+                        of_words[k] = self._word_vectors(sentences[k], output)
         pooled = unit_rows(np.array([vectors[text] for text in texts], np.float32))
         return Encoded(pooled, [of_words[k] for k in range(len(texts))] if words else None)
 
-    def _words(self, sentence: Sentence, output: Any) -> Floats:
+    def _word_vectors(self, sentence: Sentence, output: Any) -> Floats:
+        """Pool the states of the sentence's pieces, without special tokens and the prompt."""
         if "token_embeddings" not in output:
             raise ModelError("the encoder gives no vector for each token; pass --aligner hmm")
         tokenizer = self._model.tokenizer
-        marks = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+        special = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
         pieces, mask = output["input_ids"].tolist(), output["attention_mask"].tolist()
-        kept = [k for k, piece in enumerate(pieces) if mask[k] and piece not in marks]
-        kept = kept[len(tokenizer.tokenize(self._prompt.rstrip())) :]
-        states = output["token_embeddings"].float().cpu().numpy()[kept]
-        spellings = [self._spelling(pieces[k]) for k in kept]
+        positions = [k for k, piece in enumerate(pieces) if mask[k] and piece not in special]
+        positions = positions[len(tokenizer.tokenize(self._prompt.rstrip())) :]
+        states = output["token_embeddings"].float().cpu().numpy()[positions]
+        spellings = [self._spelling(pieces[k]) for k in positions]
         return word_vectors(sentence, spellings, states).astype(self._precision, copy=False)
 
 
@@ -90,6 +104,7 @@ def _by_length(text: str) -> tuple[int, str]:
     return len(text), text
 
 
-def _take_the_middle(_: Any, __: Any, features: dict[str, Any]) -> None:
+def _use_middle_layer(_: Any, __: Any, features: dict[str, Any]) -> None:
+    """Put the middle layer's states in place of the last one's, as a forward hook."""
     if layers := features.pop("all_layer_embeddings", None):
         features["token_embeddings"] = layers[len(layers) // 2]

@@ -7,6 +7,7 @@ import weakref
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from paraext.base.errors import InputError
@@ -16,7 +17,9 @@ from paraext.inputs.sources import Entry
 from paraext.model.documents import Document
 
 
-class _Stored(NamedTuple):
+class _Record(NamedTuple):
+    """What stays in memory of a document. Its pickle is the `size` bytes from `start`."""
+
     digest: bytes
     group: str
     name: str
@@ -27,40 +30,49 @@ class _Stored(NamedTuple):
 
 
 class Pile:
-    """A name that several of the input's groups use becomes GROUP/DOC."""
+    """Documents in a temporary file, with their `names` and `lengths` in sentences.
+
+    A name that several of the input's groups use becomes GROUP/DOC.
+    """
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self._stored = sorted(map(self._add, entries))
-        uses = Counter(own.name for own in self._stored)
-        self.names = [s.name if uses[s.name] == 1 else f"{s.group}/{s.name}" for s in self._stored]
-        self.lengths = [own.sentences for own in self._stored]
-        first: dict[str, _Stored] = {}
-        for name, own in zip(self.names, self._stored, strict=True):
-            if first.setdefault(name, own) is not own:
-                earlier, later = sorted((first[name], own), key=lambda stored: stored.start)
+        self._records = sorted(map(self._add, entries))
+        uses = Counter(record.name for record in self._records)
+        self.names = [
+            record.name if uses[record.name] == 1 else f"{record.group}/{record.name}"
+            for record in self._records
+        ]
+        self.lengths = [record.sentences for record in self._records]
+        first: dict[str, _Record] = {}
+        for name, record in zip(self.names, self._records, strict=True):
+            if first.setdefault(name, record) is not record:
+                earlier, later = sorted((first[name], record), key=attrgetter("start"))
                 raise InputError(
-                    f"{later.where}: there is already a document {own.name!r}, from {earlier.where}"
-                    " (in a table with a row for each sentence, pass --lines)"
+                    f"{later.where}: there is already a document {record.name!r}, "
+                    f"from {earlier.where} (in a table with a row for each sentence, pass --lines)"
                 )
 
-    def _add(self, entry: Entry) -> _Stored:
-        where, group, document, _ = entry
-        with located(where):
+    def _add(self, entry: Entry) -> _Record:
+        document = entry.document
+        with located(entry.where):
             check_size([document], "posterior")
         digest = hashlib.sha256(repr((document.sentences, document.language)).encode()).digest()
-        start, size = self._file.tell(), self._file.write(pickle.dumps(document))
-        return _Stored(digest, group, document.name, where, start, size, len(document.sentences))
+        start = self._file.tell()
+        size = self._file.write(pickle.dumps(document))
+        length = len(document.sentences)
+        return _Record(digest, entry.group, document.name, entry.where, start, size, length)
 
     def __len__(self) -> int:
-        return len(self._stored)
+        return len(self._records)
 
-    def packed(self, number: int) -> bytes:
-        """A pickle, which goes to a worker without being opened on the way."""
-        self._file.seek(self._stored[number].start)
-        return self._file.read(self._stored[number].size)
+    def pickled(self, number: int) -> bytes:
+        """Read a document's pickle, which goes to a worker without being opened on the way."""
+        self._file.seek(self._records[number].start)
+        return self._file.read(self._records[number].size)
 
     def document(self, number: int) -> Document:
-        stored: Document = pickle.loads(self.packed(number))
-        return replace(stored, name=self.names[number])
+        """Load a document, under its name in the pile."""
+        document: Document = pickle.loads(self.pickled(number))
+        return replace(document, name=self.names[number])

@@ -16,15 +16,15 @@ from paraext.matching.similarity import Comparison
 from paraext.model.documents import Document
 from paraext.weights import Features, fitted, logistic
 
-FAINT = 0.05  # The lowest score of a link that counts.
-LONG = 40  # Sentences, beyond which length says no more.
+MIN_SCORE = 0.05  # Of a link that counts.
+MAX_LENGTH = 40  # Sentences, beyond which length says no more.
 VERBATIM = 0.75  # The similarity from which a sentence counts as quoted, not retold.
-MOSTLY = 0.5
-STRIP = 64  # Rows of the similarity matrix that are held at once.
+MOSTLY = 0.5  # The quoted share of a document, from which the quotation is no boilerplate.
+STRIP_ROWS = 64  # Rows of the similarity matrix that are held at once.
 
 
-class Aligned(NamedTuple):
-    """Of each sentence's best link: means over each document's text, and then over the two.
+class LinkSummary(NamedTuple):
+    """Means of each sentence's best link: over each document's text, and then over the two.
 
     Unless one document is mostly quoted from the other, what they share word for word is taken
     for a footer or the like. Its share is `boilerplate`, and only `linked` counts it.
@@ -38,58 +38,69 @@ class Aligned(NamedTuple):
 
 
 class PairSimilarity(NamedTuple):
+    """The chance that two documents tell the same events, and the share of them that is linked."""
+
     chance: float
     linked: float
 
 
 def kinship(a: Document, b: Document, cosine: float) -> PairSimilarity:
-    found = aligned(a, b)
-    return PairSimilarity(
-        float(logistic(fitted("grouping"), features(found, cosine))), found.linked
-    )
+    """Align two documents, and score their similarity. `cosine` is that of their tf-idf rows."""
+    summary = aligned(a, b)
+    chance = logistic(fitted("grouping"), features(summary, cosine))
+    return PairSimilarity(float(chance), summary.linked)
 
 
-def features(found: Aligned, cosine: float) -> Features:
-    retold = 1 - found.boilerplate / max(found.linked, found.boilerplate, 1e-9)
+def features(summary: LinkSummary, cosine: float) -> Features:
+    """Compute the features for the "grouping" weights."""
+    retold = 1 - summary.boilerplate / max(summary.linked, summary.boilerplate, 1e-9)
     return {
         "cosine": np.log(cosine * retold + 0.02),
-        "score": np.log(found.score + 0.02),
-        "similarity": np.log(found.similarity + 0.01),
-        "length": np.log(min(found.shorter, LONG)),
+        "score": np.log(summary.score + 0.02),
+        "similarity": np.log(summary.similarity + 0.01),
+        "length": np.log(min(summary.shorter, MAX_LENGTH)),
     }
 
 
-def aligned(a: Document, b: Document) -> Aligned:
-    documents = sorted((replace(d, vectors=None) for d in (a, b)), key=lambda d: len(d.sentences))
-    compared, shorter = compare(_matching(), documents), len(documents[0].sentences)
-    _, pairs, scores = match(_matching(), compared)
+def aligned(a: Document, b: Document) -> LinkSummary:
+    """Align two documents by their stems, and summarise the links."""
+    documents = [replace(a, vectors=None), replace(b, vectors=None)]
+    documents.sort(key=lambda document: len(document.sentences))
+    shorter = len(documents[0].sentences)
+    compared = compare(_matching(), documents)
+    alignment = match(_matching(), compared)
+    pairs, scores = alignment.pairs, alignment.scores
     sizes = np.array([len(text) for text in compared.batch.texts])
 
-    def best(values: Floats) -> Floats:
+    def best(of_links: Floats) -> Floats:
         of_sentences = np.zeros(len(sizes))
-        np.maximum.at(of_sentences, pairs, values[:, None])
+        np.maximum.at(of_sentences, pairs, of_links[:, None])
         return of_sentences
 
-    def shares(values: Floats) -> Floats:
-        return np.add.reduceat(values * sizes, [0, shorter]) / np.add.reduceat(sizes, [0, shorter])
+    def document_means(of_sentences: Floats) -> Floats:
+        starts = [0, shorter]
+        return np.add.reduceat(of_sentences * sizes, starts) / np.add.reduceat(sizes, starts)
 
-    def mean(values: Floats) -> float:
-        return float(np.sqrt(shares(values).prod()))
+    def mean(of_sentences: Floats) -> float:
+        return float(np.sqrt(document_means(of_sentences).prod()))
 
-    alike = _cells(compared.compare, pairs)
-    quoted = best(1.0 * (alike >= VERBATIM))
-    quoted *= shares(quoted).max() < MOSTLY
-    return Aligned(
-        score=mean(best(scores) * (1 - quoted)),
+    similarities = _similarities_at(compared.compare, pairs)
+    boilerplate = best(1.0 * (similarities >= VERBATIM))
+    if not document_means(boilerplate).max() < MOSTLY:  # An empty text's mean is NaN.
+        boilerplate[:] = 0
+    return LinkSummary(
+        score=mean(best(scores) * (1 - boilerplate)),
         linked=mean(best(1.0 * (scores >= THRESHOLD))),
-        similarity=mean(best(scores * alike) * (1 - quoted)),
-        boilerplate=mean(quoted),
+        similarity=mean(best(scores * similarities) * (1 - boilerplate)),
+        boilerplate=mean(boilerplate),
         shorter=shorter,
     )
 
 
-def _cells(comparison: Comparison, pairs: Ints) -> Floats:
-    values, strips = np.zeros(len(pairs)), pairs[:, 0] // STRIP
+def _similarities_at(comparison: Comparison, pairs: Ints) -> Floats:
+    """Look up the similarity of each of `pairs`, (links, 2), a strip of the matrix at a time."""
+    values = np.zeros(len(pairs))
+    strips = pairs[:, 0] // STRIP_ROWS
     for strip in set(strips.tolist()):
         rows, columns = pairs[strips == strip].T
         top, left = rows.min(), columns.min()
@@ -100,7 +111,10 @@ def _cells(comparison: Comparison, pairs: Ints) -> Floats:
 
 @cache
 def _matching() -> Matching:
-    """The static table tells stories apart no better than stems do, and knows English only."""
-    matching = make_plan(Settings(similarity="lexical", min_score=FAINT), "align").matching
+    """Plan a lexical matching.
+
+    The static table tells stories apart no better than stems do, and knows English only.
+    """
+    matching = make_plan(Settings(similarity="lexical", min_score=MIN_SCORE), "align").matching
     assert matching
     return matching

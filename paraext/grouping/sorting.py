@@ -1,6 +1,7 @@
-"""A pile's way to its groups: terms, near-copies, neighbours, and the aligner's word on them."""
+"""A pile's way to its groups: terms, near-copies, neighbours, and clusters of those that align."""
 
 import logging
+import math
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +16,7 @@ import numpy as np
 from paraext.base.arrays import Ints
 from paraext.engine import limits
 from paraext.engine.workers import Workers
-from paraext.grouping.copies import originals
+from paraext.grouping.copies import find_originals
 from paraext.grouping.pile import Pile
 from paraext.grouping.similarity import PairSimilarity, kinship
 from paraext.grouping.terms import Terms, terms_of
@@ -28,47 +29,56 @@ log = logging.getLogger("paraext")
 T = TypeVar("T")
 R = TypeVar("R")
 TASK = 100  # Documents or pairs that go to a worker at once.
-Watch = Callable[..., Iterable[Any]]  # Takes items, their number and a `unit`, and gives them back.
+Progress = Callable[..., Iterable[Any]]  # Takes items, their number and a `unit`; yields the items.
 
 
 @dataclass(frozen=True)
-class Sorted(Group):
-    """`copy_of` has, for each near-copy among the documents, the name of the one it repeats."""
+class GroupWithCopies(Group):
+    """A group. `copy_of` has, for each near-copy in it, the name of the document it repeats."""
 
     copy_of: dict[str, str] = field(default_factory=dict)
 
 
 def group(
     documents: Documents | Group | Corpus, *, executor: Executor | None = None
-) -> list[Sorted]:
+) -> list[GroupWithCopies]:
     """Sort texts into groups that tell the same events, for `Pipeline.extract_groups`.
 
     It takes what `align` or `read_corpus` does. A document with no partner is a group of one.
     """
     corpus = corpus_of(documents)
-    given: Iterable[Group] = [group_of(documents)] if corpus is None else corpus
-    pile = Pile(Entry(f"group {g.name!r}", g.name, own) for g in given for own in g.documents)
-    groups, copies = sort(pile, Workers(executor))
+    sources: Iterable[Group] = [group_of(documents)] if corpus is None else corpus
+    pile = Pile(
+        Entry(f"group {source.name!r}", source.name, document)
+        for source in sources
+        for document in source.documents
+    )
+    groups, copy_of = sort(pile, Workers(executor))
     names = pile.names
     return [
-        Sorted(
+        GroupWithCopies(
             names[members[0]],
             list(map(pile.document, members)),
-            copy_of={names[own]: names[copies[own]] for own in members if own in copies},
+            copy_of={names[k]: names[copy_of[k]] for k in members if k in copy_of},
         )
         for members in groups
     ]
 
 
 def sort(
-    pile: Pile, workers: Workers, watch: Watch = lambda items, *_, **__: items
+    pile: Pile, workers: Workers, progress: Progress = lambda items, *_, **__: items
 ) -> tuple[list[list[int]], dict[int, int]]:
-    """The groups in the order of names, and the document that each near-copy repeats."""
+    """Group a pile's documents, by their numbers.
 
-    def work(function: Callable[[T], R], items: Iterator[T], size: int, unit: str) -> Iterable[R]:
+    Returns the groups in the order of names, and the document that each near-copy repeats.
+    """
+
+    def on_workers(
+        function: Callable[[T], R], items: Iterator[T], size: int, unit: str
+    ) -> Iterable[R]:
         tasks = iter(lambda: list(islice(items, TASK)), [])
-        done = chain.from_iterable(workers.map(partial(_each, function), tasks))
-        return watch(done, size, unit=unit)
+        results = chain.from_iterable(workers.map(partial(_map_task, function), tasks))
+        return progress(results, size, unit=unit)
 
     if not len(pile):
         return [], {}
@@ -76,66 +86,75 @@ def sort(
     from paraext.grouping.joining import Edge, clusters
     from paraext.grouping.neighbours import cosines, neighbours, weighted
 
-    terms = list(work(_terms, map(pile.packed, range(len(pile))), len(pile), "documents"))
-    original = originals(np.stack([own.sketch for own in terms]))
-    distinct = np.unique(original).tolist()
-    vectors = weighted([terms[own] for own in distinct])
+    pickles = map(pile.pickled, range(len(pile)))
+    terms = list(on_workers(_terms_of_pickle, pickles, len(pile), "documents"))
+    original_of = find_originals(np.stack([document.sketch for document in terms]))
+    originals = np.unique(original_of).tolist()
+    vectors = weighted([terms[k] for k in originals])
     del terms
 
-    def judge(edges: list[Edge]) -> Iterable[PairSimilarity]:
-        alike = cosines(vectors, *np.array(edges, int).reshape(-1, 2).T.copy()).tolist()
+    def score_edges(edges: list[Edge]) -> Iterable[PairSimilarity]:
+        edge_cosines = cosines(vectors, *np.array(edges, int).reshape(-1, 2).T.copy()).tolist()
         pairs = (
-            (pile.packed(distinct[a]), pile.packed(distinct[b]), cosine)
-            for (a, b), cosine in zip(edges, alike, strict=True)
+            (pile.pickled(originals[a]), pile.pickled(originals[b]), cosine)
+            for (a, b), cosine in zip(edges, edge_cosines, strict=True)
         )
-        return work(_kinship, pairs, len(edges), "pairs")
+        return on_workers(_similarity_of_pickles, pairs, len(edges), "pairs")
 
-    found = clusters(len(distinct), neighbours(vectors), judge)
-    return _arranged(pile, [[distinct[own] for own in cluster] for cluster in found], original)
+    of_originals = [
+        [originals[k] for k in cluster]
+        for cluster in clusters(len(originals), neighbours(vectors), score_edges)
+    ]
+    return _make_groups(pile, of_originals, original_of)
 
 
-def _each(function: Callable[[T], R], items: list[T]) -> list[R]:
+def _map_task(function: Callable[[T], R], items: list[T]) -> list[R]:
     return list(map(function, items))
 
 
-def _terms(packed: bytes) -> Terms:
-    return terms_of(pickle.loads(packed))
+def _terms_of_pickle(pickled: bytes) -> Terms:
+    return terms_of(pickle.loads(pickled))
 
 
-def _kinship(pair: tuple[bytes, bytes, float]) -> PairSimilarity:
-    return kinship(pickle.loads(pair[0]), pickle.loads(pair[1]), pair[2])
+def _similarity_of_pickles(pair: tuple[bytes, bytes, float]) -> PairSimilarity:
+    a, b, cosine = pair
+    return kinship(pickle.loads(a), pickle.loads(b), cosine)
 
 
-def _arranged(
-    pile: Pile, clusters: list[list[int]], original: Ints
+def _make_groups(
+    pile: Pile, of_originals: list[list[int]], original_of: Ints
 ) -> tuple[list[list[int]], dict[int, int]]:
-    """Of a set of near-copies, the first by name is the one that the others repeat."""
+    """Put the near-copies back into clusters of originals, and split those that are too large.
+
+    Of a set of near-copies, the first by name is the one that the others repeat.
+    """
     by_name = list(map(name_order, pile.names)).__getitem__
-    alike: dict[int, list[int]] = defaultdict(list)
-    for own in sorted(range(len(pile)), key=by_name):
-        alike[original[own]].append(own)
-    copies = {own: first for first, *others in alike.values() for own in others}
+    versions: dict[int, list[int]] = defaultdict(list)
+    for document in sorted(range(len(pile)), key=by_name):
+        versions[original_of[document]].append(document)
+    copy_of = {copy: first for first, *copies in versions.values() for copy in copies}
     groups = []
-    for cluster in clusters:
-        members = (own for first in cluster for own in alike[first])
-        parts = _parts(pile, sorted(members, key=lambda own: (own in copies, by_name(own))))
+    for cluster in of_originals:
+        members = [document for original in cluster for document in versions[original]]
+        members.sort(key=lambda document: (document in copy_of, by_name(document)))
+        parts = _split_to_limits(pile, members)
         groups += parts
         if len(parts) > 1:
             message = "%r and %d others are more than one group may hold, so they make %d groups"
             log.warning(message, pile.names[parts[0][0]], sum(map(len, parts)) - 1, len(parts))
-    return sorted(groups, key=lambda members: by_name(members[0])), copies
+    return sorted(groups, key=lambda members: by_name(members[0])), copy_of
 
 
-def _parts(pile: Pile, members: list[int]) -> list[list[int]]:
-    """Runs of about equal size, as few as keep within the limits of a group."""
+def _split_to_limits(pile: Pile, members: list[int]) -> list[list[int]]:
+    """Split into parts of about equal size, as few as keep within the limits of a group."""
 
-    def fits(part: list[int]) -> bool:
-        pairings = sum(pile.lengths[own] for own in part) * (len(part) - 1)
+    def within_limits(part: list[int]) -> bool:
+        pairings = sum(pile.lengths[document] for document in part) * (len(part) - 1)
         return pairings <= limits.PAIRINGS
 
-    count = -(-len(members) // limits.GROUP)
+    count = math.ceil(len(members) / limits.GROUP)
     while True:
-        parts = [own.tolist() for own in np.array_split(members, min(count, len(members)))]
-        if all(map(fits, parts)):
+        parts = [part.tolist() for part in np.array_split(members, min(count, len(members)))]
+        if all(map(within_limits, parts)):
             return parts
         count += 1 + count // 10

@@ -14,8 +14,8 @@ from paraext.text.tokens import UNSPACED, is_content, is_word, stem, tokenise
 
 Sketches = NDArray[np.uint32]
 COLUMNS = 1 << 22  # Stems are hashed, so that workers share no vocabulary.
-SKETCH = 64
-SHORT = 4  # Bytes. Outside English, words up to this length count as stop words.
+SKETCH = 64  # Values in a sketch.
+SHORT_WORD = 4  # Bytes. Outside English, words up to this length count as stop words.
 _LETTER = regex.compile(UNSPACED)
 _MIXERS = np.cumprod(np.full(SKETCH + 2, 0x9E3779B97F4A7C15, np.uint64))
 _CONTENT, _LONG, _SINGLE = 1, 2, 4  # The low bits of a word's code.
@@ -23,7 +23,10 @@ _BLOCK = 1 << 14
 
 
 class Terms(NamedTuple):
-    """`sketch` is a MinHash of runs of three words, and all zeros for a text without a word."""
+    """A document's distinct hashed stems, and their counts.
+
+    `sketch` is a MinHash of its word trigrams, and all zeros for a text without a word.
+    """
 
     columns: Ids
     counts: NDArray[np.float32]
@@ -31,13 +34,16 @@ class Terms(NamedTuple):
 
 
 def terms_of(document: Document) -> Terms:
+    """Count a document's content stems, and sketch its wording."""
     chunks = " ".join(document.sentences).split()
     codes = np.frombuffer(b"".join(map(_CODES.__getitem__, chunks)), np.uint64)
-    words, single = codes >> np.uint64(3), codes & _SINGLE > 0
+    words = codes >> np.uint64(3)
+    single = codes & _SINGLE > 0
     # In a script without spaces a token is a letter, and two in a row stand for a word.
-    twos = (words[:-1] * _MIXERS[0] + words[1:])[single[:-1] & single[1:]]
+    bigrams = (words[:-1] * _MIXERS[0] + words[1:])[single[:-1] & single[1:]]
     foreign = document.spoken not in ("en", None)
-    terms = np.append(words[codes & (_LONG if foreign else _CONTENT) > 0], twos) % COLUMNS
+    is_content_word = codes & (_LONG if foreign else _CONTENT) > 0
+    terms = np.append(words[is_content_word], bigrams) % COLUMNS
     columns, counts = np.unique(terms.astype(np.int32), return_counts=True)
     return Terms(columns, counts.astype(np.float32), _sketch(words))
 
@@ -46,20 +52,29 @@ def _sketch(words: NDArray[np.uint64]) -> Sketches:
     if not len(words):
         return np.zeros(SKETCH, np.uint32)
     padded = np.append(words, np.zeros(2, np.uint64))
-    runs = (padded[:-2] * _MIXERS[0] + padded[1:-1]) * _MIXERS[1] + padded[2:]
-    runs ^= runs >> 29
-    least = [(runs[k : k + _BLOCK, None] * _MIXERS[2:]).min(0) for k in range(0, len(runs), _BLOCK)]
-    sketch: Sketches = (np.min(least, 0) >> 24).astype(np.uint32)
+    trigrams = (padded[:-2] * _MIXERS[0] + padded[1:-1]) * _MIXERS[1] + padded[2:]
+    trigrams ^= trigrams >> 29
+    minima = [
+        (trigrams[k : k + _BLOCK, None] * _MIXERS[2:]).min(0)
+        for k in range(0, len(trigrams), _BLOCK)
+    ]
+    sketch: Sketches = (np.min(minima, 0) >> 24).astype(np.uint32)
     return sketch
 
 
 def _codes(chunk: str) -> bytes:
-    return np.array([_code(own) for own in tokenise(chunk) if is_word(own)], np.uint64).tobytes()
+    return np.array([_code(word) for word in tokenise(chunk) if is_word(word)], np.uint64).tobytes()
 
 
 def _code(word: str) -> int:
-    kind = _CONTENT * is_content(word) | _LONG * (len(word.encode()) > SHORT)
-    return zlib.crc32(stem(word).encode()) << 3 | (_SINGLE if _LETTER.match(word) else kind)
+    """Hash a word's stem, and put its kind in the low three bits."""
+    if _LETTER.match(word):
+        kind = _SINGLE
+    else:
+        kind = _CONTENT if is_content(word) else 0
+        if len(word.encode()) > SHORT_WORD:
+            kind |= _LONG
+    return zlib.crc32(stem(word).encode()) << 3 | kind
 
 
 _CODES: Memo[str, bytes] = Memo(_codes)

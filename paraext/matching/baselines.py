@@ -11,7 +11,10 @@ from paraext.model.results import Alignment
 
 
 def cluster(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
-    """Link the sentences of each cluster. Like Noack's method, Louvain maximises modularity."""
+    """Cluster the sentences, and link those of each cluster (Regneri & Wang, section 6.1).
+
+    The paper uses Noack's method. Louvain, used here, also maximises modularity.
+    """
     import networkx
 
     lengths = batch.lengths
@@ -31,8 +34,9 @@ def cluster(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
 
 
 def coin(batch: Batch, vectors: Floats | None = None) -> Comparison:
-    """Each pair draws a score from 0 to 1, with a seed that follows from the text."""
-    seed = zlib.crc32(" ".join(form for own in batch.sentences for form in own.forms).encode())
+    """Draw a random score from 0 to 1 for each pair, with a seed that follows from the text."""
+    text = " ".join(form for sentence in batch.sentences for form in sentence.forms)
+    seed = zlib.crc32(text.encode())
     draws = np.random.default_rng(seed).random((len(batch),) * 2, np.float32)
     return lambda rows, columns: draws[rows, columns]
 
@@ -41,16 +45,18 @@ def above(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
     """Link every pair that reaches `min_score`."""
     pairs = _all_pairs(batch.lengths)
     scores = compare(slice(None), slice(None))[pairs[:, 0], pairs[:, 1]]
-    return _without_table(batch.lengths, pairs[scores >= min_score], scores[scores >= min_score])
+    linked = scores >= min_score
+    return _without_table(batch.lengths, pairs[linked], scores[linked])
 
 
 def _all_pairs(lengths: list[int]) -> Ints:
+    """List the positions of each two sentences of different documents: (pairs, 2)."""
     documents = np.repeat(np.arange(len(lengths)), lengths)
     return np.argwhere(documents[:, None] < documents)
 
 
 def _without_table(lengths: list[int], pairs: Ints, scores: Floats) -> Alignment:
-    """These links follow no order, so each sentence has a row to itself."""
+    """Make an alignment of links that follow no order: each sentence has a row to itself."""
     documents = np.repeat(np.arange(len(lengths)), lengths)
     positions = np.arange(len(documents))
     rows = np.full((len(documents), len(lengths)), -1, np.int64)

@@ -1,4 +1,4 @@
-"""What speaks for a link: the order of its two documents, its rivals, and third documents."""
+"""The evidence for a link: its documents' order, its rivals, and consistency with third ones."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,17 +16,21 @@ from paraext.matching.sparse import SparseRows
 from paraext.matching.windows import MARGIN, WHOLE, Window, windows
 
 R = TypeVar("R")
-FAINT = 0.01  # A posterior below this is not passed on to neighbours or to third documents.
-CANDIDATE = 0.002
-STRANGER, KINDRED = 0.2, 0.45  # Shares of a pair's own kinship; see `Witnesses._asked`.
-WITNESSES = 10  # The most documents that are asked about a link, which keeps time quadratic.
-SHORT, LONG = 5, 20  # Documents' lengths count only within this range.
-STRIP = 250_000  # Cells that go to the kernel at once, where documents are short.
+MIN_POSTERIOR = 0.01  # A lower one is not passed on to neighbours or to third documents.
+MIN_NEARBY = 0.002  # The posterior around a cell that makes it a candidate, whatever its weight.
+# Shares of a pair's similarity, between which a third document goes from not counting to counting.
+OTHER_STORY, SAME_STORY = 0.2, 0.45
+MAX_THIRDS = 10  # The most third documents that a link is checked with, which keeps time quadratic.
+MIN_LENGTH, MAX_LENGTH = 5, 20  # Documents' lengths count only within this range.
+STRIP_CELLS = 250_000  # Cells that go to the kernel at once, where documents are short.
 THREADED = 2_000  # Sentences in a group, from which threads are worth starting.
 
 
 class Order(NamedTuple):
-    """A match weighs exp(sharpness * (similarity - neutral)). _posterior.pyx has the other two."""
+    """The parameters of the model of ordered alignments.
+
+    A match weighs exp(sharpness * (similarity - neutral)). _posterior.pyx defines the other two.
+    """
 
     sharpness: float
     neutral: float
@@ -35,13 +39,18 @@ class Order(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """Candidate links (a, b) of one document, each with what its own two documents say."""
+    """The candidate links of one document, each with the evidence of its two documents alone.
 
-    places: Ints
+    `positions` is (2, candidates): the two sentences, counted through the group. `values` is
+    (5, candidates): posterior, nearby, preference, free and coverage, as in _evidence.pyx.
+    """
+
+    positions: Ints
     values: Floats
 
     @property
     def posterior(self) -> Floats:
+        """The probability that the two match, over all ordered alignments of their documents."""
         return self.values[0]  # type: ignore[no-any-return]
 
     @property
@@ -51,124 +60,160 @@ class Cells(NamedTuple):
 
 
 def gather(
-    compare: Comparison, lengths: list[int], order: Order, judge: Callable[[Cells, Floats], R]
+    compare: Comparison, lengths: list[int], order: Order, score: Callable[[Cells, Floats], R]
 ) -> Iterator[R]:
-    """What `judge` makes of each batch of candidates and their features, for all documents.
+    """Find all candidate links, and yield `score` of each batch of them and their features.
 
-    The last documents, which are the longest, are the witnesses. Only their pairs are kept in
-    memory together.
+    The features are (features, candidates). The last documents, which are the longest, serve as
+    third documents. Only their pairs are kept in memory together.
     """
     documents = [slice(start, end) for start, end in pairwise(starts_of(lengths).tolist())]
-    first, large = max(len(documents) - WITNESSES, 0), sum(lengths) >= THREADED
-    candidates = partial(_candidates, compare, documents, order)
+    first_third = max(len(documents) - MAX_THIRDS, 0)
+    large = sum(lengths) >= THREADED
+    candidates = partial(_find_candidates, compare, documents, order)
 
-    def with_witnesses(own: int) -> Cells:
-        return candidates(own, max(own + 1, first), len(documents))
+    def candidates_with_thirds(document: int) -> Cells:
+        return candidates(document, max(document + 1, first_third), len(documents))
 
     # Long documents spread their windows over the threads instead.
-    short = large and lengths[-1] * lengths[-2] <= WHOLE
-    heard = list(spread(with_witnesses, range(len(documents) - 1), worth=short))
-    witnesses = Witnesses(heard, lengths, first)
+    many_short = large and lengths[-1] * lengths[-2] <= WHOLE
+    with_thirds = list(spread(candidates_with_thirds, range(len(documents) - 1), worth=many_short))
+    consistency = Consistency(with_thirds, lengths, first_third)
 
-    def judged(own: int) -> list[R]:
-        batches = [heard[own], candidates(own, own + 1, first)] if own + 1 < first else [heard[own]]
-        return [judge(cells, witnesses.features(own, cells)) for cells in batches]
+    def score_document(document: int) -> list[R]:
+        batches = [with_thirds[document]]
+        if document + 1 < first_third:
+            batches.append(candidates(document, document + 1, first_third))
+        return [score(cells, consistency.features(document, cells)) for cells in batches]
 
-    for found in spread(judged, range(len(documents) - 1), worth=large):
-        yield from found
+    for results in spread(score_document, range(len(documents) - 1), worth=large):
+        yield from results
 
 
-class Witnesses:
-    """What the documents from `first` on say of each sentence."""
+class Consistency:
+    """The evidence of third documents: a link gains where both its sentences match the same one.
 
-    def __init__(self, heard: list[Cells], lengths: list[int], first: int) -> None:
-        self._first, self._lengths = first, np.array(lengths)
-        self._owner: Ints = np.repeat(np.arange(len(lengths)), lengths)
-        owner = self._owner
-        # A document's place among the witnesses from 1, or else 0.
-        self._seat: Ints = np.maximum(np.arange(len(lengths)) - first + 1, 0)
-        seat = self._seat
-        clear = [np.flatnonzero(cells.posterior > FAINT) for cells in heard]
-        a, b = np.hstack([c.places.take(k, 1) for c, k in zip(heard, clear, strict=True)])
-        posterior = np.concatenate([c.posterior[k] for c, k in zip(heard, clear, strict=True)])
-        own, other, posterior = np.append(a, b), np.append(b, a), np.tile(posterior, 2)
-        asked = seat[owner[other]] > 0
-        own, other, posterior = own[asked], other[asked], posterior[asked]
-        self._links = SparseRows.of(own, other, posterior, len(owner))
-        width = WITNESSES + 1
-        sums = np.bincount(own * width + seat[owner[other]], posterior, len(owner) * width)
-        told = sums.reshape(-1, width).astype(np.float32)
-        self._elsewhere = told.sum(1, keepdims=True) - told
-        self._places = np.concatenate([(np.arange(n, dtype=np.float32) + 0.5) / n for n in lengths])
-        self._sizes = np.log(np.clip(self._lengths, SHORT, LONG) / LONG, dtype=np.float32) / 2
-        self._kinship = np.zeros((len(lengths), len(lengths)))
-        for index, cells in enumerate(heard):
-            self._kinship[index] = self._kin(index, cells)
-        self._kinship += self._kinship.T
+    The third documents are those from `first_third` on. `with_thirds` has each document's
+    candidates with those of them that come after it.
+    """
 
-    def features(self, own: int, cells: Cells) -> Floats:
-        """Those of IN_ORDER in scores.py, a row each."""
-        among = cells.places.size and self._owner[cells.places[1, 0]] < self._first
-        asked = self._asked(own, self._kin(own, cells) if among else self._kinship[own])
-        group = self._owner, self._seat, self._elsewhere, self._places
-        shared = self._links.pairs(*cells.places)
+    def __init__(self, with_thirds: list[Cells], lengths: list[int], first_third: int) -> None:
+        self._first_third = first_third
+        self._lengths = np.array(lengths)
+        self._document_of: Ints = np.repeat(np.arange(len(lengths)), lengths)
+        # For each document, its number among the third documents from 1, or else 0.
+        self._third_number: Ints = np.maximum(np.arange(len(lengths)) - first_third + 1, 0)
+        size = len(self._document_of)
+
+        sentences, partners, posteriors = _likely_links(with_thirds)
+        thirds = self._third_number[self._document_of[partners]]
+        to_third = thirds > 0
+        sentences, posteriors = sentences[to_third], posteriors[to_third]
+        self._links = SparseRows.of(sentences, partners[to_third], posteriors, size)
+
+        width = MAX_THIRDS + 1
+        sums = np.bincount(sentences * width + thirds[to_third], posteriors, size * width)
+        by_third = sums.reshape(-1, width).astype(np.float32)
+        # At [sentence, k], the sum of its posteriors with all third documents but number k.
+        self._elsewhere = by_third.sum(1, keepdims=True) - by_third
+
+        self._progress = np.concatenate(
+            [(np.arange(n, dtype=np.float32) + 0.5) / n for n in lengths]
+        )
+        clipped = np.clip(self._lengths, MIN_LENGTH, MAX_LENGTH)
+        self._log_lengths = np.log(clipped / MAX_LENGTH, dtype=np.float32) / 2
+
+        self._similarity = np.zeros((len(lengths), len(lengths)))
+        for document, cells in enumerate(with_thirds):
+            self._similarity[document] = self._similarity_to_others(document, cells)
+        self._similarity += self._similarity.T
+
+    def features(self, document: int, cells: Cells) -> Floats:
+        """Compute the features of a document's candidates: (IN_ORDER of scores.py, candidates)."""
+        if cells.positions.size and self._document_of[cells.positions[1, 0]] < self._first_third:
+            similarity = self._similarity_to_others(document, cells)
+        else:
+            similarity = self._similarity[document]
         return _scoring.features(
-            cells.places, cells.values, shared, *group, asked, self._sizes, simd.AVX2
+            cells.positions,
+            cells.values,
+            self._links.pairs(*cells.positions),
+            self._document_of,
+            self._third_number,
+            self._elsewhere,
+            self._progress,
+            self._count_thirds(document, similarity),
+            self._log_lengths,
+            simd.AVX2,
         )
 
-    def _kin(self, own: int, cells: Cells) -> Floats:
-        """How surely one document aligns with each other, per sentence of the shorter."""
-        others, lengths = self._owner[cells.places[1]], self._lengths
-        sums = np.bincount(others, cells.posterior * cells.preference, len(lengths))
-        return np.asarray(sums / np.minimum(lengths, lengths[own]))
+    def _similarity_to_others(self, document: int, cells: Cells) -> Floats:
+        """Measure how surely a document aligns with each other, per sentence of the shorter."""
+        others = self._document_of[cells.positions[1]]
+        sums = np.bincount(others, cells.posterior * cells.preference, len(self._lengths))
+        return np.asarray(sums / np.minimum(self._lengths, self._lengths[document]))
 
-    def _asked(self, own: int, kin: Floats) -> Floats:
-        """For one document with each other: how many witnesses tell their story.
+    def _count_thirds(self, document: int, similarity: Floats) -> Floats:
+        """Count, for a document with each other, the third documents that tell their story.
 
         One that aligns far worse with both than they do with each other tells another, and its
         silence says nothing.
         """
-        kinship, first = self._kinship, self._first
-        shares = np.maximum(kinship[own, first:], kinship[:, first:]) / (kin[:, None] + 1e-9)
-        counts = np.clip((shares - STRANGER) / (KINDRED - STRANGER), 0, 1)
-        witness = np.arange(first, len(kinship))
-        third = (witness != own) & (witness != np.arange(len(kinship))[:, None])
-        return np.asarray((counts * third).sum(1), np.float32)
+        to_thirds = self._similarity[:, self._first_third :]
+        shares = np.maximum(to_thirds[document], to_thirds) / (similarity[:, None] + 1e-9)
+        counts = np.clip((shares - OTHER_STORY) / (SAME_STORY - OTHER_STORY), 0, 1)
+        documents = np.arange(len(self._lengths))
+        thirds = documents[self._first_third :]
+        outside_pair = (thirds != document) & (thirds != documents[:, None])
+        return np.asarray((counts * outside_pair).sum(1), np.float32)
 
 
-def _candidates(
-    compare: Comparison, documents: list[slice], order: Order, own: int, start: int, stop: int
+def _likely_links(batches: list[Cells]) -> tuple[Ints, Ints, Floats]:
+    """List the candidates above MIN_POSTERIOR both ways round: sentences, partners, posteriors."""
+    likely = [(cells, np.flatnonzero(cells.posterior > MIN_POSTERIOR)) for cells in batches]
+    a, b = np.hstack([cells.positions.take(indices, 1) for cells, indices in likely])
+    posteriors = np.concatenate([cells.posterior[indices] for cells, indices in likely])
+    return np.append(a, b), np.append(b, a), np.tile(posteriors, 2)
+
+
+def _find_candidates(
+    compare: Comparison, documents: list[slice], order: Order, document: int, start: int, stop: int
 ) -> Cells:
-    """Between one document and those from `start` to `stop`."""
-    a, parts = documents[own], list[Cells]()
-    for others in _strips(a.stop - a.start, documents[start:stop]):
-        whole = slice(others[0].start, others[-1].stop)
-        if len(others) > 1:
-            parts.append(_cells(compare, order, Window(a, whole, a, whole), others))
+    """Find the candidate links between one document and those from `start` to `stop`."""
+    a = documents[document]
+    parts: list[Cells] = []
+    for strip in _strips(a.stop - a.start, documents[start:stop]):
+        b = slice(strip[0].start, strip[-1].stop)
+        if len(strip) > 1:
+            parts.append(_candidates_in(compare, order, Window(a, b, a, b), strip))
         else:
-            found = list(windows(compare, a, whole))
-            parts += spread(partial(_cells, compare, order), found, worth=len(found) > 1)
+            band = list(windows(compare, a, b))
+            parts += spread(partial(_candidates_in, compare, order), band, worth=len(band) > 1)
     return parts[0] if len(parts) == 1 else Cells(*map(np.hstack, zip(*parts, strict=True)))
 
 
 def _strips(height: int, documents: list[slice]) -> Iterator[list[slice]]:
+    """Put documents side by side, as many as fit in STRIP_CELLS with `height` rows."""
     strip: list[slice] = []
     for document in documents:
-        if strip and height * (document.stop - strip[0].start) > STRIP:
+        if strip and height * (document.stop - strip[0].start) > STRIP_CELLS:
             yield strip
             strip = []
         strip.append(document)
     yield strip
 
 
-def _cells(
-    compare: Comparison, order: Order, window: Window, parts: list[slice] | None = None
+def _candidates_in(
+    compare: Comparison, order: Order, window: Window, strip: list[slice] | None = None
 ) -> Cells:
-    """Rivals and coverage look no further than a window's margin, so windows change no score."""
+    """Find the candidates in a window, whose columns may be a `strip` of several documents.
+
+    Rivals and coverage look no further than a window's margin, so windows change no score.
+    """
     top, left = window.rows.start, window.columns.start
     rows, columns = window.inner_rows, window.inner_columns
     inner = rows.start - top, rows.stop - top, columns.start - left, columns.stop - left
-    edges = np.array([left, *(part.stop for part in parts or [window.columns])]) - left
+    edges = np.array([left, *(document.stop for document in strip or [window.columns])]) - left
     similarity = np.ascontiguousarray(compare(window.rows, window.columns))
-    options = order, FAINT, CANDIDATE, MARGIN, simd.AVX2
+    options = order, MIN_POSTERIOR, MIN_NEARBY, MARGIN, simd.AVX2
     return Cells(*_evidence.cells(similarity, edges, (top, left), inner, *options))

@@ -10,19 +10,22 @@ from paraext.model.results import Alignment
 
 
 def msa(compare: Comparison, batch: Batch, min_score: float, *, gap: float) -> Alignment:
-    """Scores are shifted by `min_score`, or any match would beat two free gaps."""
+    """Align all documents progressively, and link each row (Regneri & Wang, section 4).
+
+    Scores are shifted by `min_score`, or any match would beat two free gaps.
+    """
     similarities = compare(slice(None), slice(None))
     rows = core.progressive(similarities - np.float32(min_score), batch.lengths, gap).rows
     pairs = row_pairs(rows, batch.lengths)
     scores = similarities[pairs[:, 0], pairs[:, 1]]
     # Others in its row can carry a pair that is worth less than two gaps; that is no link.
-    kept = scores >= min_score - 2 * gap
-    return Alignment(rows, pairs[kept], scores[kept])
+    linked = scores >= min_score - 2 * gap
+    return Alignment(rows, pairs[linked], scores[linked])
 
 
 def row_pairs(rows: Ints, lengths: list[int]) -> Ints:
-    """The positions of each two sentences that share a row."""
+    """List the positions of each two sentences that share a row of the table: (pairs, 2)."""
     positions = np.where(rows < 0, -1, rows + starts_of(lengths)[:-1])
     pairs = positions[:, np.transpose(np.triu_indices(len(lengths), 1))].reshape(-1, 2)
-    both: Ints = pairs[(pairs >= 0).all(1)]
-    return both
+    without_gaps: Ints = pairs[(pairs >= 0).all(1)]
+    return without_gaps

@@ -7,36 +7,44 @@ from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.matching.evidence import Cells, gather
 from paraext.matching.overrides import lower_neighbours, raise_quotations
 from paraext.matching.scores import ORDERS, LinkScorer
-from paraext.matching.similarity import Comparison, in_step
+from paraext.matching.similarity import Comparison, pair_off_repeats
 from paraext.model.batches import Batch
 from paraext.model.results import Alignment
 
-THRESHOLD = 0.45
+THRESHOLD = 0.45  # The default lowest score of a link.
 
 
 def posterior(compare: Comparison, batch: Batch, min_score: float, *, model: str) -> Alignment:
-    """`model` names the weights, and is one of ORDERS."""
+    """Link the sentences whose probability of matching reaches `min_score`.
+
+    It takes the place of the one best alignment of Regneri & Wang, section 4. `model` names the
+    weights, and is one of ORDERS.
+    """
     lengths = batch.lengths
-    judge, owner = LinkScorer.named(model), np.repeat(np.arange(len(lengths)), lengths)
+    scorer = LinkScorer.named(model)
+    document_of = np.repeat(np.arange(len(lengths)), lengths)
 
-    def links(cells: Cells, features: Floats) -> tuple[Ints, Floats]:
-        scores = judge(cells, features)
-        lower_neighbours(owner, cells, scores)
+    def choose_links(cells: Cells, features: Floats) -> tuple[Ints, Floats]:
+        scores = scorer(cells, features)
+        lower_neighbours(document_of, cells, scores)
         raise_quotations(batch.texts, cells, scores)
-        kept = np.flatnonzero((scores >= min_score) & (scores > 0))
-        return cells.places.T[kept], scores[kept]
+        linked = np.flatnonzero((scores >= min_score) & (scores > 0))
+        return cells.positions.T[linked], scores[linked]
 
-    found = gather(in_step(compare, batch), lengths, ORDERS[model], links)
-    pairs, scores = map(np.concatenate, zip(*found, strict=True))
+    links = gather(pair_off_repeats(compare, batch), lengths, ORDERS[model], choose_links)
+    pairs, scores = map(np.concatenate, zip(*links, strict=True))
     return Alignment(table(pairs, scores, lengths), pairs, scores)
 
 
 def table(pairs: Ints, scores: Floats, lengths: list[int]) -> Ints:
-    """The progressive alignment over the links' scores: that of maximum expected accuracy."""
-    owners = np.repeat(np.arange(len(lengths)), lengths)[pairs]
-    keys = owners[:, 0] * len(lengths) + owners[:, 1]
+    """Build the table, (rows, documents), from `pairs`, (links, 2), and their scores.
+
+    It is the progressive alignment over the links' scores: that of maximum expected accuracy.
+    """
+    documents = np.repeat(np.arange(len(lengths)), lengths)[pairs]
+    keys = documents[:, 0] * len(lengths) + documents[:, 1]
     order = np.argsort(keys, kind="stable")
-    blocks, sizes = np.unique(keys, return_counts=True)
-    documents = np.stack(np.divmod(blocks, len(lengths)), 1)
-    edges = np.ascontiguousarray(pairs[order]), scores[order].astype(np.float64)
-    return _progressive.align_sparse(*edges, starts_of(lengths), documents, starts_of(sizes))
+    distinct_keys, counts = np.unique(keys, return_counts=True)
+    document_pairs = np.stack(np.divmod(distinct_keys, len(lengths)), 1)
+    links = np.ascontiguousarray(pairs[order]), scores[order].astype(np.float64)
+    return _progressive.align_sparse(*links, starts_of(lengths), document_pairs, starts_of(counts))

@@ -10,10 +10,10 @@ from paraext.weights import Linear, Weights, fitted
 
 IN_ORDER = (
     "posterior",
-    "consistent",
-    "consistent where told",
-    "agreement",
-    "witnessed",
+    "consistent",  # The posterior, averaged with that of going through each third document.
+    "consistent where told",  # The same, over how often third documents tell the two at all.
+    "agreement",  # How much of what third documents link to the two is the same.
+    "witnessed",  # n / (n + 1), for the n third documents that tell their story.
     "nearby",  # The posterior of the cells around it.
     "nearby if witnessed",
     "preference",
@@ -32,11 +32,14 @@ ORDERS = {
 
 
 class LinkScorer(NamedTuple):
+    """Two models of a link's probability, in order and out of order. The higher one counts."""
+
     ordered: Linear
     unordered: Linear
 
     @classmethod
     def of(cls, ordered: Weights, unordered: Weights) -> "LinkScorer":
+        """Make a scorer from weights by feature name. "length" and "alone" may be missing."""
         return cls(
             Linear.of({"length": 0, "alone": 0} | ordered, IN_ORDER),
             Linear.of(unordered, OUT_OF_ORDER),
@@ -44,17 +47,23 @@ class LinkScorer(NamedTuple):
 
     @classmethod
     def named(cls, model: str) -> "LinkScorer":
+        """Load the fitted scorer for one of ORDERS."""
         return cls.of(fitted(f"{model} in order"), fitted(f"{model} out of order"))
 
     def __call__(self, cells: Cells, features: Floats) -> Floats:
+        """Score each candidate. `features` is (IN_ORDER, candidates)."""
         scores = self.ordered(features)
-        which, own = out_of_order(cells, features)
-        scores[which] = np.maximum(scores[which], self.unordered(own))
+        indices, unordered_features = out_of_order(cells, features)
+        scores[indices] = np.maximum(scores[indices], self.unordered(unordered_features))
         return scores
 
 
 def out_of_order(cells: Cells, features: Floats) -> tuple[Ints, Floats]:
-    """The cells that prefer each other although order speaks against them, and their features."""
-    which = np.flatnonzero((cells.posterior < 0.5) & (cells.preference > 0.4))
-    free, unrelated = (features[IN_ORDER.index(name), which] for name in ("free", "unrelated"))
-    return which, np.array([cells.preference[which], np.log(free + 0.02), unrelated])
+    """Find the candidates whose sentences prefer each other although order speaks against them.
+
+    Returns their indices, and their features as (OUT_OF_ORDER, indices).
+    """
+    indices = np.flatnonzero((cells.posterior < 0.5) & (cells.preference > 0.4))
+    free = features[IN_ORDER.index("free"), indices]
+    unrelated = features[IN_ORDER.index("unrelated"), indices]
+    return indices, np.array([cells.preference[indices], np.log(free + 0.02), unrelated])

@@ -19,21 +19,28 @@ from paraext.text.chunks import numbered
 from paraext.text.stems import stemmer, stop_words
 from paraext.text.tokens import is_word, tokenise
 
-CENTRING, OF_A_LANGUAGE = 0.8, 0.7
-FEW = 5  # Sentences in a group.
-SHORTEST_RUN, MANY = 3, 10  # Copies of a line, in a row or anywhere, that `in_step` pairs off.
+CENTRING = 0.8  # The share of a group's mean vector that is subtracted.
+LANGUAGE_CENTRING = 0.7  # The same for a document's mean, across languages.
+FEW_SENTENCES = 5  # The mean of no more than these is mostly their own meaning.
+# Copies of a line, in a row or anywhere, from which `pair_off_repeats` pairs them off.
+MIN_IN_A_ROW, MIN_COPIES = 3, 10
 STOP_WEIGHT = 0.6
 
 OfTwoLists = Callable[[list[str], list[str]], ArrayLike]
 
 
 class Comparison(Protocol):
+    """A group's similarity matrix, computed a block at a time."""
+
     def __call__(self, rows: slice, columns: slice) -> Floats:
-        """The float32 similarities between two ranges of the group's sentences."""
+        """Compare two ranges of the group's sentences: float32, (rows, columns)."""
 
 
 def vec(batch: Batch, vectors: Floats | None, *, centring: float = 0) -> Comparison:
-    """The cosine of sentence vectors, less this share of what the whole group has in common."""
+    """Compare by the cosine of sentence vectors, as Regneri & Wang's VEC (section 4) does.
+
+    `vectors` is (sentences, dimensions). The share `centring` of their mean is subtracted first.
+    """
     assert vectors is not None
     units = unit_rows(np.asarray(vectors, np.float32))
     blank = np.flatnonzero(~batch.worded)
@@ -46,16 +53,16 @@ def vec(batch: Batch, vectors: Floats | None, *, centring: float = 0) -> Compari
 
 
 def across_languages(batch: Batch, vectors: Floats | None) -> Comparison:
-    """The cosine, less most of what each document has in common, which is mostly its language."""
+    """Compare by cosine, less most of each document's mean, which is mostly its language."""
     assert vectors is not None
     units = unit_rows(np.asarray(vectors, np.float32))
-    for own in np.split(units, starts_of(batch.lengths)[1:-1]):
-        own -= OF_A_LANGUAGE * own.sum(0) / np.float32(len(own) + FEW)
+    for document in np.split(units, starts_of(batch.lengths)[1:-1]):
+        document -= LANGUAGE_CENTRING * document.sum(0) / np.float32(len(document) + FEW_SENTENCES)
     return vec(batch, units)
 
 
 def lexical(batch: Batch, vectors: Floats | None = None) -> Comparison:
-    """The cosine of the sentences' sets of stems, each weighed by its rarity in the group.
+    """Compare by the cosine of the sentences' sets of stems, weighed by rarity in the group.
 
     The power 3/4 lifts small overlaps to the scale of an encoder's cosines.
     """
@@ -64,101 +71,107 @@ def lexical(batch: Batch, vectors: Floats | None = None) -> Comparison:
 
 
 def unread(batch: Batch, vectors: Floats | None = None) -> Comparison:
-    """For a job that compares sentences by its own means."""
+    """Give every pair 0, for a job that compares sentences by its own means."""
     return lambda rows, columns: np.zeros((len(batch.texts[rows]), len(batch.texts[columns])), "f4")
 
 
 def mixed(batch: Batch, vectors: Floats | None, *, share: float, centring: float) -> Comparison:
-    """This `share` of `vec`, and the rest `lexical`."""
-    meaning, wording = vec(batch, vectors, centring=centring), lexical(batch)
+    """Compare by this `share` of `vec`, and the rest of `lexical`."""
+    by_vectors = vec(batch, vectors, centring=centring)
+    by_stems = lexical(batch)
 
     def compare(rows: slice, columns: slice) -> Floats:
-        block, other = meaning(rows, columns), wording(rows, columns)
+        block, lexical_block = by_vectors(rows, columns), by_stems(rows, columns)
         block *= share
-        other *= 1 - share
-        block += other
+        lexical_block *= 1 - share
+        block += lexical_block
         return block
 
     return compare
 
 
 def hybrid(batch: Batch, vectors: Floats | None) -> Comparison:
+    """Compare by a transformer's sentence vectors and by stems, half each."""
     return mixed(batch, vectors, share=0.5, centring=CENTRING)
 
 
 def static(batch: Batch, vectors: Floats | None) -> Comparison:
-    """The mean of a few sentences is mostly their own meaning, so it is not taken out."""
-    return mixed(batch, vectors, share=0.4, centring=CENTRING * (len(batch) > FEW))
+    """Compare by the static table's sentence vectors and by stems.
+
+    The mean of a few sentences is mostly their own meaning, so it is not taken out.
+    """
+    centring = CENTRING if len(batch) > FEW_SENTENCES else 0.0
+    return mixed(batch, vectors, share=0.4, centring=centring)
 
 
 def term_weights(batch: Batch) -> SparseRows:
-    """A unit row for each sentence, with a column for each stem."""
-    said, chunks = batch.chunks
-    known, stop_stems = _stems_in(batch.language)
-    of_chunks, stems = numbered(map(known.__getitem__, chunks))
-    columns, starts = said.through(of_chunks, len(stems))
+    """Weigh each sentence's stems by their rarity: (sentences, stems), in unit rows."""
+    sentence_chunks, chunks = batch.chunks
+    stems_of, stop_stems = _stems_in(batch.language)
+    chunk_stems, stems = numbered(map(stems_of.__getitem__, chunks))
+    columns, starts = sentence_chunks.through(chunk_stems, len(stems))
     rarity = np.log((len(batch) + 5) / (np.bincount(columns, minlength=len(stems)) + 0.5))
-    stop = np.fromiter(map(stop_stems.__contains__, stems), bool, len(stems))
-    weights = np.sqrt(rarity) * np.where(stop, STOP_WEIGHT, 1)
+    is_stop = np.fromiter(map(stop_stems.__contains__, stems), bool, len(stems))
+    weights = np.sqrt(rarity) * np.where(is_stop, STOP_WEIGHT, 1)
     return SparseRows(starts, columns, _sparse.unit_values(starts, columns, weights), len(stems))
 
 
 @cache
 def _stems_in(language: str) -> tuple[Memo[bytes, bytes], frozenset[bytes]]:
-    """The stems of each chunk between spaces, and those of the stop words."""
+    """Return a memo of the stems of each chunk between spaces, and the stop words' stems."""
     stem = stemmer(language)
 
-    def stems(chunk: bytes) -> bytes:
-        if (bare := chunk.rstrip(b",;:!?")) != chunk and bare.isalpha():
-            return known[bare]
-        return " ".join([stem(own) for own in tokenise(chunk.decode()) if is_word(own)]).encode()
+    def stem_chunk(chunk: bytes) -> bytes:
+        bare = chunk.rstrip(b",;:!?")
+        if bare != chunk and bare.isalpha():
+            return stems_of[bare]
+        return " ".join([stem(word) for word in tokenise(chunk.decode()) if is_word(word)]).encode()
 
-    known: Memo[bytes, bytes] = Memo(stems)
-    return known, frozenset(stem(word).encode() for word in stop_words(language))
+    stems_of: Memo[bytes, bytes] = Memo(stem_chunk)
+    return stems_of, frozenset(stem(word).encode() for word in stop_words(language))
 
 
-def in_step(compare: Comparison, batch: Batch) -> Comparison:
-    """The kth copy of a repeated line is like only the kth copy of another.
+def pair_off_repeats(compare: Comparison, batch: Batch) -> Comparison:
+    """Make the kth copy of a repeated line like only the kth copy of another.
 
     Otherwise any of them could match any other, and no link would be likely. Copies are counted
-    through their documents where both have equally many, and else within their unbroken runs.
+    through their documents where both have equally many, and else within their unbroken stretches.
     """
     starts = starts_of(batch.lengths).tolist()
     documents = [batch.texts[start:end] for start, end in pairwise(starts)]
-    if all(len(own) - len(set(own)) < SHORTEST_RUN - 1 for own in documents):
+    if all(len(texts) - len(set(texts)) < MIN_IN_A_ROW - 1 for texts in documents):
         return compare
-    total, copy, run, in_run = np.array([row for own in documents for row in _copies(own)]).T
-    many = (total >= MANY) | (run >= SHORTEST_RUN)
-    if not many.any():
+    counts = np.array([line for texts in documents for line in _count_copies(texts)])
+    copies, rank, in_a_row, rank_in_row = counts.T
+    repeated = (copies >= MIN_COPIES) | (in_a_row >= MIN_IN_A_ROW)
+    if not repeated.any():
         return compare
 
-    def stepped(rows: slice, columns: slice) -> Floats:
-        block = compare(rows, columns)
-        cells = np.ix_(np.flatnonzero(many[rows]), np.flatnonzero(many[columns]))
-        i, j = (
-            np.arange(len(many))[own][at] for own, at in zip((rows, columns), cells, strict=True)
-        )
-        by_run = (np.minimum(run[i], run[j]) >= SHORTEST_RUN) & (in_run[i] != in_run[j])
-        block = block.copy()
-        block[cells] = np.where(
-            np.where(total[i] == total[j], copy[i] != copy[j], by_run), -1, block[cells]
-        )
+    def compare_paired_off(rows: slice, columns: slice) -> Floats:
+        block = compare(rows, columns).copy()
+        cells = np.ix_(np.flatnonzero(repeated[rows]), np.flatnonzero(repeated[columns]))
+        positions = np.arange(len(repeated))
+        i, j = positions[rows][cells[0]], positions[columns][cells[1]]
+        both_in_a_row = np.minimum(in_a_row[i], in_a_row[j]) >= MIN_IN_A_ROW
+        differ_in_row = both_in_a_row & (rank_in_row[i] != rank_in_row[j])
+        out_of_step = np.where(copies[i] == copies[j], rank[i] != rank[j], differ_in_row)
+        block[cells] = np.where(out_of_step, -1, block[cells])
         return block
 
-    return stepped
+    return compare_paired_off
 
 
-def _copies(texts: list[str]) -> Iterator[tuple[int, int, int, int]]:
-    """For each line: its copies in the document and those before it; the same in its run."""
+def _count_copies(texts: list[str]) -> Iterator[tuple[int, int, int, int]]:
+    """Count each line's copies in the document and those before it; then the same in a row."""
     totals, before = Counter(texts), Counter[str]()
-    for text, own in groupby(texts):
-        size = len(list(own))
+    for text, stretch in groupby(texts):
+        size = len(list(stretch))
         yield from ((totals[text], before[text] + k, size, k) for k in range(size))
         before[text] += size
 
 
 def custom(batch: Batch, vectors: Floats | None = None, *, function: OfTwoLists) -> Comparison:
-    """A caller's own function of two lists of texts."""
+    """Compare by a caller's function of two lists of texts, and check what it returns."""
     texts = batch.printed
 
     def compare(rows: slice, columns: slice) -> Floats:

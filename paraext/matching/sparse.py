@@ -10,6 +10,8 @@ from paraext.base.arrays import Floats, Ids, Ints
 
 
 class SparseRows(NamedTuple):
+    """A CSR matrix: row i has the `columns` and `values` from starts[i] to starts[i + 1]."""
+
     starts: Ints
     columns: Ids
     values: Floats
@@ -17,21 +19,22 @@ class SparseRows(NamedTuple):
 
     @classmethod
     def of(cls, rows: Ints, columns: Ints, values: Floats, size: int) -> "SparseRows":
-        """A square matrix from its entries in any order, with no cell given twice."""
+        """Make a square matrix from its entries in any order, with no cell given twice."""
         # Each entry as a row of its own, whose column is its true row.
-        starts, order, own = _sparse.transpose(
+        starts, order, sorted_values = _sparse.transpose(
             np.arange(len(rows) + 1), rows.astype(np.int32), values, size
         )
-        return cls(starts, columns.astype(np.int32)[order], own, size)
+        return cls(starts, columns.astype(np.int32)[order], sorted_values, size)
 
     def transposed(self) -> "SparseRows":
         return SparseRows(*_sparse.transpose(*self), len(self.starts) - 1)
 
     def lifted_block(self, transposed: "SparseRows", rows: slice, others: slice) -> Floats:
-        """Each of `rows` times each of `others`, which have no step, to the power 3/4."""
+        """Take the dot products, (rows, others), to the power 3/4. `others` has no step."""
         begin, end, _ = others.indices(transposed.width)
-        chosen = np.arange(*rows.indices(transposed.width))
-        return _sparse.block(*self[:3], *transposed[:3], chosen, begin, end)
+        row_numbers = np.arange(*rows.indices(transposed.width))
+        return _sparse.block(*self[:3], *transposed[:3], row_numbers, begin, end)
 
     def pairs(self, left: Ints, right: Ints) -> Floats:
+        """Take the dot product of rows left[k] and right[k], for each k."""
         return _sparse.pairs(*self, left, right)

@@ -6,17 +6,20 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from paraext.model.documents import Document, Text, make_document
-from paraext.revisions.matching import Match, matches, plain
+from paraext.revisions.matching import Match, match_versions, plain
 from paraext.text.tokens import composed, spans_of, tokenise
 
 Kind = Literal["kept", "edited", "split", "merged", "moved", "deleted", "inserted"]
 # Above so many words, the commonest are not matched on their own, which keeps time near linear.
-LONG = 1000
+AUTOJUNK_WORDS = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """`old` and `new` are indices of sentences. Their texts are joined by spaces."""
+    """What became of some sentences.
+
+    `old` and `new` are indices of sentences. Their texts are joined by spaces.
+    """
 
     kind: Kind
     old: list[int]
@@ -26,56 +29,70 @@ class Change:
 
 
 def diff(old: Text | Document, new: Text | Document) -> list[Change]:
-    """What became of each sentence, in the new version's order. Each is a text or its sentences."""
-    a, b = (
-        (own if isinstance(own, Document) else make_document(name, own)).sentences
-        for name, own in (("old", old), ("new", new))
-    )
+    """List what became of each sentence, in the new version's order.
+
+    Each version is a text or its sentences.
+    """
+    a, b = _sentences("old", old), _sentences("new", new)
 
     def change(match: Match, kind: Kind | None = None) -> Change:
         texts = " ".join(a[k] for k in match.old), " ".join(b[k] for k in match.new)
         return Change(kind or _kind(match, *texts), list(match.old), list(match.new), *texts)
 
-    in_order, moved = matches(a, b)
-    arrivals = {k: own for own in moved for k in own.new}
-    gone, found, i, j = {k for own in moved for k in own.old}, [], 0, 0
-    for match in *in_order, Match(range(len(a), len(a)), range(len(b), len(b))):
-        lost = (k for k in range(i, match.old.start) if k not in gone)
-        found += [change(Match(range(k, k + 1), range(0)), "deleted") for k in lost]
+    in_order, moved = match_versions(a, b)
+    moved_from = {k for match in moved for k in match.old}
+    moved_to = {k: match for match in moved for k in match.new}
+    end = Match(range(len(a), len(a)), range(len(b), len(b)))
+    changes = []
+    i, j = 0, 0
+    for match in *in_order, end:
+        for k in range(i, match.old.start):
+            if k not in moved_from:
+                changes.append(change(Match(range(k, k + 1), range(0)), "deleted"))
         for k in range(j, match.new.start):
-            if k not in arrivals:
-                found.append(change(Match(range(0), range(k, k + 1)), "inserted"))
-            elif k == arrivals[k].new.start:
-                found.append(change(arrivals[k], "moved"))
-        found += [change(match)] if match.old else []
+            if k not in moved_to:
+                changes.append(change(Match(range(0), range(k, k + 1)), "inserted"))
+            elif k == moved_to[k].new.start:
+                changes.append(change(moved_to[k], "moved"))
+        if match.old:
+            changes.append(change(match))
         i, j = match.old.stop, match.new.stop
-    return found
+    return changes
+
+
+def _sentences(name: str, version: Text | Document) -> list[str]:
+    document = version if isinstance(version, Document) else make_document(name, version)
+    return document.sentences
 
 
 def _kind(match: Match, old: str, new: str) -> Kind:
     if plain(old) == plain(new):
         return "kept"
-    more = len(match.new) - len(match.old)
-    return "split" if more > 0 else "merged" if more else "edited"
+    if len(match.new) == len(match.old):
+        return "edited"
+    return "split" if len(match.new) > len(match.old) else "merged"
 
 
 def pieces(change: Change) -> Iterator[tuple[str, str]]:
-    """Both texts, cut into pieces that are the same and pieces that differ. Spaces do not count.
+    """Cut both texts into pieces that are the same and pieces that differ. Spaces do not count.
 
     >>> list(pieces(Change("edited", [0], [0], "A red car.", "A car!")))
     [('A', 'A'), (' red', ''), (' car', ' car'), ('.', '!')]
     """
     old, new = (
-        _with_spaces(" ".join(composed(text).split()))
+        _spaced_words(" ".join(composed(text).split()))
         for text in (change.old_text, change.new_text)
     )
-    words = [[word.lstrip() for word in own] for own in (old, new)]
-    matcher = SequenceMatcher(None, words[0], words[1], autojunk=len(new) > LONG)
-    for tag, i, j, m, n in matcher.get_opcodes():
-        yield "".join(new[m:n] if tag == "equal" else old[i:j]), "".join(new[m:n])
+    old_words = [word.lstrip() for word in old]
+    new_words = [word.lstrip() for word in new]
+    matcher = SequenceMatcher(None, old_words, new_words, autojunk=len(new) > AUTOJUNK_WORDS)
+    for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        new_piece = "".join(new[new_start:new_end])
+        old_piece = new_piece if tag == "equal" else "".join(old[old_start:old_end])
+        yield old_piece, new_piece
 
 
-def _with_spaces(text: str) -> list[str]:
-    """Its words, each with the space before it."""
+def _spaced_words(text: str) -> list[str]:
+    """Split a text into words, each with the space before it."""
     ends = [end for _, end in spans_of(tokenise(text), text)]
     return [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]

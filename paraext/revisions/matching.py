@@ -15,146 +15,156 @@ from paraext.model.sentences import Sentence
 from paraext.segments.bands import rising
 from paraext.text.tokens import composed, is_word, tokenise
 
-RIVALS, LONGEST = 3, 5
+CANDIDATES = 3  # For each sentence, the most alike of the other version that are tried.
+MAX_SENTENCES = 5  # On one side of a match.
 # The least share of words and pairs of words in common: for sentences that stand between the same
 # neighbours, for ones that have moved, and for the only two left between their neighbours.
-IN_PLACE, ELSEWHERE, ALONE = 0.35, 0.6, 0.15
-JOINS = 0.4  # The share of its own that a further sentence must bring to a run.
+MIN_IN_PLACE, MIN_MOVED, MIN_ALONE = 0.35, 0.6, 0.15
+MIN_TO_JOIN = 0.4  # The share of its bag that a further sentence must bring to a match.
 
-Bag = Counter[str | tuple[str, str]]
+Bag = Counter[str | tuple[str, str]]  # Stems and pairs of stems.
 
 
 class Match(NamedTuple):
+    """Sentences of the old version, those that they became, and the share that both have."""
+
     old: range
     new: range
-    likeness: float = 1
+    similarity: float = 1
 
 
 def plain(text: str) -> str:
-    """Its tokens, so that spacing or wrapping it anew is no change."""
+    """Join a text's tokens by spaces, so that spacing or wrapping it anew is no change."""
     return " ".join(tokenise(composed(text)))
 
 
-def matches(old: list[str], new: list[str]) -> tuple[list[Match], list[Match]]:
-    """Those that keep their order, in that order, and those that have moved."""
-    same = list(_identical(*([plain(text) for text in own] for own in (old, new))))
-    left = _Leftovers(old, new, same)
-    found = [*same, *left.alike()]
-    in_order = _in_order(found)
-    moved = [own for own in set(found).difference(in_order) if own.likeness >= ELSEWHERE]
-    return sorted([*in_order, *left.lone(in_order, moved)], key=_corner), sorted(moved, key=_corner)
+def match_versions(old: list[str], new: list[str]) -> tuple[list[Match], list[Match]]:
+    """Return the matches that keep their order, in that order, and those that have moved."""
+    identical = list(_match_identical(list(map(plain, old)), list(map(plain, new))))
+    leftovers = _Leftovers(old, new, identical)
+    matches = [*identical, *leftovers.match_similar()]
+    in_order = _longest_chain(matches)
+    moved = [match for match in set(matches).difference(in_order) if match.similarity >= MIN_MOVED]
+    lone = leftovers.match_lone(in_order, moved)
+    return sorted([*in_order, *lone], key=_starts), sorted(moved, key=_starts)
 
 
-def _identical(old: list[str], new: list[str]) -> Iterator[Match]:
-    """Copies of a sentence pair off by their neighbours, and else in their order."""
-    pairs: dict[int, int] = {}
+def _match_identical(old: list[str], new: list[str]) -> Iterator[Match]:
+    """Match equal sentences. Copies pair off by their neighbours, and else in their order."""
+    partners: dict[int, int] = {}
     for i, j, size in SequenceMatcher(None, old, new).get_matching_blocks():
-        pairs |= {i + k: j + k for k in range(size)}
-    taken, free = set(pairs.values()), defaultdict[str, deque[int]](deque)
+        partners |= {i + k: j + k for k in range(size)}
+    taken = set(partners.values())
+    free = defaultdict[str, deque[int]](deque)
     for j, text in enumerate(new):
         if j not in taken:
             free[text].append(j)
     for i, text in enumerate(old):
-        if i in pairs or free[text]:
-            j = pairs[i] if i in pairs else free[text].popleft()
+        if i in partners or free[text]:
+            j = partners[i] if i in partners else free[text].popleft()
             yield Match(range(i, i + 1), range(j, j + 1))
 
 
-def _corner(match: Match) -> tuple[int, int]:
+def _starts(match: Match) -> tuple[int, int]:
     return match.old.start, match.new.start
 
 
-def _in_order(found: list[Match]) -> list[Match]:
-    """The longest chain. Sure matches count twice, so that weak ones give way to them."""
-    points = {
-        (2 * own.old.start + k, 2 * own.new.start + k): own
-        for own in found
-        for k in range(1 + (own.likeness >= ELSEWHERE))
+def _best_first(match: Match) -> tuple[float, int, tuple[int, int]]:
+    return -match.similarity, abs(match.old.start - match.new.start), _starts(match)
+
+
+def _longest_chain(matches: list[Match]) -> list[Match]:
+    """Find the most matches that keep their order. Sure ones count twice, so weak ones give way."""
+    match_at = {
+        (2 * match.old.start + k, 2 * match.new.start + k): match
+        for match in matches
+        for k in range(2 if match.similarity >= MIN_MOVED else 1)
     }
-    return list(dict.fromkeys(points[i, j] for i, j in rising([list(own) for own in points])))
+    points = rising([list(point) for point in match_at])
+    return list(dict.fromkeys(match_at[i, j] for i, j in points))
 
 
 class _Leftovers:
-    """The sentences that are not in both versions, as bags of words and pairs of words."""
+    """The sentences that are not in both versions, as bags. Side 0 is the old, and 1 the new."""
 
-    def __init__(self, old: list[str], new: list[str], same: list[Match]) -> None:
+    def __init__(self, old: list[str], new: list[str], identical: list[Match]) -> None:
         self._texts = old, new
-        self._ends = Match(range(len(old), len(old)), range(len(new), len(new)))
-        taken = [{own.old.start for own in same}, {own.new.start for own in same}]
+        self._end = Match(range(len(old), len(old)), range(len(new), len(new)))
+        old_taken = {match.old.start for match in identical}
+        new_taken = {match.new.start for match in identical}
         self._bags = [
-            {k: _bag(text) for k, text in enumerate(texts) if k not in own}
-            for texts, own in zip(self._texts, taken, strict=True)
+            {k: _bag(text) for k, text in enumerate(texts) if k not in taken}
+            for texts, taken in ((old, old_taken), (new, new_taken))
         ]
 
-    def alike(self) -> Iterator[Match]:
-        """The best first, with no sentence in two."""
-        grown = {self._grown(i, j) for i, j in self._rivals()}
-        taken: tuple[set[int], set[int]] = set(), set()
-        for own in sorted(
-            grown, key=lambda m: (-m.likeness, abs(m.old.start - m.new.start), _corner(m))
-        ):
-            if (
-                own.likeness >= IN_PLACE
-                and taken[0].isdisjoint(own.old)
-                and taken[1].isdisjoint(own.new)
-            ):
-                taken[0].update(own.old)
-                taken[1].update(own.new)
-                yield own
+    def match_similar(self) -> Iterator[Match]:
+        """Match greedily, the best first, with no sentence in two matches."""
+        matches = {self._grow(i, j) for i, j in self._candidates()}
+        old_taken: set[int] = set()
+        new_taken: set[int] = set()
+        for match in sorted(matches, key=_best_first):
+            free = old_taken.isdisjoint(match.old) and new_taken.isdisjoint(match.new)
+            if free and match.similarity >= MIN_IN_PLACE:
+                old_taken.update(match.old)
+                new_taken.update(match.new)
+                yield match
 
-    def lone(self, in_order: list[Match], moved: list[Match]) -> Iterator[Match]:
-        gone = {k for own in moved for k in own.old}, {k for own in moved for k in own.new}
-        for before, after in pairwise([Match(range(0), range(0)), *in_order, self._ends]):
-            old = [k for k in range(before.old.stop, after.old.start) if k not in gone[0]]
-            new = [k for k in range(before.new.stop, after.new.start) if k not in gone[1]]
+    def match_lone(self, in_order: list[Match], moved: list[Match]) -> Iterator[Match]:
+        """Match two sentences that are all that is left between two matches."""
+        moved_from = {k for match in moved for k in match.old}
+        moved_to = {k for match in moved for k in match.new}
+        for before, after in pairwise([Match(range(0), range(0)), *in_order, self._end]):
+            old = [k for k in range(before.old.stop, after.old.start) if k not in moved_from]
+            new = [k for k in range(before.new.stop, after.new.start) if k not in moved_to]
             if len(old) == len(new) == 1:
-                own = self._match(range(old[0], old[0] + 1), range(new[0], new[0] + 1))
-                if own.likeness >= ALONE:
-                    yield own
+                match = self._match(range(old[0], old[0] + 1), range(new[0], new[0] + 1))
+                if match.similarity >= MIN_ALONE:
+                    yield match
 
-    def _rivals(self) -> Iterator[tuple[int, int]]:
-        """Each sentence with the few that are most like it."""
+    def _candidates(self) -> Iterator[tuple[int, int]]:
+        """Pair each sentence with the few of the other version that are most like it."""
         old, new = map(list, self._bags)
         if not (old and new):
             return
-        texts = [self._texts[side][k] for side, own in enumerate((old, new)) for k in own]
+        texts = [self._texts[0][k] for k in old] + [self._texts[1][k] for k in new]
         compare = lexical(Batch.of(list(map(Sentence, texts))))
-        for rows, columns, *_ in windows(compare, slice(0, len(old)), slice(len(old), len(texts))):
+        for window in windows(compare, slice(0, len(old)), slice(len(old), len(texts))):
+            rows, columns = window.rows, window.columns
             block = compare(rows, columns)
             # Among equals, the nearer comes first.
-            places = [np.arange(own.start, own.stop) for own in (rows, columns)]
-            block -= 1e-4 * abs(
-                np.subtract.outer(places[0] / len(old), (places[1] - len(old)) / len(new))
-            )
+            old_progress = np.arange(rows.start, rows.stop) / len(old)
+            new_progress = (np.arange(columns.start, columns.stop) - len(old)) / len(new)
+            block -= 1e-4 * abs(np.subtract.outer(old_progress, new_progress))
             for axis in 0, 1:
-                count = min(RIVALS, block.shape[axis])
+                count = min(CANDIDATES, block.shape[axis])
                 best = np.argpartition(-block, count - 1, axis).take(range(count), axis)
-                for place in np.ndindex(best.shape):
-                    i, j = (place[0], best[place]) if axis else (best[place], place[1])
+                for cell in np.ndindex(best.shape):
+                    i, j = (cell[0], best[cell]) if axis else (best[cell], cell[1])
                     yield old[rows.start + i], new[columns.start + j - len(old)]
 
-    def _grown(self, i: int, j: int) -> Match:
-        """With the neighbours that bring words which the other side has left over."""
-        runs = [range(i, i + 1), range(j, j + 1)]
+    def _grow(self, i: int, j: int) -> Match:
+        """Extend a pair by the neighbours that bring words which the other side has left over."""
+        spans = [range(i, i + 1), range(j, j + 1)]
         while True:
-            bags = [self._sum(side, run) for side, run in enumerate(runs)]
-            offers = [
+            bags = [self._bag_of(side, span) for side, span in enumerate(spans)]
+            extensions = [
                 ((bag & (bags[1 - side] - bags[side])).total() / bag.total(), side, k)
-                for side, run in enumerate(runs)
-                for k in (run.start - 1, run.stop)
-                if len(run) < LONGEST and (bag := self._bags[side].get(k))
+                for side, span in enumerate(spans)
+                for k in (span.start - 1, span.stop)
+                if len(span) < MAX_SENTENCES and (bag := self._bags[side].get(k))
             ]
-            share, side, k = max(offers, default=(0, 0, 0))
-            if share < JOINS:
-                return self._match(*runs)
-            runs[side] = range(min(runs[side].start, k), max(runs[side].stop, k + 1))
+            share, side, k = max(extensions, default=(0, 0, 0))
+            if share < MIN_TO_JOIN:
+                return self._match(*spans)
+            spans[side] = range(min(spans[side].start, k), max(spans[side].stop, k + 1))
 
     def _match(self, old: range, new: range) -> Match:
-        x, y = self._sum(0, old), self._sum(1, new)
-        return Match(old, new, 2 * (x & y).total() / max(x.total() + y.total(), 1))
+        """Make a match, with the Dice coefficient of its two bags."""
+        a, b = self._bag_of(0, old), self._bag_of(1, new)
+        return Match(old, new, 2 * (a & b).total() / max(a.total() + b.total(), 1))
 
-    def _sum(self, side: int, run: range) -> Bag:
-        return sum((self._bags[side][k] for k in run[1:]), self._bags[side][run[0]])
+    def _bag_of(self, side: int, span: range) -> Bag:
+        return sum((self._bags[side][k] for k in span[1:]), self._bags[side][span[0]])
 
 
 def _bag(text: str) -> Bag:

@@ -1,1 +1,1 @@
-"""Two documents cut into matching runs of sentences."""
+"""Two documents cut into matching passages of sentences."""

@@ -18,13 +18,14 @@ from paraext.matching.similarity import Comparison
 from paraext.model.verdicts import PositionVerdicts
 from paraext.segments.bands import Band
 from paraext.segments.punctuation import UNENDED
-from paraext.segments.verdicts import impose
+from paraext.segments.verdicts import impose_verdicts
 from paraext.weights import Weights
 
-LONGEST = 6
+MAX_SENTENCES = 6  # On one side of a segment.
 # The smallest first, so that a pass can take only the first few.
 STEPS = np.array(
-    [(1, 0), (0, 1), *((m, size - m) for size in range(2, LONGEST + 2) for m in range(1, size))]
+    [(1, 0), (0, 1)]
+    + [(m, size - m) for size in range(2, MAX_SENTENCES + 2) for m in range(1, size)]
 )
 OF_A_MATCH = (
     "cosine",
@@ -37,35 +38,41 @@ OF_A_MATCH = (
 )
 NO_COVER = np.empty((0, 0, 0))
 THREADED = 100_000  # Cells, from which threads are worth starting.
-AT_AN_END = 0.3
-ROWS = 48  # Of the band, that are scored at once.
+END_SKIP_SHARE = 0.3  # Of the weight "skip again", for skipping a first or last sentence.
+BLOCK_ROWS = 48  # Of the band, that are scored at once.
 
 
-class Words(Protocol):
+class WordEvidence(Protocol):
+    """How well the words of each of two documents are matched in the other's sentences."""
+
     @property
     def misses(self) -> Sequence[Floats]:
         """For each side's sentences, how much of them is expected to find a partner."""
 
     def strengths(self, rows: slice, columns: slice) -> list[tuple[Floats, Ints]]:
-        """For each side, what `_segments.cover` takes."""
+        """Return, for each side, what `_segments.cover` takes.
+
+        That is a matrix of (its words, the other's sentences), and where each sentence starts.
+        """
 
 
 class Side(NamedTuple):
-    """A document: its place in the comparison, and its sentences' lengths and `marks`.
+    """A document: its positions in the comparison, and its sentences' lengths and punctuation.
 
     Lengths are such that both sides' are 1 on average, and equal where they say the same.
     """
 
-    place: slice
+    positions: slice
     lengths: Floats
     endings: Ints
     quoted: Ints
 
 
 class Path(NamedTuple):
-    """`spans` has the start and end of each side for each segment.
+    """The best way through a lattice.
 
-    `corners` are the cells that the path passes, and `counts` how often each step is expected.
+    `spans` is (segments, 4): the start and end of each side. `scores` are their probabilities.
+    `corners` is (cells, 2), those that the path passes. `counts` is each step's expected count.
     """
 
     spans: Ints
@@ -76,108 +83,125 @@ class Path(NamedTuple):
 
 @dataclass(frozen=True)
 class Lattice:
-    """`habits` has a value for each step that is to be used. `spread` is the usual misfit."""
+    """All ways to cut two documents into segments within a band.
+
+    `step_bias` has a value for each step that is to be used: the log of how much more often than
+    usual these documents take it. `usual_misfit` is how far a segment's sides differ in length.
+    """
 
     sides: tuple[Side, Side]
     band: Band
     compare: Comparison
-    words: Mapping[str, Words]
-    habits: Floats
-    spread: float
+    words: Mapping[str, WordEvidence]
+    step_bias: Floats
+    usual_misfit: float
     verdicts: PositionVerdicts
 
     @property
     def steps(self) -> Ints:
-        return STEPS[: len(self.habits)]
+        """The steps in use, (steps, 2): how many sentences each takes of either side."""
+        return STEPS[: len(self.step_bias)]
 
     def path(self, weights: Weights) -> Path:
-        given = *self.band, self.steps, self.scores(weights), weights["skip again"]
+        """Find the best path, and the probability of each of its segments."""
+        arguments = *self.band, self.steps, self.scores(weights), weights["skip again"]
         kernels: list[Callable[..., Any]] = [_segments.expect, _segments.best]
         large = self.band.offsets[-1] > THREADED
-        (_, chances, _), found = spread(lambda kernel: kernel(*given), kernels, worth=large)
-        i, j, step, cell = found[found[:, 2] > 1].T
+        expected, best = spread(lambda kernel: kernel(*arguments), kernels, worth=large)
+        chances = expected[1]  # Of each step into each cell.
+        i, j, step, cell = best[best[:, 2] > 1].T  # Steps 0 and 1 are skips.
         spans = np.stack([i - STEPS[step, 0], i, j - STEPS[step, 1], j], 1)
-        corners = np.vstack([[0, 0], found[:, :2]])
+        corners = np.vstack([[0, 0], best[:, :2]])
         return Path(spans, np.minimum(chances[cell, step], 1), corners, chances.sum(0, float))
 
     def scores(self, weights: Weights) -> Floats:
-        (first, offsets), (m, n) = self.band, self.steps.T
+        """Score each step into each cell of the band: (cells, steps)."""
+        first, offsets = self.band
+        m, n = self.steps.T
         matched = weights["match"] + weights["extra"] * (m + n - 2)
         matched += weights["many to many"] * (np.minimum(m, n) > 1)
-        priors = np.where(m * n, matched, weights["skip"]) + weights["habit"] * self.habits
-        own = np.array([weights[name] for name in OF_A_MATCH], np.float32)
-        model = self.steps, priors.astype(np.float32), own, self.spread
-        sides = self._table(0, weights), self._table(1, weights)
+        priors = np.where(m * n, matched, weights["skip"]) + weights["habit"] * self.step_bias
+        match_weights = np.array([weights[name] for name in OF_A_MATCH], np.float32)
+        model = self.steps, priors.astype(np.float32), match_weights, self.usual_misfit
+        sides = self._side_table(0, weights), self._side_table(1, weights)
         scores = np.empty((offsets[-1], len(m)), np.float32)
 
-        def fill(part: tuple[int, int, slice, slice]) -> None:
-            start, stop, rows, columns = part
-            corner, block = (rows.start, columns.start), self._block(rows, columns, weights)
-            _segments.score(first, offsets, start, stop, *model, *sides, *corner, *block, scores)
+        def fill(block: tuple[int, int, slice, slice]) -> None:
+            start, stop, rows, columns = block
+            corner = rows.start, columns.start
+            sums = self._running_sums(rows, columns, weights)
+            _segments.score(first, offsets, start, stop, *model, *sides, *corner, *sums, scores)
 
         deque(spread(fill, self._blocks(), worth=len(scores) > THREADED), maxlen=0)
-        impose(scores, self.band, self.steps, self.verdicts)
+        impose_verdicts(scores, self.band, self.steps, self.verdicts)
         return scores
 
-    def _table(self, side: int, weights: Weights) -> Floats:
-        _, lengths, endings, quoted = self.sides[side]
-        skips = weights["skip by length"] * np.log(lengths + 0.05)
-        skips += weights["skip unended"] * (endings == UNENDED)
+    def _side_table(self, index: int, weights: Weights) -> Floats:
+        """Lay out a side as `_segments.score` takes it: (4 + MAX_SENTENCES, 1 + sentences)."""
+        side = self.sides[index]
+        skips = weights["skip by length"] * np.log(side.lengths + 0.05)
+        skips += weights["skip unended"] * (side.endings == UNENDED)
         for name, words in self.words.items():
-            skips += weights[f"{name} missed"] * words.misses[side]
+            skips += weights[f"{name} missed"] * words.misses[index]
         # Front and back matter are likelier than a gap within.
-        skips[[0, -1]] += AT_AN_END * weights.get("skip again", 0)
-        rows = np.vstack([lengths.cumsum(), skips, endings % UNENDED, quoted, self._norms[side]])
-        return np.pad(rows, [(0, 0), (1, 0)])
+        skips[[0, -1]] += END_SKIP_SHARE * weights.get("skip again", 0)
+        rows = [side.lengths.cumsum(), skips, side.endings % UNENDED, side.quoted]
+        return np.pad(np.vstack([*rows, self._norms[index]]), [(0, 0), (1, 0)])
 
     def _blocks(self) -> Iterator[tuple[int, int, slice, slice]]:
-        """Rows of the band, and the sentences that steps into them take."""
-        start, height = 0, len(self.band.first)
-        while start < height:
-            stop = min(start + (ROWS // 3 if "vectors" in self.words else ROWS), height)
-            left = max(int(self.band.first[start]) - LONGEST, 0)
-            rows = slice(max(start - LONGEST, 0), stop - 1)
+        """Yield ranges of the band's rows, each with the sentences that steps into them take."""
+        height = len(self.band.first)
+        size = BLOCK_ROWS // 3 if "vectors" in self.words else BLOCK_ROWS
+        for start in range(0, height, size):
+            stop = min(start + size, height)
+            left = max(int(self.band.first[start]) - MAX_SENTENCES, 0)
+            rows = slice(max(start - MAX_SENTENCES, 0), stop - 1)
             yield start, stop, rows, slice(left, self.band.last(stop - 1))
-            start = stop
 
-    def _block(
+    def _running_sums(
         self, rows: slice, columns: slice, weights: Weights
     ) -> tuple[Floats, Floats, Floats]:
+        """Sum up a block's dot products, (1 + rows, 1 + columns), and each side's word cover."""
         a, b = self.sides
-        block = self.compare(_within(a.place, rows), _within(b.place, columns))
+        block = self.compare(_within(a.positions, rows), _within(b.positions, columns))
         block = block * np.sqrt(np.outer(a.lengths[rows], b.lengths[columns]))
-        products, covers = np.zeros((block.shape[0] + 1, block.shape[1] + 1)), [NO_COVER] * 2
+        products = np.zeros((block.shape[0] + 1, block.shape[1] + 1))
         products[1:, 1:] = block.cumsum(0).cumsum(1)
+        covers = [NO_COVER, NO_COVER]
         for name, words in self.words.items():
             if weights[name]:
-                own = (_segments.cover(*side, LONGEST) for side in words.strengths(rows, columns))
-                covers = [
-                    weights[name] * new + (old if old.size else 0)
-                    for new, old in zip(own, covers, strict=True)
-                ]
+                for side, (strengths, starts) in enumerate(words.strengths(rows, columns)):
+                    cover = _segments.cover(strengths, starts, MAX_SENTENCES)
+                    so_far = covers[side] if covers[side].size else 0
+                    covers[side] = weights[name] * cover + so_far
         return products, covers[0], covers[1]
 
     @cached_property
     def _norms(self) -> list[Floats]:
-        return [_norms(self.compare, side) for side in self.sides]
+        return [_passage_norms(self.compare, side) for side in self.sides]
 
 
-def _norms(compare: Comparison, side: Side) -> Floats:
-    """Of the sum of each run's vectors, each weighed by the root of its length."""
-    size, roots = len(side.lengths), np.sqrt(side.lengths)
-    before = np.zeros((LONGEST, size))  # Each sentence times the one so many before it.
-    for start in range(0, size, 2 * ROWS):
-        own = slice(max(start - LONGEST, 0), min(start + 2 * ROWS, size))
-        block = compare(_within(side.place, own), _within(side.place, own))
-        block = block * np.outer(roots[own], roots[own])
-        for back in range(min(LONGEST, len(block))):
-            before[back, own.start + back : own.stop] = block.diagonal(-back)
-    added, squares = 2 * before.cumsum(0) - before[0], np.zeros((LONGEST, size))
+def _passage_norms(compare: Comparison, side: Side) -> Floats:
+    """Compute the norm of the sum of each passage's vectors: (MAX_SENTENCES, sentences).
+
+    Row n - 1 is for the n sentences that end there, each weighed by the root of its length.
+    """
+    size = len(side.lengths)
+    roots = np.sqrt(side.lengths)
+    products = np.zeros((MAX_SENTENCES, size))  # Each sentence times the one so many before it.
+    for start in range(0, size, 2 * BLOCK_ROWS):
+        part = slice(max(start - MAX_SENTENCES, 0), min(start + 2 * BLOCK_ROWS, size))
+        block = compare(_within(side.positions, part), _within(side.positions, part))
+        block = block * np.outer(roots[part], roots[part])
+        for back in range(min(MAX_SENTENCES, len(block))):
+            products[back, part.start + back : part.stop] = block.diagonal(-back)
+    added = 2 * products.cumsum(0) - products[0]  # To the square, by a passage's last sentence.
+    squares = np.zeros((MAX_SENTENCES, size))
     squares[0] = added[0]
-    for n in range(1, LONGEST):
+    for n in range(1, MAX_SENTENCES):
         squares[n, 1:] = squares[n - 1, :-1] + added[n, 1:]
     return np.sqrt(np.maximum(squares, 0) + 0.02)
 
 
-def _within(place: slice, part: slice) -> slice:
-    return slice(place.start + part.start, place.start + part.stop)
+def _within(document: slice, part: slice) -> slice:
+    return slice(document.start + part.start, document.start + part.stop)

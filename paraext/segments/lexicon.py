@@ -9,84 +9,109 @@ from paraext.base.arrays import Floats, Ints, ranges, starts_of
 from paraext.matching.similarity import Comparison
 from paraext.matching.sparse import SparseRows
 
-MOST_SEGMENTS = 20_000
-LEAST_SEEN = 3
-LEAST_EVIDENCE = 7  # Half of Dunning's G.
+MAX_SEGMENTS = 20_000  # That are learnt from.
+MIN_COOCCURRENCES = 3
+MIN_EVIDENCE = 7  # Half of Dunning's G.
 # A term is its own translation so often, where both sides have it equally often.
-SAME, PRIOR = 0.7, 1.5
-SUREST = 0.9
+SELF_TRANSLATION = 0.7
+PRIOR_COUNT = 1.5
+MAX_CHANCE = 0.9  # That a term has any of its translations in its segment.
 
 
 class Lexicon:
-    """`terms` are the rows of each document, and `spans` the segments to learn from, if any."""
+    """Pairs of terms that translate each other, as `WordEvidence` for a lattice.
+
+    `terms` is (sentences, terms) for each document. `spans` is (segments, 4): those to learn
+    from, if any.
+    """
 
     def __init__(self, terms: tuple[csr_array, csr_array], spans: Ints) -> None:
-        self._terms, spans = terms, spans[:: len(spans) // MOST_SEGMENTS + 1]
-        pooled = [_pooled(own, *spans[:, 2 * k :][:, :2].T) for k, own in enumerate(terms)]
-        seen, held = ([own.sum(0) for own in both] for both in (pooled, terms))
-        together = (pooled[0].T @ pooled[1]).tocsr()
-        same = np.flatnonzero(held[0] * held[1])
-        learnt = _partners(together, seen[0], seen[1], len(spans))
-        self._pairs = pairs = np.hstack([[same, same], learnt[:, learnt[0] != learnt[1]]])
-        balance = np.minimum(*held)[same] / np.maximum(*held)[same]
-        prior = np.pad(PRIOR * SAME * balance, (0, pairs.shape[1] - len(same)))
+        self._terms = terms
+        spans = spans[:: len(spans) // MAX_SEGMENTS + 1]
+        a = _segment_terms(terms[0], spans[:, 0], spans[:, 1])
+        b = _segment_terms(terms[1], spans[:, 2], spans[:, 3])
+        in_segments = a.sum(0), b.sum(0)
+        in_sentences = terms[0].sum(0), terms[1].sum(0)
+        together = (a.T @ b).tocsr()
+
+        shared = np.flatnonzero(in_sentences[0] * in_sentences[1])
+        learnt = _best_partners(together, in_segments[0], in_segments[1], len(spans))
+        pairs = np.hstack([[shared, shared], learnt[:, learnt[0] != learnt[1]]])
+        self._pairs = pairs
+
+        balance = np.minimum(*in_sentences)[shared] / np.maximum(*in_sentences)[shared]
+        prior = np.pad(PRIOR_COUNT * SELF_TRANSLATION * balance, (0, pairs.shape[1] - len(shared)))
         # One sighting is not counted, or a segment would vouch for itself.
         hits = np.maximum(together[*pairs] - 1, 0) + prior if pairs.size else prior
-        self._chances = [hits / (np.maximum(seen[k][pairs[k]] - 1, 0) + PRIOR) for k in (0, 1)]
-        self._shares = [held[k][pairs[k]] / (terms[k].shape[0] + 10) for k in (0, 1)]
-        self._tables, self.misses = zip(*map(self._table, (0, 1)), strict=True)
+        # For each side's term of each pair: the chance of its partner, and its share of sentences.
+        self._chances = [
+            hits / (np.maximum(in_segments[k][pairs[k]] - 1, 0) + PRIOR_COUNT) for k in (0, 1)
+        ]
+        self._shares = [in_sentences[k][pairs[k]] / (terms[k].shape[0] + 10) for k in (0, 1)]
+        self._tables, self.misses = zip(*map(self._strengths_and_misses, (0, 1)), strict=True)
 
-    def _table(self, side: int) -> tuple[csr_array, Floats]:
-        """How much likelier each term is beside each partner, and what it costs to have none."""
-        own, other, size = self._pairs[side], self._pairs[1 - side], self._terms[0].shape[1]
-        found = np.bincount(own, self._chances[side], size)
-        chances = self._chances[side] / np.maximum(found / SUREST, 1)[own]
-        missing = 1 - np.minimum(found, SUREST)
-        strengths = np.float32(chances / missing[own] / self._shares[1 - side])
-        return csr_array((strengths, (own, other)), (size, size)), self._terms[side] @ -np.log(
-            missing
-        )
+    def _strengths_and_misses(self, side: int) -> tuple[csr_array, Floats]:
+        """Compute how much likelier each term is beside each partner: (terms, terms).
+
+        With it comes what it costs each sentence that its terms have none.
+        """
+        terms, partners = self._pairs[side], self._pairs[1 - side]
+        size = self._terms[0].shape[1]
+        totals = np.bincount(terms, self._chances[side], size)
+        chances = self._chances[side] / np.maximum(totals / MAX_CHANCE, 1)[terms]
+        missing = 1 - np.minimum(totals, MAX_CHANCE)
+        strengths = np.float32(chances / missing[terms] / self._shares[1 - side])
+        misses = self._terms[side] @ -np.log(missing)
+        return csr_array((strengths, (terms, partners)), (size, size)), misses
 
     def strengths(self, rows: slice, columns: slice) -> list[tuple[Floats, Ints]]:
-        found = []
-        for side, (own, others) in enumerate([(rows, columns), (columns, rows)]):
-            said = self._terms[side][own]
-            block = self._tables[side][said.indices] @ self._terms[1 - side][others].T
-            found.append((block.toarray(), said.indptr.astype(np.int64)))
-        return found
+        """Look up each side's terms in the other's sentences; see `WordEvidence`."""
+        sides = []
+        for side, (sentences, others) in enumerate([(rows, columns), (columns, rows)]):
+            terms = self._terms[side][sentences]
+            block = self._tables[side][terms.indices] @ self._terms[1 - side][others].T
+            sides.append((block.toarray(), terms.indptr.astype(np.int64)))
+        return sides
 
     def comparison(self) -> Comparison:
-        """Of the two documents laid end to end, by the pairs of terms that sentences share."""
+        """Compare the two documents, laid end to end, by the pairs of terms in their sentences."""
         rarity = -np.log(np.maximum(*self._shares))
         weights = np.sqrt(np.minimum(*self._chances) * rarity)
-        rows = (
-            vstack([t[:, own] for t, own in zip(self._terms, self._pairs, strict=True)]) * weights
-        )
+        rows = vstack([self._terms[k][:, self._pairs[k]] for k in (0, 1)]) * weights
         rows = (rows / np.sqrt((rows * rows).sum(1) + 2)[:, None]).tocsr()
         arrays = rows.indptr.astype("i8"), rows.indices.astype("i4"), rows.data.astype("f4")
         vectors = SparseRows(*arrays, rows.shape[1])
         return partial(vectors.lifted_block, vectors.transposed())
 
 
-def _pooled(terms: csr_array, starts: Ints, ends: Ints) -> csr_array:
-    members = ranges(starts, ends - starts)
-    shape = len(starts), terms.shape[0]
-    runs = csr_array((np.ones(len(members), np.float32), members, starts_of(ends - starts)), shape)
-    return (runs @ terms).sign()
+def _segment_terms(terms: csr_array, starts: Ints, ends: Ints) -> csr_array:
+    """Pool (sentences, terms) into (segments, terms), with 1 for each term that a segment has."""
+    sentences = ranges(starts, ends - starts)
+    ones = np.ones(len(sentences), np.float32)
+    members = csr_array((ones, sentences, starts_of(ends - starts)), (len(starts), terms.shape[0]))
+    return (members @ terms).sign()
 
 
-def _partners(together: csr_array, a_seen: Floats, b_seen: Floats, total: int) -> Ints:
-    """The pairs of terms in which one is the other's best, by how far they meet beyond chance."""
+def _best_partners(together: csr_array, a_counts: Floats, b_counts: Floats, total: int) -> Ints:
+    """Find the pairs of terms, (2, pairs), in which one is the other's best.
+
+    The best is that with the highest log-likelihood ratio over the `total` segments.
+    """
     cells = together.tocoo()
-    pairs, both = (
-        np.array(cells.coords, np.int64)[:, cells.data >= LEAST_SEEN],
-        cells.data[cells.data >= LEAST_SEEN],
-    )
-    a, b = np.float64(a_seen[pairs[0]]), np.float64(b_seen[pairs[1]])
-    table = [(both, a * b), (a - both, a * (total - b)), (b - both, b * (total - a))]
-    table += [(total - a - b + both, (total - a) * (total - b))]
-    evidence = np.sum([n * np.log((n * total + 1e-9) / (usual + 1e-9)) for n, usual in table], 0)
-    order = np.flatnonzero((evidence > LEAST_EVIDENCE) & (both * total > a * b))
-    pairs = pairs[:, order[np.argsort(-evidence[order], kind="stable")]]
-    best: Ints = pairs[:, np.union1d(*(np.unique(own, return_index=True)[1] for own in pairs))]
+    frequent = cells.data >= MIN_COOCCURRENCES
+    pairs = np.array(cells.coords, np.int64)[:, frequent]
+    both = cells.data[frequent]
+    a, b = np.float64(a_counts[pairs[0]]), np.float64(b_counts[pairs[1]])
+    # The contingency table: each count, and `total` times the count that chance would give.
+    table = [
+        (both, a * b),
+        (a - both, a * (total - b)),
+        (b - both, b * (total - a)),
+        (total - a - b + both, (total - a) * (total - b)),
+    ]
+    evidence = np.sum([n * np.log((n * total + 1e-9) / (chance + 1e-9)) for n, chance in table], 0)
+    associated = np.flatnonzero((evidence > MIN_EVIDENCE) & (both * total > a * b))
+    pairs = pairs[:, associated[np.argsort(-evidence[associated], kind="stable")]]
+    firsts = (np.unique(terms, return_index=True)[1] for terms in pairs)
+    best: Ints = pairs[:, np.union1d(*firsts)]
     return best

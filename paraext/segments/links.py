@@ -9,24 +9,30 @@ from paraext.matching.posterior import table
 from paraext.model.results import Alignment, Result, SegmentSpans
 
 
-def links_of(runs: SegmentSpans, lengths: list[int], lowest: float = 0) -> Alignment:
-    """Each sentence of a segment is linked to each on its other side, with the segment's score."""
-    spans, scores = runs.spans[runs.scores >= lowest], runs.scores[runs.scores >= lowest]
-    linked = [product(range(i, j), range(m, n)) for i, j, m, n in spans.tolist()]
-    pairs = np.array([pair for own in linked for pair in own], np.int64).reshape(-1, 2)
-    scores = np.repeat(scores, (spans[:, 1::2] - spans[:, ::2]).prod(1))
+def links_of(segments: SegmentSpans, lengths: list[int], min_score: float = 0) -> Alignment:
+    """Link each sentence of a segment to each on its other side, with the segment's score."""
+    sure = segments.scores >= min_score
+    spans = segments.spans[sure]
+    links = [
+        link
+        for a_start, a_end, b_start, b_end in spans.tolist()
+        for link in product(range(a_start, a_end), range(b_start, b_end))
+    ]
+    pairs = np.array(links, np.int64).reshape(-1, 2)
+    scores = np.repeat(segments.scores[sure], (spans[:, 1::2] - spans[:, ::2]).prod(1))
     return Alignment(table(pairs, scores, lengths), pairs, scores)
 
 
 def segment_spans_of(result: Result) -> SegmentSpans:
-    """Its segments, by positions among its sentences."""
-    names, lengths = zip(*((own.name, len(own.sentences)) for own in result.documents), strict=True)
+    """Convert a result's segments to positions among its sentences laid end to end."""
+    names = [document.name for document in result.documents]
+    lengths = [len(document.sentences) for document in result.documents]
     starts = dict(zip(names, starts_of(lengths).tolist(), strict=False))
     spans = [
         starts[side.doc] + k
-        for own in result.segments
-        for side in (own.a, own.b)
+        for segment in result.segments
+        for side in (segment.a, segment.b)
         for k in (side.sentences[0], side.sentences[-1] + 1)
     ]
-    scores = np.array([own.score for own in result.segments])
+    scores = np.array([segment.score for segment in result.segments])
     return SegmentSpans(np.array(spans, np.int64).reshape(-1, 4), scores)

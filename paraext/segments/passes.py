@@ -1,7 +1,7 @@
 """From two documents to their segments, in passes that each learn from the last.
 
 The first looks in a wide band, by similarity and length. The others look near its path, and know
-the documents' own ratio of lengths, habits of splitting, and lexicon.
+the documents' own ratio of lengths, rates of splitting, and lexicon.
 """
 
 from collections.abc import Sequence
@@ -17,22 +17,26 @@ from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
 from paraext.model.verdicts import NO_VERDICTS, PositionVerdicts
 from paraext.segments import bands
-from paraext.segments.lattice import STEPS, Lattice, Path, Side, Words
+from paraext.segments.lattice import STEPS, Lattice, Path, Side, WordEvidence
 from paraext.segments.lexicon import Lexicon
-from paraext.segments.pieces import WordVectors
-from paraext.segments.punctuation import marks
+from paraext.segments.punctuation import punctuation_of
 from paraext.segments.terms import terms_of
-from paraext.segments.verdicts import through
+from paraext.segments.verdicts import add_accepted_anchors
+from paraext.segments.word_vectors import WordVectors
 from paraext.weights import fitted
 
 # For each kind of evidence, which names its weights: the most passes after the first.
 PASSES = {"retelling": 1, "sentence vectors": 1, "word vectors": 1, "lexicon": 5}
 SETTLED = 0.9  # The share of segments that a last pass leaves as they were.
 CLOSE = 0.8  # The share of a document that is in segments, where the other follows it closely.
-FIRST_STEPS = 12
+FIRST_PASS_STEPS = 12
 SURE = 0.25  # Segments above this are learnt from.
-SPREAD, FEW = 0.2, 30  # The misfit to expect, and the segments that outweigh what is expected.
-USUAL = np.array([0.02, 0.02, *(0.6 * 0.2 ** (m + n - 2) * min(m, n, 2) for m, n in STEPS[2:])])
+# What is expected before any segment is seen, and how many segments it counts for.
+PRIOR_MISFIT = 0.2
+PRIOR_STEP_SHARES = np.array(
+    [0.02, 0.02, *(0.6 * 0.2 ** (m + n - 2) * min(m, n, 2) for m, n in STEPS[2:])]
+)
+PRIOR_SEGMENTS = 30
 
 
 @dataclass(frozen=True)
@@ -46,71 +50,99 @@ class Texts:
 
     @cached_property
     def terms(self) -> csr_array:
+        """The terms that each sentence has: (sentences, terms)."""
         return terms_of(self.batch)
 
     @cached_property
     def lengths(self) -> Floats:
+        """Each sentence's characters without spaces, plus 1."""
         return np.array([len("".join(text.split())) + 1 for text in self.batch.texts], float)
 
     @cached_property
-    def marks(self) -> Ints:
+    def punctuation(self) -> Ints:
+        """Each sentence's kind of ending, and whether it ends in a quotation: (2, sentences)."""
         starts = starts_of(self.batch.lengths).tolist()
-        return np.hstack([marks(self.batch.printed[start:end]) for start, end in pairwise(starts)])
+        documents = [self.batch.printed[start:end] for start, end in pairwise(starts)]
+        return np.hstack([punctuation_of(document) for document in documents])
 
 
-def segments(texts: Texts, a: slice, b: slice, kind: str) -> Path:
+def find_segments(texts: Texts, a: slice, b: slice, kind: str) -> Path:
+    """Cut two documents into segments, in passes until they settle. `kind` is one of PASSES."""
     path = lattice(texts, a, b, None).path(fitted(f"segments, {kind}, first pass"))
     # Two texts in one language may be as close as translations are.
-    taken = (path.spans[:, 1::2] - path.spans[:, ::2]).sum(0) / path.corners[-1]
-    if kind == "retelling" and taken.max() > CLOSE and taken.min() > CLOSE / 2:
+    covered = (path.spans[:, 1::2] - path.spans[:, ::2]).sum(0) / path.corners[-1]
+    if kind == "retelling" and covered.max() > CLOSE and covered.min() > CLOSE / 2:
         kind = "sentence vectors"
     for _ in range(PASSES[kind]):
-        earlier, path = path, lattice(texts, a, b, path).path(fitted(f"segments, {kind}"))
-        before, after = (set(map(bytes, own.spans)) for own in (earlier, path))
+        before = set(map(bytes, path.spans))
+        path = lattice(texts, a, b, path).path(fitted(f"segments, {kind}"))
+        after = set(map(bytes, path.spans))
         if len(before & after) >= SETTLED * len(after):
             break
     return path
 
 
 def lattice(texts: Texts, a: slice, b: slice, earlier: Path | None) -> Lattice:
+    """Build the lattice of the first pass, or of one that learns from an `earlier` path."""
     sure = earlier.spans[earlier.scores > SURE] if earlier else np.empty((0, 4), np.int64)
-    lengths, places = _lengths(texts.lengths[a], texts.lengths[b], sure), (a, b)
-    words: dict[str, Words] = {}
-    compare, verdicts = texts.compare, texts.verdicts.between(a, b)
+    lengths = _normalise_lengths(texts.lengths[a], texts.lengths[b], sure)
+    verdicts = texts.verdicts.between(a, b)
+    compare = texts.compare
+    positions = a, b
     if earlier or not compare:
         lexicon = Lexicon((texts.terms[a], texts.terms[b]), sure)
     if not compare:
         height, width = map(len, lengths)
-        compare, places = lexicon.comparison(), (slice(0, height), slice(height, height + width))
-    x, y = (Side(places[k], lengths[k], *texts.marks[:, own]) for k, own in enumerate((a, b)))
+        compare = lexicon.comparison()
+        positions = slice(0, height), slice(height, height + width)
+    sides = (
+        Side(positions[0], lengths[0], *texts.punctuation[:, a]),
+        Side(positions[1], lengths[1], *texts.punctuation[:, b]),
+    )
     if not earlier:
-        band = bands.between(through(bands.anchors(compare, *places), verdicts))
-        return Lattice((x, y), band, compare, words, np.zeros(FIRST_STEPS), SPREAD, verdicts)
+        anchors = add_accepted_anchors(bands.find_anchors(compare, *positions), verdicts)
+        band = bands.around_anchors(anchors)
+        return Lattice(sides, band, compare, {}, np.zeros(FIRST_PASS_STEPS), PRIOR_MISFIT, verdicts)
 
+    words: dict[str, WordEvidence] = {}
     if texts.word_vectors:
         words["vectors"] = WordVectors(texts.word_vectors[a], texts.word_vectors[b])
     words["lexicon"] = lexicon
-    # A better lexicon may find anchors where the last pass was lost.
-    guides = [] if texts.compare else [bands.anchors(compare, *places)]
-    counts = np.pad(earlier.counts, (0, len(STEPS) - len(earlier.counts))) + FEW * USUAL
-    habits = np.log(counts / counts[2:].sum() / USUAL)
-    band = bands.along(earlier.corners, *guides)
-    return Lattice((x, y), band, compare, words, habits, _spread(*lengths, sure), verdicts)
+    paths = [earlier.corners]
+    if not texts.compare:
+        # A better lexicon may find anchors where the last pass was lost.
+        paths.append(bands.find_anchors(compare, *positions))
+    band = bands.along_paths(*paths)
+    misfit = _usual_misfit(*lengths, sure)
+    return Lattice(sides, band, compare, words, _step_bias(earlier), misfit, verdicts)
 
 
-def _lengths(a: Floats, b: Floats, spans: Ints) -> tuple[Floats, Floats]:
-    """The ratio is that of the segments, and while there are few, that of the documents."""
-    x, y = (own.sum() for own in _of_spans(a, b, spans))
-    b = b * (x + a.mean()) / (y + a.mean() * b.sum() / a.sum())
+def _step_bias(path: Path) -> Floats:
+    """Take the log of how much more often than usual a path takes each of STEPS."""
+    seen = np.pad(path.counts, (0, len(STEPS) - len(path.counts)))
+    counts = seen + PRIOR_SEGMENTS * PRIOR_STEP_SHARES
+    bias: Floats = np.log(counts / counts[2:].sum() / PRIOR_STEP_SHARES)
+    return bias
+
+
+def _normalise_lengths(a: Floats, b: Floats, spans: Ints) -> tuple[Floats, Floats]:
+    """Scale sentence lengths to a mean of 1, and to be equal where both sides say the same.
+
+    The ratio is that of the segments, and while there are few, that of the documents.
+    """
+    a_total, b_total = (lengths.sum() for lengths in _segment_lengths(a, b, spans))
+    b = b * (a_total + a.mean()) / (b_total + a.mean() * b.sum() / a.sum())
     mean = (a.sum() + b.sum()) / (len(a) + len(b))
     return a / mean, b / mean
 
 
-def _spread(a: Floats, b: Floats, spans: Ints) -> float:
-    x, y = _of_spans(a, b, spans)
-    return float(((abs(x - y) / np.sqrt(x + y + 0.1)).sum() + FEW * SPREAD) / (len(spans) + FEW))
+def _usual_misfit(a: Floats, b: Floats, spans: Ints) -> float:
+    """Estimate how far the two sides of a segment differ in length, over the root of their sum."""
+    a_lengths, b_lengths = _segment_lengths(a, b, spans)
+    misfits = abs(a_lengths - b_lengths) / np.sqrt(a_lengths + b_lengths + 0.1)
+    return float((misfits.sum() + PRIOR_SEGMENTS * PRIOR_MISFIT) / (len(spans) + PRIOR_SEGMENTS))
 
 
-def _of_spans(a: Floats, b: Floats, spans: Ints) -> tuple[Floats, Floats]:
-    x, y = (np.append(0, own.cumsum()) for own in (a, b))
-    return x[spans[:, 1]] - x[spans[:, 0]], y[spans[:, 3]] - y[spans[:, 2]]
+def _segment_lengths(a: Floats, b: Floats, spans: Ints) -> tuple[Floats, Floats]:
+    a_sums, b_sums = np.append(0, a.cumsum()), np.append(0, b.cumsum())
+    return a_sums[spans[:, 1]] - a_sums[spans[:, 0]], b_sums[spans[:, 3]] - b_sums[spans[:, 2]]

@@ -9,33 +9,41 @@ from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
 from paraext.model.results import SegmentSpans
 from paraext.model.verdicts import PositionVerdicts
-from paraext.segments.passes import Texts, segments
+from paraext.segments.passes import Texts, find_segments
 
 
 def of_translations(
     batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, verdicts: PositionVerdicts
 ) -> SegmentSpans:
+    """Segment translations by their sentence vectors, and their word vectors if there are any."""
     kind = "word vectors" if word_vectors else "sentence vectors"
-    return _of_group(Texts(batch, compare, word_vectors, verdicts), kind)
+    return _segment_group(Texts(batch, compare, word_vectors, verdicts), kind)
 
 
-def by_lexicon(batch: Batch, _: Comparison, __: object, verdicts: PositionVerdicts) -> SegmentSpans:
-    return _of_group(Texts(batch, None, verdicts=verdicts), "lexicon")
+def by_lexicon(
+    batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, verdicts: PositionVerdicts
+) -> SegmentSpans:
+    """Segment translations by a lexicon learnt from them, without `compare` or `word_vectors`."""
+    return _segment_group(Texts(batch, None, verdicts=verdicts), "lexicon")
 
 
 def of_retellings(
-    batch: Batch, compare: Comparison, _: object, verdicts: PositionVerdicts
+    batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, verdicts: PositionVerdicts
 ) -> SegmentSpans:
-    return _of_group(Texts(batch, compare, verdicts=verdicts), "retelling")
+    """Segment retellings by their sentences' similarity, without `word_vectors`."""
+    return _segment_group(Texts(batch, compare, verdicts=verdicts), "retelling")
 
 
-def _of_group(texts: Texts, kind: str) -> SegmentSpans:
-    places = [slice(*own) for own in pairwise(starts_of(texts.batch.lengths).tolist())]
-    worded, spans, scores = np.append(0, texts.batch.worded.cumsum()), [], []
-    for a, b in combinations(places, 2):
-        path = segments(texts, a, b, kind)
-        found = path.spans + np.repeat([a.start, b.start], 2)
-        kept = (worded[found[:, 1::2]] > worded[found[:, ::2]]).all(1)
-        spans.append(found[kept])
-        scores.append(path.scores[kept])
+def _segment_group(texts: Texts, kind: str) -> SegmentSpans:
+    """Segment each two documents. A segment with no word on one side is dropped."""
+    starts = starts_of(texts.batch.lengths).tolist()
+    documents = [slice(start, end) for start, end in pairwise(starts)]
+    worded_before = np.append(0, texts.batch.worded.cumsum())
+    spans, scores = [], []
+    for a, b in combinations(documents, 2):
+        path = find_segments(texts, a, b, kind)
+        in_group = path.spans + np.repeat([a.start, b.start], 2)
+        has_words = (worded_before[in_group[:, 1::2]] > worded_before[in_group[:, ::2]]).all(1)
+        spans.append(in_group[has_words])
+        scores.append(path.scores[has_words])
     return SegmentSpans(np.concatenate(spans), np.concatenate(scores))

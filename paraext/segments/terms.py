@@ -12,7 +12,7 @@ from paraext.model.batches import Batch
 from paraext.text.chunks import numbered
 from paraext.text.tokens import UNSPACED
 
-PREFIX = 5
+PREFIX = 5  # The letters of a word that count.
 PIECE = regex.compile(
     rf"({UNSPACED}+)|\d+|[[\p{{L}}\p{{M}}]--{UNSPACED}]+|[?!:(？！：（\"“„«「]", regex.VERSION1
 )
@@ -22,32 +22,36 @@ QUOTES = dict.fromkeys("„«「", '"')
 
 
 def terms_of(batch: Batch) -> csr_array:
-    """A row for each sentence, with 1 for each term that it has."""
-    said, chunks = batch.chunks
-    of_chunks, terms = numbered(map(_TERMS.__getitem__, chunks))
-    columns, starts = said.through(of_chunks, len(terms))
+    """Make a matrix of (sentences, terms), with 1 for each term that a sentence has."""
+    sentence_chunks, chunks = batch.chunks
+    chunk_terms, terms = numbered(map(_TERMS.__getitem__, chunks))
+    columns, starts = sentence_chunks.through(chunk_terms, len(terms))
     return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(batch), len(terms)))
 
 
 def terms_in(text: str) -> list[str]:
-    """Scripts without spaces have their characters and pairs of those, and the sounds of the pairs.
+    """Split a text into terms.
+
+    Scripts without spaces have their characters and pairs of those, and the sounds of the pairs.
 
     >>> terms_in("Москва, 1956: Kongress"), terms_in("清扬")
     (['moscv', '1956', ':', 'congr'], ['清', '扬', '清扬', 'qingi'])
     """
-    if (bare := text.rstrip(",;.")).isalpha() and bare.isascii():
+    bare = text.rstrip(",;.")
+    if bare.isalpha() and bare.isascii():
         return [bare[:PREFIX].lower().translate(ALIKE)]
-    found = []
+    terms = []
     for piece in PIECE.finditer(text):
         if unspaced := piece[1]:
-            twos = list(map("".join, pairwise(unspaced)))
-            found += [*unspaced, *twos, *map(_sound, twos)]
+            bigrams = list(map("".join, pairwise(unspaced)))
+            terms += [*unspaced, *bigrams, *map(_sound, bigrams)]
         else:
-            found.append(anyascii(piece[0]) if piece[0].isdigit() else _sound(piece[0]))
-    return found
+            terms.append(anyascii(piece[0]) if piece[0].isdigit() else _sound(piece[0]))
+    return terms
 
 
 def _sound(word: str) -> str:
+    """Spell the start of a word in ASCII, with one letter for those that sound alike."""
     return anyascii(QUOTES.get(word, word)).lower().translate(ALIKE)[:PREFIX]
 
 
