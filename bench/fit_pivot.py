@@ -16,58 +16,64 @@ from bench import pivot_tables
 from bench.data import records
 from bench.fitting import joined, matrix, named, regress, save
 from paraext.model.sentences import Sentence
-from paraext.pivot.lookup import hybrid_ranking as ranking
-from paraext.pivot.lookup.candidates import for_lookup
+from paraext.pivot.lookup.candidates import find_candidates
 from paraext.pivot.lookup.entries import is_wanted
-from paraext.pivot.lookup.meaning_check import Checker
+from paraext.pivot.lookup.hybrid_ranking import ranking_features, text_features
+from paraext.pivot.lookup.meaning_check import MeaningCheck
 from paraext.pivot.store import Store
 from paraext.weights import logistic
 
 
-def rated(data):
+def training_ratings(data):
+    """Map each phrase and paraphrase to its rating, scaled to between 0 and 1."""
     held_out = {record["phrase"] for record in records(data / "pivot/ratings-wiki.jsonl")}
-    found = {}
+    ratings = {}
     for record in records(data / "pivot/ratings-ppdb.jsonl"):
         phrase, paraphrase = record["phrase"], record["paraphrase"]
         if phrase not in held_out and is_wanted("drop", phrase, paraphrase):
-            found[phrase, paraphrase] = (record["score"] - 1) / 4
-    return found
+            ratings[phrase, paraphrase] = (record["score"] - 1) / 4
+    return ratings
 
 
-def fitted(name, features, worth):
-    weights = named(features, regress(matrix(features), worth, np.ones(len(worth)), 0.3))
+def fit_ratings(name, features, targets):
+    """Fit one weight set, print how well it ranks, and return it with its scores."""
+    weights = named(features, regress(matrix(features), targets, np.ones(len(targets)), 0.3))
     scores = logistic(weights, features)
-    print(f"{name}: Spearman {spearmanr(scores, worth).statistic:.3f} on {len(worth)} rated pairs")
+    correlation = spearmanr(scores, targets).statistic
+    print(f"{name}: Spearman {correlation:.3f} on {len(targets)} rated pairs")
     return weights, scores
 
 
-def by_text(ratings, **options):
-    check, pairs = Checker(**options), [tuple(map(Sentence, own)) for own in ratings]
-    parts = [check(pairs[k : k + 500]) for k in range(0, len(pairs), 500)]
-    name, features = (
-        f"pivot, by text, {parts[0].source}",
-        joined([*map(ranking.text_features, parts)]),
-    )
-    weights, scores = fitted(name, features, np.array([*ratings.values()]))
+def fit_by_text(ratings, **options):
+    """Fit the weights of the two texts' features, for the meaning check with these options."""
+    check = MeaningCheck(**options)
+    pairs = [(Sentence(phrase), Sentence(paraphrase)) for phrase, paraphrase in ratings]
+    batches = [check(pairs[k : k + 500]) for k in range(0, len(pairs), 500)]
+    name = f"pivot, by text, {batches[0].source}"
+    features = joined([text_features(judgements) for judgements in batches])
+    weights, scores = fit_ratings(name, features, np.array([*ratings.values()]))
     return {name: weights}, scores
 
 
 def fit(data):
-    ratings, store = rated(data), Store(pivot_tables.table(data, "complex"))
-    by_links, _ = by_text(ratings, aligner="vec", judge="links")  # For another encoder.
-    by_minilm, _ = by_text(ratings, aligner="vec")
-    by_head, likeness = by_text(ratings)
-    worth = np.array([*ratings.values()])
-    places = {pair: k for k, pair in enumerate(ratings)}
+    """Fit every weight set of the ranking."""
+    ratings = training_ratings(data)
+    store = Store(pivot_tables.table(data, "complex"))
+    by_links, _ = fit_by_text(ratings, aligner="vec", judge="links")  # For another encoder.
+    by_minilm, _ = fit_by_text(ratings, aligner="vec")
+    by_default_judge, text_scores = fit_by_text(ratings)
+    targets = np.array([*ratings.values()])
+    row_of = {pair: k for k, pair in enumerate(ratings)}
     proposed = {
-        places[phrase, own.text]: own
+        row_of[phrase, candidate.text]: candidate
         for phrase in dict.fromkeys(phrase for phrase, _ in ratings)
-        for own in for_lookup(store, phrase, None)
-        if (phrase, own.text) in places
+        for candidate in find_candidates(store, phrase, None)
+        if (phrase, candidate.text) in row_of
     }
-    features = ranking.features(likeness[list(proposed)], list(proposed.values()))
-    with_counts, _ = fitted("with counts", features, worth[list(proposed)])
-    return by_links | by_minilm | by_head | {"pivot": with_counts}
+    rows = list(proposed)
+    features = ranking_features(text_scores[rows], list(proposed.values()))
+    with_counts, _ = fit_ratings("with counts", features, targets[rows])
+    return by_links | by_minilm | by_default_judge | {"pivot": with_counts}
 
 
 if __name__ == "__main__":
@@ -75,6 +81,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
-    print(weights := fit(arguments.data))
+    weights = fit(arguments.data)
+    print(weights)
     if arguments.write:
         save(weights)

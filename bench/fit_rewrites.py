@@ -14,24 +14,31 @@ import numpy as np
 
 from bench.fitting import joined, matrix, named, regress, save
 from bench.linked import LABELS, rows_of
-from bench.rewrites import candidates, checksum, web_sentences
+from bench.rewrites import checksum, default_rewriter, web_sentences
 from paraext.pivot.rewrite import gpt2
-from paraext.pivot.rewrite.rereading import readings
+from paraext.pivot.rewrite.edit_scores import gpt2_features
 
 
-def lessons(data):
-    labels, sentences = defaultdict(dict), web_sentences(data, fitted=True)
+def training_edits(data):
+    """Return the labelled edits' features without GPT-2, those from it, and which are right."""
+    labels = defaultdict(dict)
+    sentences = web_sentences(data, fitted=True)
     for row in chain(*map(rows_of, sorted(LABELS.glob("rewrites-fitted*.csv")))):
         labels[int(row["line"])][row["rewrite"]] = row["label"] == "right"
-    of, parts, read, right = candidates(data), [], [], []
-    for line, own in labels.items():
-        edits, features, _ = of(sentences[line])
+    rewriter = default_rewriter(data)
+    first_parts, gpt2_parts, is_right = [], [], []
+    for line, by_checksum in labels.items():
+        sentence = sentences[line]
+        edits, features = rewriter.hybrid_edits(sentence, rewriter.parse(sentence), None, 1)
         keys = [checksum(edit.sentence.text) for edit in edits]
-        if known := [k for k, key in enumerate(keys) if key in own]:
-            parts.append({name: values[known] for name, values in features.items()})
-            read.append(readings(gpt2.load(None), sentences[line], [edits[k] for k in known]))
-            right += [own[keys[k]] for k in known]
-    return joined(parts), joined(read), np.array(right, float)
+        labelled = [k for k, key in enumerate(keys) if key in by_checksum]
+        if labelled:
+            first_parts.append({name: values[labelled] for name, values in features.items()})
+            gpt2_parts.append(
+                gpt2_features(gpt2.load(None), sentence, [edits[k] for k in labelled])
+            )
+            is_right += [by_checksum[keys[k]] for k in labelled]
+    return joined(first_parts), joined(gpt2_parts), np.array(is_right, float)
 
 
 if __name__ == "__main__":
@@ -39,11 +46,12 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
-    first, read, right = lessons(arguments.data)
+    first, from_gpt2, is_right = training_edits(arguments.data)
+    feature_sets = {"pivot, in a sentence": first, "pivot, reread": first | from_gpt2}
     weights = {
-        name: named(features, regress(matrix(features), right, np.ones(len(right)), 0.5))
-        for name, features in (("pivot, in a sentence", first), ("pivot, reread", first | read))
+        name: named(features, regress(matrix(features), is_right, np.ones(len(is_right)), 0.5))
+        for name, features in feature_sets.items()
     }
-    print(f"{len(right)} edits, {right.mean():.2f} of them right: {weights}")
+    print(f"{len(is_right)} edits, {is_right.mean():.2f} of them right: {weights}")
     if arguments.write:
         save(weights)

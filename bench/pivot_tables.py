@@ -20,19 +20,23 @@ def lines_of(path):
 
 
 def brackets(words, node):
+    """Write a tree in Penn brackets."""
     if not node.children:
         return f"({node.label} {ESCAPED.get(words[node.start], words[node.start])})"
     return f"({node.label} {' '.join(map(partial(brackets, words), node.children))})"
 
 
 def parse(lines):
+    """Parse the lines that are not blank, and write a tree on a line for each."""
     sentences = [Sentence(line, tokenise(line)) for line in lines if line.strip()]
     trees = tree_parser("builtin", None)(sentences)
-    return "".join(brackets(s.words, top) + "\n" for s, top in zip(sentences, trees, strict=True))
+    return "".join(
+        brackets(sentence.words, top) + "\n" for sentence, top in zip(sentences, trees, strict=True)
+    )
 
 
-def trees(english, workers):
-    """The default trees, in a file, so that two label modes cost one parse."""
+def tree_file(english, workers):
+    """Write the default trees to a file, so that two label modes cost one parse."""
     if not (path := FOLDER / f"{english.stem}.trees").exists():
         lines = lines_of(english)
         batches = (lines[start : start + 2000] for start in range(0, len(lines), 2000))
@@ -41,12 +45,12 @@ def trees(english, workers):
 
 
 def table(data, labels):
-    """From every foreign side of the four corpora. It is built once, and kept in FOLDER."""
+    """Build a table from every foreign side of the four corpora, unless FOLDER has it."""
     if not (path := FOLDER / f"{labels}.db").exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
         with processes(None, 100) as workers:
             bitexts = [
-                pivot.Bitext(english, foreign, trees=trees(english, workers))
+                pivot.Bitext(english, foreign, trees=tree_file(english, workers))
                 for english in (data / f"pivot/{name}.en" for name in CORPORA)
                 for foreign in english.parent.glob(f"{english.stem}.*")
                 if not foreign.suffix.startswith(".en")

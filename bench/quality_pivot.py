@@ -17,49 +17,55 @@ MODES = "none", "simple", "complex"
 
 
 def labels(data):
-    """Rank one is by the plain probability under any label, on every 20th phrase."""
+    """Print each label mode's coverage, and how often a sub- or superstring comes first.
+
+    First is by the plain probability under any label, on every 20th phrase.
+    """
     rows = []
     for mode in MODES:
-        store, firsts = Store(pivot_tables.table(data, mode)), []
-        for index, (phrase, entries) in enumerate(store.everything()):
-            if index % 20 == 0:
-                ((best, _),) = store.phrases(entries["paraphrase"][:1].tolist()).values()
-                firsts.append(subsumed(forms_of(phrase), forms_of(best)))
+        store = Store(pivot_tables.table(data, mode))
+        is_substring = []
+        for phrase, entries in islice(store.all_entries(), 0, None, 20):
+            best_id = int(entries["paraphrase"][0])
+            best = store.phrases([best_id])[best_id][0]
+            is_substring.append(subsumed(forms_of(phrase), forms_of(best)))
         counts = store.about["counts"]
-        rows.append([mode, counts["phrases"], counts["paraphrases"], sum(firsts) / len(firsts)])
+        share = sum(is_substring) / len(is_substring)
+        rows.append([mode, counts["phrases"], counts["paraphrases"], share])
     table("Label modes", ["labels", "phrases", "entries", "sub- or superstring first"], rows)
 
 
 def ratings(data):
+    """Print how well each ranking's scores agree with the held-out human ratings."""
     gold = {
-        (r["phrase"], r["paraphrase"]): r["score"]
-        for r in records(data / "pivot/ratings-wiki.jsonl")
+        (record["phrase"], record["paraphrase"]): record["score"]
+        for record in records(data / "pivot/ratings-wiki.jsonl")
     }
+    phrases = sorted({phrase for phrase, _ in gold})
 
     def row(ranking, top):
-        opened = pivot.Table(pivot_tables.table(data, "complex"), ranking=ranking)
-        found = (own for key in sorted({p for p, _ in gold}) for own in opened.lookup(key, top=top))
-        both = [
-            (gold[key], own.score) for own in found if (key := (own.phrase, own.paraphrase)) in gold
+        paraphrases = pivot.Table(pivot_tables.table(data, "complex"), ranking=ranking)
+        scores = [
+            (gold[phrase, entry.paraphrase], entry.score)
+            for phrase in phrases
+            for entry in paraphrases.lookup(phrase, top=top)
+            if (phrase, entry.paraphrase) in gold
         ]
-        return [ranking, top, len(both), float(spearmanr(both).statistic)]
+        return [ranking, top, len(scores), float(spearmanr(scores).statistic)]
 
     rows = (row(ranking, top) for ranking in ("hybrid", "probability") for top in (100, 200, 500))
     table("ratings-wiki", ["ranking", "top", "rated pairs", "Spearman"], rows)
 
 
 def forms(data):
-    """Of the commonest content words of web text that have an entry."""
-    opened, sentences = (
-        pivot.Table(pivot_tables.table(data, "complex")),
-        web_sentences(data, fitted=False),
-    )
+    """Print the first paraphrase of the 100 commonest content words of web text that have one."""
+    paraphrases = pivot.Table(pivot_tables.table(data, "complex"))
     words = Counter(
-        own
-        for s in sentences.values()
-        for own in s.words
-        if own.islower() and own.isalpha() and is_content(own)
+        word
+        for sentence in web_sentences(data, fitted=False).values()
+        for word in sentence.words
+        if word.islower() and word.isalpha() and is_content(word)
     )
-    firsts = (own for word, _ in words.most_common() for own in opened.lookup(word, top=1))
-    for own in islice(firsts, 100):
-        print(own.phrase, own.paraphrase, sep=": ", end="; ")
+    firsts = (entry for word, _ in words.most_common() for entry in paraphrases.lookup(word, top=1))
+    for entry in islice(firsts, 100):
+        print(entry.phrase, entry.paraphrase, sep=": ", end="; ")

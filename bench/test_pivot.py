@@ -20,26 +20,28 @@ from paraext.words.training import train
 @pytest.mark.parametrize("runner", ["paraext", "NLTK"])
 def test_phrase_extraction(race, data, runner):
     """The kernel gives spans, which is all that a build needs. NLTK also joins their words."""
-    sides = (pivot_tables.lines_of(data / f"pivot/europarl.{own}")[:2000] for own in ("en", "cs"))
+    sides = (pivot_tables.lines_of(data / f"pivot/europarl.{code}")[:2000] for code in ("en", "cs"))
     pairs = [(a.split(), b.split()) for a, b in zip(*sides, strict=True)]
-    links = [own.pairs for own in train(pairs).link(pairs, "grow-diag-final-and")]
-    lines = [(*map(" ".join, pair), own.tolist()) for pair, own in zip(pairs, links, strict=True)]
+    links = [word_links.pairs for word_links in train(pairs).link(pairs, "grow-diag-final-and")]
+    lines = [(*map(" ".join, pair), rows.tolist()) for pair, rows in zip(pairs, links, strict=True)]
 
     def ours():
-        starts = (starts_of(list(map(len, own))) for own in (links, *zip(*pairs, strict=True)))
+        starts = (
+            starts_of(list(map(len, column))) for column in (links, *zip(*pairs, strict=True))
+        )
         return _phrases.extract(np.concatenate(links), *starts, 5)
 
     def theirs():
         return [pair for line in lines for pair in phrase_extraction(*line, 5)]
 
-    function, *limits = (ours,) if runner == "paraext" else (theirs, 50, 3)
+    function, limits = (ours, ()) if runner == "paraext" else (theirs, (50, 3))
     assert len(race("phrase extraction, 2,000 pairs", runner, function, *limits)) > 10_000
 
 
 def test_building_beside_the_release(data, release, tmp_path, figure, note):
     names = ("europarl.en", "europarl.cs"), ("nt.en", "nt.de")
-    pairs = ([data / "pivot" / own for own in pair] for pair in names)
-    command = "pivot", "build", *(own for pair in pairs for own in ("--bitext", *pair))
+    pairs = ([data / "pivot" / name for name in pair] for pair in names)
+    command = "pivot", "build", *(argument for pair in pairs for argument in ("--bitext", *pair))
     build = partial(processes.paraext, *command, "-o", "table.db", "--workers", 2)
     old, plain, slots = processes.best(
         2, partial(build, program=release), build, partial(build, "--slots")
@@ -61,20 +63,27 @@ for phrase in json.load(sys.stdin):
 
 def test_a_released_table_answers_as_before(data, release, tmp_path):
     """Lookups only: a rewrite also depends on the parser that reads its sentence."""
-    bitext, path = [data / f"pivot/ntrex.{own}" for own in ("en", "de")], tmp_path / "table.db"
+    bitext = [data / f"pivot/ntrex.{code}" for code in ("en", "de")]
+    path = tmp_path / "table.db"
     processes.paraext("pivot", "build", "--bitext", *bitext, "-o", path, program=release)
     sentences = list(web_sentences(data, fitted=True).values())[:200]
-    asked = [s.text[slice(*s.offsets(2, 3 + k % 2))] for k, s in enumerate(sentences)]
+    asked = [
+        sentence.text[slice(*sentence.offsets(2, 3 + k % 2))]
+        for k, sentence in enumerate(sentences)
+    ]
     old, new = (
-        subprocess.check_output([own, "-P", "-c", ANSWERS, path], input=json.dumps(asked).encode())
-        for own in (release, sys.executable)
+        subprocess.check_output(
+            [python, "-P", "-c", ANSWERS, path], input=json.dumps(asked).encode()
+        )
+        for python in (release, sys.executable)
     )
     assert new == old
     assert old.count(b"[[") > 50
 
 
 def test_build_and_lookup(data, tmp_path, note):
-    bitext, path = [data / f"pivot/hansards.{own}" for own in ("en", "fr")], tmp_path / "table.db"
+    bitext = [data / f"pivot/hansards.{code}" for code in ("en", "fr")]
+    path = tmp_path / "table.db"
     options = "-o", path, "--labels", "none", "--workers", 2
     seconds, memory, _ = processes.paraext("pivot", "build", "--bitext", *bitext, *options)
     size = path.stat().st_size / 1e6

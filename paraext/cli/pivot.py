@@ -27,7 +27,7 @@ from paraext.files.tables import write_table
 from paraext.model.sentences import Sentence
 from paraext.pivot.building.bitexts import Bitext
 from paraext.pivot.building.builder import Builder
-from paraext.pivot.lookup.relations import with_relations
+from paraext.pivot.lookup.meaning_check import with_relations
 from paraext.pivot.options import BuildOptions, QueryOptions
 from paraext.pivot.records import Paraphrase
 from paraext.pivot.table import Table
@@ -36,77 +36,88 @@ from paraext.words.training import LONGEST
 log = logging.getLogger("paraext")
 
 
-class Attach(argparse.Action):
-    """A file that belongs to the --bitext before it."""
+class AttachToBitext(argparse.Action):
+    """An option whose file belongs to the --bitext before it."""
 
-    def __call__(self, parser: Any, found: Any, value: Any, flag: str | None = None) -> None:
-        if not found.bitext:
+    def __call__(self, parser: Any, arguments: Any, value: Any, flag: str | None = None) -> None:
+        if not arguments.bitext:
             parser.error(f"{flag} must follow the --bitext that it belongs to")
-        *earlier, last = found.bitext
+        *earlier, last = arguments.bitext
         if getattr(Bitext(*last), self.dest):
             parser.error(f"a --bitext takes one {flag}; put each after its own --bitext")
-        found.bitext = [*earlier, Bitext(*last)._replace(**{self.dest: value})]
+        arguments.bitext = [*earlier, Bitext(*last)._replace(**{self.dest: value})]
 
 
 def register(commands: Commands) -> None:
+    """Add `pivot` and its commands."""
     about = "Paraphrase tables, from bilingual text or from runs."
     pivot = commands.add_parser("pivot", help=about, description=about)
     commands = pivot.add_subparsers(required=True, metavar="COMMAND")
+    _add_build_arguments(add_command(commands, "build", build))
 
-    parser = add_command(commands, "build", build)
-    many: dict[str, Any] = {"action": "append", "default": []}
+    parser = add_command(commands, "lookup", lookup)
+    _add_query_arguments(parser, "lookup")
+    parser.add_argument("phrases", nargs="*", metavar="PHRASE", help="(default: stdin's lines)")
+    parser.add_argument("--label", help="only under this label, such as NP or VP/NP")
+
+    parser = add_command(commands, "rewrite", rewrite)
+    _add_query_arguments(parser, "rewrite")
+    for name, default in ("sentence", "each line of stdin"), ("phrase", "any of its words"):
+        action = parser.add_argument(
+            name, metavar=f"[{name.upper()}]", help=f"(default: {default})"
+        )
+        action.required = False  # With nargs="?", argparse would refuse it after an option.
+
+    parser = add_command(commands, "rules", rules)
+    parser.add_argument("table", type=Path, metavar="TABLE")
+    parser.add_argument("--top", type=int, metavar="K", help="how many (default: all)")
+
+    parser = add_command(commands, "export", export)
+    parser.add_argument("table", type=Path, metavar="TABLE")
+    parser.add_argument("--format", type=str.lower, choices=["ppdb", "tsv"], default="ppdb")
+    parser.add_argument(
+        "--relations", action="store_true", help="judge each pair, which takes far longer"
+    )
+
+
+def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
+    repeatable: dict[str, Any] = {"action": "append", "default": []}
     parser.add_argument(
         "--bitext",
         nargs=2,
         metavar=("EN", "FOREIGN"),
         help="line-parallel files, plain or .gz; repeatable",
-        **many,
+        **repeatable,
     )
     for flag, text in (
         ("--links", "Pharaoh links, between words as spaces split them"),
         ("--trees", "Penn trees"),
     ):
-        parser.add_argument(flag, action=Attach, metavar="FILE", help=f"the last bitext's {text}")
-    parser.add_argument("--run", dest="runs", metavar="RUN", help="count a run's fragments", **many)
+        parser.add_argument(
+            flag, action=AttachToBitext, metavar="FILE", help=f"the last bitext's {text}"
+        )
+    parser.add_argument(
+        "--run", dest="runs", metavar="RUN", help="count a run's fragments", **repeatable
+    )
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="TABLE")
     parser.add_argument("--overwrite", action="store_true", help="replace an existing table")
     add_workers(parser)
     add_options(parser, BuildOptions, "build", "files")
 
-    for run in lookup, rewrite, rules, export:
-        parser = add_command(commands, run.__name__, run)
-        parser.add_argument("table", type=Path, metavar="TABLE")
-        if run is rules:
-            parser.add_argument("--top", type=int, metavar="K", help="how many (default: all)")
-            continue
-        if run is export:
-            parser.add_argument("--format", type=str.lower, choices=["ppdb", "tsv"], default="ppdb")
-            parser.add_argument(
-                "--relations", action="store_true", help="judge each pair, which takes far longer"
-            )
-            continue
-        parser.add_argument(
-            "--top", type=int, default=10, metavar="K", help="how many (default: 10)"
-        )
-        parser.add_argument("--encoding", default="utf-8", help="stdin's (default: utf-8)")
-        add_options(parser, QueryOptions, "lookup", run.__name__)
-        if run is lookup:
-            parser.add_argument(
-                "phrases", nargs="*", metavar="PHRASE", help="(default: stdin's lines)"
-            )
-            parser.add_argument("--label", help="only under this label, such as NP or VP/NP")
-        else:
-            # With nargs="?", argparse would refuse them after an option.
-            for name, default in ("sentence", "each line of stdin"), ("phrase", "any of its words"):
-                shown, text = f"[{name.upper()}]", f"(default: {default})"
-                parser.add_argument(name, metavar=shown, help=text).required = False
+
+def _add_query_arguments(parser: argparse.ArgumentParser, command: str) -> None:
+    parser.add_argument("table", type=Path, metavar="TABLE")
+    parser.add_argument("--top", type=int, default=10, metavar="K", help="how many (default: 10)")
+    parser.add_argument("--encoding", default="utf-8", help="stdin's (default: utf-8)")
+    add_options(parser, QueryOptions, "lookup", command)
 
 
 def build(arguments: argparse.Namespace) -> None:
     """Build a paraphrase table from parallel corpora, or from the fragments of runs."""
     options = BuildOptions(**options_of(arguments, BuildOptions))
-    bitexts = [Bitext(*own) for own in arguments.bitext]
-    size = sum(Path(own.english).stat().st_size for own in bitexts if Path(own.english).is_file())
+    bitexts = [Bitext(*paths) for paths in arguments.bitext]
+    english = [Path(bitext.english) for bitext in bitexts]
+    size = sum(path.stat().st_size for path in english if path.is_file())
     with processes(arguments.workers, size // 100_000) as workers:
         builder = Builder(options, workers, partial(progress, unit="batches"))
         about = builder.build(arguments.output, bitexts, arguments.runs, arguments.overwrite)
@@ -114,10 +125,10 @@ def build(arguments: argparse.Namespace) -> None:
         if lines := corpus.get("lines"):
             used = "{used:,} lines used; {empty:,} empty and {overlong:,} overlong ones skipped"
             print(f"{corpus['english']} and {corpus['foreign']}: {used.format(**lines)}")
-    found = "{paraphrases:,} paraphrases of {phrases:,} phrases".format(**about["counts"])
+    summary = "{paraphrases:,} paraphrases of {phrases:,} phrases".format(**about["counts"])
     if options.slots:
-        found += f", and {about['counts']['rules']:,} rules with slots,"
-    print(f"{found} in {arguments.output}")
+        summary += f", and {about['counts']['rules']:,} rules with slots,"
+    print(f"{summary} in {arguments.output}")
 
 
 def lookup(arguments: argparse.Namespace) -> None:
@@ -125,8 +136,8 @@ def lookup(arguments: argparse.Namespace) -> None:
     table = Table(arguments.table, **options_of(arguments, QueryOptions))
     phrases = arguments.phrases or read_lines(STDIN, arguments.encoding)
     for phrase in filter(None, map(str.strip, phrases)):
-        found = table.lookup(phrase, label=arguments.label, top=arguments.top)
-        _print(found, f"no paraphrases of {phrase!r}")
+        paraphrases = table.lookup(phrase, label=arguments.label, top=arguments.top)
+        _print(paraphrases, f"no paraphrases of {phrase!r}")
 
 
 def rewrite(arguments: argparse.Namespace) -> None:
@@ -135,16 +146,17 @@ def rewrite(arguments: argparse.Namespace) -> None:
     sentence, phrase = arguments.sentence, arguments.phrase
     if sentence is not None and (sentence, phrase) != ("-", None):
         what = "rewrites" if phrase is None else f"paraphrases of {phrase!r}"
-        found = table.rewrite(sentence, phrase, top=arguments.top)
-        return _print(found, f"no {what} fit this sentence well enough; see --min-score")
+        rewrites = table.rewrite(sentence, phrase, top=arguments.top)
+        _print(rewrites, f"no {what} fit this sentence well enough; see --min-score")
+        return
     for number, line in enumerate(map(str.strip, read_lines(STDIN, arguments.encoding)), 1):
+        where = place(STDIN, number)
         if len(Sentence(line).words) > LONGEST:
-            log.warning("%s: skipped, as it has more than %d words", place(STDIN, number), LONGEST)
+            log.warning("%s: skipped, as it has more than %d words", where, LONGEST)
         elif line:
-            with located(where := place(STDIN, number)):
-                found = table.rewrite(line, top=arguments.top)
-            _print(found, f"{where}: no rewrite fits well enough", line=number, original=line)
-    return None
+            with located(where):
+                rewrites = table.rewrite(line, top=arguments.top)
+            _print(rewrites, f"{where}: no rewrite fits well enough", line=number, original=line)
 
 
 def rules(arguments: argparse.Namespace) -> None:
@@ -157,11 +169,12 @@ def rules(arguments: argparse.Namespace) -> None:
     _print(table.rules()[: arguments.top], "the corpora gave no rule")
 
 
-def _print(found: list[Any], if_none: str, **more: object) -> None:
-    if not found:
+def _print(results: list[Any], if_none: str, **more: object) -> None:
+    """Print each result as a JSON record with `more` fields, or note that there is none."""
+    if not results:
         log.info("%s", if_none)
-    for own in found:
-        record = {key: value for key, value in asdict(own).items() if value is not None}
+    for result in results:
+        record = {key: value for key, value in asdict(result).items() if value is not None}
         print(json.dumps(record | more, ensure_ascii=False))
     sys.stdout.flush()
 
@@ -169,14 +182,17 @@ def _print(found: list[Any], if_none: str, **more: object) -> None:
 def export(arguments: argparse.Namespace) -> None:
     """Print a whole table, with its plain probabilities, and then its rules."""
     table = Table(arguments.table)
-    slotted = (
-        Paraphrase(own.phrase, own.paraphrase, own.label, own.score) for own in table.rules()
+    rule_entries = (
+        Paraphrase(rule.phrase, rule.paraphrase, rule.label, rule.score) for rule in table.rules()
     )
-    entries = chain(with_relations(table) if arguments.relations else table, slotted)
+    entries = chain(with_relations(table) if arguments.relations else table, rule_entries)
     if arguments.format == "tsv":
-        header = ["phrase", "paraphrase", "label", "score", *["relation"] * arguments.relations]
+        header = ["phrase", "paraphrase", "label", "score"]
+        if arguments.relations:
+            header.append("relation")
         write_table(sys.stdout, header, map(attrgetter(*header), entries), separator="\t")
     else:
-        for own in entries:
-            line = ppdb_line(own.label, own.phrase, own.paraphrase, {"p": own.score}, own.relation)
+        for entry in entries:
+            features = {"p": entry.score}
+            line = ppdb_line(entry.label, entry.phrase, entry.paraphrase, features, entry.relation)
             sys.stdout.write(line)

@@ -1,5 +1,6 @@
 """The options of a table's build and of its queries. The command line is built from them."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,13 @@ from paraext.base.errors import InputError
 from paraext.words.hmm import SYMMETRISATIONS
 
 LONGEST_PHRASE = 12
+PathName = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, kw_only=True)
 class BuildOptions(Options):
+    """The options of `pivot build`."""
+
     labels: str = option(
         "build", "what a paraphrase must share", "complex", choices="complex simple none"
     )
@@ -54,6 +58,8 @@ class BuildOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class QueryOptions(Options):
+    """The options of `pivot lookup` and `pivot rewrite`."""
+
     ranking: str = option(
         "lookup",
         "hybrid joins the pivot probability with the meaning check",

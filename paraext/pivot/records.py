@@ -7,9 +7,9 @@ from paraext.model.results import Relation
 
 @dataclass(frozen=True, slots=True)
 class Paraphrase:
-    """`phrase` is as it was asked for, and `label` the one that speaks most for the pair.
+    """A paraphrase of the `phrase`, which is spelt as it was asked for.
 
-    Only the hybrid ranking gives a `relation`.
+    `label` is the one that speaks most for the pair. Only the hybrid ranking gives a `relation`.
     """
 
     phrase: str
@@ -21,7 +21,7 @@ class Paraphrase:
 
 @dataclass(frozen=True, slots=True)
 class Rewrite(Paraphrase):
-    """`sentence` has the paraphrase in the phrase's place."""
+    """A paraphrase, and the `sentence` that has it in the phrase's place."""
 
     sentence: str
 
@@ -37,5 +37,6 @@ class Rule:
     support: float
 
 
-def short(score: float) -> float:
+def round_score(score: float) -> float:
+    """Round to six significant digits."""
     return float(f"{score:.6g}")

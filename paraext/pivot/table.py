@@ -11,19 +11,19 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import checked_text
 from paraext.model.sentences import Sentence
-from paraext.pivot.building.bitexts import Name
-from paraext.pivot.lookup import hybrid_ranking as ranking
-from paraext.pivot.lookup.candidates import Found, for_lookup
-from paraext.pivot.lookup.entries import Candidate, Entries, is_wanted
-from paraext.pivot.lookup.meaning_check import Checker
-from paraext.pivot.options import QueryOptions
-from paraext.pivot.records import Paraphrase, Rewrite, Rule, short
-from paraext.pivot.rewrite import substitution as rewriting
+from paraext.pivot.lookup.candidates import Candidate, find_candidates
+from paraext.pivot.lookup.entries import Entries, Entry, is_wanted
+from paraext.pivot.lookup.hybrid_ranking import pool_size, rank_candidates
+from paraext.pivot.lookup.meaning_check import MeaningCheck
+from paraext.pivot.options import PathName, QueryOptions
+from paraext.pivot.records import Paraphrase, Rewrite, Rule, round_score
 from paraext.pivot.rewrite.rewriter import Rewriter
+from paraext.pivot.rewrite.substitution import find_phrase
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of, text_of
+from paraext.words.training import LONGEST
 
-Text = TypeVar("Text", Candidate, Found)
+T = TypeVar("T", Entry, Candidate)
 
 
 class Table:
@@ -32,8 +32,9 @@ class Table:
     Models load when they are first needed. Threads may share a table.
     """
 
-    def __init__(self, path: Name, **options: Any) -> None:
-        self._options, self._store = QueryOptions(**options), Store(Path(path))
+    def __init__(self, path: PathName, **options: Any) -> None:
+        self._options = QueryOptions(**options)
+        self._store = Store(Path(path))
 
     def __enter__(self) -> Self:
         return self
@@ -42,6 +43,7 @@ class Table:
         self.close()
 
     def close(self) -> None:
+        """Close the table's file."""
         self._store.close()
 
     @property
@@ -50,60 +52,71 @@ class Table:
         return self._store.about
 
     def __iter__(self) -> Iterator[Paraphrase]:
-        """Every entry, once for each of its labels, with its plain probability."""
-        for phrase, entries in self._store.everything():
+        """Yield every entry, once for each of its labels, with its plain probability."""
+        for phrase, entries in self._store.all_entries():
             texts = self._store.phrases(entries["paraphrase"].tolist())
             names = self._store.label_names(entries["label"].tolist())
-            for number, label, probability, _ in entries.tolist():
-                if phrase != texts[number][0]:
-                    yield Paraphrase(phrase, texts[number][0], names[label], short(probability))
+            for phrase_id, label_id, probability, _support in entries.tolist():
+                paraphrase = texts[phrase_id][0]
+                if paraphrase != phrase:
+                    yield Paraphrase(phrase, paraphrase, names[label_id], round_score(probability))
 
     def rules(self) -> list[Rule]:
-        """Those of a table that was built with slots, the best supported first."""
-        return [Rule(*own) for own in self._store.rules()]
+        """List the rules of a table that was built with slots, the best supported first."""
+        return [Rule(*row) for row in self._store.rules()]
 
     def lookup(self, phrase: str, *, label: str | None = None, top: int = 10) -> list[Paraphrase]:
-        """The best paraphrases, under one label or any; none for an unknown phrase."""
+        """List the best paraphrases, under one label or any. An unknown phrase has none."""
         key = text_of(forms_of(checked_text(phrase))).strip(' .,;:!?"()')
         if "." in key and self._store.entries(f"{key}.")[0] > self._store.entries(key)[0]:
             key += "."  # The last stop is an abbreviation's own.
         labels = None if label is None else [label.strip().strip("[]").replace("+", " ").upper()]
         _check_top(top)
         if self._options.ranking == "probability":
-            most = top if self._options.substrings == "keep" else None
-            found = self._wanted(key, Entries(self._store, key, labels).likeliest(most), top)
+            limit = top if self._options.substrings == "keep" else None
+            entries = Entries(self._store, key, labels).likeliest(limit)
             return [
-                Paraphrase(phrase, own.text, own.label, short(own.probability)) for own in found
+                Paraphrase(phrase, entry.text, entry.label, round_score(entry.probability))
+                for entry in self._wanted(key, entries, top)
             ]
-        pool = self._wanted(key, for_lookup(self._store, key, labels), ranking.pool(top))
+        candidates = self._wanted(key, find_candidates(self._store, key, labels), pool_size(top))
         return [
-            Paraphrase(phrase, own.text, own.label, short(score), relation=relation)
-            for own, score, relation, _ in ranking.ranked(self._check, key, pool)[:top]
+            Paraphrase(
+                phrase,
+                scored.candidate.text,
+                scored.candidate.label,
+                round_score(scored.score),
+                relation=scored.relation,
+            )
+            for scored in rank_candidates(self._check, key, candidates)[:top]
         ]
 
     def rewrite(self, sentence: str, phrase: str | None = None, *, top: int = 10) -> list[Rewrite]:
-        """The sentence with the best paraphrases in the place of the phrase's first occurrence.
+        """Put the best paraphrases in the place of the phrase's first occurrence in the sentence.
 
-        Without a phrase, varied rewrites of any of its words. The `phrase` of each then runs from
-        the first word that it changes to the last.
+        Without a phrase, give varied rewrites of any of its words. The `phrase` of each then runs
+        from the first word that it changes to the last.
         """
-        whole = Sentence(checked_text(sentence))
+        original = Sentence(checked_text(sentence))
         _check_top(top)
-        rewriting.check_length(whole, whole=phrase is None)
-        asked = None if phrase is None else rewriting.find(whole, forms_of(checked_text(phrase)))
-        if not whole.words:
+        max_words = LONGEST if phrase is None else 5 * LONGEST
+        if len(original.words) > max_words:
+            raise InputError(f"the sentence has more than {max_words} words")
+        span = None if phrase is None else find_phrase(original, forms_of(checked_text(phrase)))
+        if not original.words:
             return []
-        if not (phrase and asked):
-            return self._rewriter.of_sentence(whole, top)
-        return self._rewriter.of_phrase(whole, phrase, asked, top)
+        if not (phrase and span):
+            return self._rewriter.rewrite_sentence(original, top)
+        return self._rewriter.rewrite_phrase(original, phrase, span, top)
 
-    def _wanted(self, phrase: str, found: Iterable[Text], most: int) -> list[Text]:
-        kept = (own for own in found if is_wanted(self._options.substrings, phrase, own.text))
-        return list(islice(kept, most))
+    def _wanted(self, phrase: str, paraphrases: Iterable[T], limit: int) -> list[T]:
+        substrings = self._options.substrings
+        wanted = (other for other in paraphrases if is_wanted(substrings, phrase, other.text))
+        return list(islice(wanted, limit))
 
     @cached_property
-    def _check(self) -> Checker:
-        return Checker(encoder=self._options.encoder and os.fspath(self._options.encoder))
+    def _check(self) -> MeaningCheck:
+        return MeaningCheck(encoder=self._options.encoder and os.fspath(self._options.encoder))
 
     @cached_property
     def _rewriter(self) -> Rewriter:

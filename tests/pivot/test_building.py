@@ -16,7 +16,7 @@ from tests.reference.phrases import phrase_pairs
 
 def probabilities(path, phrase, **options):
     with pivot.Table(path, ranking="probability") as table:
-        return {found.paraphrase: found.score for found in table.lookup(phrase, **options)}
+        return {entry.paraphrase: entry.score for entry in table.lookup(phrase, **options)}
 
 
 def test_probabilities_equal_those_worked_out_by_hand(built):
@@ -31,8 +31,8 @@ def test_probabilities_equal_those_worked_out_by_hand(built):
 
 def test_corpora_are_averaged_and_not_pooled(built, bitext):
     second = bitext([("corpses", "cadaveres", "0-0"), ("remains", "cadaveres", "0-0")], "second")
-    found = probabilities(built(bitext(), second, labels="none"), "corpses")
-    assert found == pytest.approx({"dead bodies": 1 / 6, "remains": 1 / 4}, 1e-5)
+    scores = probabilities(built(bitext(), second, labels="none"), "corpses")
+    assert scores == pytest.approx({"dead bodies": 1 / 6, "remains": 1 / 4}, 1e-5)
 
 
 def test_a_whole_table_equals_the_formula_on_random_text(built, bitext):
@@ -51,8 +51,8 @@ def test_a_whole_table_equals_the_formula_on_random_text(built, bitext):
             if pivot_phrase == f and e1 != e2:
                 expected[e1, e2] += n / totals[e1] * m / totals[f]
     path = built(bitext(lines), labels="none", max_length=3, min_support=0)
-    found = {(own.phrase, own.paraphrase): own.score for own in pivot.Table(path)}
-    assert found == pytest.approx(expected, 1e-4)
+    scores = {(entry.phrase, entry.paraphrase): entry.score for entry in pivot.Table(path)}
+    assert scores == pytest.approx(expected, 1e-4)
 
 
 def test_labels_keep_a_noun_from_an_adjective(built):
@@ -77,11 +77,16 @@ def test_trees_come_from_a_penn_file(built, bitext):
 
 
 def test_pruning_can_be_set(built):
-    def left(**options):
+    def survivors(**options):
         return list(probabilities(built(labels="none", **options), "dead bodies"))
 
-    assert left(keep=1) == left(min_probability=0.3) == left(min_support=0.6) == ["corpses"]
-    assert left(min_count=2) == left(max_length=1) == []
+    assert (
+        survivors(keep=1)
+        == survivors(min_probability=0.3)
+        == survivors(min_support=0.6)
+        == ["corpses"]
+    )
+    assert survivors(min_count=2) == survivors(max_length=1) == []
 
 
 def test_raw_gzipped_text_is_tokenised_and_aligned(built, bitext, tmp_path):
@@ -115,7 +120,7 @@ def test_a_shared_english_side_is_parsed_once(built, bitext):
 
 
 def test_order_and_workers_change_no_byte(built, bitext, monkeypatch):
-    monkeypatch.setattr(bitexts, "BATCH", 2)
+    monkeypatch.setattr(bitexts, "BATCH_SIZE", 2)
     first, second = bitext(), bitext(LINES[2:], "second")
     with ThreadPoolExecutor(2) as pool:
         other = built(second, first, name="other.db", executor=pool)

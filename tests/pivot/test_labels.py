@@ -17,9 +17,9 @@ OF_THE_PAPER = [
 
 
 def shape(node):
-    return (
-        f"({' '.join([node.label, *map(shape, node.children)])})" if node.children else node.label
-    )
+    if not node.children:
+        return node.label
+    return f"({' '.join([node.label, *map(shape, node.children)])})"
 
 
 def test_create_equal_gets_the_labels_of_the_paper():
@@ -61,7 +61,9 @@ def test_any_forest_projects_to_a_tree_over_its_words_in_order(rng):
         return [k for child in node.children for k in leaves(child)] or [node.start]
 
     for _ in range(400):
-        order, heads = rng.permutation(size := rng.integers(1, 12)).tolist(), [0] * size
+        size = rng.integers(1, 12)
+        order = rng.permutation(size).tolist()
+        heads = [0] * size
         for rank, word in enumerate(order):
             heads[word] = int(rng.choice([-1, *order[:rank] * 4]))
         relations = rng.choice(sorted(RELATIONS), size).tolist()

@@ -5,62 +5,76 @@ import shutil
 import pytest
 
 from paraext import InputError, pivot
-from paraext.pivot.building import builder as building
+from paraext.pivot.building import builder, checkpoints
+from paraext.pivot.building.phrase_pairs import BatchPhrases
+from paraext.pivot.building.slot_rules import PatternRows
 from tests.pivot.conftest import LINES
 
 
 @pytest.fixture
-def mined(monkeypatch):
-    """The sizes of the batches that are mined. The one after `stop` of them is interrupted."""
+def extracted(monkeypatch):
+    """The sizes of the batches that are extracted. The one after `stop` of them is interrupted."""
 
     def counted(*arguments):
         if len(counted.sizes) == counted.stop:
             raise KeyboardInterrupt
         counted.sizes.append(len(arguments[-1]))
-        return mine(*arguments)
+        return extract(*arguments)
 
-    mine, counted.sizes, counted.stop = building.mine, [], 1
-    monkeypatch.setattr(building, "mine", counted)
+    extract = builder.extract_phrase_pairs
+    counted.sizes, counted.stop = [], 1
+    monkeypatch.setattr(builder, "extract_phrase_pairs", counted)
     return counted
 
 
 @pytest.mark.parametrize(("changed", "again"), [({}, 1), ({"max_length": 3}, 2)])
-def test_a_build_carries_on_with_its_own_work_only(built, bitext, mined, tmp_path, changed, again):
+def test_a_build_carries_on_with_its_own_work_only(
+    built, bitext, extracted, tmp_path, changed, again
+):
     corpora = bitext(), bitext(LINES[2:], "second")
     with pytest.raises(KeyboardInterrupt):
         built(*corpora, labels="none")
     assert not (tmp_path / "table.db").exists()
-    mined.sizes, mined.stop = [], None
+    extracted.sizes, extracted.stop = [], None
     resumed = built(*corpora, labels="none", **changed)
-    assert len(mined.sizes) == again
+    assert len(extracted.sizes) == again
     whole = built(*corpora, name="whole.db", labels="none", **changed)
     assert resumed.read_bytes() == whole.read_bytes()
     assert not list(tmp_path.glob(".*"))
 
 
-def test_an_edited_corpus_is_mined_again(built, bitext, mined):
+def test_an_edited_corpus_is_extracted_again(built, bitext, extracted):
     def corpora(word):
-        return [bitext([("big", "x", "0-0"), (word + own, "x", "0-0")], own) for own in "ab"]
+        return [bitext([("big", "x", "0-0"), (word + name, "x", "0-0")], name) for name in "ab"]
 
     with pytest.raises(KeyboardInterrupt):
         built(*corpora("old"), labels="none")
-    mined.stop = None
-    found = {own.paraphrase for own in pivot.Table(built(*corpora("new"), labels="none"))}
-    assert found == {"big", "newa", "newb"}
+    extracted.stop = None
+    paraphrases = {entry.paraphrase for entry in pivot.Table(built(*corpora("new"), labels="none"))}
+    assert paraphrases == {"big", "newa", "newb"}
 
 
-def test_damaged_work_is_done_again_and_a_strange_file_stays(built, bitext, mined, tmp_path):
-    corpora = bitext([own[:2] for own in LINES]), bitext(LINES[2:], "second")
+def test_damaged_work_is_done_again_and_a_strange_file_stays(built, bitext, extracted, tmp_path):
+    corpora = bitext([line[:2] for line in LINES]), bitext(LINES[2:], "second")
     with pytest.raises(KeyboardInterrupt):
         built(*corpora, labels="none")
-    mined.stop, folder = None, tmp_path / ".table.db.unfinished"
-    for own in folder.glob("*piece"):
-        own.write_bytes(own.read_bytes()[:100])
+    extracted.stop = None
+    folder = tmp_path / ".table.db.unfinished"
+    for checkpoint in folder.glob("*piece"):
+        checkpoint.write_bytes(checkpoint.read_bytes()[:100])
     (folder / "notes.txt").write_text("Mine.")
     assert (
         built(*corpora, labels="none").read_bytes() == built(*corpora, labels="none").read_bytes()
     )
     assert (folder / "notes.txt").read_text() == "Mine."
+
+
+@pytest.mark.parametrize(
+    ("former", "current"), [(b"mining\nMined", BatchPhrases), (b"rules\nSeen", PatternRows)]
+)
+def test_a_checkpoint_may_name_a_class_as_the_release_did(tmp_path, former, current):
+    (path := tmp_path / "piece").write_bytes(b"cparaext.pivot." + former + b"\n.")
+    assert checkpoints.load_or_compute(pytest.fail, (path, "computed again")) is current
 
 
 def test_a_path_that_counting_cannot_use_is_refused(built):
@@ -79,7 +93,7 @@ def test_another_folder_of_that_name_is_left_alone(built, tmp_path):
     (folder / "notes.txt").write_text("Mine.")
     with pytest.raises(InputError, match="unfinished"):
         built(labels="none")
-    assert [own.name for own in folder.iterdir()] == ["notes.txt"]
+    assert [path.name for path in folder.iterdir()] == ["notes.txt"]
 
 
 @pytest.mark.parametrize("name", ["a?b#c %41 é.db", "\udcff.db", "/".join(["d" * 200] * 4)])

@@ -7,9 +7,9 @@ import pytest
 
 from paraext import InputError, pivot
 from paraext.model.sentences import Sentence
-from paraext.pivot.rewrite.diversity import varied
-from paraext.pivot.rewrite.edit_scores import Edit
-from paraext.pivot.rewrite.substitution import agrees
+from paraext.pivot.rewrite.diversity import combine_edits
+from paraext.pivot.rewrite.filters import tags_agree
+from paraext.pivot.rewrite.substitution import Edit
 from paraext.pivot.syntax.inflection import is_variant
 from paraext.pivot.syntax.parsers import tree_parser
 from tests.pivot.conftest import LINES
@@ -47,10 +47,10 @@ def test_a_lookup_goes_through_the_lemma(path, phrase, first):
 
 def test_other_forms_come_after_real_paraphrases(path):
     assert pivot.Table(path, ranking="probability").lookup("colour")[0].paraphrase == "color"
-    found = pivot.Table(path).lookup("colour")
-    assert found[0].paraphrase == "hue"
-    assert {"color", "colours"} <= {own.paraphrase for own in found[1:]}
-    assert found == sorted(found, key=lambda own: -own.score)
+    paraphrases = pivot.Table(path).lookup("colour")
+    assert paraphrases[0].paraphrase == "hue"
+    assert {"color", "colours"} <= {entry.paraphrase for entry in paraphrases[1:]}
+    assert paraphrases == sorted(paraphrases, key=lambda entry: -entry.score)
 
 
 @pytest.mark.parametrize(
@@ -75,24 +75,27 @@ def test_only_the_hybrid_ranking_gives_a_relation(cli, path):
 
 
 def test_a_whole_sentence_gets_varied_rewrites(path):
-    found = pivot.Table(path, min_score=0.01, lm="none").rewrite(SENTENCE)
-    texts = [own.sentence for own in found]
+    rewrites = pivot.Table(path, min_score=0.01, lm="none").rewrite(SENTENCE)
+    texts = [rewrite.sentence for rewrite in rewrites]
     assert len(set(texts)) == len(texts) >= 3
     assert all(
-        any(word in own for own in texts) for word in ("rapidly", "purchased", "automobiles")
+        any(word in text for text in texts) for word in ("rapidly", "purchased", "automobiles")
     )
-    assert any("rapidly" in own and "automobiles" in own for own in texts)
-    assert all(SENTENCE.replace(own.phrase, own.paraphrase) == own.sentence for own in found)
-    assert found == sorted(found, key=lambda own: -own.score)
+    assert any("rapidly" in text and "automobiles" in text for text in texts)
+    assert all(
+        SENTENCE.replace(rewrite.phrase, rewrite.paraphrase) == rewrite.sentence
+        for rewrite in rewrites
+    )
+    assert rewrites == sorted(rewrites, key=lambda rewrite: -rewrite.score)
 
 
 @pytest.mark.parametrize("ranking", ["hybrid", "probability"])
 def test_names_and_addresses_are_not_rewritten_unasked(path, ranking):
     table = pivot.Table(path, ranking=ranking, min_score=0, constraint="extraction")
-    for own in "Anna Hue", "hue.org", "/usr/hue", "me@hue", "#hue", "{hue}", "re-hue", "?q=hue":
-        assert table.rewrite(f"We saw {own} there.") == []
-    for own in "hue", '("hue"),', "hue's", "hue—", "*hue*":
-        assert table.rewrite(f"We saw the {own} there.")
+    for text in "Anna Hue", "hue.org", "/usr/hue", "me@hue", "#hue", "{hue}", "re-hue", "?q=hue":
+        assert table.rewrite(f"We saw {text} there.") == []
+    for text in "hue", '("hue"),', "hue's", "hue—", "*hue*":
+        assert table.rewrite(f"We saw the {text} there.")
 
 
 @pytest.mark.parametrize("sentence", ["We left at 7 a.m. then.", "It took a year."])
@@ -115,16 +118,16 @@ def test_an_abbreviation_keeps_its_last_stop(path):
     ],
 )
 def test_a_possessive_is_mended(path, old, new):
-    (found,) = pivot.Table(path, min_score=0).rewrite(old)
-    assert found.sentence == new
-    assert {found.phrase, found.paraphrase} == {"kids", "children"}
+    (rewrite,) = pivot.Table(path, min_score=0).rewrite(old)
+    assert rewrite.sentence == new
+    assert {rewrite.phrase, rewrite.paraphrase} == {"kids", "children"}
 
 
 def test_a_noun_keeps_its_number_before_another():
     trees = tree_parser("spacy", None)(
-        [Sentence(f"I saw the {own} of John.") for own in ("picture", "image", "images")]
+        [Sentence(f"I saw the {noun} of John.") for noun in ("picture", "image", "images")]
     )
-    assert [agrees(trees[0], own, 2, 6, inside=True) for own in trees[1:]] == [True, False]
+    assert [tags_agree(trees[0], tree, 2, 6, inside=True) for tree in trees[1:]] == [True, False]
 
 
 def test_edits_are_joined_while_all_are_likely_to_be_right():
@@ -132,7 +135,7 @@ def test_edits_are_joined_while_all_are_likely_to_be_right():
         return Edit((word, word + 1), str(score), "X", None, False, score)
 
     best, beside, far, weak = edit(0, 0.9), edit(1, 0.8), edit(5, 0.7), edit(9, 0.55)
-    assert list(varied([best, beside, far, weak], 0.5)) == [
+    assert list(combine_edits([best, beside, far, weak], 0.5)) == [
         [best],
         [beside, far],
         [weak],
@@ -142,9 +145,9 @@ def test_edits_are_joined_while_all_are_likely_to_be_right():
 
 def test_sentences_come_from_standard_input(cli, path, tmp_path, monkeypatch):
     text = f"{SENTENCE}\r\n\nZébras graze.\n{SENTENCE * 99}\n{SENTENCE}"
-    (given := tmp_path / "in.txt").write_text(text, "cp1252")
+    (source := tmp_path / "in.txt").write_text(text, "cp1252")
     options = "--top", 1, "--min-score", 0.01, "--encoding", "cp1252"
-    with given.open() as file:
+    with source.open() as file:
         monkeypatch.setattr(sys, "stdin", file)
         printed = cli("pivot", "rewrite", path, *options)
     first, last = map(json.loads, printed.out.splitlines())

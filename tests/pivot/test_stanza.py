@@ -22,7 +22,7 @@ BRACKETS = [
     "(ROOT (S (NP (PRP they)) (VP (VBD slept) (PP (IN in) (NP (NNP Canada)))) (. .)))",
     "(ROOT (S (VP (VB go))))",
 ]
-TEXTS = [" ".join(re.findall(r"([^ ()]+)\)", own)) for own in BRACKETS]
+TEXTS = [" ".join(re.findall(r"([^ ()]+)\)", brackets)) for brackets in BRACKETS]
 LINES = [
     (TEXTS[0], "vimos los cadaveres", "0-0 1-0 2-1 3-2"),
     (TEXTS[1], "vimos los cadaveres", "0-0 1-0 2-1 3-2 4-2"),
@@ -89,7 +89,9 @@ def models(tmp_path_factory):
 
 def test_stanzas_trees_equal_those_read_from_brackets(models):
     parse = tree_parser("stanza", models)
-    assert parse(list(map(Sentence, TEXTS))) == [from_brackets(own).top for own in BRACKETS]
+    assert parse(list(map(Sentence, TEXTS))) == [
+        from_brackets(brackets).top for brackets in BRACKETS
+    ]
     assert parse([]) == []
 
 
@@ -105,8 +107,8 @@ def test_build_and_rewrite_use_stanzas_labels(models, bitext, built):
         assert table.lookup("the corpses") == [
             pivot.Paraphrase("the corpses", "the dead bodies", "NX", 0.5)
         ]
-        [found] = table.rewrite(TEXTS[0], "the corpses")
-    assert (found.sentence, found.label) == (TEXTS[1], "NX")
+        [rewrite] = table.rewrite(TEXTS[0], "the corpses")
+    assert (rewrite.sentence, rewrite.label) == (TEXTS[1], "NX")
 
 
 def test_a_missing_model_is_a_model_error_and_leaves_no_table(built, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from paraext import InputError, pivot
 from paraext.model.sentences import Sentence
 from paraext.pivot.rewrite.language_models import Arpa, Trigrams
-from paraext.pivot.rewrite.substitution import find, substituted
+from paraext.pivot.rewrite.substitution import find_phrase, substitute_text
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of, text_of
 from tests.helpers import records
@@ -39,24 +39,27 @@ def test_lookup_ignores_case_and_answers_with_the_phrase_as_asked(built):
 
 def test_only_the_hybrid_ranking_takes_a_second_step(built):
     path = built(labels="none")
-    for ranking, found in ("hybrid", {"dead bodies", "victims"}), ("probability", {"dead bodies"}):
+    for ranking, expected in (
+        ("hybrid", {"dead bodies", "victims"}),
+        ("probability", {"dead bodies"}),
+    ):
         assert {
-            own.paraphrase for own in pivot.Table(path, ranking=ranking).lookup("corpses")
-        } == found
+            entry.paraphrase for entry in pivot.Table(path, ranking=ranking).lookup("corpses")
+        } == expected
 
 
 def test_a_label_narrows_a_lookup(built):
     table = pivot.Table(built(), ranking="probability")
-    assert [own.label for own in table.lookup("big", label="jj")] == ["JJ"]
+    assert [entry.label for entry in table.lookup("big", label="jj")] == ["JJ"]
     assert table.lookup("big", label="NN") == []
 
 
 def test_substrings_can_be_dropped(built, bitext):
     lines = [("equal", "igual", "0-0"), ("create equal", "igual", "1-0"), ("same", "igual", "0-0")]
     path = built(bitext(lines), labels="none")
-    for substrings, left in ("keep", {"create equal", "same"}), ("drop", {"same"}):
+    for substrings, expected in ("keep", {"create equal", "same"}), ("drop", {"same"}):
         table = pivot.Table(path, ranking="probability", substrings=substrings)
-        assert {own.paraphrase for own in table.lookup("equal")} == left
+        assert {entry.paraphrase for entry in table.lookup("equal")} == expected
 
 
 @pytest.mark.parametrize("ranking", ["hybrid", "probability"])
@@ -79,21 +82,22 @@ def test_rewrite_mends_articles_and_capitals(built, ranking):
 )
 def test_capitals_follow_the_sentence(sentence, expected):
     whole = Sentence(sentence)
-    assert substituted(whole, *find(whole, ["big"]), "enormous", {}) == expected
+    assert substitute_text(whole, *find_phrase(whole, ["big"]), "enormous", {}) == expected
 
 
 def test_the_constraint_at_substitution_looks_at_the_sentence(built):
     path = built()
 
-    def found(sentence, phrase, constraint):
+    def scores(sentence, phrase, constraint):
         table = pivot.Table(path, ranking="probability", lm="none", constraint=constraint)
-        return [own.score for own in table.rewrite(sentence, phrase)]
+        return [rewrite.score for rewrite in table.rewrite(sentence, phrase)]
 
     for constraint, expected in ("extraction", 1), ("substitution", 0):
         assert (
-            len(found("The actor often corpses the whole cast.", "corpses", constraint)) == expected
+            len(scores("The actor often corpses the whole cast.", "corpses", constraint))
+            == expected
         )
-    best, mean = (found("A big dog barks.", "big", own) for own in ("substitution", "average"))
+    best, mean = (scores("A big dog barks.", "big", name) for name in ("substitution", "average"))
     assert best[0] > mean[0] > 0
 
 
@@ -127,18 +131,20 @@ def test_an_arpa_word_may_hold_a_no_break_space(tmp_path):
 
 
 def test_the_fragments_of_a_run_make_a_table(cli, example_run, tmp_path):
-    cli("pivot", "build", "--run", example_run, "-o", tmp_path / "own.db")
-    table, fragments = pivot.Table(tmp_path / "own.db"), records(example_run / "fragments.jsonl")
+    cli("pivot", "build", "--run", example_run, "-o", tmp_path / "run.db")
+    table = pivot.Table(tmp_path / "run.db")
+    fragments = records(example_run / "fragments.jsonl")
     texts = {
-        (r["group"], r["doc"], r["sentence"]): r["text"]
-        for r in records(example_run / "sentences.jsonl")
+        (record["group"], record["doc"], record["sentence"]): record["text"]
+        for record in records(example_run / "sentences.jsonl")
     }
-    plain, rewritten, chosen = pivot.Table(tmp_path / "own.db", ranking="probability"), 0, 0
+    plain = pivot.Table(tmp_path / "run.db", ranking="probability")
+    rewritten = chosen = 0
     for fragment in fragments:
         a, b = fragment["a"], text_of(forms_of(fragment["b"]["text"]))
-        assert b in [own.paraphrase for own in table.lookup(a["text"], label=fragment["label"])]
+        assert b in [entry.paraphrase for entry in table.lookup(a["text"], label=fragment["label"])]
         sentence = texts[fragment["group"], a["doc"], a["sentence"]]
-        rewritten += b in [own.paraphrase for own in plain.rewrite(sentence, a["text"])]
+        rewritten += b in [entry.paraphrase for entry in plain.rewrite(sentence, a["text"])]
         chosen += bool(table.rewrite(sentence, a["text"]))
     assert rewritten >= 0.8 * len(fragments) > 0
     assert chosen >= 0.3 * len(fragments)

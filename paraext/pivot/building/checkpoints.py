@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from paraext import __version__
 from paraext.files.writing import DRAFT, drafted, in_the_way
@@ -18,26 +18,41 @@ from paraext.runs.folder import LOCK, locked
 log = logging.getLogger("paraext")
 T = TypeVar("T")
 R = TypeVar("R")
-MARK, PIECE, SCRATCH = "paraext-pivot-build", ".paraext-piece", "counting"
+SENTINEL = "paraext-pivot-build"  # The file by which a folder is known as a build's.
+SUFFIX = ".paraext-piece"
+SCRATCH = "counting"
+# Checkpoints are pickles, which name their classes. Those of paraext 0.2.0 may have these names.
+FORMER_CLASSES = {
+    ("paraext.pivot.mining", "Mined"): ("paraext.pivot.building.phrase_pairs", "BatchPhrases"),
+    ("paraext.pivot.rules", "Seen"): ("paraext.pivot.building.slot_rules", "PatternRows"),
+}
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        return super().find_class(*FORMER_CLASSES.get((module, name), (module, name)))
 
 
 @contextmanager
 def folder_for(table: Path) -> Iterator[Path]:
-    """It has an empty folder SCRATCH, and goes once the table is whole."""
+    """Lock the table's folder of checkpoints, and remove it once the table is whole.
+
+    It comes with an empty folder SCRATCH.
+    """
     folder = table.with_name(f".{table.name}.unfinished")
-    if os.path.lexists(folder) and not _is_own(folder):
+    if os.path.lexists(folder) and not _is_build_folder(folder):
         raise in_the_way(folder)
     with locked(folder):
-        (folder / MARK).touch()
+        (folder / SENTINEL).touch()
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
         (folder / SCRATCH).mkdir()
-        if any(folder.glob(f"*{PIECE}")):
+        if any(folder.glob(f"*{SUFFIX}")):
             log.info("carrying on from what still fits of the work in %s", folder)
         try:
             yield folder
         except BaseException:
             shutil.rmtree(folder / SCRATCH)
-            if any(folder.glob(f"*{PIECE}")):
+            if any(folder.glob(f"*{SUFFIX}")):
                 log.info("%s is unfinished; the same command carries on from %s", table, folder)
             else:
                 _remove(folder)
@@ -46,14 +61,15 @@ def folder_for(table: Path) -> Iterator[Path]:
         _remove(folder)
 
 
-def piece(folder: Path, *recipe: object) -> Path:
-    """Named after all that it is made from, so that no other build can take it up."""
-    key = json.dumps([__version__, *recipe]).encode()
-    return folder / f"{hashlib.sha256(key).hexdigest()[:32]}{PIECE}"
+def path_for(folder: Path, *inputs: object) -> Path:
+    """Name a checkpoint after all that it is made from, so that no other build takes it up."""
+    key = json.dumps([__version__, *inputs]).encode()
+    return folder / f"{hashlib.sha256(key).hexdigest()[:32]}{SUFFIX}"
 
 
 @contextmanager
 def saving(path: Path) -> Iterator[Path]:
+    """Give a draft to write, which is flushed to disk and then takes the path's place."""
     with drafted(path) as draft:
         yield draft
         with draft.open("ab") as file:
@@ -61,30 +77,33 @@ def saving(path: Path) -> Iterator[Path]:
         draft.replace(path)
 
 
-def once(function: Callable[[T], R], task: tuple[Path, T]) -> R:
-    """The function's result for an item, from its piece if that is there and whole."""
+def load_or_compute(function: Callable[[T], R], task: tuple[Path, T]) -> R:
+    """Load an item's result from its checkpoint if that is whole, or else compute and save it."""
     path, item = task
-    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
-        kept: R = pickle.loads(path.read_bytes())
-        return kept
+    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError), path.open("rb") as file:
+        saved: R = _Unpickler(file).load()
+        return saved
     result = function(item)
     with saving(path) as draft:
         draft.write_bytes(pickle.dumps(result))
     return result
 
 
-def _is_own(folder: Path) -> bool:
+def _is_build_folder(folder: Path) -> bool:
     if folder.is_symlink() or not folder.is_dir():
         return False
-    return (folder / MARK).is_file() or all(own.name == LOCK for own in folder.iterdir())
+    return (folder / SENTINEL).is_file() or all(path.name == LOCK for path in folder.iterdir())
 
 
 def _remove(folder: Path) -> None:
-    """Someone else's file stays, and with it the mark, so that a later build can use the folder."""
-    for path in [*folder.glob(f"*{PIECE}"), *folder.glob(f".*{DRAFT}")]:
+    """Remove the checkpoints and their folder.
+
+    Someone else's file stays, and with it the sentinel, so that a later build can use the folder.
+    """
+    for path in [*folder.glob(f"*{SUFFIX}"), *folder.glob(f".*{DRAFT}")]:
         path.unlink(missing_ok=True)
-    if {own.name for own in folder.iterdir()} <= {MARK, LOCK}:
-        (folder / MARK).unlink()
+    if {path.name for path in folder.iterdir()} <= {SENTINEL, LOCK}:
+        (folder / SENTINEL).unlink()
         with suppress(OSError):  # On Windows, a lock that is held stays.
             (folder / LOCK).unlink()
             folder.rmdir()

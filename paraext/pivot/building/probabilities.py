@@ -18,6 +18,7 @@ from paraext.pivot.options import BuildOptions
 UNIT = 10**12
 CHUNK = 1 << 20
 
+# One corpus's terms. The support of a pair is how often its two phrases are expected to meet.
 PIVOT = """
     INSERT INTO terms
     WITH counted AS MATERIALIZED (
@@ -31,11 +32,11 @@ PIVOT = """
         SELECT f, label, e, n / total AS p FROM shared
         QUALIFY row_number() OVER (PARTITION BY f, label ORDER BY n DESC, e) <= $keep + 1
     )
-    SELECT own.e, back.e, own.label, sum((own.n / totals.total * p * $unit)::BIGINT)::BIGINT,
-        sum((own.n * p * 1e6)::BIGINT)::BIGINT
-    FROM shared AS own JOIN back USING (f, label)
-    JOIN totals ON (own.e, own.label) = (totals.e, totals.label)
-    WHERE own.e != back.e AND own.n * p >= $min_support
+    SELECT forth.e, back.e, forth.label, sum((forth.n / totals.total * p * $unit)::BIGINT)::BIGINT,
+        sum((forth.n * p * 1e6)::BIGINT)::BIGINT
+    FROM shared AS forth JOIN back USING (f, label)
+    JOIN totals ON (forth.e, forth.label) = (totals.e, totals.label)
+    WHERE forth.e != back.e AND forth.n * p >= $min_support
     GROUP BY ALL
 """
 # Fragments need no pivot: f holds the paraphrase itself.
@@ -53,7 +54,7 @@ AVERAGE = """
     FROM terms GROUP BY e1, e2, label HAVING probability >= $min_probability
     QUALIFY row_number() OVER (PARTITION BY e1, label ORDER BY probability DESC, e2) <= $keep
 """
-NUMBER = """
+NUMBER_PHRASES = """
     CREATE TABLE phrases AS
     WITH used AS (SELECT e1 AS e FROM kept UNION SELECT e2 FROM kept),
     places AS (
@@ -63,7 +64,7 @@ NUMBER = """
     SELECT row_number() OVER (ORDER BY e) AS id, * FROM places JOIN counts USING (e)
 """
 # Patterns pivot as phrases do. The support of a rule is the same in both directions.
-RULES = """
+PIVOT_PATTERNS = """
     WITH counted AS MATERIALIZED (
         SELECT corpus, e, f, crossed, count(*) AS n FROM patterns GROUP BY ALL
         HAVING n >= $min_count
@@ -89,6 +90,8 @@ RULES = """
 
 
 class Counts:
+    """The scratch database of one build."""
+
     def __init__(self, folder: Path, options: BuildOptions, threads: int) -> None:
         import duckdb
 
@@ -113,27 +116,32 @@ class Counts:
         self._database.close()
 
     def add(self, table: str, *columns: np.ndarray) -> None:
-        """To any of the tables above but `terms`."""
+        """Append rows, given as columns, to any of the tables above but `terms`."""
         if len(columns[0]):
             named = {f"c{k}": np.ascontiguousarray(column) for k, column in enumerate(columns)}
-            self._database.register("given", named)
-            self._database.execute(f"INSERT INTO {table} SELECT * FROM given")
-            self._database.unregister("given")
+            self._database.register("new_rows", named)
+            self._database.execute(f"INSERT INTO {table} SELECT * FROM new_rows")
+            self._database.unregister("new_rows")
 
     def pivot(self, bitexts: int, runs: int) -> None:
-        """The corpora are numbered from 0, the bitexts first."""
-        known = vars(self._options) | {"unit": UNIT, "corpora": bitexts + runs}
+        """Compute the paraphrase probabilities. Corpora are numbered from 0, the bitexts first."""
+        parameters = vars(self._options) | {"unit": UNIT, "corpora": bitexts + runs}
         for corpus in range(bitexts + runs):
-            self._run(PIVOT if corpus < bitexts else DIRECT, known | {"corpus": corpus})
-        self._run(AVERAGE, known)
-        self._run(NUMBER, known)
+            self._execute(PIVOT if corpus < bitexts else DIRECT, parameters | {"corpus": corpus})
+        self._execute(AVERAGE, parameters)
+        self._execute(NUMBER_PHRASES, parameters)
 
-    def _run(self, query: str, known: dict[str, object]) -> None:
-        self._database.execute(query, {k: v for k, v in known.items() if f"${k}" in query})
+    def _execute(self, query: str, parameters: dict[str, object]) -> None:
+        self._database.execute(
+            query, {name: value for name, value in parameters.items() if f"${name}" in query}
+        )
 
     def phrases(self) -> Iterator[tuple[list[np.ndarray], list[np.ndarray]]]:
-        """In chunks, by id from 1: the phrases' id, start, length and count; and their entries'
-        phrase, paraphrase, label, probability and expected count, the likeliest first."""
+        """Yield the phrases and their entries in chunks, as columns, by id from 1.
+
+        A phrase has an id, a start, a length and a count. An entry has a phrase, a paraphrase, a
+        label, a probability and a support, and a phrase's likeliest entry comes first.
+        """
         self._database.execute(
             """
             CREATE TABLE entries AS
@@ -141,11 +149,9 @@ class Counts:
             FROM kept JOIN phrases AS a ON a.e = e1 JOIN phrases AS b ON b.e = e2 ORDER BY phrase
             """
         )
-        (total,), (entries,) = (
-            self._columns(f"SELECT count(*) FROM {t}")[0] for t in ("phrases", "entries")
-        )
-        step = max(int(total) * CHUNK // max(int(entries), int(total), 1), 1)
-        for low in range(1, total + 1, step):
+        phrases, entries = self._size("phrases"), self._size("entries")
+        step = max(phrases * CHUNK // max(entries, phrases, 1), 1)
+        for low in range(1, phrases + 1, step):
             within = f"BETWEEN {low} AND {low + step - 1}"
             order = "phrase, probability DESC, expected DESC, paraphrase, label"
             yield (
@@ -156,15 +162,22 @@ class Counts:
             )
 
     def ngrams(self) -> Iterator[tuple[int, int]]:
+        """Yield each n-gram's hash and count."""
         self._database.execute(
             "SELECT hash, sum(n)::BIGINT FROM ngrams GROUP BY hash ORDER BY hash"
         )
         return self._rows()
 
-    def rules(self, least: float) -> Iterator[tuple[str, str, bool, float, int, int]]:
-        """Two patterns, whether their slots cross, the support, and how often each was seen."""
-        self._run(RULES, vars(self._options) | {"least": least})
+    def pattern_pairs(self, min_support: float) -> Iterator[tuple[str, str, bool, float, int, int]]:
+        """Yield the pairs of patterns that share pivots, the best supported first.
+
+        Each has two keys, whether their slots cross, the support, and the two patterns' counts.
+        """
+        self._execute(PIVOT_PATTERNS, vars(self._options) | {"least": min_support})
         return self._rows()
+
+    def _size(self, table: str) -> int:
+        return int(self._columns(f"SELECT count(*) FROM {table}")[0][0])
 
     def _rows(self) -> Iterator[Any]:
         while rows := self._database.fetchmany(CHUNK // 16):

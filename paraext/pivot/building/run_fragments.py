@@ -16,38 +16,40 @@ from paraext.exports.pharaoh import aligner_of
 from paraext.model.documents import sentences_of
 from paraext.model.results import Fragment, Span
 from paraext.model.sentences import Pair, Sentence
-from paraext.pivot.building.phrase_pairs import NO_LABEL
-from paraext.pivot.building.slot_rules import Seen, keyed
+from paraext.pivot.building.slot_rules import Occurrence, PatternRows, pattern_key
 from paraext.pivot.options import BuildOptions
 from paraext.pivot.phrases import usable_spans
 from paraext.pivot.syntax.constituency import Node
-from paraext.pivot.syntax.labels import labels_of
+from paraext.pivot.syntax.labels import NO_LABEL, labels_of
 from paraext.pivot.syntax.parsers import TreeParser, tree_parser
-from paraext.pivot.syntax.patterns import patterns_of, translated
+from paraext.pivot.syntax.patterns import patterns_of, translate_patterns
 from paraext.runs.reader import Run
 from paraext.text.tokens import forms_of
 
 log = logging.getLogger("paraext")
-Phrases = tuple[list[str], list[str], str]  # Two phrases' forms, and their label.
+PhrasePair = tuple[list[str], list[str], str]  # Two phrases' forms, and their label.
 
 
-class Cut(NamedTuple):
+class FragmentInContext(NamedTuple):
+    """A fragment, and the two sentences that it was cut from."""
+
     fragment: Fragment
     sentences: Pair
 
     @property
     def spans(self) -> tuple[range, range]:
+        """The fragment's words in each sentence."""
         a, b = self.sentences
         return _words(a, self.fragment.a), _words(b, self.fragment.b)
 
 
-def cut_from(run: Run) -> Iterator[Cut]:
+def read_fragments(run: Run) -> Iterator[FragmentInContext]:
+    """Yield each of the run's fragments with its sentences."""
     for result in run:
-        sentences = {own.name: sentences_of(own) for own in result.documents}
-        for own in result.fragments:
-            yield Cut(
-                own, (sentences[own.a.doc][own.a.sentence], sentences[own.b.doc][own.b.sentence])
-            )
+        sentences = {document.name: sentences_of(document) for document in result.documents}
+        for fragment in result.fragments:
+            a, b = (sentences[span.doc][span.sentence] for span in (fragment.a, fragment.b))
+            yield FragmentInContext(fragment, (a, b))
 
 
 def _words(sentence: Sentence, span: Span) -> range:
@@ -55,84 +57,105 @@ def _words(sentence: Sentence, span: Span) -> range:
     return range(inside[0], inside[-1] + 1) if inside else range(0)
 
 
-class Harvester:
-    """Words are linked again by the run's own aligner."""
+class FragmentExtractor:
+    """A function from a batch of fragments to their phrase pairs and patterns.
+
+    Words are linked again by the run's own aligner.
+    """
 
     def __init__(self, run: Run, options: BuildOptions) -> None:
-        self._run, self._options = run, options
+        self._run = run
+        self._options = options
 
-    def __call__(self, cuts: list[Cut]) -> tuple[list[Phrases], Seen]:
-        bare, sightings = self._options.labels == "none", list[tuple[str, str, bool]]()
-        phrases = [
-            (forms_of(own.a.text), forms_of(own.b.text), NO_LABEL if bare else own.label)
-            for own, _ in cuts
-        ]
+    def __call__(self, batch: list[FragmentInContext]) -> tuple[list[PhrasePair], PatternRows]:
+        phrase_pairs = [self._whole_pair(context.fragment) for context in batch]
         if not self._models:
-            return phrases, Seen.of([])
-        (aligner, parser), pairs = self._models, list(dict.fromkeys(own.sentences for own in cuts))
-        links = dict(
-            zip(pairs, (own.pairs for _, own in linked_words(aligner, pairs)), strict=True)
-        )
-        sentences = list(dict.fromkeys(own for pair in pairs for own in pair))
+            return phrase_pairs, PatternRows.of([])
+        aligner, parser = self._models
+        pairs = list(dict.fromkeys(context.sentences for context in batch))
+        word_links = (links.pairs for _, links in linked_words(aligner, pairs))
+        links_by_pair = dict(zip(pairs, word_links, strict=True))
+        sentences = list(dict.fromkeys(sentence for pair in pairs for sentence in pair))
         trees = dict(zip(sentences, parser(sentences), strict=True)) if parser else {}
-        for cut in cuts:
-            (x, y), own = cut.spans, links[cut.sentences]
-            own = own[np.isin(own[:, 0], x) & np.isin(own[:, 1], y)]
-            phrases += self._inner(cut, own, trees)
+        occurrences: list[Occurrence] = []
+        for context in batch:
+            span_a, span_b = context.spans
+            links = links_by_pair[context.sentences]
+            links = links[np.isin(links[:, 0], span_a) & np.isin(links[:, 1], span_b)]
+            phrase_pairs += self._inner_pairs(context, links, trees)
             if self._options.slots:
-                sightings += _sightings(cut, own, trees)
-        return phrases, Seen.of(sightings)
+                occurrences += _pattern_occurrences(context, links, trees)
+        return phrase_pairs, PatternRows.of(occurrences)
 
     @cached_property
     def _models(self) -> tuple[WordLinking, TreeParser | None] | None:
+        """The aligner and any parser, or None if one cannot be loaded and slots do not need it."""
         options = self._options
         try:
-            bare = options.labels == "none"
-            return aligner_of(self._run), None if bare else tree_parser(
-                options.parser, options.stanza_models
-            )
+            aligner = aligner_of(self._run)
+            if options.labels == "none":
+                return aligner, None
+            return aligner, tree_parser(options.parser, options.stanza_models)
         except ParaextError as error:
             if options.slots:
                 raise
             log.warning("%s gives whole fragments only: %s", self._run.folder, error)
             return None
 
-    def _inner(self, cut: Cut, links: Ints, trees: dict[Sentence, Node]) -> Iterator[Phrases]:
-        """Those that begin and end with linked words, and share a label."""
-        (a, b), (x, y), longest = cut.sentences, cut.spans, self._options.max_length
-        edges = [np.array([0, len(own)]) for own in (links, a.words, b.words)]
-        found = _phrases.extract(
-            np.ascontiguousarray(links, np.int64), edges[0], edges[1], edges[2], longest
-        ).tolist()
-        usable, linked = [usable_spans(own.forms, longest) for own in (a, b)], links.T.tolist()
-        for i, j, m, n in found:
-            tight = {i, j - 1} <= set(linked[0]) and {m, n - 1} <= set(linked[1])
-            is_new = a.forms[i:j] != b.forms[m:n] and (range(i, j), range(m, n)) != (x, y)
-            if tight and is_new and usable[0][j - i - 1, i] and usable[1][n - m - 1, m]:
-                theirs = self._labels(trees.get(b), m, n)
-                shared = filter(theirs.__contains__, self._labels(trees.get(a), i, j))
-                yield from ((a.forms[i:j], b.forms[m:n], label) for label in shared)
+    def _whole_pair(self, fragment: Fragment) -> PhrasePair:
+        label = NO_LABEL if self._options.labels == "none" else fragment.label
+        return forms_of(fragment.a.text), forms_of(fragment.b.text), label
+
+    def _inner_pairs(
+        self, context: FragmentInContext, links: Ints, trees: dict[Sentence, Node]
+    ) -> Iterator[PhrasePair]:
+        """Yield the shorter pairs that begin and end with linked words, and share a label."""
+        a, b = context.sentences
+        fragment_spans = context.spans
+        longest = self._options.max_length
+        link_edges, edges_a, edges_b = (
+            np.array([0, size]) for size in (len(links), len(a.words), len(b.words))
+        )
+        links = np.ascontiguousarray(links, np.int64)
+        consistent = _phrases.extract(links, link_edges, edges_a, edges_b, longest).tolist()
+        usable_a, usable_b = usable_spans(a.forms, longest), usable_spans(b.forms, longest)
+        linked_a, linked_b = map(set, links.T.tolist())
+        for i, j, m, n in consistent:
+            is_tight = {i, j - 1} <= linked_a and {m, n - 1} <= linked_b
+            is_new = a.forms[i:j] != b.forms[m:n] and (range(i, j), range(m, n)) != fragment_spans
+            if is_tight and is_new and usable_a[j - i - 1, i] and usable_b[n - m - 1, m]:
+                labels_b = self._labels(trees.get(b), m, n)
+                for label in self._labels(trees.get(a), i, j):
+                    if label in labels_b:
+                        yield a.forms[i:j], b.forms[m:n], label
 
     def _labels(self, tree: Node | None, start: int, end: int) -> list[str]:
         complex_too = self._options.labels == "complex"
         return labels_of(tree, start, end, complex_too=complex_too) if tree else [NO_LABEL]
 
 
-def _sightings(
-    cut: Cut, links: Ints, trees: dict[Sentence, Node]
-) -> Iterator[tuple[str, str, bool]]:
-    """Two patterns, each one of its own sentence, are seen twice with a pivot that is theirs alone.
+def _pattern_occurrences(
+    context: FragmentInContext, links: Ints, trees: dict[Sentence, Node]
+) -> Iterator[Occurrence]:
+    """Yield the fragment's linked patterns, where each is a pattern of its own sentence's tree.
 
-    That gives their rule a support of 1.
+    Both occur twice, with a pivot that is theirs alone. That gives their rule a support of 1.
     """
-    (a, b), (x, _) = cut.sentences, cut.spans
-    ours, theirs = (patterns_of(trees[own], own.forms) for own in (a, b))
-    inside = [own for own in ours if x.start <= own[0].whole.start and own[0].whole.end <= x.stop]
-    known = {(own.whole, text) for own, text in theirs}
-    for seen in translated(inside, links.tolist(), b.forms):
-        if (seen.theirs, seen.translation) in known and seen.text != seen.translation:
+    a, b = context.sentences
+    span_a = context.spans[0]
+    patterns_a = [
+        (pattern, text)
+        for pattern, text in patterns_of(trees[a], a.forms)
+        if span_a.start <= pattern.whole.start and pattern.whole.end <= span_a.stop
+    ]
+    patterns_b = {(pattern.whole, text) for pattern, text in patterns_of(trees[b], b.forms)}
+    for pair in translate_patterns(patterns_a, links.tolist(), b.forms):
+        if (
+            pair.translated_whole,
+            pair.translation,
+        ) in patterns_b and pair.text != pair.translation:
             first, second = sorted(
-                keyed(seen.whole.label, own) for own in (seen.text, seen.translation)
+                pattern_key(pair.whole.label, text) for text in (pair.text, pair.translation)
             )
-            pivot = f"{first} {second} {seen.crossed}"
-            yield from [(first, pivot, False), (second, pivot, seen.crossed)] * 2
+            pivot = f"{first} {second} {pair.crossed}"
+            yield from [(first, pivot, False), (second, pivot, pair.crossed)] * 2

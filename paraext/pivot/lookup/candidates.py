@@ -1,28 +1,40 @@
-"""What the hybrid ranking chooses among: a phrase's entries, and those of its relatives."""
+"""What the hybrid ranking chooses among: the entries of a phrase, its other forms and its words."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from paraext.parsing.penn import TAGS
-from paraext.pivot.lookup.entries import Candidate, Entries, breadth_of
+from paraext.pivot.lookup.entries import COMPLEX_BREADTH, Entries, Entry, label_breadth
 from paraext.pivot.phrases import phrase_hash
-from paraext.pivot.rewrite.filters import are_rivals
-from paraext.pivot.rewrite.substitution import with_article
 from paraext.pivot.store import Store
-from paraext.pivot.syntax.inflection import relatives
+from paraext.pivot.syntax.inflection import mend_article, other_inflections
+from paraext.pivot.syntax.labels import NO_LABEL
 from paraext.text.numbers import is_numeral
-from paraext.text.tokens import forms_of, is_content, is_word, text_of
+from paraext.text.tokens import forms_of, is_content, is_word, stem, text_of
 
 # From the phrase's own entries, from those of its paraphrases, from those of another of its
 # forms, from those of one of its words, or by a rule with slots.
 Route = Literal["direct", "indirect", "lemma", "word", "rule"]
-OF_A_FORM, OF_A_WORD = 50, 100
+MAX_PER_FORM = 50
+MAX_PER_WORD = 100
+# Translations and vectors confuse the words of each set, and none can stand for another.
+COHYPONYMS = [
+    frozenset(map(stem, words.split("/")))
+    for words in """
+    minute/hour/day/week/fortnight/month/year/decade/century yesterday/today/tonight/tomorrow
+    hourly/daily/weekly/monthly/yearly morning/afternoon/evening spring/summer/autumn/winter
+    north/south/east/west/northeast/northwest/southeast/southwest northern/southern/eastern/western
+    breakfast/lunch/dinner red/orange/yellow/green/blue/purple/pink/brown/black/white
+    inch/foot/yard/mile/metre/kilometre dollar/euro/pound/cent
+    """.split()  # noqa: SIM905
+]
 
 
-class Found(NamedTuple):
-    """`forward` and `backward` are the shares of each side's sightings that `support` is.
+class Candidate(NamedTuple):
+    """A paraphrase to be ranked, and how it was reached.
 
-    A `doubtful` one is of another kind than the phrase, its rival, or in a form that no corpus has.
+    `forward` is the `support` as a share of the phrase's count, and `backward` of the paraphrase's.
+    A `doubtful` one is of another kind than the phrase, a co-hyponym, or in a form no corpus has.
     """
 
     text: str
@@ -34,76 +46,109 @@ class Found(NamedTuple):
     doubtful: bool = False
 
 
-def found_of(candidates: Iterable[Candidate], count: int) -> Iterator[Found]:
-    for text, label, probability, support, seen in candidates:
-        route: Route = "direct" if probability else "indirect"
-        yield Found(text, label, support, support / count, support / seen, route)
-
-
-def for_lookup(store: Store, phrase: str, labels: Sequence[str] | None) -> list[Found]:
-    """The best supported first, and last those that change one word."""
-    forms, found = forms_of(phrase), _widened(store, phrase, labels)
+def find_candidates(store: Store, phrase: str, labels: Sequence[str] | None) -> list[Candidate]:
+    """List a lookup's candidates: the best supported first, and last those that change one word."""
+    forms = forms_of(phrase)
+    candidates = _of_whole_phrase(store, phrase, labels)
     if labels is None and len(forms) > 1 and all(map(is_word, forms)):
-        known = {own.text for own in found}
-        found += (own for own in merged(_by_word(store, forms)) if own.text not in known)
-    breadths = [
-        2 if own.route == "word" else breadth_of(own.label, len(forms) - 1) for own in found
-    ]
-    hashes = {word: phrase_hash([word]) for own in found for word in forms_of(own.text)}
-    seen, narrow = store.ngrams(list(hashes.values())), min(breadths, default=2) < 2
-
-    def is_doubtful(own: Found, breadth: int) -> bool:
-        other = forms_of(own.text)
-        unfit = are_rivals(forms, other) or any(hashes[word] not in seen for word in other)
-        return unfit or (narrow and breadth == 2 and own.route != "word")
-
-    return [
-        own._replace(doubtful=is_doubtful(own, k)) for own, k in zip(found, breadths, strict=True)
-    ]
+        known = {candidate.text for candidate in candidates}
+        by_word = merge_candidates(_through_words(store, forms))
+        candidates += (candidate for candidate in by_word if candidate.text not in known)
+    return _flag_doubtful(store, forms, candidates)
 
 
-def _widened(store: Store, phrase: str, labels: Sequence[str] | None) -> list[Found]:
-    entries, inflected = (
-        Entries(store, phrase, labels),
-        by_lemma(store, forms_of(phrase), None, wide=True),
+def _flag_doubtful(store: Store, forms: list[str], candidates: list[Candidate]) -> list[Candidate]:
+    def has_complex_label(candidate: Candidate) -> bool:
+        return label_breadth(candidate.label, len(forms) - 1) == COMPLEX_BREADTH
+
+    # Where some paraphrases of the whole have a simple label, the others are of another kind.
+    any_simple = any(
+        candidate.route != "word" and not has_complex_label(candidate) for candidate in candidates
     )
-    labelled = (own for own in inflected if labels is None or own.label in labels)
-    return merged([*found_of(entries.widened(), entries.count), *labelled])
+    hashes = {
+        word: phrase_hash([word]) for candidate in candidates for word in forms_of(candidate.text)
+    }
+    attested = store.ngram_counts(list(hashes.values()))
+
+    def is_doubtful(candidate: Candidate) -> bool:
+        words = forms_of(candidate.text)
+        return (
+            swaps_cohyponyms(forms, words)
+            or any(hashes[word] not in attested for word in words)
+            or (any_simple and candidate.route != "word" and has_complex_label(candidate))
+        )
+
+    return [candidate._replace(doubtful=is_doubtful(candidate)) for candidate in candidates]
 
 
-def by_lemma(
-    store: Store, forms: Sequence[str], tags: Sequence[str] | None, *, wide: bool = False
-) -> Iterator[Found]:
-    """The paraphrases of the phrase's other forms, inflected as the phrase is."""
-    tagged = len(forms) == 1 and store.about["settings"]["labels"] != "none"
-    for other, shift in relatives(forms, tags) if forms else ():
-        entries = Entries(store, text_of(other), [shift.new] if tagged else None)
-        found = entries.widened()[:OF_A_FORM] if wide else entries.best_supported(OF_A_FORM)
-        for own in found_of(found, entries.count):
-            if fitted := shift.back.of(forms_of(own.text)):
-                label = shift.old if tagged else own.label
-                yield own._replace(text=text_of(fitted), label=label, route="lemma")
+def as_candidates(entries: Iterable[Entry], frequency: int) -> Iterator[Candidate]:
+    """Make candidates of the entries of a phrase that was seen `frequency` times."""
+    for entry in entries:
+        route: Route = "direct" if entry.probability else "indirect"
+        forward, backward = entry.support / frequency, entry.support / entry.frequency
+        yield Candidate(entry.text, entry.label, entry.support, forward, backward, route)
 
 
-def _by_word(store: Store, forms: list[str]) -> Iterator[Found]:
+def _of_whole_phrase(store: Store, phrase: str, labels: Sequence[str] | None) -> list[Candidate]:
+    entries = Entries(store, phrase, labels)
+    inflected = (
+        candidate
+        for candidate in through_inflections(store, forms_of(phrase), None, indirect=True)
+        if labels is None or candidate.label in labels
+    )
+    return merge_candidates(
+        [*as_candidates(entries.with_indirect(), entries.frequency), *inflected]
+    )
+
+
+def through_inflections(
+    store: Store, forms: Sequence[str], tags: Sequence[str] | None, *, indirect: bool = False
+) -> Iterator[Candidate]:
+    """Yield the paraphrases of the phrase's other forms, inflected as the phrase is."""
+    if not forms:
+        return
+    by_tag = len(forms) == 1 and store.has_labels
+    for other_forms, change in other_inflections(forms, tags):
+        entries = Entries(store, text_of(other_forms), [change.new] if by_tag else None)
+        if indirect:
+            best = entries.with_indirect()[:MAX_PER_FORM]
+        else:
+            best = entries.best_supported(MAX_PER_FORM)
+        for candidate in as_candidates(best, entries.frequency):
+            if inflected := change.reverse.apply(forms_of(candidate.text)):
+                label = change.old if by_tag else candidate.label
+                yield candidate._replace(text=text_of(inflected), label=label, route="lemma")
+
+
+def _through_words(store: Store, forms: list[str]) -> Iterator[Candidate]:
+    """Yield the phrase with one of its content words paraphrased."""
+    tags = sorted(TAGS) if store.has_labels else None
     for at, form in enumerate(forms):
         if is_content(form) and not is_numeral(form):
-            for own in _widened(store, form, _tags(store))[:OF_A_WORD]:
-                before = forms_of(with_article(" ".join([*forms[:at], ""]), own.text))
-                text = text_of([*before, own.text, *forms[at + 1 :]])
-                yield own._replace(text=text, label="X", route="word")
+            for candidate in _of_whole_phrase(store, form, tags)[:MAX_PER_WORD]:
+                before = forms_of(mend_article(" ".join([*forms[:at], ""]), candidate.text))
+                text = text_of([*before, candidate.text, *forms[at + 1 :]])
+                yield candidate._replace(text=text, label=NO_LABEL, route="word")
 
 
-def _tags(store: Store) -> list[str] | None:
-    return None if store.about["settings"]["labels"] == "none" else sorted(TAGS)
+def merge_candidates(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Keep one for each text, with the first one's label and route, the best supported first."""
+    by_text: dict[str, Candidate] = {}
+    for candidate in candidates:
+        if first := by_text.get(candidate.text):
+            candidate = Candidate(
+                first.text,
+                first.label,
+                candidate.support + first.support,
+                max(candidate.forward, first.forward),
+                max(candidate.backward, first.backward),
+                first.route,
+            )
+        by_text[candidate.text] = candidate
+    return sorted(by_text.values(), key=lambda candidate: -candidate.support)
 
 
-def merged(found: Iterable[Found]) -> list[Found]:
-    """One for each text, with the first one's label and route. The best supported come first."""
-    best: dict[str, Found] = {}
-    for own in found:
-        if known := best.get(own.text):
-            shares = max(own.forward, known.forward), max(own.backward, known.backward)
-            own = Found(*known[:2], own.support + known.support, *shares, known.route)
-        best[own.text] = own
-    return sorted(best.values(), key=lambda own: -own.support)
+def swaps_cohyponyms(phrase: Sequence[str], paraphrase: Sequence[str]) -> bool:
+    """Tell whether a word has given way to another of its set, as "year" to "decade"."""
+    a, b = set(map(stem, phrase)), set(map(stem, paraphrase))
+    return any(stems & (a - b) and stems & (b - a) for stems in COHYPONYMS)

@@ -10,92 +10,112 @@ from paraext.parsing.penn import TAGS
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of
 
-BRIDGES = 100  # The paraphrases whose own paraphrases are considered.
+MAX_BRIDGES = 100  # The paraphrases whose own paraphrases are considered.
+COMPLEX_BREADTH = 2
 
 
-class Candidate(NamedTuple):
-    """`support` is how often the two are expected to meet; the paraphrase was `seen` so often.
+class Entry(NamedTuple):
+    """A paraphrase of a phrase, over all the labels that were asked for.
 
-    One with a `probability` of 0 is only a paraphrase of a paraphrase.
+    `support` is how often the two are expected to meet, and `frequency` how often the paraphrase
+    was seen. One with a `probability` of 0 is only a paraphrase of a paraphrase.
     """
 
     text: str
     label: str
     probability: float
     support: float
-    seen: int
+    frequency: int
 
 
 class Entries:
-    """Those of one phrase, under some labels or any. `count` is how often the phrase was seen."""
+    """The entries of one phrase, under some labels or any. It was seen `frequency` times."""
 
     def __init__(self, store: Store, phrase: str, labels: Sequence[str] | None = None) -> None:
-        self._store, self._phrase, self._labels = store, phrase, labels
-        self._ids = None if labels is None else store.label_ids(labels)
-        self.count, self._entries = self._of(phrase)
+        self._store = store
+        self._phrase = phrase
+        self._labels = labels
+        self._label_ids = None if labels is None else store.label_ids(labels)
+        self.frequency, self._rows = self._read(phrase)
 
-    def likeliest(self, most: int | None, *, mean: bool = False) -> list[Candidate]:
-        """By the best probability over the labels, or the mean."""
-        return self._candidates(self._entries, most, "probability", mean)
+    def likeliest(self, limit: int | None, *, mean: bool = False) -> list[Entry]:
+        """List the paraphrases by their best probability over the labels, or by the mean."""
+        return self._merge_labels(self._rows, limit, by_support=False, mean=mean)
 
-    def best_supported(self, most: int | None) -> list[Candidate]:
-        return self._candidates(self._entries, most, "support", False)
+    def best_supported(self, limit: int | None) -> list[Entry]:
+        """List the paraphrases by their support, summed over the labels."""
+        return self._merge_labels(self._rows, limit, by_support=True)
 
-    def widened(self) -> list[Candidate]:
-        """With the paraphrases of the best paraphrases, which small corpora need.
+    def with_indirect(self) -> list[Entry]:
+        """List the paraphrases and those of the best ones, which small corpora need, by support.
 
-        Errors multiply over two steps, so these must keep the phrase's number of words, and
-        one of its narrowest labels: a word's tag, or else a constituent, or else any.
+        Errors multiply over two steps, so indirect ones must keep the phrase's number of words,
+        and one of its narrowest labels: a word's tag, or else a constituent, or else any.
         """
-        names = self._store.label_names(self._entries["label"].tolist())
-        spaces, parts = self._phrase.count(" "), [self._entries]
-        breadth = {number: breadth_of(name, spaces) for number, name in names.items()}
-        least = min(breadth.values(), default=0)
-        narrowest = [number for number, own in breadth.items() if own == least]
-        for bridge in self.best_supported(BRIDGES):
-            count, further = self._of(bridge.text)
-            parts.append(further := further[np.isin(further["label"], narrowest)])
-            further["probability"] = 0
-            further["support"] *= bridge.support / max(count, 1)
-        found = self._candidates(np.concatenate(parts), None, "support", False)
-        return [own for own in found if own.probability or own.text.count(" ") == spaces]
+        names = self._store.label_names(self._rows["label"].tolist())
+        spaces = self._phrase.count(" ")
+        breadths = {label_id: label_breadth(name, spaces) for label_id, name in names.items()}
+        least = min(breadths.values(), default=0)
+        narrowest = [label_id for label_id, breadth in breadths.items() if breadth == least]
+        parts = [self._rows]
+        for bridge in self.best_supported(MAX_BRIDGES):
+            frequency, indirect = self._read(bridge.text)
+            indirect = indirect[np.isin(indirect["label"], narrowest)]
+            indirect["probability"] = 0
+            indirect["support"] *= bridge.support / max(frequency, 1)
+            parts.append(indirect)
+        entries = self._merge_labels(np.concatenate(parts), None, by_support=True)
+        return [entry for entry in entries if entry.probability or entry.text.count(" ") == spaces]
 
-    def _of(self, phrase: str) -> tuple[int, np.ndarray]:
-        count, entries = self._store.entries(phrase)
-        return count, entries if self._ids is None else entries[
-            np.isin(entries["label"], self._ids)
-        ]
+    def _read(self, phrase: str) -> tuple[int, np.ndarray]:
+        frequency, rows = self._store.entries(phrase)
+        if self._label_ids is not None:
+            rows = rows[np.isin(rows["label"], self._label_ids)]
+        return frequency, rows
 
-    def _candidates(
-        self, entries: np.ndarray, most: int | None, by: str, mean: bool
-    ) -> list[Candidate]:
-        numbers, best, which = np.unique(entries["paraphrase"], True, True)
-        support, probability = np.bincount(which, entries["support"]), entries["probability"][best]
+    def _merge_labels(
+        self, rows: np.ndarray, limit: int | None, *, by_support: bool, mean: bool = False
+    ) -> list[Entry]:
+        """Make one entry of each paraphrase's rows, which come the likeliest first."""
+        ids, first_rows, owners = np.unique(
+            rows["paraphrase"], return_index=True, return_inverse=True
+        )
+        support = np.bincount(owners, rows["support"])
+        probability = rows["probability"][first_rows]
         if mean and self._labels:
-            probability = np.bincount(which, entries["probability"]) / len(self._labels)
-        named = best
-        if by == "support":
+            probability = np.bincount(owners, rows["probability"]) / len(self._labels)
+        label_rows = first_rows
+        if by_support:
             # A direct entry's label goes before an indirect one's.
-            ranks = np.lexsort((-entries["support"], entries["probability"] == 0, which))
-            named = ranks[np.searchsorted(which[ranks], np.arange(len(numbers)))]
-        order = np.lexsort((best, -(support if by == "support" else probability)))[:most]
-        columns = [
-            own[order].tolist() for own in (numbers, entries["label"][named], probability, support)
-        ]
-        texts, names = self._store.phrases(columns[0]), self._store.label_names(columns[1])
-        return [
-            Candidate(texts[number][0], names[label], chance, expected, texts[number][1])
-            for number, label, chance, expected in zip(*columns, strict=True)
-        ]
+            ranks = np.lexsort((-rows["support"], rows["probability"] == 0, owners))
+            label_rows = ranks[np.searchsorted(owners[ranks], np.arange(len(ids)))]
+        order = np.lexsort((first_rows, -(support if by_support else probability)))[:limit]
+        phrase_ids, label_ids, probabilities, supports = (
+            column[order].tolist()
+            for column in (ids, rows["label"][label_rows], probability, support)
+        )
+        phrases = self._store.phrases(phrase_ids)
+        names = self._store.label_names(label_ids)
+        entries = []
+        for k, phrase_id in enumerate(phrase_ids):
+            text, frequency = phrases[phrase_id]
+            label = names[label_ids[k]]
+            entries.append(Entry(text, label, probabilities[k], supports[k], frequency))
+        return entries
 
 
-def breadth_of(label: str, spaces: int) -> int:
-    """0 for a word's tag or a phrase's constituent, 1 for a word's, and 2 for a complex label."""
-    return 2 if "/" in label or "\\" in label else int(not spaces and label not in TAGS)
+def label_breadth(label: str, spaces: int) -> int:
+    """Rate how little a label says of a phrase with so many spaces.
+
+    It is 0 for a word's tag or a phrase's constituent, 1 for a word's, and 2 for a complex label.
+    """
+    if "/" in label or "\\" in label:
+        return COMPLEX_BREADTH
+    return 0 if spaces or label in TAGS else 1
 
 
-def is_wanted(substrings: str, phrase: str, other: str) -> bool:
-    """Unless `substrings` is "keep", `other` must do more than add words or take some away."""
-    if other == phrase:
+def is_wanted(substrings: str, phrase: str, paraphrase: str) -> bool:
+    """Refuse the phrase itself and, unless `substrings` is "keep", its sub- and superstrings."""
+    if paraphrase == phrase:
         return False
-    return substrings == "keep" or not subsumed(forms_of(phrase), forms_of(other))
+    return substrings == "keep" or not subsumed(forms_of(phrase), forms_of(paraphrase))

@@ -10,82 +10,102 @@ from paraext.fragments.vetoes import contradict
 from paraext.meaning.chances import relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence
-from paraext.pivot.lookup.candidates import Found
-from paraext.pivot.lookup.meaning_check import Checked, Checker
-from paraext.pivot.syntax.inflection import is_echo, is_variant
+from paraext.pivot.lookup.candidates import Candidate
+from paraext.pivot.lookup.meaning_check import Judgements, MeaningCheck
+from paraext.pivot.syntax.inflection import is_variant, repeats_content
 from paraext.weights import Features, fitted, log_odds, logistic
 
-REAL = 0.6  # The score from which a paraphrase goes before the phrase's other forms.
-ROUTES = "indirect", "lemma", "word"
+GOOD_SCORE = 0.6  # From this score on, a paraphrase goes before the phrase's other forms.
+ROUTE_FEATURES = "indirect", "lemma", "word"
 
 
-class Ranked(NamedTuple):
-    found: Found
+class ScoredCandidate(NamedTuple):
+    """A candidate with its score, and what the judge says of it out of context."""
+
+    candidate: Candidate
     score: float
     relation: Relation
     contradiction: float
 
 
-def pool(top: int) -> int:
-    """How many of the best supported candidates are checked."""
+def pool_size(top: int) -> int:
+    """Say how many of the best supported candidates are ranked, to find the `top` ones."""
     return min(max(4 * top, 100), top + 1000)
 
 
-def ranked(check: Checker, phrase: str, found: Sequence[Found]) -> list[Ranked]:
-    """The best first."""
-    if not found:
+def rank_candidates(
+    check: MeaningCheck, phrase: str, candidates: Sequence[Candidate]
+) -> list[ScoredCandidate]:
+    """Score the phrase's candidates, and list the best first."""
+    if not candidates:
         return []
-    own = Sentence(phrase)
-    checked = check([(own, Sentence(other.text)) for other in found])
-    text = text_features(checked)
-    likeness = logistic(fitted(f"pivot, by text, {checked.source}"), text)
-    scores = logistic(fitted("pivot"), features(likeness, found))
-    variants = text["variant"] > 0
-    echoes = np.array([is_echo(a.forms, b.forms) for a, b in checked.pairs])
-    scores = _behind(scores, variants | echoes | [own.doubtful for own in found])
-    scores = _behind(scores, variants)
-    against = checked.evidence.get("contradiction", np.zeros(len(found))).tolist()
-    judged = map(Ranked, found, scores.tolist(), relations_of(checked.chances), against)
-    return sorted(judged, key=lambda one: -one.score)
+    original = Sentence(phrase)
+    judgements = check([(original, Sentence(candidate.text)) for candidate in candidates])
+    features = text_features(judgements)
+    text_scores = logistic(fitted(f"pivot, by text, {judgements.source}"), features)
+    scores = logistic(fitted("pivot"), ranking_features(text_scores, candidates))
+    # People rate a word's other forms highly, but nobody looks a word up to find them.
+    variants = features["variant"] > 0
+    repeats = np.array([repeats_content(a.forms, b.forms) for a, b in judgements.pairs])
+    doubtful = np.array([candidate.doubtful for candidate in candidates])
+    scores = _demote(scores, variants | repeats | doubtful)
+    scores = _demote(scores, variants)
+    relations = relations_of(judgements.probabilities)
+    contradictions = judgements.evidence.get("contradiction", np.zeros(len(candidates)))
+    ranking = map(ScoredCandidate, candidates, scores.tolist(), relations, contradictions.tolist())
+    return sorted(ranking, key=lambda scored: -scored.score)
 
 
-def _behind(scores: Floats, lesser: np.ndarray) -> Floats:
-    """People rate a word's other forms highly, but nobody looks a word up to find them.
-
-    The lesser ones go behind the best of the rest, and behind all of those that are REAL.
-    """
-    if lesser.all():
+def _demote(scores: Floats, demoted: np.ndarray) -> Floats:
+    """Lower the `demoted` scores below the best other one, and all others that reach GOOD_SCORE."""
+    if demoted.all():
         return scores
-    rest = scores[~lesser]
-    ceiling = rest[rest >= min(REAL, rest.max())].min()
-    return np.where(lesser, np.minimum(scores, ceiling * (0.99 + 0.009 * scores)), scores)
+    others = scores[~demoted]
+    ceiling = others[others >= min(GOOD_SCORE, others.max())].min()
+    return np.where(demoted, np.minimum(scores, ceiling * (0.99 + 0.009 * scores)), scores)
 
 
-def text_features(checked: Checked) -> Features:
-    pairs = checked.pairs
-    content = np.array([sum(b.content) - sum(a.content) for a, b in pairs])
-    extra = np.array([len(b.words) - len(a.words) for a, b in pairs]) - content
+def text_features(judgements: Judgements) -> Features:
+    """Describe each pair by its two texts alone."""
+    pairs = judgements.pairs
+    content_added = np.array([sum(b.content) - sum(a.content) for a, b in pairs])
+    words_added = np.array([len(b.words) - len(a.words) for a, b in pairs])
     return {
-        **checked.evidence,
-        "cosine": checked.cosines,
+        **judgements.evidence,
+        "cosine": judgements.cosines,
         "variant": np.array([is_variant(a.forms, b.forms) for a, b in pairs], float),
-        "content words added": np.clip(content, 0, 2),
-        "content words lost": np.clip(-content, 0, 2),
-        "stop words changed": np.minimum(np.abs(extra), 2),
-        "other length": (content + extra != 0).astype(float),
+        "content words added": np.clip(content_added, 0, 2),
+        "content words lost": np.clip(-content_added, 0, 2),
+        "stop words changed": np.minimum(np.abs(words_added - content_added), 2),
+        "other length": (words_added != 0).astype(float),
         "opposite": np.array([contradict(a.forms, b.forms) for a, b in pairs], float),
     }
 
 
-def features(likeness: Floats, found: Sequence[Found]) -> Features:
-    routes = {name: np.array([own.route == name for own in found], float) for name in ROUTES}
-    return {"likeness": log_odds(likeness), **count_features(found), **routes}
+def ranking_features(text_scores: Floats, candidates: Sequence[Candidate]) -> Features:
+    """Describe each candidate by the score of its text, its counts and its route."""
+    return {
+        "likeness": log_odds(text_scores),
+        **count_features(candidates),
+        **route_features(candidates, ROUTE_FEATURES),
+    }
 
 
-def count_features(found: Sequence[Found]) -> Features:
-    support, forward, backward = np.array([own[2:5] for own in found]).T
+def count_features(candidates: Sequence[Candidate]) -> Features:
+    """Describe each candidate by its support, and that as a share of each side's count."""
+    support, forward, backward = np.array(
+        [(candidate.support, candidate.forward, candidate.backward) for candidate in candidates]
+    ).T
     return {
         "forward": np.log(forward + 1e-4),
         "backward": np.log(backward + 1e-4),
         "support": np.log(support + 0.1),
+    }
+
+
+def route_features(candidates: Sequence[Candidate], routes: Sequence[str]) -> Features:
+    """Give a feature for each of the `routes`, which is 1 for the candidates that came by it."""
+    return {
+        route: np.array([candidate.route == route for candidate in candidates], float)
+        for route in routes
     }

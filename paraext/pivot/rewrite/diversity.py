@@ -4,39 +4,44 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from paraext.pivot.rewrite.edit_scores import Edit
+from paraext.pivot.rewrite.substitution import Edit
 
-APART = 2  # Words between two edits, so that each was judged among the words that stay.
-REPEATED = 0.7  # What is left of an edit's claim, for each earlier rewrite that changes its words.
+MIN_GAP = 2  # Words between two edits, so that each was scored among the words that stay.
+REPEAT_PENALTY = 0.7  # A factor of an edit's priority, for each earlier rewrite of its words.
 
 
-def varied(edits: Sequence[Edit], lowest: float) -> Iterator[list[Edit]]:
-    """Each edit leads one rewrite, those of untouched words first.
+def combine_edits(edits: Sequence[Edit], min_score: float) -> Iterator[list[Edit]]:
+    """Yield the edits of each rewrite, in the order of the sentence.
 
-    The very best stands alone. Others are joined by more, as long as the chance that all are
-    right is at least `lowest`.
+    Each edit leads one rewrite, those of untouched words first. The very best stands alone. Others
+    are joined by more, as long as the probability that all are right is at least `min_score`.
     """
-    left, used, seen = list(edits), Counter[int](), set[frozenset[Edit]]()
+    leaders = list(edits)
+    times_changed: Counter[int] = Counter()
+    seen: set[frozenset[Edit]] = set()
 
-    def claim(edit: Edit) -> float:
-        return edit.score * REPEATED ** max(used[word] for word in range(*edit.span))
+    def priority(edit: Edit) -> float:
+        return edit.score * REPEAT_PENALTY ** max(times_changed[k] for k in range(*edit.span))
 
-    while left:
-        left.sort(key=claim, reverse=True)
-        chosen = [left.pop(0)]
-        for edit in sorted(edits, key=claim, reverse=True) if seen else ():
-            if all(_apart(edit, own) for own in chosen) and chance([*chosen, edit]) >= lowest:
-                chosen.append(edit)
+    while leaders:
+        leaders.sort(key=priority, reverse=True)
+        chosen = [leaders.pop(0)]
+        if seen:
+            for edit in sorted(edits, key=priority, reverse=True):
+                is_apart = all(_are_apart(edit, other) for other in chosen)
+                if is_apart and joint_score([*chosen, edit]) >= min_score:
+                    chosen.append(edit)
         if frozenset(chosen) in seen:
             del chosen[1:]
         seen.add(frozenset(chosen))
-        used.update(word for own in chosen for word in range(*own.span))
-        yield sorted(chosen, key=lambda own: own.span)
+        times_changed.update(k for edit in chosen for k in range(*edit.span))
+        yield sorted(chosen, key=lambda edit: edit.span)
 
 
-def chance(edits: Sequence[Edit]) -> float:
-    return prod(own.score for own in edits)
+def joint_score(edits: Sequence[Edit]) -> float:
+    """Return the probability that all the edits are right."""
+    return prod(edit.score for edit in edits)
 
 
-def _apart(a: Edit, b: Edit) -> bool:
-    return a.span[1] + APART <= b.span[0] or b.span[1] + APART <= a.span[0]
+def _are_apart(a: Edit, b: Edit) -> bool:
+    return a.span[1] + MIN_GAP <= b.span[0] or b.span[1] + MIN_GAP <= a.span[0]

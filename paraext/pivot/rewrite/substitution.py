@@ -2,106 +2,84 @@
 
 import re
 from collections.abc import Mapping
-from itertools import pairwise
+from typing import NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.fragments.vetoes import contradict
-from paraext.model.sentences import Sentence
-from paraext.pivot.syntax.constituency import Node, tags_of
-from paraext.pivot.syntax.inflection import readings
-from paraext.text.tokens import is_content, stem
-from paraext.words.training import LONGEST
+from paraext.model.results import Relation
+from paraext.model.sentences import Sentence, WordSpan
+from paraext.pivot.store import Store
+from paraext.pivot.syntax.inflection import BEFORE_CAPITAL, lemmas_by_tag, mend_article
+from paraext.text.tokens import forms_of
 
-OPENS = re.compile(r"(?:^|[.!?:“\"])\W*$")
-ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
-OWNING = re.compile(r"(['’])(?:([sS])\b|(?=\s+\w))")
-QUOTED = re.compile(r"(?<!\w)['‘]")
-VOWEL_SOUND = re.compile("(?!uni|us[eu]|uti|eu|one|once)[aeiou]|hon[eo]|hour|heir", re.IGNORECASE)
+POSSESSIVE = re.compile(r"(['’])(?:([sS])\b|(?=\s+\w))")
+OPENING_QUOTE = re.compile(r"(?<!\w)['‘]")
 
 
-def check_length(sentence: Sentence, *, whole: bool) -> None:
-    if len(sentence.words) > (most := LONGEST if whole else 5 * LONGEST):
-        raise InputError(f"the sentence has more than {most} words")
+class Edit(NamedTuple):
+    """One change: `paraphrase` takes the place of the `span`, and that gives the `sentence`."""
+
+    span: WordSpan
+    paraphrase: str
+    label: str
+    sentence: Sentence
+    by_rule: bool
+    score: float = 0
+    relation: Relation | None = None
 
 
-def opens(sentence: Sentence, word: int) -> bool:
-    """Whether the word would have a capital anyway."""
-    return not word or bool(OPENS.search(sentence.text[: sentence.spans[word][0]]))
-
-
-def find(sentence: Sentence, forms: list[str]) -> tuple[int, int]:
+def find_phrase(sentence: Sentence, forms: list[str]) -> WordSpan:
+    """Find the phrase's first occurrence, or raise an InputError."""
     for start in range(len(sentence.forms)):
         if forms and sentence.forms[start : start + len(forms)] == forms:
             return start, start + len(forms)
     raise InputError(f"the phrase {' '.join(forms)!r} is not in the sentence")
 
 
-def substituted(
+def starts_sentence(sentence: Sentence, at: int) -> bool:
+    """Tell whether a word would have a capital anyway, as at the start or after a quote."""
+    return at == 0 or bool(BEFORE_CAPITAL.search(sentence.text[: sentence.spans[at][0]]))
+
+
+def substitute(store: Store, sentence: Sentence, span: WordSpan, paraphrase: str) -> Sentence:
+    """Make the sentence with the paraphrase in the span's place, spelt as in the table's text."""
+    spellings = store.spellings(forms_of(paraphrase))
+    return Sentence(substitute_text(sentence, *span, paraphrase, spellings))
+
+
+def substitute_text(
     sentence: Sentence, start: int, end: int, paraphrase: str, spellings: Mapping[str, str]
 ) -> str:
-    """With capitals where names and the sentence's start need them, and "a" or "an" and a
-    possessive's ending to match."""
+    """Replace the words from `start` to before `end`, and return the new text.
+
+    Names and the sentence's start get their capitals, and "a" or "an" and a possessive are mended.
+    """
     first, last = sentence.offsets(start, end)
     before, after = sentence.text[:first], sentence.text[last:]
-    known, is_first = dict(spellings), opens(sentence, start)
-    for word in sentence.words[start + is_first : end]:
+    is_first = starts_sentence(sentence, start)
+    known = dict(spellings)
+    for word in sentence.words[start + 1 if is_first else start : end]:
         known[word.lower()] = word
     text = re.sub(r"\w+", lambda match: known.get(match[0], match[0]), paraphrase)
     if sentence.text.isupper():
         text = text.upper()
     elif is_first and sentence.words[start][0].isupper():
         text = text[0].upper() + text[1:]
-    return (
-        with_article(before, text)
-        + " " * before[-1:].isalnum()
-        + text
-        + _owning(before, text, after)
-    )
+    space = " " if before[-1:].isalnum() else ""
+    return mend_article(before, text) + space + text + _mend_possessive(before, text, after)
 
 
-def _owning(before: str, text: str, after: str) -> str:
-    """What comes after a text, with a possessive's ending as the text needs it."""
-    if not (ending := OWNING.match(after)) or (not ending[2] and QUOTED.search(before)):
+def _mend_possessive(before: str, text: str, after: str) -> str:
+    """Return what comes `after` a text, with a possessive's ending as the text needs it."""
+    ending = POSSESSIVE.match(after)
+    if not ending:
         return after
-    last = text.rpartition(" ")[2].lower()
-    if not last.endswith("s"):
-        return after if ending[2] else f"{ending[1]}{'S' if text.isupper() else 's'}{after[1:]}"
-    return ending[1] + after[ending.end() :] if "NNS" in readings(last) else after
-
-
-def with_article(before: str, text: str) -> str:
-    """What comes before a text, with a last "a" or "an" to match it."""
-    article = ARTICLE.search(before)
-    if article and (article[1] == "a" or OPENS.search(before[: article.start()])):
-        return before[: article.end(1)] + "n" * bool(VOWEL_SOUND.match(text)) + article[2]
-    return before
-
-
-def rewords(phrase: list[str], paraphrase: list[str]) -> bool:
-    """False for opposites, and for a change of endings or stop words alone, which seldom fits."""
-    own, other = (
-        [stem(form) for form in side if is_content(form)] for side in (phrase, paraphrase)
-    )
-    return (own != other or not own) and not contradict(phrase, paraphrase)
-
-
-def agrees(old: Node, new: Node, start: int, end: int, *, inside: bool) -> bool:
-    """Whether the words around the span keep their tags in the new sentence's tree, and `inside`
-    it the first verb its form, and the first and last nouns their number."""
-    before, after = tags_of(old), tags_of(new)
-    stop = end + len(after) - len(before)
-    if (before[:start], before[end:]) != (after[:start], after[stop:]):
-        return False
-    (verbs, nouns), (new_verbs, new_nouns) = _heads(before[start:end]), _heads(after[start:stop])
-    return not inside or (
-        verbs[:1] == new_verbs[:1]
-        and (nouns[-1:] == new_nouns[-1:] or not before[end - 1].startswith("NN"))
-        and (nouns[:1] == new_nouns[:1] or not (nouns and new_nouns))
-    )
-
-
-def _heads(tags: list[str]) -> tuple[list[str], list[str]]:
-    """The verbs' tags, and those of the nouns that end a compound, names or not."""
-    pairs = pairwise([*tags, ""])
-    nouns = [tag.replace("P", "") for tag, then in pairs if tag[:2] == "NN" != then[:2]]
-    return [tag for tag in tags if tag.startswith(("VB", "MD"))], nouns
+    apostrophe, has_s = ending[1], bool(ending[2])
+    if not has_s and OPENING_QUOTE.search(before):
+        return after
+    last_word = text.rpartition(" ")[2].lower()
+    if last_word.endswith("s"):
+        is_plural = "NNS" in lemmas_by_tag(last_word)
+        return apostrophe + after[ending.end() :] if is_plural else after
+    if has_s:
+        return after
+    return apostrophe + ("S" if text.isupper() else "s") + after[1:]

@@ -13,11 +13,14 @@ TOKEN = re.compile(f"[()]|{WORD}")
 DEEPEST = 210  # Trees are walked, and sent to workers, by recursion.
 FUNCTION_TAGS = re.compile(r"(?<=\w)[-=|].+")
 UNESCAPED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-UNNAMED = "", "ROOT", "TOP", "S1"
+ROOT_LABELS = "", "ROOT", "TOP", "S1"
 
 
 class Node(NamedTuple):
-    """A word's node has its tag as label, and no children. A label may be empty at the top."""
+    """A constituent over the words from `start` to before `end`.
+
+    A word's node has its tag as label, and no children. A label may be empty at the top.
+    """
 
     label: str
     start: int
@@ -26,20 +29,24 @@ class Node(NamedTuple):
 
 
 class Tree(NamedTuple):
+    """A sentence's words, and the node over all of them."""
+
     words: list[str]
     top: Node
 
 
-def over(label: str, children: Sequence[Node]) -> Node:
+def parent_of(label: str, children: Sequence[Node]) -> Node:
+    """Make a node over adjacent children."""
     return Node(label, children[0].start, children[-1].end, children)
 
 
 def tags_of(node: Node) -> list[str]:
+    """List the tags of the words under a node."""
     return [tag for child in node.children for tag in tags_of(child)] or [node.label]
 
 
 def from_brackets(text: str) -> Tree:
-    """Without traces, the nodes that held nothing else, and function tags.
+    """Parse a bracketed tree, dropping traces, nodes that held nothing else, and function tags.
 
     >>> words, top = from_brackets("( (S (NP-SBJ (-NONE- *)) (VP-1 (VB Go))))")
     >>> words, top.children[0].children[0].label
@@ -49,26 +56,28 @@ def from_brackets(text: str) -> Tree:
 
     words: list[str] = []
 
-    def node(tree: nltk.Tree) -> Node | None:
-        label = "" if tree.label() in UNNAMED else FUNCTION_TAGS.sub("", tree.label())
-        if bare := [child for child in tree if isinstance(child, str)]:
+    def convert(tree: nltk.Tree) -> Node | None:
+        label = "" if tree.label() in ROOT_LABELS else FUNCTION_TAGS.sub("", tree.label())
+        leaves = [child for child in tree if isinstance(child, str)]
+        if leaves:
             if len(tree) > 1:
-                raise InputError(f"the word {bare[0]!r} needs brackets and a tag of its own")
+                raise InputError(f"the word {leaves[0]!r} needs brackets and a tag of its own")
             if label == "-NONE-":
                 return None
-            words.append(UNESCAPED.get(bare[0], re.sub(r"\\(?=[/*])", "", bare[0])))
+            words.append(UNESCAPED.get(leaves[0], re.sub(r"\\(?=[/*])", "", leaves[0])))
             return Node(label, len(words) - 1, len(words))
-        children = list(filter(None, map(node, tree)))
-        return over(label, children) if children else None
+        children = list(filter(None, map(convert, tree)))
+        return parent_of(label, children) if children else None
 
-    top = node(nltk.Tree.fromstring(text, node_pattern=WORD, leaf_pattern=WORD))
+    top = convert(nltk.Tree.fromstring(text, node_pattern=WORD, leaf_pattern=WORD))
     return Tree(words, top or Node("", 0, 0))
 
 
 def read_trees(path: Path, encoding: str) -> Iterator[tuple[str, Tree]]:
-    """Each tree, on one line or several, with the place where it starts."""
+    """Yield each tree, on one line or several, after the place where it starts."""
     tokens: list[str] = []
-    depth, where = 0, ""
+    depth = 0
+    where = ""
     for number, line in enumerate(read_lines(path, encoding), 1):
         if not depth and line.startswith(("*x*", "#", ";")):
             continue

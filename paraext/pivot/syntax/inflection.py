@@ -1,6 +1,7 @@
-"""The other forms of a word or phrase, from LemmInflect's dictionary."""
+"""The other forms of a word or phrase, from LemmInflect's dictionary, and "a" or "an"."""
 
 import importlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -9,63 +10,75 @@ from paraext.text.numbers import is_numeral, numbers
 from paraext.text.tokens import is_content, is_word, stem
 from paraext.text.wording import spelt
 
-FAMILIES = {
+TAGS_BY_POS = {
     "NOUN": ("NN", "NNS"),
     "VERB": ("VB", "VBP", "VBZ", "VBD", "VBN", "VBG"),
     "ADJ": ("JJ", "JJR", "JJS"),
 }
-COUNTING = frozenset(["a", "an", "this", "that", "these", "those", "each", "every", "one", "many"])
+AGREEING_DETERMINERS = frozenset(
+    ["a", "an", "this", "that", "these", "those", "each", "every", "one", "many"]
+)
+# Matches the text before a word that would have a capital anyway.
+BEFORE_CAPITAL = re.compile(r"(?:^|[.!?:“\"])\W*$")
+LAST_ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
+VOWEL_SOUND = re.compile("(?!uni|us[eu]|uti|eu|one|once)[aeiou]|hon[eo]|hour|heir", re.IGNORECASE)
 
 
-class Shift(NamedTuple):
+class TagChange(NamedTuple):
     """A change from one Penn tag to another, in a phrase's first verb or its last word."""
 
     old: str
     new: str
 
     @property
-    def back(self) -> "Shift":
-        return Shift(self.new, self.old)
+    def reverse(self) -> "TagChange":
+        return TagChange(self.new, self.old)
 
-    def of(self, forms: Sequence[str]) -> list[str] | None:
-        """None where the phrase has no such word, or another word would have to agree with it."""
-        at = 0 if self.old in FAMILIES["VERB"] else len(forms) - 1
-        if not is_content(forms[at]) or (at and not COUNTING.isdisjoint(forms)):
+    def apply(self, forms: Sequence[str]) -> list[str] | None:
+        """Inflect the phrase.
+
+        Gives None where it has no such word, or another word would have to agree with that.
+        """
+        at = 0 if self.old in TAGS_BY_POS["VERB"] else len(forms) - 1
+        if not is_content(forms[at]) or (at and not AGREEING_DETERMINERS.isdisjoint(forms)):
             return None
-        lemma = readings(forms[at]).get(self.old)
+        lemma = lemmas_by_tag(forms[at]).get(self.old)
         new = _inflections(lemma, self.new)[:1] if lemma else ()
         return [*forms[:at], *new, *forms[at + 1 :]] if new else None
 
 
-def relatives(
+def other_inflections(
     forms: Sequence[str], tags: Sequence[str] | None
-) -> Iterator[tuple[list[str], Shift]]:
-    """The phrase with another tag. Without the words' `tags`, any that they can have will do."""
-    for family in FAMILIES.values():
-        at = 0 if family is FAMILIES["VERB"] else -1
-        for old in (tag for tag in family if tags is None or tag == tags[at]):
-            for shift in (Shift(old, new) for new in family if new != old):
-                if other := shift.of(forms):
-                    yield other, shift
+) -> Iterator[tuple[list[str], TagChange]]:
+    """Yield the phrase under each other tag, with the change that gives it.
+
+    Without the words' `tags`, any that they can have will do.
+    """
+    for pos_tags in TAGS_BY_POS.values():
+        at = 0 if pos_tags is TAGS_BY_POS["VERB"] else -1
+        for old in (tag for tag in pos_tags if tags is None or tag == tags[at]):
+            for change in (TagChange(old, new) for new in pos_tags if new != old):
+                if other := change.apply(forms):
+                    yield other, change
 
 
 @lru_cache(maxsize=1 << 16)
-def readings(form: str) -> dict[str, str]:
-    """The word's lemma under each tag that it can have."""
+def lemmas_by_tag(form: str) -> dict[str, str]:
+    """Return the word's lemma under each tag that it can have."""
     lemmas = _dictionary().getAllLemmas(form)
     return {
         tag: lemma
-        for kind, family in FAMILIES.items()
-        for lemma in reversed(lemmas.get(kind, ()))
-        for tag in family
+        for pos, pos_tags in TAGS_BY_POS.items()
+        for lemma in reversed(lemmas.get(pos, ()))
+        for tag in pos_tags
         if form in _inflections(lemma, tag)
     }
 
 
 def is_variant(phrase: Sequence[str], other: Sequence[str]) -> bool:
-    """Whether the two differ only in endings, spelling, hyphens or spaces.
+    """Tell whether the two differ only in endings, spelling, hyphens or spaces.
 
-    >>> [is_variant(["colour"], [own]) for own in ("colors", "coloured", "shade")]
+    >>> [is_variant(["colour"], [word]) for word in ("colors", "coloured", "shade")]
     [True, True, False]
     """
     a, b = (list(filter(is_word, side)) for side in (phrase, other))
@@ -77,23 +90,32 @@ def is_variant(phrase: Sequence[str], other: Sequence[str]) -> bool:
     return len(a) == len(b) and all(_roots(x) & _roots(y) for x, y in zip(a, b, strict=True))
 
 
-def is_echo(phrase: Sequence[str], other: Sequence[str]) -> bool:
-    """Whether `other` has the phrase's content words in some form, as "good times" has "time"."""
+def repeats_content(phrase: Sequence[str], other: Sequence[str]) -> bool:
+    """Tell whether `other` has the phrase's content words in some form ("time", "good times")."""
     roots = {root for form in other for root in _roots(form)}
     content = list(filter(is_content, phrase))
     return bool(content) and all(_roots(form) & roots for form in content)
 
 
+def mend_article(before: str, text: str) -> str:
+    """Return what comes `before` a text, with a last "a" or "an" changed to suit the text."""
+    article = LAST_ARTICLE.search(before)
+    if article and (article[1] == "a" or BEFORE_CAPITAL.search(before[: article.start()])):
+        ending = "n" if VOWEL_SOUND.match(text) else ""
+        return before[: article.end(1)] + ending + article[2]
+    return before
+
+
 @lru_cache(maxsize=1 << 16)
 def _roots(form: str) -> frozenset[str]:
-    return frozenset(stem(spelt(own)) for own in (form, *readings(form).values()))
+    return frozenset(stem(spelt(word)) for word in (form, *lemmas_by_tag(form).values()))
 
 
 @lru_cache(maxsize=1 << 16)
 def _inflections(lemma: str, tag: str) -> tuple[str, ...]:
-    found: tuple[str, ...] = _dictionary().getInflection(lemma, tag, inflect_oov=False)
+    forms: tuple[str, ...] = _dictionary().getInflection(lemma, tag, inflect_oov=False)
     # A noun that can be uncountable is listed as a later plural of itself.
-    return tuple(own for k, own in enumerate(found) if not (k and own == lemma))
+    return tuple(form for k, form in enumerate(forms) if not (k and form == lemma))
 
 
 @cache

@@ -8,30 +8,33 @@ that is partly covered nests in brackets, on the left if it lacks anything there
 from paraext.files.reading import Record
 from paraext.pivot.syntax.constituency import Node
 
-OUTWARD = 3  # Complex labels for a span. Those further out are too specific to meet again.
+NO_LABEL = "X"
+MAX_COMPLEX_LABELS = 3  # For one span. Those further out are too specific to meet again.
 
 
 def labels_of(top: Node, start: int, end: int, *, complex_too: bool) -> list[str]:
-    """From the innermost outward."""
+    """List the span's labels, from the innermost outward."""
     path = [top]
     while inner := [c for c in path[-1].children if c.start <= start and end <= c.end]:
         path.append(inner[0])
-    found: list[str] = []
-    outward, known = OUTWARD * complex_too, None
+    labels: list[str] = []
+    complex_left = MAX_COMPLEX_LABELS if complex_too else 0
+    previous: tuple[Node, str] | None = None
     for node in reversed(path):
         if node.end - node.start == end - start:
-            found.append(node.label)
-        elif outward and node.label:
-            label = _incomplete(node, start, end, known)
-            found.append(label)
-            outward, known = outward - 1, (node, label)
+            labels.append(node.label)
+        elif complex_left and node.label:
+            label = _complex_label(node, start, end, previous)
+            labels.append(label)
+            complex_left -= 1
+            previous = node, label
         else:
             break
-    return list(dict.fromkeys(filter(None, found)))
+    return list(dict.fromkeys(filter(None, labels)))
 
 
-def labels_in(about: Record, top: Node, start: int, end: int) -> list[str]:
-    """Those that a table with this `about` may have for the span."""
+def table_labels(about: Record, top: Node, start: int, end: int) -> list[str]:
+    """List the labels that a table with this `about` may have for the span."""
     labels = labels_of(top, start, end, complex_too=about["settings"]["labels"] == "complex")
     if labels and any("run" in corpus for corpus in about["corpora"]):
         # A fragment may leave out the end of its phrase, or a determiner.
@@ -39,7 +42,8 @@ def labels_in(about: Record, top: Node, start: int, end: int) -> list[str]:
     return list(dict.fromkeys(labels))
 
 
-def _incomplete(node: Node, start: int, end: int, known: tuple[Node, str] | None) -> str:
+def _complex_label(node: Node, start: int, end: int, previous: tuple[Node, str] | None) -> str:
+    """Name the node and what the span lacks of it. `previous` saves labelling a child again."""
     left, right = [], []
     for child in node.children:
         if child.end <= start:
@@ -47,6 +51,15 @@ def _incomplete(node: Node, start: int, end: int, known: tuple[Node, str] | None
         elif child.start >= end:
             right.append(child.label)
         elif child.start < start or end < child.end:
-            own = known[1] if known and known[0] is child else _incomplete(child, start, end, None)
-            (left if child.start < start else right).append(f"({own})")
-    return node.label + "\\" * bool(left) + " ".join(left) + "/" * bool(right) + " ".join(right)
+            if previous and previous[0] is child:
+                nested = previous[1]
+            else:
+                nested = _complex_label(child, start, end, None)
+            side = left if child.start < start else right
+            side.append(f"({nested})")
+    label = node.label
+    if left:
+        label += "\\" + " ".join(left)
+    if right:
+        label += "/" + " ".join(right)
+    return label

@@ -10,7 +10,7 @@ from paraext.model.sentences import Sentence
 from paraext.network.reading import builtin_network
 from paraext.parsing.spacy_parser import english_model
 from paraext.parsing.stanza_models import StanzaPipeline
-from paraext.pivot.syntax.constituency import UNNAMED, Node, over
+from paraext.pivot.syntax.constituency import ROOT_LABELS, Node, parent_of
 from paraext.pivot.syntax.projection import project
 
 TreeParser = Callable[[Sequence[Sentence]], list[Node]]
@@ -22,8 +22,8 @@ def tree_parser(kind: Any, folder: Path | None) -> TreeParser:
     if kind == "stanza":
         pipeline = StanzaPipeline(["pos", "constituency"], str(folder) if folder else None)
         return lambda sentences: [
-            _from_stanza(own.constituency, count().__next__)
-            for own in (pipeline(sentences).sentences if sentences else ())
+            _from_stanza(parse.constituency, count().__next__)
+            for parse in (pipeline(sentences).sentences if sentences else ())
         ]
     parser = kind
     if not callable(kind):
@@ -31,8 +31,9 @@ def tree_parser(kind: Any, folder: Path | None) -> TreeParser:
     return lambda sentences: list(map(project, parser(sentences)))
 
 
-def _from_stanza(tree: Any, position: Callable[[], int]) -> Node:
+def _from_stanza(tree: Any, next_position: Callable[[], int]) -> Node:
     if tree.is_preterminal():
-        return Node(tree.label, (start := position()), start + 1)
-    children = [_from_stanza(child, position) for child in tree.children]
-    return over("" if tree.label in UNNAMED else tree.label, children)
+        start = next_position()
+        return Node(tree.label, start, start + 1)
+    children = [_from_stanza(child, next_position) for child in tree.children]
+    return parent_of("" if tree.label in ROOT_LABELS else tree.label, children)

@@ -1,6 +1,6 @@
 """Penn-like constituents, projected from a dependency parse."""
 
-from paraext.pivot.syntax.constituency import Node, over
+from paraext.pivot.syntax.constituency import Node, parent_of
 from paraext.trees import Parse
 
 NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"])
@@ -13,24 +13,26 @@ Dependent = tuple[str, Node]
 
 
 def project(parse: Parse) -> Node:
-    heads = _projective(parse.heads)
-    below: list[list[int]] = [[] for _ in range(len(heads) + 1)]  # Those of -1 are the roots.
+    """Build the tree of a dependency parse, under a top node with an empty label."""
+    heads = _make_projective(parse.heads)
+    dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]  # Those of -1 are the roots.
     for word, head in enumerate(heads):
-        below[head].append(word)
-    order = list(below[-1])
+        dependents[head].append(word)
+    order = list(dependents[-1])
     for word in order:
-        order += below[word]
+        order += dependents[word]
     nodes: dict[int, Node] = {}
     for word in reversed(order):
-        left = [(parse.relations[k], nodes[k]) for k in below[word] if k < word]
-        right = [(parse.relations[k], nodes[k]) for k in below[word] if k > word]
+        left = [(parse.relations[k], nodes[k]) for k in dependents[word] if k < word]
+        right = [(parse.relations[k], nodes[k]) for k in dependents[word] if k > word]
         nodes[word] = _phrase(parse, word, left, right)
-    return over("", [nodes[root] for root in below[-1]]) if heads else Node("", 0, 0)
+    return parent_of("", [nodes[root] for root in dependents[-1]]) if heads else Node("", 0, 0)
 
 
-def _projective(given: list[int]) -> list[int]:
-    """A word whose arc crosses others moves up, until every subtree is one span."""
-    heads, moved = list(given), True
+def _make_projective(original: list[int]) -> list[int]:
+    """Move up each word whose arc crosses others, until every subtree is one span."""
+    heads = list(original)
+    moved = True
     while moved:
         moved = False
         for word, head in enumerate(heads):
@@ -38,38 +40,42 @@ def _projective(given: list[int]) -> list[int]:
             if head >= 0 and any(
                 not between.start - 1 <= heads[k] <= between.stop for k in between
             ):
-                heads[word], moved = heads[head], True
+                heads[word] = heads[head]
+                moved = True
     return heads
 
 
 def _phrase(parse: Parse, word: int, left: list[Dependent], right: list[Dependent]) -> Node:
+    """Build the largest constituent that a word heads."""
     relation, pos = parse.relations[word], parse.pos[word]
     node = Node(parse.tags[word], word, word + 1)
     if not (left or right) and relation in BARE:
         return node
-    right, joined, closing = _split(right)
+    right, conjuncts, closing = _split_right(right)
     if pos in ("VERB", "AUX") and relation not in ("amod", "prep"):
-        return _clause(node, relation, left, right, joined, closing)
+        return _clause(node, relation, left, right, conjuncts, closing)
     if relation == "prep" or pos == "ADP":
-        node = over("PP", [*_nodes(left), node, *_nodes(right)])
+        node = parent_of("PP", [*_nodes(left), node, *_nodes(right)])
     elif pos in NOMINAL or relation in ARGUMENTS:
-        own = _leading(right, "case", "nummod")
+        attached = _count_leading(right, "case", "nummod")
         label = "WHNP" if node.label.startswith("W") else "NP"
-        node = over(label, [*_nodes(left), node, *_nodes(right[:own])])
-        if right[own:]:
-            node = over("NP", [node, *_nodes(right[own:])])
+        node = parent_of(label, [*_nodes(left), node, *_nodes(right[:attached])])
+        if right[attached:]:
+            node = parent_of("NP", [node, *_nodes(right[attached:])])
+    elif node.label == "WRB":
+        node = parent_of("WHADVP", [*_nodes(left), node, *_nodes(right)])
     else:
-        label = "WHADVP" if node.label == "WRB" else "ADVP" if pos == "ADV" else "ADJP"
-        node = over(label, [*_nodes(left), node, *_nodes(right)])
-    return over(node.label, [node, *joined, *closing]) if joined or closing else node
+        label = "ADVP" if pos == "ADV" else "ADJP"
+        node = parent_of(label, [*_nodes(left), node, *_nodes(right)])
+    return parent_of(node.label, [node, *conjuncts, *closing]) if conjuncts or closing else node
 
 
-def _split(right: list[Dependent]) -> tuple[list[Dependent], list[Node], list[Node]]:
-    """Into the head's own dependents, its conjuncts, and closing punctuation."""
-    end = len(right) - _leading(right[::-1], "punct")
-    own = next((k for k, (role, _) in enumerate(right[:end]) if role in ("cc", "conj")), end)
-    own -= _leading(right[:own][::-1], "punct")
-    return right[:own], _nodes(right[own:end]), _nodes(right[end:])
+def _split_right(right: list[Dependent]) -> tuple[list[Dependent], list[Node], list[Node]]:
+    """Split what follows a head into its own dependents, conjuncts and closing punctuation."""
+    end = len(right) - _count_leading(right[::-1], "punct")
+    start = next((k for k, (role, _) in enumerate(right[:end]) if role in ("cc", "conj")), end)
+    start -= _count_leading(right[:start][::-1], "punct")
+    return right[:start], _nodes(right[start:end]), _nodes(right[end:])
 
 
 def _clause(
@@ -77,35 +83,46 @@ def _clause(
     relation: str,
     left: list[Dependent],
     right: list[Dependent],
-    joined: list[Node],
+    conjuncts: list[Node],
     closing: list[Node],
 ) -> Node:
-    node = over("VP", [verb, *_nodes(right)])
-    subject = any(role in ("nsubj", "csubj", "expl") for role, _ in left)
-    inner = _leading(left[::-1], "aux", "neg", "advmod")
+    """Build a verb's VP, with one more for each auxiliary, and any S and SBAR above."""
+    node = parent_of("VP", [verb, *_nodes(right)])
+    has_subject = any(role in ("nsubj", "csubj", "expl") for role, _ in left)
+    in_verb_group = _count_leading(left[::-1], "aux", "neg", "advmod")
     pending: list[Node] = []
-    for role, dependent in left[::-1][:inner]:
+    for role, dependent in left[::-1][:in_verb_group]:
         pending.insert(0, dependent)
         if role == "aux":
-            node, pending = over("VP", [*pending, node]), []
-    if joined and joined[-1].label == "VP":
-        node, joined = over("VP", [node, *joined]), []
-    before = [*_nodes(left[: len(left) - inner]), *pending]
-    opens = bool(before) and (left[0][0] == "mark" or before[0].label.startswith("WH"))
-    if subject or opens or relation in ("xcomp", "advcl", "pobj", "csubj", "root"):
-        node = over("S", [*before[opens:], node, *([] if joined or opens else closing)])
-        closing = closing if joined or opens else []
+            node = parent_of("VP", [*pending, node])
+            pending = []
+    if conjuncts and conjuncts[-1].label == "VP":
+        node = parent_of("VP", [node, *conjuncts])
+        conjuncts = []
+    before = [*_nodes(left[: len(left) - in_verb_group]), *pending]
+    # A subordinating conjunction or a wh-phrase stands outside the S, in an SBAR.
+    has_opener = bool(before) and (left[0][0] == "mark" or before[0].label.startswith("WH"))
+    opener = before[:1] if has_opener else []
+    if has_subject or opener or relation in ("xcomp", "advcl", "pobj", "csubj", "root"):
+        children = [*before[len(opener) :], node]
+        if not (conjuncts or opener):
+            children += closing
+            closing = []
+        node = parent_of("S", children)
     elif before:
-        node = over("VP", [*before, node])
-    if joined:
-        node = over(node.label, [node, *joined])
-    if opens or (subject and relation in ("ccomp", "relcl")):
-        return over("SBAR", [*before[:opens], node, *closing])
-    return over(node.label, [node, *closing]) if closing else node
+        node = parent_of("VP", [*before, node])
+    if conjuncts:
+        node = parent_of(node.label, [node, *conjuncts])
+    if opener or (has_subject and relation in ("ccomp", "relcl")):
+        return parent_of("SBAR", [*opener, node, *closing])
+    return parent_of(node.label, [node, *closing]) if closing else node
 
 
-def _leading(dependents: list[Dependent], *relations: str) -> int:
-    return next((k for k, own in enumerate(dependents) if own[0] not in relations), len(dependents))
+def _count_leading(dependents: list[Dependent], *relations: str) -> int:
+    """Count the dependents at the start that have one of these relations."""
+    return next(
+        (k for k, (role, _) in enumerate(dependents) if role not in relations), len(dependents)
+    )
 
 
 def _nodes(dependents: list[Dependent]) -> list[Node]:

@@ -10,8 +10,8 @@ from paraext import InputError, ModelError, pivot
 from paraext.encoders.hub import fetch
 from paraext.model.sentences import Sentence
 from paraext.pivot.rewrite import gpt2
-from paraext.pivot.rewrite.edit_scores import Edit
-from paraext.pivot.rewrite.rereading import readings
+from paraext.pivot.rewrite.edit_scores import gpt2_features
+from paraext.pivot.rewrite.substitution import Edit
 
 
 @pytest.fixture
@@ -26,12 +26,14 @@ def test_probabilities_equal_those_of_transformers(path, tmp_path):
 
     torch.manual_seed(0)
     config = GPT2Config(n_embd=16, n_layer=2, n_head=4, initializer_range=0.5)
-    (theirs := GPT2LMHeadModel(config).eval()).save_pretrained(folder := tmp_path / "tiny")
+    reference = GPT2LMHeadModel(config).eval()
+    folder = tmp_path / "tiny"
+    reference.save_pretrained(folder)
     shutil.copy(fetch(gpt2.NAME, "tokenizer.json", gpt2.REVISION), folder)
     rng = random.Random(0)
     texts = [tuple(rng.choices([5, 6, 700], k=rng.randint(1, 9))) for _ in range(30)]
     for text, ours in zip(texts, gpt2.load(folder)(texts), strict=True):
-        logits = theirs(torch.tensor([[config.bos_token_id, *text[:-1]]])).logits[0].detach()
+        logits = reference(torch.tensor([[config.bos_token_id, *text[:-1]]])).logits[0].detach()
         assert np.allclose(ours, logits.log_softmax(1)[range(len(text)), text], atol=1e-3)
     assert pivot.Table(path, lm=folder, min_score=0).rewrite("We saw a big dog.")
 
@@ -52,11 +54,11 @@ def test_an_edit_reads_the_same_among_others_and_late_in_a_long_sentence():
 
     def read(*words):
         edits = [
-            Edit((0, 1), own, "X", Sentence(f"{opening}and drank a cup of {own}."), False)
-            for own in words
+            Edit((0, 1), word, "X", Sentence(f"{opening}and drank a cup of {word}."), False)
+            for word in words
         ]
         sentence = Sentence(f"{opening}and drank a cup of tea.")
-        return readings(gpt2.load(None), sentence, edits)["reads worse"]
+        return gpt2_features(gpt2.load(None), sentence, edits)["reads worse"]
 
     among = read(*["coffee"] * 13, "bicycle")
     assert among[-1] == pytest.approx(read("bicycle")[0], abs=1e-3)
