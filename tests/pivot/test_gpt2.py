@@ -65,14 +65,15 @@ def test_an_edit_reads_the_same_among_others_and_late_in_a_long_sentence():
     assert among[-1] > among[0] + 3
 
 
-def test_only_the_default_model_may_be_missing(path, tmp_path, monkeypatch, caplog):
+def test_a_missing_model_stops_the_rewrite(path, tmp_path, monkeypatch):
     gpt2.load.cache_clear()
     monkeypatch.setattr(gpt2, "fetch", lambda *_: tmp_path / "absent")
-    first, second = (pivot.Table(path, lm=lm).rewrite("A big dog ran.") for lm in (None, "table"))
-    assert first == second != []
-    assert "trigrams stand in" in caplog.text
-    for lm in "gpt2", tmp_path:
-        with pytest.raises(ModelError, match="cannot be loaded"):
-            pivot.Table(path, lm=lm).rewrite("A big dog ran.")
+    for lm in None, "gpt2", tmp_path:
+        with pytest.raises(ModelError, match=r"cannot be loaded.*--lm table"):
+            pivot.Table(path, lm=lm, min_score=0).rewrite("A big dog ran.")
+    assert pivot.Table(path, lm="table", min_score=0).rewrite("A big dog ran.")
+
+
+def test_gpt2_needs_the_hybrid_ranking(path):
     with pytest.raises(InputError, match="hybrid"):
         pivot.Table(path, lm="gpt2", ranking="probability").rewrite("A big dog ran.")

@@ -28,8 +28,8 @@ def load(folder: Path | None) -> "Gpt2":
     except Exception as error:  # The hub and the files' readers each have kinds of their own.
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(
-            f"the language model {folder or NAME} cannot be loaded ({cause}); --lm takes a folder "
-            f"with GPT-2's {', '.join(FILES)}, or 'table', which needs no model"
+            f"the language model {folder or NAME} cannot be loaded ({cause}); give --lm a folder "
+            f"with GPT-2's {', '.join(FILES)}, or pass --lm table, which needs no model"
         ) from error
 
 

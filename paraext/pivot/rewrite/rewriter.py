@@ -1,13 +1,12 @@
 """Rewriting a sentence: from a table's paraphrases to the rewrites that are worth showing."""
 
-import logging
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from paraext.base.errors import InputError, ModelError
+from paraext.base.errors import InputError
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.pivot.lookup.meaning_check import MeaningCheck
@@ -29,7 +28,6 @@ from paraext.pivot.syntax.parsers import TreeParser, tree_parser
 from paraext.text.tokens import forms_of, text_of
 from paraext.weights import Features
 
-log = logging.getLogger("paraext")
 DEFAULT_MIN_SCORE = 0.5  # For the hybrid ranking.
 MIN_SCORE_ALONE = 0.45  # A paraphrase that scores less out of context is not tried in the sentence.
 
@@ -169,17 +167,11 @@ class Rewriter:
 
     @cached_property
     def _gpt2(self) -> gpt2.Gpt2 | None:
-        """The neural model, if `lm` asks for it. Only a model that was not named may be missing."""
+        """The neural model, if `lm` asks for it."""
         if not self._neural:
             return None
         name = self._options.lm
-        try:
-            return gpt2.load(Path(name) if name and name != "gpt2" else None)
-        except ModelError as error:
-            if name:
-                raise
-            log.warning("%s. The table's trigrams stand in, and let more wrong rewrites by", error)
-            return None
+        return gpt2.load(Path(name) if name and name != "gpt2" else None)
 
 
 def _whole_paraphrase(sentence: Sentence, span: WordSpan, edit: Edit) -> str:
