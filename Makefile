@@ -39,17 +39,17 @@ bench: .venv/installed-bench model
 fit: .venv/installed-bench model
 	$(if $(DATA),,$(error name the data folder: make fit DATA=folder))
 	$(BIN)/python scripts/install_spacy_model.py en_core_web_trf
-	$(BIN)/python -m bench.fit_links $(DATA) --write
-	$(BIN)/python -m bench.fit_segments $(DATA) --write
-	$(BIN)/python -m bench.fit_grouping $(DATA)
-	$(BIN)/python -m bench.fit_network $(DATA) --write
-	$(BIN)/python -m bench.fit_words $(DATA) --write
-	$(BIN)/python -m bench.fit_pronouns $(DATA) --write
-	test -e build/fit/pairs.jsonl.gz || $(BIN)/python -m bench.judge_pairs $(DATA)
-	$(BIN)/python -m bench.fit_head --write
-	$(BIN)/python -m bench.fit_meaning $(DATA) --write
-	$(BIN)/python -m bench.fit_pivot $(DATA) --write
-	$(BIN)/python -m bench.fit_rewrites $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_links $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_segments $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_grouping $(DATA)
+	$(BIN)/python -m bench.fitting.fit_network $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_words $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_pronouns $(DATA) --write
+	test -e build/fit/pairs.jsonl.gz || $(BIN)/python -m bench.fitting.judge_pairs $(DATA)
+	$(BIN)/python -m bench.fitting.fit_head --write
+	$(BIN)/python -m bench.fitting.fit_meaning $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_pivot $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_rewrites $(DATA) --write
 
 packages: .venv/installed
 	$(BIN)/python scripts/check_packages.py $(WAYS)

@@ -5,7 +5,7 @@ import json
 SENTENCE_SETS = ["fables", "film_recall", "film_written", "story_recall", "inscript", "bible"]
 
 
-def records(path):
+def read_records(path):
     """Read a file of JSON Lines."""
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines if line.strip()]
@@ -14,7 +14,7 @@ def records(path):
 def read_groups(path):
     """Read a corpus's records, as a list for each group's name."""
     by_group = {}
-    for record in records(path):
+    for record in read_records(path):
         by_group.setdefault(record["group"], []).append(record)
     return by_group
 
@@ -36,7 +36,7 @@ def parse_pharaoh(lines):
     return [[tuple(map(int, link.split("-"))) for link in line.split()] for line in lines]
 
 
-def table(title, header, rows):
+def print_table(title, header, rows):
     """Print a Markdown table, each row as soon as it is ready."""
     print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:

@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 from bench import corpora
-from bench.data import records
+from bench.data import read_records
 
 # The fables that are in several of the set's groups under different names.
 SAME_FABLE = {
@@ -24,7 +24,7 @@ def labelled_pile(data, name):
     The sets cut some stories into several groups, as a film's recalls into FILM/0 and FILM/1.
     """
     pile = []
-    for record in records(data / f"sentences/{name}.jsonl"):
+    for record in read_records(data / f"sentences/{name}.jsonl"):
         story = group = record["group"]
         if name == "fables":
             fable = group.partition("_")[0]

@@ -7,7 +7,7 @@ imported when first used, so `import paraext` loads no model and no other librar
 import importlib
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from paraext import core, pivot

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any, Unpack, cast
 
-from paraext.engine import group
 from paraext.engine import pairs as given_pairs
-from paraext.engine.flow import link_train_cut
+from paraext.engine.flow import process_all
+from paraext.engine.group import process_sentences, process_words
 from paraext.engine.keywords import Keywords, Location
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
@@ -43,15 +43,15 @@ class Pipeline:
         self._plans: dict[tuple[str, bool, bool], Plan] = {}
 
     def align(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
-        """The table and links of one group."""
+        """Align one group, and return its table and links."""
         return next(self.align_groups([group_of(documents, vectors=vectors)]))
 
     def extract(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
-        """The table, links and fragments of one group."""
+        """Align one group, and return its table, links and fragments."""
         return next(self.extract_groups([group_of(documents, vectors=vectors)]))
 
     def align_groups(self, groups: Groups, *, executor: Executor | None = None) -> Iterator[Result]:
-        """`align` for each group: a dict by name, (name, documents) pairs, a table or a path.
+        """Align each group of a dict by name, of (name, documents) pairs, a table or a path.
 
         An `executor` gets a task for each group, at most 64 at a time. Results come in order.
         """
@@ -60,41 +60,47 @@ class Pipeline:
     def extract_groups(
         self, groups: Groups, *, executor: Executor | None = None
     ) -> Iterator[Result]:
-        """`extract` for each group, with the arguments of `align_groups`."""
+        """Extract from each group, with the arguments of `align_groups`."""
         return self._stream(groups, executor, "extract")
 
     def relate(self, pairs: Pairs) -> list[Related]:
-        """How the sides of each pair relate, or those of each of its `spans`.
+        """Say how the sides of each pair relate, or those of each of its `spans`.
 
         A pair is two texts, two lists of tokens, or a dict like a line of a pair file.
         """
-        plan, made = self._plan("relate"), list(make_pairs(pairs))
-        found = link_train_cut(plan, made, given_pairs.link, given_pairs.relate, Workers())
-        return list(chain.from_iterable(cast(Iterator[list[Related]], found)))
+        plan = self._plan("relate")
+        given = list(make_pairs(pairs))
+        by_pair = process_all(plan, given, given_pairs.prepare, given_pairs.relate, Workers())
+        return list(chain.from_iterable(cast(Iterator[list[Related]], by_pair)))
 
     def _plan(self, command: str, parsed: bool = False, vectors: bool = False) -> Plan:
-        if (key := (command, parsed, vectors)) not in self._plans:
+        key = command, parsed, vectors
+        if key not in self._plans:
             settings = self._with_vectors if vectors else self._settings
             self._plans[key] = make_plan(settings, command, parsed=parsed)
         return self._plans[key]
 
     def _stream(self, groups: Groups, executor: Executor | None, command: str) -> Iterator[Result]:
         workers = Workers(executor, threads=1 if executor else usable_cores())
-        for brought, run in groupby(groups_of(groups), _brought):
-            yield from _results(self._plan(command, *brought), run, workers)
+        for (parsed, vectors), alike in groupby(groups_of(groups), _has_parses_and_vectors):
+            yield from _results(self._plan(command, parsed, vectors), alike, workers)
 
 
-def _brought(group: Group) -> tuple[bool, bool]:
-    """Whether all its documents have parses, and whether they have vectors."""
-    own = group.documents
-    vectors = bool(own) and all(one.vectors is not None for one in own)
-    return bool(own) and all(one.parses is not None for one in own), vectors
+def _has_parses_and_vectors(group: Group) -> tuple[bool, bool]:
+    """Say whether all of a group's documents bring parses, and whether all bring vectors."""
+    if not group.documents:
+        return False, False
+    return (
+        all(document.parses is not None for document in group.documents),
+        all(document.vectors is not None for document in group.documents),
+    )
 
 
 def _results(plan: Plan, groups: Iterable[Group], workers: Workers) -> Iterator[Result]:
     if not workers.executor:
         plan.load(sentences=False)
-    yield from cast(Iterator[Result], link_train_cut(plan, groups, group.link, group.cut, workers))
+    results = process_all(plan, groups, process_sentences, process_words, workers)
+    yield from cast(Iterator[Result], results)
 
 
 def align(
@@ -115,5 +121,5 @@ def extract(
 
 
 def relate(pairs: Pairs, **options: Unpack[Keywords]) -> list[Related]:
-    """For each pair of texts: `relation`, `meaning` and `wording`. See `Pipeline.relate`."""
+    """Give each pair of texts a `relation`, `meaning` and `wording`. See `Pipeline.relate`."""
     return Pipeline(**options).relate(pairs)

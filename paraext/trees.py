@@ -14,6 +14,10 @@ RELATIONS = frozenset(
     det poss case amod nummod compound appos advmod prt parataxis punct dep
     """.split()  # noqa: SIM905
 )
+# Universal parts of speech that behave alike.
+VERBAL = frozenset(["VERB", "AUX"])
+NOUNS = frozenset(["NOUN", "PROPN"])
+NOMINAL = NOUNS | {"PRON", "NUM", "DET", "SYM"}
 
 
 @dataclass(frozen=True)

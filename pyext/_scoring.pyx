@@ -1,4 +1,4 @@
-"""The features of candidate links, a row each, in the order of IN_ORDER in matching/scores.py."""
+"""The features of candidate links, a row for each of IN_ORDER_FEATURES in matching/scores.py."""
 
 import numpy as np
 

@@ -4,11 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from paraext.base.process import own_process
+from paraext.base.process import dedicate_process
 from paraext.cli import main
 from paraext.engine import workers
 
-own_process()  # As the command does.
+dedicate_process()  # As the command does.
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 

@@ -5,7 +5,7 @@ import pytest
 import paraext
 from paraext.model.sentences import Sentence
 from paraext.text import artefacts
-from paraext.text.artefacts import cleaned
+from paraext.text.artefacts import remove_artefacts
 
 CLEAN = [
     "The officer found a remarkable painting in the cellar.",
@@ -28,8 +28,8 @@ RETOLD = [
 
 
 def test_cleaning():
-    assert list(map(cleaned, PRINTED)) == CLEAN
-    assert cleaned("A mother-\nin-law's state-\nof-the-art car.[^2]") == (
+    assert list(map(remove_artefacts, PRINTED)) == CLEAN
+    assert remove_artefacts("A mother-\nin-law's state-\nof-the-art car.[^2]") == (
         "A mother-in-law's state-of-the-art car."
     )
 
@@ -46,7 +46,7 @@ def test_cleaning():
     ],
 )
 def test_what_is_no_artefact(text):
-    assert cleaned(text) == text
+    assert remove_artefacts(text) == text
 
 
 def test_spans_are_in_the_text_as_printed():
@@ -110,4 +110,4 @@ def test_the_quick_check_misses_no_artefact(rng):
 def test_plain_numbers_and_hyphens_are_not_suspect(monkeypatch):
     monkeypatch.setattr(artefacts, "ARTEFACT", None)
     text = "In 1999 a well-known man - aged 42 - paid $3.50 on day 7"
-    assert artefacts.cleaned(text) == text
+    assert artefacts.remove_artefacts(text) == text

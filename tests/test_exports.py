@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import pytest
 
 import paraext
-from paraext.files.tables import unguarded
+from paraext.files.tables import unguard_cell
 from tests.conftest import EXAMPLES
 from tests.helpers import records
 from tests.report.runs import write_run
@@ -49,8 +49,8 @@ def test_sheets_are_safe_and_lose_nothing(cli, hostile, name, separator, kind):
     for row, record in zip(rows, records(hostile / f"{kind}.jsonl"), strict=True):
         assert not any(cell.startswith(("=", "+", "-", "@")) for cell in row.values())
         for side in "ab":
-            assert unguarded(row[f"text_{side}"]) == record[side]["text"]
-            assert unguarded(row[f"doc_{side}"]) == record[side]["doc"]
+            assert unguard_cell(row[f"text_{side}"]) == record[side]["text"]
+            assert unguard_cell(row[f"doc_{side}"]) == record[side]["doc"]
 
 
 def test_tmx_loads_in_translate_toolkit(cli, hostile, example_run):

@@ -11,7 +11,7 @@ import pytest
 import paraext
 from paraext.engine import limits
 from paraext.grouping import sorting
-from paraext.grouping.joining import clusters
+from paraext.grouping.clustering import find_clusters
 from paraext.grouping.neighbours import Neighbours
 from paraext.grouping.similarity import PairSimilarity
 
@@ -145,8 +145,8 @@ def test_neither_order_nor_workers_change_the_output(cli, jsonl):
 
 @pytest.fixture
 def alignments(monkeypatch):
-    calls, compare = [], sorting.kinship
-    monkeypatch.setattr(sorting, "kinship", lambda *pair: calls.append(1) or compare(*pair))
+    calls, compare = [], sorting.pair_similarity
+    monkeypatch.setattr(sorting, "pair_similarity", lambda *pair: calls.append(1) or compare(*pair))
     return calls
 
 
@@ -173,7 +173,7 @@ def joined(count, similarities):
     near = Neighbours(np.array(list(similarities)), np.linspace(0.5, 0.4, len(similarities)))
     stranger = PairSimilarity(0, 0)
     return sorted(
-        clusters(count, near, lambda edges: [similarities.get(e, stranger) for e in edges])
+        find_clusters(count, near, lambda edges: [similarities.get(e, stranger) for e in edges])
     )
 
 

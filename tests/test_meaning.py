@@ -233,7 +233,7 @@ def test_relations_follow_the_order_of_names_and_come_back_from_a_run(cli, jsonl
 
 def test_exports_select_by_verdict_and_show_it(cli, example_run, tmp_path):
     options = "--relation", "narrower", "--relation", "broader", "--min-wording", 0.5
-    out = cli("export", example_run, "--format", "csv", "--all-columns", *options).out
+    out = cli("export", example_run, "--format", "csv", *options).out
     links = records(example_run / "links.jsonl")
     chosen = [o for o in links if o["relation"] in options and o["wording"] >= 0.5]
     rows = csv.DictReader(io.StringIO(out))
@@ -261,7 +261,9 @@ The nurses bring the results to {1}.
 def test_a_groups_aliases_are_learnt_and_compare_as_one_name(monkeypatch):
     learnt = []
     monkeypatch.setattr(
-        aliases, "learn", lambda p, f=aliases.learn: learnt.append(f(p)) or learnt[-1]
+        aliases,
+        "learn_aliases",
+        lambda p, f=aliases.learn_aliases: learnt.append(f(p)) or learnt[-1],
     )
     texts = [CASE.format(*names) for names in (["Brandt"] * 2, ["Otto"] * 2)]
     texts.append(CASE.format("The doctor", "the doctor").replace("orders", "requests"))
@@ -284,7 +286,9 @@ def test_a_groups_aliases_are_learnt_and_compare_as_one_name(monkeypatch):
 
 def test_two_people_in_one_sentence_are_no_aliases(monkeypatch):
     learnt = []
-    monkeypatch.setattr(aliases, "learn", lambda p, f=aliases.learn: learnt.append(f(p)) or {})
+    monkeypatch.setattr(
+        aliases, "learn_aliases", lambda p, f=aliases.learn_aliases: learnt.append(f(p)) or {}
+    )
     texts = [CASE.format(name, name) for name in ("Brandt", "Otto")]
     paraext.extract(texts)
     paraext.extract([f"{texts[0]} Brandt phones Otto.", f"{texts[1]} Brandt calls Otto."])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import paraext
-from paraext.base.threads import allowing
+from paraext.base.threads import allow_threads
 from paraext.fragments import candidates
 from paraext.meaning import head, overlap
 from paraext.model.sentences import Sentence
@@ -80,7 +80,7 @@ def test_order_and_threads_change_no_bit(rng, monkeypatch):
     groups = paraext.read_corpus(EXAMPLES)
     texts = [text for group in groups for doc in group.documents for text in doc.sentences]
     expected, order = read(*texts), rng.permutation(len(texts))
-    with allowing(3):
+    with allow_threads(3):
         found = read(*(texts[k] for k in order))
     for k, (vectors, parse) in zip(order, found, strict=True):
         assert (vectors.tobytes(), parse) == (expected[k].vectors.tobytes(), expected[k].parse)

@@ -92,7 +92,7 @@ def test_a_narrow_band_finds_what_the_whole_matrix_does(rng, monkeypatch):
 
 def test_the_longest_rising_chain():
     points = [[0, 5], [1, 1], [2, 2], [2, 3], [3, 0], [4, 3], [5, 9]]
-    assert bands.rising(points) == [[1, 1], [2, 2], [4, 3], [5, 9]]
+    assert bands.longest_rising_chain(points) == [[1, 1], [2, 2], [4, 3], [5, 9]]
 
 
 @pytest.mark.parametrize("similarity", ["static", "hybrid", "vec", "lexical", "bleu"])

@@ -9,7 +9,7 @@ import pytest
 
 from paraext.base.errors import InputError
 from paraext.files import grids
-from paraext.files.tables import guarded, read_table, unguarded, write_table
+from paraext.files.tables import guard_cell, read_table, unguard_cell, write_table
 
 
 @pytest.fixture
@@ -128,13 +128,13 @@ def test_the_encoding_is_named_not_guessed(read):
     ],
 )
 def test_what_a_spreadsheet_would_change_is_guarded(text):
-    assert guarded(text) == "'" + text
-    assert unguarded(guarded(text)) == text
+    assert guard_cell(text) == "'" + text
+    assert unguard_cell(guard_cell(text)) == text
 
 
 @pytest.mark.parametrize("text", ["", "'Tis so", "ep2", "Mark/1", "May", "7 dwarfs"])
 def test_other_text_is_left_alone(text):
-    assert guarded(text) == unguarded(text) == text
+    assert guard_cell(text) == unguard_cell(text) == text
 
 
 @pytest.mark.parametrize("separator", ",\t")

@@ -8,7 +8,7 @@ from paraext.base.errors import ModelError
 CPU = "cpu"
 
 
-def checked_device(name: str) -> str:
+def check_device(name: str) -> str:
     """Return the name of a device, or raise ModelError if torch cannot use it."""
     import torch
 

@@ -7,7 +7,7 @@ import threading
 _DEDICATED = threading.Event()
 
 
-def own_process() -> None:
+def dedicate_process() -> None:
     """Declare that this process does only paraext's work, and tune its garbage collector.
 
     Only the command and its workers call this. A host program's process is left as it is.
@@ -17,6 +17,6 @@ def own_process() -> None:
     _DEDICATED.set()
 
 
-def is_own_process() -> bool:
-    """Tell whether `own_process` has been called, so that process-wide settings are paraext's."""
+def is_dedicated_process() -> bool:
+    """Tell whether process-wide settings are paraext's to change."""
     return _DEDICATED.is_set()

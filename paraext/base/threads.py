@@ -13,8 +13,8 @@ _ALLOWED = ContextVar("threads", default=1)
 
 
 @contextmanager
-def allowing(threads: int) -> Iterator[None]:
-    """Let `spread` use so many threads within this context."""
+def allow_threads(threads: int) -> Iterator[None]:
+    """Let `map_on_threads` use so many threads within this context."""
     token = _ALLOWED.set(threads)
     try:
         yield
@@ -22,7 +22,9 @@ def allowing(threads: int) -> Iterator[None]:
         _ALLOWED.reset(token)
 
 
-def spread(function: Callable[[T], R], items: Iterable[T], *, worth: bool = True) -> Iterator[R]:
+def map_on_threads(
+    function: Callable[[T], R], items: Iterable[T], *, worth: bool = True
+) -> Iterator[R]:
     """Map a function over the items in order, on the allowed threads if the work is `worth` that.
 
     Inside the function, only one thread is allowed.

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from paraext import __version__
 from paraext.base.errors import ParaextError, printable
-from paraext.base.process import own_process
+from paraext.base.process import dedicate_process
 
 # Each command's module, which is imported only when it is needed.
 MODULES = {
@@ -60,7 +60,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 def program() -> int:
     """Run `main` in a process that is paraext's alone."""
-    own_process()
+    dedicate_process()
     return main()
 
 

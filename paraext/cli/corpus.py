@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from paraext.base.threads import allowing
+from paraext.base.threads import allow_threads
 from paraext.cli.options import (
     Commands,
     add_command,
@@ -20,12 +20,12 @@ from paraext.cli.options import (
 )
 from paraext.cli.summary import print_summary
 from paraext.coref.replacements import replace_pronouns
-from paraext.coref.wording import resolved
+from paraext.coref.wording import resolved_span_text
 from paraext.corrections.locating import Corrections
 from paraext.corrections.reading import read_corrections
-from paraext.engine.analysis import parsed
 from paraext.engine.planning import make_plan, make_syntax
 from paraext.engine.settings import STAGES, Settings
+from paraext.engine.syntax_steps import parse_sentences
 from paraext.engine.workers import cluster, processes, usable_cores
 from paraext.inputs import read_corpus
 from paraext.inputs.sources import Reader
@@ -53,7 +53,7 @@ def register(commands: Commands) -> None:
             again.add_argument(
                 "--update", action="store_true", help="redo only the groups that have changed"
             )
-            add_corrections(parser, "accepted pairs are anchors, and rejected ones are barred")
+            add_corrections(parser, "accepted pairs stand, and rejected ones are barred")
             where = parser.add_mutually_exclusive_group()
             add_workers(where)
             where.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
@@ -76,7 +76,8 @@ def align(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace, command: str) -> int:
-    settings, folder, overwrite = settings_of(arguments), arguments.output, arguments.overwrite
+    settings = settings_of(arguments)
+    folder, overwrite = arguments.output, arguments.overwrite
     inputs = [*arguments.inputs, *settings.word_files, *arguments.corrections]
     job = outline(command, settings.record(*settings.stages(command)))
     check_free(folder, job, inputs, overwrite=overwrite or arguments.update)
@@ -84,20 +85,23 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
     for packed in corpus.after(0) if corrections.waiting else ():
         if packed.name in corrections.waiting:
-            corrections.locate(packed.name, packed.unpacked().documents)
+            corrections.locate(packed.name, packed.unpack().documents)
     corrections.finished()
-    plan, address = make_plan(settings, command, parsed=corpus.parsed), arguments.scheduler
+    plan = make_plan(settings, command, parsed=corpus.parsed)
+    address = arguments.scheduler
     if plan.table and not address:
-        with allowing(arguments.workers or usable_cores()):
+        with allow_threads(arguments.workers or usable_cores()):
             _ = plan.table.loaded  # If it has to be made, that is done here, once.
     tasks = len(corpus)
-    if arguments.update and not (plan.words and plan.words.trains):
+    if arguments.update and not (plan.words and plan.words.needs_training):
         tasks -= len(unchanged(finished(folder), corpus.digests(corrections.verdicts)))
     local = partial(processes, arguments.workers, tasks, fork=True)
     with cluster(address) if address else local() as workers:
         bar = partial(progress, unit="groups")
-        how = overwrite, arguments.update, corrections
-        manifest = Writer(folder, plan, corpus, inputs, workers, bar, *how).write()
+        writer = Writer(
+            folder, plan, corpus, inputs, workers, bar, overwrite, arguments.update, corrections
+        )
+        manifest = writer.write()
     print_summary(folder, manifest)
     return 1 if manifest["failed"] else 0
 
@@ -105,29 +109,40 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
 def resolve(arguments: argparse.Namespace) -> None:
     """Show which English pronouns are replaced, and by what."""
     corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
-    syntax, warned = make_syntax(settings_of(arguments), parsed=corpus.parsed), False
+    syntax = make_syntax(settings_of(arguments), parsed=corpus.parsed)
+    warned = False
     if not (syntax.resolver or arguments.text):
         return
     for group in progress(corpus, unit="groups"):
         for document in group.documents:
-            if not warned and (warned := is_foreign(document.sentences)):
+            if not warned and is_foreign(document.sentences):
+                warned = True
                 parts = "the parser and the resolver"
                 log.warning("%r %s", document.name, ONLY_ENGLISH.format(parts))
             sentences = sentences_of(document)
-            sentences = parsed(syntax, sentences) if syntax.resolver else sentences
-            found = syntax.resolver.loaded(sentences) if syntax.resolver else []
+            sentences = parse_sentences(syntax, sentences) if syntax.resolver else sentences
+            replacements = syntax.resolver.loaded(sentences) if syntax.resolver else []
             if arguments.text:
-                _print_text(f"{group.name} / {document.name}", replace_pronouns(sentences, found))
+                _print_text(
+                    f"{group.name} / {document.name}", replace_pronouns(sentences, replacements)
+                )
                 continue
             records = (
-                replacement_record(group.name, document.name, sentences, own) for own in found
+                replacement_record(group.name, document.name, sentences, replacement)
+                for replacement in replacements
             )
             sys.stdout.write(json_lines(records).decode())
 
 
 def _print_text(title: str, sentences: list[Sentence]) -> None:
-    """A sentence on each line."""
+    """Print a document with its pronouns replaced, a sentence on each line."""
     print(f"# {title}")
-    for own in sentences:
-        print(*(resolved(own, 0, len(own.words)) if own.replaced else own.text).split())
+    for sentence in sentences:
+        print(
+            *(
+                resolved_span_text(sentence, 0, len(sentence.words))
+                if sentence.replaced
+                else sentence.text
+            ).split()
+        )
     print()

@@ -10,10 +10,10 @@ from typing import get_args
 from paraext.base.errors import InputError
 from paraext.cli.options import Commands, add_command, add_options, options_of
 from paraext.files.reading import STDIN, place
-from paraext.files.writing import check_spares
+from paraext.files.writing import check_inputs_not_overwritten
 from paraext.inputs.sources import Reader
 from paraext.model.display import printable_text
-from paraext.revisions.changes import Change, Kind, diff, pieces
+from paraext.revisions.changes import Change, Kind, diff, diff_words
 from paraext.runs.records import json_lines
 
 # The formats of deleted and of inserted text.
@@ -46,7 +46,7 @@ def compare(arguments: argparse.Namespace) -> None:
     elif arguments.report:
         from paraext.report.page import write_changes
 
-        check_spares(paths, [arguments.report])
+        check_inputs_not_overwritten(paths, [arguments.report])
         print(write_changes(arguments.report, list(map(place, paths)), changes))
     else:
         markup = COLOURED if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else PLAIN
@@ -67,7 +67,7 @@ def _format_indices(indices: list[int]) -> str:
 def _format_change(change: Change, deleted_format: str, inserted_format: str) -> str:
     """Write a change as one text, with what was deleted and what was inserted in their formats."""
     parts = []
-    for piece in pieces(change):
+    for piece in diff_words(change):
         old, new = map(printable_text, piece)
         if old == new:
             parts.append(new)

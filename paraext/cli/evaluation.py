@@ -56,12 +56,12 @@ def register(commands: Commands) -> None:
 
 def sample(arguments: argparse.Namespace) -> None:
     """Draw a pooled, shuffled sample of pairs from runs, as a CSV sheet to label."""
-    from paraext.evaluation.sampling import draw
+    from paraext.evaluation.sampling import draw_sample
     from paraext.evaluation.sheets import write_sheet
     from paraext.runs.reader import Run
 
     runs = [Run(folder) for folder in arguments.runs]
-    pairs = draw(runs, arguments.size, arguments.seed, fragments=arguments.fragments)
+    pairs = draw_sample(runs, arguments.size, arguments.seed, fragments=arguments.fragments)
     write_sheet(sys.stdout, pairs, fragments=arguments.fragments)
 
 

@@ -13,7 +13,7 @@ from paraext.exports.formats import FORMATS, Export, Format
 from paraext.exports.languages import Languages
 from paraext.exports.publishing import publish
 from paraext.exports.selection import Selection
-from paraext.files.writing import check_spares, drafted
+from paraext.files.writing import check_inputs_not_overwritten, draft_beside
 from paraext.model.results import RELATIONS
 from paraext.runs.corrected import CorrectedRun
 from paraext.runs.reader import Run
@@ -36,9 +36,6 @@ def register(commands: Commands) -> None:
     for kind in "fragments", "segments":
         text = f"{kind}, not links"
         kinds.add_argument(f"--{kind}", action="store_true", help=text)
-    parser.add_argument(
-        "--all-columns", action="store_true", help="for sheets: also meaning, relation and wording"
-    )
     parser.add_argument(
         "--excel",
         action="store_true",
@@ -88,29 +85,29 @@ def export(arguments: argparse.Namespace) -> None:
         raise InputError(f"{name} {how}")
     if arguments.excel and not form.sheet:
         raise InputError(f"--excel is for csv and the other sheets of text, not for {name}")
-    own = _chosen(
-        CorrectedRun(folder, corrections) if corrections else Run(folder), name, arguments
-    )
+    run = CorrectedRun(folder, corrections) if corrections else Run(folder)
+    job = _export_of(run, name, arguments)
     if name == "bitext":
-        print(*write_bitext(path, own.records, Languages(own.run, own.languages)), sep="\n")
+        print(*write_bitext(path, job.records, Languages(job.run, job.languages)), sep="\n")
     elif not path:
-        _write(sys.stdout, form, own, arguments.excel)
+        _write(sys.stdout, form, job, arguments.excel)
     else:
-        check_spares([*corrections, *own.run.files], [path])
-        with drafted(path) as draft:
+        check_inputs_not_overwritten([*corrections, *job.run.files], [path])
+        with draft_beside(path) as draft:
             if form.binary:
-                form.binary(draft, own)
+                form.binary(draft, job)
             else:
                 with draft.open("w", encoding="utf-8", newline="\n") as file:
-                    _write(file, form, own, arguments.excel)
+                    _write(file, form, job, arguments.excel)
             publish({path: draft})
 
 
-def _chosen(run: Run, name: str, arguments: argparse.Namespace) -> Export:
+def _export_of(run: Run, name: str, arguments: argparse.Namespace) -> Export:
+    """Settle which records the format is to hold, and check the filters against them."""
     least = {key: getattr(arguments, f"min_{key}") for key in ("score", "meaning", "wording")}
     lowest = {key: value for key, value in least.items() if value is not None}
     selection = Selection(lowest, arguments.relation, arguments.unique)
-    asked = "fragments" if arguments.fragments else "segments" if arguments.segments else None
+    asked = next((kind for kind in ("fragments", "segments") if getattr(arguments, kind)), None)
     only = FORMATS[name].only
     if name == "table":
         only = "segments" if run.has_segments else "links"
@@ -124,7 +121,6 @@ def _chosen(run: Run, name: str, arguments: argparse.Namespace) -> Export:
         run,
         kind,
         selection,
-        all_columns=arguments.all_columns,
         unwrap=bool(arguments.output or arguments.excel),
         languages=arguments.languages,
         tokens=arguments.tokens,
@@ -132,7 +128,8 @@ def _chosen(run: Run, name: str, arguments: argparse.Namespace) -> Export:
     )
 
 
-def _write(file: IO[str], form: Format, own: Export, excel: bool) -> None:
+def _write(file: IO[str], form: Format, job: Export, excel: bool) -> None:
     assert form.text
-    file.write("\ufeff" * excel)
-    form.text(file, own)
+    if excel:
+        file.write("\ufeff")
+    form.text(file, job)

@@ -14,7 +14,7 @@ from paraext.cli.options import (
 )
 from paraext.engine.workers import processes
 from paraext.grouping.pile import Pile
-from paraext.grouping.sorting import TASK, sort
+from paraext.grouping.sorting import TASK_SIZE, group_pile
 from paraext.inputs.records import corpus_record
 from paraext.inputs.sources import Reader
 from paraext.runs.records import json_lines
@@ -32,8 +32,8 @@ def group(arguments: argparse.Namespace) -> None:
     """Find the documents that tell the same events, and print them as a corpus with groups."""
     reader = Reader(**options_of(arguments, Reader))
     pile = Pile(progress(reader.read(*arguments.inputs), unit="documents"))
-    with processes(arguments.workers, len(pile) // TASK, fork=True) as workers:
-        groups, copies = sort(pile, workers, progress)
+    with processes(arguments.workers, len(pile) // TASK_SIZE, fork=True) as workers:
+        groups, copies = group_pile(pile, workers, progress)
     for members in groups:
         for index in members:
             record = corpus_record(pile.names[members[0]], pile.document(index))

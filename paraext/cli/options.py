@@ -37,7 +37,7 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options], *stages: s
             if metadata["choices"]:
                 keywords = {"type": str.lower, "choices": metadata["choices"]}
             elif metadata["kind"] is bool:
-                keywords = {"action": "store_true"}
+                keywords = {"action": "store_true", "default": None}
                 default_note = ""
             elif metadata["kind"] is tuple:
                 keywords = {"nargs": 2, "metavar": ("A", "B")}

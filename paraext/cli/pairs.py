@@ -18,14 +18,13 @@ from paraext.cli.options import (
     progress,
     settings_of,
 )
-from paraext.engine import group
 from paraext.engine import pairs as given_pairs
-from paraext.engine.analysis import linked_words
-from paraext.engine.flow import Failed, TemporaryShelf, link_train_cut
-from paraext.engine.group import Linked
+from paraext.engine.flow import Failure, TemporaryCheckpoint, process_all
+from paraext.engine.pairs import PreparedPair
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import STAGES, Settings
+from paraext.engine.word_steps import link_words
 from paraext.engine.workers import Workers
 from paraext.files.reading import place
 from paraext.files.writing import check_target
@@ -33,8 +32,8 @@ from paraext.inputs.pairs import read_pairs
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES, json_lines
-from paraext.text.language import ONLY_ENGLISH, SAMPLE, is_foreign
-from paraext.words.links import pharaoh, token_line
+from paraext.text.language import ONLY_ENGLISH, SAMPLE_SENTENCES, is_foreign
+from paraext.words.links import format_pharaoh, token_line
 
 log = logging.getLogger("paraext")
 
@@ -70,48 +69,54 @@ def relate(arguments: argparse.Namespace) -> None:
     _print(arguments, "relate", _relation_lines)
 
 
-def _relation_lines(plan: Plan, linked: Linked) -> str:
-    return json_lines(given_pairs.relate(plan, linked)).decode()
+def _relation_lines(plan: Plan, prepared: PreparedPair) -> str:
+    return json_lines(given_pairs.relate(plan, prepared)).decode()
 
 
-def _word_line(arguments: argparse.Namespace, plan: Plan, linked: Linked) -> str:
+def _word_line(arguments: argparse.Namespace, plan: Plan, prepared: PreparedPair) -> str:
     assert plan.words
-    ((pair, links),) = linked_words(plan.words, linked.pairs)
+    ((pair, links),) = link_words(plan.words, prepared.pairs)
     sides = [token_line(side.words) for side in pair if arguments.tokens]
-    return "\t".join([*sides, pharaoh(links, scores=arguments.scores)]) + "\n"
+    scores = links.scores.tolist() if arguments.scores else None
+    return "\t".join([*sides, format_pharaoh(links.pairs.tolist(), scores)]) + "\n"
 
 
-def _fragment_lines(plan: Plan, linked: Linked) -> str:
-    return json_lines(group.cut(plan, linked).fragments).decode()
+def _fragment_lines(plan: Plan, prepared: PreparedPair) -> str:
+    return json_lines(given_pairs.fragments_of(plan, prepared)).decode()
 
 
-def _print(arguments: argparse.Namespace, command: str, cut: Callable[[Plan, Linked], str]) -> None:
-    """The whole file is read before the first pair is linked, so bad input prints no result."""
+def _print(
+    arguments: argparse.Namespace, command: str, lines_of: Callable[[Plan, PreparedPair], str]
+) -> None:
+    """Print the lines of each pair. All are read first, so bad input prints no result."""
     plan, target = make_plan(settings_of(arguments), command), arguments.save_word_model
     assert plan.words
-    if target and not (plan.words.model or plan.words.trains):
+    if target and not (plan.words.model or plan.words.needs_training):
         raise InputError("--save-word-model needs --aligner hmm")
     if target and target.exists():
         raise InputError(f"{target} exists; remove it or name another file")
     if target:
         check_target(target)
     pairs = Spool(
-        read_pairs(_checked(arguments.pairs), arguments.encoding, spans=command == "relate")
+        read_pairs(_pair_file(arguments.pairs), arguments.encoding, spans=command == "relate")
     )
     plan.load()
-    sample = [side.text for own in islice(pairs, SAMPLE) for side in own.pair]
+    sample = [side.text for given in islice(pairs, SAMPLE_SENTENCES) for side in given.pair]
     if (parts := plan.english_only()) and (is_foreign(sample[::2]) or is_foreign(sample[1::2])):
         log.warning("%s %s", place(arguments.pairs), ONLY_ENGLISH.format(parts))
     if target and plan.words.model:
         plan.words.model.loaded.save(target)
-    shown, shelf = progress(pairs, unit="pairs"), TemporaryShelf(target)
-    for text in link_train_cut(plan, shown, given_pairs.link, cut, Workers(), shelf=shelf):
-        assert not isinstance(text, Failed)
+    shown = progress(pairs, unit="pairs")
+    checkpoint = TemporaryCheckpoint(target)
+    for text in process_all(
+        plan, shown, given_pairs.prepare, lines_of, Workers(), checkpoint=checkpoint
+    ):
+        assert not isinstance(text, Failure)
         sys.stdout.write(text)
 
 
-def _checked(path: Path) -> Path:
-    """A run stands for its links, and is checked as every run is."""
+def _pair_file(path: Path) -> Path:
+    """Find the file of pairs. A run stands for its links, and is checked as every run is."""
     if path.is_dir():
         return Run(path).folder / FILES["links"]
     if path.name == FILES["links"] and path.with_name(MANIFEST).exists():

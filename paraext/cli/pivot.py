@@ -22,7 +22,7 @@ from paraext.cli.options import (
 )
 from paraext.engine.workers import processes
 from paraext.exports.ppdb import ppdb_line
-from paraext.files.reading import STDIN, located, place, read_lines
+from paraext.files.reading import STDIN, locate_errors, place, read_lines
 from paraext.files.tables import write_table
 from paraext.model.sentences import Sentence
 from paraext.pivot.building.bitexts import Bitext
@@ -154,7 +154,7 @@ def rewrite(arguments: argparse.Namespace) -> None:
         if len(Sentence(line).words) > LONGEST:
             log.warning("%s: skipped, as it has more than %d words", where, LONGEST)
         elif line:
-            with located(where):
+            with locate_errors(where):
                 rewrites = table.rewrite(line, top=arguments.top)
             _print(rewrites, f"{where}: no rewrite fits well enough", line=number, original=line)
 

@@ -8,10 +8,10 @@ from paraext.coref.cast import Cast
 from paraext.coref.entities import PRONOUNS, Entity, Gender, Kind
 from paraext.coref.replacements import Mention
 from paraext.model.sentences import Sentence
+from paraext.trees import NOUNS
 
 LONGEST_NAME = 5
 QUOTES = frozenset(["“", "``", "”", "''", '"'])
-NOUNS = "NOUN", "PROPN"
 VAGUE = lexicon.INDEFINITES | lexicon.QUANTIFIERS | lexicon.DEMONSTRATIVES
 
 

@@ -5,7 +5,6 @@ from paraext.coref.entities import AGREEING, Entity, Kind, name_kind, noun_kind
 from paraext.coref.replacements import Mention
 from paraext.model.sentences import Sentence
 
-TITLES = lexicon.MALE | lexicon.FEMALE | lexicon.PEOPLE
 INDEFINITE = frozenset(["a", "an", "another"])
 
 
@@ -22,7 +21,7 @@ class Cast:
         parse, head = sentence.parse, label.end - 1
         words = [form.rstrip(".") for form in sentence.forms[label.start : label.end]]
         kind = "people" if parse.tags[head] == "NNPS" else name_kind(words)
-        untitled = [word for word in words[:-1] if word not in TITLES] + words[-1:]
+        untitled = [word for word in words[:-1] if word not in lexicon.PERSONS] + words[-1:]
         key = " ".join(untitled), kind
         entity = self._names.get(key) or self._namesake(untitled, kind)
         if entity is None:

@@ -11,7 +11,7 @@ OF_OTHER_GENDER |= dict.fromkeys(["she", "her"], MALE_NAMES | MALE)
 SURE = 0.6  # The score above which a word link is trusted.
 
 
-def across(a: Sentence, b: Sentence, links: WordLinks) -> Pair:
+def resolve_across_link(a: Sentence, b: Sentence, links: WordLinks) -> Pair:
     """Replace each sentence's pronouns by the names that the other has in their place.
 
     A sentence that changes is copied, as the replacements hold for this link alone.

@@ -11,6 +11,7 @@ Kind = Literal[
     "he", "she", "person", "name", "agent", "creature", "thing", "group", "people", "things", "pair"
 ]
 
+REFLEXIVE = ("self", "selves")  # Endings.
 PRONOUNS: dict[str, Gender] = {
     **dict.fromkeys(["he", "him", "his", "himself"], "he"),
     **dict.fromkeys(["she", "her", "hers", "herself"], "she"),

@@ -41,6 +41,7 @@ PEOPLE = _words(
     founder survivor attacker intruder explorer astronaut police folk men women children
     """
 )
+PERSONS = MALE | FEMALE | PEOPLE
 PERSON_ENDINGS = ("ologist", "entist", "alist", "artist", "ician", "arian", "keeper")
 AGENT_ENDINGS = ("er", "or", "ist", "ant", "ian", "ee", "ess")
 CREATURES = _words(

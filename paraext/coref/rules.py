@@ -5,17 +5,16 @@ from collections.abc import Callable, Sequence
 
 from paraext.coref import syntax
 from paraext.coref.candidates import Candidate, find_candidates
-from paraext.coref.entities import AGREEING, Entity, Gender
+from paraext.coref.entities import AGREEING, REFLEXIVE, Entity, Gender
 from paraext.coref.replacements import Doubtful, Mention, Replacement
 from paraext.coref.salience import Context, Option, likeliest
 from paraext.model.sentences import Sentence
-from paraext.weights import Weights, fitted
+from paraext.weights import Weights, load_weights
 
 CONFIDENCE = 0.6  # The probability from which a pronoun is replaced.
 SURE = 0.8  # That from which its replacement is shown in the text.
 WINDOW = 10  # Agreeing candidates that are weighed for each pronoun.
 REACH = 8  # Sentences before a pronoun that are worth parsing for it.
-REFLEXIVE = ("self", "selves")
 # From a pronoun and its options to the likeliest entities. Fitting the weights passes its own.
 Chooser = Callable[[Candidate, list[Option]], dict[Entity, float]]
 
@@ -30,7 +29,7 @@ def resolve(
     choose: Chooser = _choose_likeliest,
 ) -> list[Replacement]:
     """Find the replacements for a parsed document's third-person pronouns, in their order."""
-    weights = fitted("pronouns") if weights is None else weights
+    weights = load_weights("pronouns") if weights is None else weights
     candidates = find_candidates(sentences)
     _guess_genders(sentences, candidates)
     recent: dict[Gender, deque[Candidate]] = defaultdict(lambda: deque(maxlen=WINDOW))

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from paraext.base.devices import CPU
+from paraext.coref.entities import PRONOUNS, REFLEXIVE
 from paraext.coref.replacements import Mention, Replacement
 from paraext.model.sentences import Sentence
 from paraext.parsing.stanza_models import StanzaPipeline
+from paraext.trees import NOUNS
 
-PRONOUNS = {"he", "him", "his", "she", "her", "hers", "it", "its"}
-PRONOUNS |= {"they", "them", "their", "theirs"}
+REPLACEABLE = {pronoun for pronoun in PRONOUNS if not pronoun.endswith(REFLEXIVE)}
 
 
 class StanzaResolver:
@@ -38,7 +39,7 @@ class StanzaResolver:
 
 
 def _is_pronoun(sentence: Sentence, mention: Mention) -> bool:
-    return mention.end - mention.start == 1 and sentence.words[mention.start].lower() in PRONOUNS
+    return mention.end - mention.start == 1 and sentence.words[mention.start].lower() in REPLACEABLE
 
 
 def _antecedent(
@@ -59,9 +60,9 @@ def _head_noun(sentence: Sentence, mention: Mention) -> Mention | None:
     parse, inside = sentence.parse, range(mention.start, mention.end)
     words = (word for word in parse.top_down if word in inside and parse.relations[word] != "punct")
     head = next(words, None)
-    if head is None or parse.pos[head] not in ("NOUN", "PROPN"):
+    if head is None or parse.pos[head] not in NOUNS:
         return None
-    if sentence.words[head].lower() in PRONOUNS:
+    if sentence.words[head].lower() in REPLACEABLE:
         return None
     if any(conjunct in inside for conjunct in parse.dependents(head, "conj")):
         return None

@@ -1,7 +1,7 @@
 """What a parse says about a noun phrase or a pronoun."""
 
 from paraext.coref import lexicon
-from paraext.trees import Parse
+from paraext.trees import NOUNS, Parse
 
 DEEPEST = 12  # How far a walk towards the root goes, so that no tree takes quadratic time.
 CLAUSES = ("ccomp", "xcomp", "advcl", "csubj")
@@ -18,7 +18,7 @@ def role(parse: Parse, word: int) -> str:
         return "possessor"
     if relation == "pobj":
         above = parse.heads[head]
-        return "modifier" if above >= 0 and parse.pos[above] in ("NOUN", "PROPN") else "oblique"
+        return "modifier" if above >= 0 and parse.pos[above] in NOUNS else "oblique"
     return "other"
 
 
@@ -64,7 +64,7 @@ def _coarguments(parse: Parse, word: int) -> list[int]:
         verb = parse.heads[verb]
     elif relation not in ("obj", "iobj", "nsubj"):
         return []
-    if verb < 0 or parse.pos[verb] in ("NOUN", "PROPN"):
+    if verb < 0 or parse.pos[verb] in NOUNS:
         return []
     arguments = parse.dependents(verb, "nsubj", "obj", "iobj")
     for head in ancestors(parse, verb):

@@ -2,15 +2,16 @@
 
 from paraext.coref import syntax
 from paraext.model.sentences import Sentence
+from paraext.text.lexicon import POSSESSIVE_DETERMINERS
 from paraext.text.tokens import fold, plain
 
-POSSESSIVES = frozenset(["his", "hers", "its", "their", "theirs", "my", "mine", "our", "your"])
+POSSESSIVES = POSSESSIVE_DETERMINERS | {"hers", "theirs", "mine"}
 OBJECTS = frozenset(["him", "her", "it", "them"])
 # No name takes these: "the sailors're".
 CLITICS = frozenset(["'re", "'ve", "'ll", "'d", "all", "both", "each"])
 
 
-def resolved(sentence: Sentence, start: int, end: int) -> str:
+def resolved_span_text(sentence: Sentence, start: int, end: int) -> str:
     """Write a span of words with names in the place of its replaced pronouns.
 
     A referent is named once, and not at all if the span has named it.
@@ -47,20 +48,22 @@ def _can_stand(sentence: Sentence, word: int) -> bool:
     following = sentence.words[word + 1 : word + 2]
     if not sentence.replaced[word] or any(plain(token).lower() in CLITICS for token in following):
         return False
-    if _is_possessive(sentence, word):
+    if is_possessive(sentence, word):
         return following not in (["own"], ["way"])
     subjects = syntax.subjects_above(sentence.parse, word)[:1]
     same_as_subject = any(sentence.stems[subject] == sentence.stems[word] for subject in subjects)
     return not (same_as_subject and fold(sentence.words[word]) in OBJECTS and word not in subjects)
 
 
-def _is_possessive(sentence: Sentence, word: int) -> bool:
-    return sentence.parse.tags[word] == "PRP$" or fold(sentence.words[word]) in POSSESSIVES
+def is_possessive(sentence: Sentence, word: int) -> bool:
+    """Tell whether a pronoun is possessive. For "her", only a parse can say so."""
+    tag = sentence.known_parse and sentence.parse.tags[word]
+    return tag == "PRP$" or fold(sentence.words[word]) in POSSESSIVES
 
 
 def _inflected_name(sentence: Sentence, word: int) -> str:
     """Give a pronoun's name the pronoun's possessive ending and capital."""
     name, pronoun = sentence.replaced[word], sentence.words[word]
-    if _is_possessive(sentence, word):
+    if is_possessive(sentence, word):
         name += "'" if pronoun.lower().startswith("their") and name.endswith("s") else "'s"
     return name[0].upper() + name[1:] if pronoun[0].isupper() else name

@@ -1,87 +1,127 @@
-"""Verdicts applied as they are: a rejected pair goes, and an accepted one stands with score 1."""
+"""Applying a reviewer's verdicts: a rejected pair goes, and an accepted one stands with score 1.
+
+A new run and an export of a finished one both come here.
+"""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from paraext.matching.posterior import table
-from paraext.model.documents import Document, name_order
-from paraext.model.results import Alignment, Fragment, SegmentSpans, Span
+from paraext.matching.order import DIGITS
+from paraext.matching.posterior import build_table
+from paraext.model.batches import Batch
+from paraext.model.documents import Document
+from paraext.model.results import Alignment, Fragment, SegmentSpans, Span, fragment_order
 from paraext.model.verdicts import PositionVerdicts, ReviewedPair, Side, Verdicts
+from paraext.segments.links import links_of
 from paraext.text.tokens import tokenise
 from paraext.text.wording import wording
 
 ADDED = "X"  # The label of a fragment that only the reviewer found.
+Scores = dict[tuple[int, ...], float]  # By a link's or a segment's positions.
 
 
-def links(found: Alignment, lengths: list[int], placed: PositionVerdicts) -> Alignment:
-    if not placed.links:
-        return found
-    scores = dict(
-        zip(map(tuple, np.sort(found.pairs).tolist()), found.scores.tolist(), strict=True)
-    )
-    scores = {pair: score for pair, score in scores.items() if pair not in placed.links}
-    scores |= {pair: 1.0 for pair, accepted in placed.links.items() if accepted}
-    pairs, kept = np.array([*scores], np.int64).reshape(-1, 2), np.array([*scores.values()], float)
-    return Alignment(table(pairs, kept, lengths), pairs, kept)
+def to_sentences(
+    verdicts: PositionVerdicts,
+    alignment: Alignment | None,
+    segments: SegmentSpans | None,
+    batch: Batch,
+    min_score: float,
+) -> tuple[Alignment, SegmentSpans | None]:
+    """Apply verdicts to a group's links and segments.
 
-
-def segments(found: SegmentSpans, lengths: list[int], placed: PositionVerdicts) -> SegmentSpans:
-    """A segment goes with a rejected link inside it, and gives way to an accepted one.
-
-    An accepted link between two sentences that are left alone becomes a segment.
+    Without an `alignment`, the links are those of the corrected segments that reach `min_score`.
     """
-    if not (placed.links or placed.segments):
-        return found
-    owner = np.repeat(np.arange(len(lengths)), lengths).tolist()
-    wanted = [(span, 1.0) for span, accepted in placed.segments.items() if accepted]
-    for span, score in zip(map(tuple, found.spans.tolist()), found.scores.tolist(), strict=True):
-        inside = ((a, b) for a in range(*span[:2]) for b in range(*span[2:]))
-        verdicts = [placed.links.get(pair) for pair in inside]
-        if span not in placed.segments and False not in verdicts:
-            wanted.append((span, 1.0 if verdicts == [True] else score))
-    lone = ((a, a + 1, b, b + 1) for (a, b), accepted in placed.links.items() if accepted)
-    wanted += [(span, 1.0) for span in lone if span not in placed.segments]
-    kept, taken = {}, set[tuple[int, int]]()  # A sentence, and the document of its partners.
-    for span, score in wanted:
-        i, j, m, n = span
-        members = {(k, owner[m]) for k in range(i, j)} | {(k, owner[i]) for k in range(m, n)}
+    if segments is not None:
+        segments = to_segments(verdicts, segments, batch.lengths)
+    if alignment is None:
+        assert segments is not None
+        alignment = links_of(segments, batch.lengths, min_score).among(batch.has_words)
+    return to_links(verdicts, alignment, batch.lengths), segments
+
+
+def to_links(verdicts: PositionVerdicts, alignment: Alignment, lengths: list[int]) -> Alignment:
+    """Drop the rejected links, add the accepted ones, and make the table again."""
+    if not verdicts.links:
+        return alignment
+    scores = _by_position(np.sort(alignment.pairs), alignment.scores)
+    scores = {pair: score for pair, score in scores.items() if pair not in verdicts.links}
+    scores |= {pair: 1.0 for pair, accepted in verdicts.links.items() if accepted}
+    pairs, link_scores = _as_arrays(scores, 2)
+    return Alignment(build_table(pairs, link_scores, lengths), pairs, link_scores)
+
+
+def to_segments(
+    verdicts: PositionVerdicts, segments: SegmentSpans, lengths: list[int]
+) -> SegmentSpans:
+    """Drop the rejected segments, and add the accepted ones in the place of any that they overlap.
+
+    A segment goes with a rejected link inside it. An accepted link between two sentences that are
+    left alone becomes a segment.
+    """
+    if not (verdicts.links or verdicts.segments):
+        return segments
+    by_priority = [(span, 1.0) for span, accepted in verdicts.segments.items() if accepted]
+    for span, score in _by_position(segments.spans, segments.scores).items():
+        inside = [verdicts.links.get(pair) for pair in product(range(*span[:2]), range(*span[2:]))]
+        if span not in verdicts.segments and False not in inside:
+            by_priority.append((span, 1.0 if inside == [True] else score))
+    lone = ((a, a + 1, b, b + 1) for (a, b), accepted in verdicts.links.items() if accepted)
+    by_priority += [(span, 1.0) for span in lone if span not in verdicts.segments]
+
+    document_of = np.repeat(np.arange(len(lengths)), lengths).tolist()
+    chosen: Scores = {}
+    taken: set[tuple[int, int]] = set()  # A sentence, and the document of its partners.
+    for span, score in by_priority:
+        a_start, a_end, b_start, b_end = span
+        members = {(sentence, document_of[b_start]) for sentence in range(a_start, a_end)}
+        members |= {(sentence, document_of[a_start]) for sentence in range(b_start, b_end)}
         if taken.isdisjoint(members):
-            kept[span] = score
+            chosen[span] = score
             taken |= members
-    return SegmentSpans(
-        np.array([*kept], np.int64).reshape(-1, 4), np.array([*kept.values()], float)
-    )
+    return SegmentSpans(*_as_arrays(chosen, 4))
 
 
-def fragments(
-    group: str, found: list[Fragment], documents: list[Document], marks: Verdicts
+def to_fragments(
+    verdicts: Verdicts, fragments: list[Fragment], group: str, documents: list[Document]
 ) -> list[Fragment]:
-    """Those of a rejected link go with it, unless they are accepted themselves."""
-    if not marks:
-        return found
-    known = {ReviewedPair("fragments", _side(own.a), _side(own.b)): own for own in found}
-    kept = [
-        own
-        for key, own in known.items()
-        if key not in marks
-        and marks.get(ReviewedPair("links", key.a._replace(span=()), key.b._replace(span=())), True)
+    """Drop the rejected fragments, and add the accepted ones.
+
+    Those of a rejected link go with it, unless they are accepted themselves.
+    """
+    if not verdicts:
+        return fragments
+    known = {
+        ReviewedPair("fragments", _side(fragment.a), _side(fragment.b)): fragment
+        for fragment in fragments
+    }
+    corrected = [
+        fragment
+        for pair, fragment in known.items()
+        if pair not in verdicts and verdicts.get(_link_of(pair), True)
     ]
-    texts = {own.name: own.sentences for own in documents}
-    for key, accepted in marks.items():
-        if accepted and key in known:
-            kept.append(replace(known[key], score=1.0))
-        elif accepted and key.kind == "fragments":
-            a, b = (_span(side, texts[side.doc][side.start]) for side in (key.a, key.b))
-            differ = round(wording(tokenise(a.text), tokenise(b.text)), 4)
-            kept.append(Fragment(group, a, b, 1.0, ADDED, "equivalent", differ))
-    return sorted(kept, key=place_of)
+    texts = {document.name: document.sentences for document in documents}
+    for pair, accepted in verdicts.items():
+        if accepted and pair in known:
+            corrected.append(replace(known[pair], score=1.0))
+        elif accepted and pair.kind == "fragments":
+            a, b = (_span(side, texts[side.doc][side.start]) for side in (pair.a, pair.b))
+            difference = round(wording(tokenise(a.text), tokenise(b.text)), DIGITS)
+            corrected.append(Fragment(group, a, b, 1.0, ADDED, "equivalent", difference))
+    return sorted(corrected, key=fragment_order)
 
 
-def place_of(own: Fragment) -> tuple[str, str, int, int, int]:
-    """The order of a result's fragments."""
-    a, b = own.a, own.b
-    return name_order(a.doc), name_order(b.doc), a.sentence, b.sentence, a.start
+def _by_position(positions: np.ndarray, scores: np.ndarray) -> Scores:
+    return dict(zip(map(tuple, positions.tolist()), scores.tolist(), strict=True))
+
+
+def _as_arrays(scores: Scores, width: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.array([*scores], np.int64).reshape(-1, width), np.array([*scores.values()], float)
+
+
+def _link_of(fragment: ReviewedPair) -> ReviewedPair:
+    return ReviewedPair("links", fragment.a._replace(span=()), fragment.b._replace(span=()))
 
 
 def _side(span: Span) -> Side:

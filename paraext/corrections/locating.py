@@ -22,56 +22,71 @@ ALIKE = {" ": r"\s+", '"': '["“”„]', "'": "['‘’]"}
 
 
 class Corrections:
-    """Of two corrections about one pair, the later counts.
+    """A reviewer's corrections, which are located a group at a time and then give `verdicts`.
 
-    Once all groups have been through `fit`, `finished` reports those that fit nowhere.
+    Of two about one pair, the later counts. `waiting` has those that are yet to be located.
     """
 
-    def __init__(self, stated: Iterable[Correction] = ()) -> None:
-        self.marks: dict[str, Verdicts] = {}
+    def __init__(self, corrections: Iterable[Correction] = ()) -> None:
+        self.verdicts: dict[str, Verdicts] = {}
         self.waiting: dict[str, list[Correction]] = {}
-        self._kept: list[Correction] = []
-        for own in stated:
-            self.waiting.setdefault(own.group, []).append(own)
+        self._done: list[Correction] = []
+        for correction in corrections:
+            self.waiting.setdefault(correction.group, []).append(correction)
 
-    def fit(self, group: str, documents: list[Document]) -> None:
-        texts = {own.name: _Text(own.sentences) for own in documents}
-        fitted: dict[ReviewedPair, Correction] = {}
+    def locate(self, group: str, documents: list[Document]) -> None:
+        """Find the sentences of a group's corrections, and warn of those that have no place."""
+        texts = {document.name: _Text(document.sentences) for document in documents}
+        located: dict[ReviewedPair, Correction] = {}
         # Files may be of different ages, so each has its own shifts.
         for _, of_file in groupby(self.waiting.pop(group, []), attrgetter("source")):
-            stated = list(of_file)
-            names = {side.doc for own in stated for side, _ in own.sides}
-            finders = {name: _Finder(name, texts.get(name, _Text([]))) for name in names}
-            for side, text in (side for own in stated if not own.stale for side in own.sides):
-                finders[side.doc].learn(side, text)
-            for own in stated:
+            corrections = list(of_file)
+            finders = _finders_for(corrections, texts)
+            for correction in corrections:
                 try:
-                    a, b = (finders[s.doc].find(s, text, own.stale) for s, text in own.sides)
+                    sides = [
+                        finders[side.doc].find(side, text, correction.stale)
+                        for side, text in correction.sides
+                    ]
                 except InputError as error:
-                    self._report(own._replace(stale=True), str(error))
+                    self._report(correction._replace(stale=True), str(error))
                     continue
-                sides = sorted((a, b), key=lambda side: name_order(side[0].doc))
-                key = ReviewedPair(own.kind, sides[0][0], sides[1][0])
-                fitted[key] = own._replace(sides=sides, stale=False)
-        self._kept += fitted.values()
-        if fitted:
-            self.marks[group] = {key: fitted[key].accepted for key in sorted(fitted)}
+                sides.sort(key=lambda side_and_text: name_order(side_and_text[0].doc))
+                (a, _), (b, _) = sides
+                pair = ReviewedPair(correction.kind, a, b)
+                located[pair] = correction._replace(sides=sides, stale=False)
+        self._done += located.values()
+        if located:
+            self.verdicts[group] = {pair: located[pair].accepted for pair in sorted(located)}
 
     def finished(self) -> "Corrections":
+        """Warn of the corrections whose group never came."""
         for group in list(self.waiting):
-            for own in self.waiting.pop(group):
-                self._report(own, f"there is no group {group!r}")
+            for correction in self.waiting.pop(group):
+                self._report(correction, f"there is no group {group!r}")
         return self
 
     @property
     def records(self) -> list[Record]:
-        """All of them, with today's indices where they fit, in an order of their own."""
-        distinct = {json.dumps(record): record for record in map(record_of, self._kept)}
+        """All of them, with today's indices where they were located, in a canonical order."""
+        distinct = {json.dumps(record): record for record in map(record_of, self._done)}
         return [distinct[key] for key in sorted(distinct)]
 
-    def _report(self, own: Correction, cause: str) -> None:
-        log.warning("%s: this correction no longer fits, and is not applied: %s", own.where, cause)
-        self._kept.append(own)
+    def _report(self, correction: Correction, cause: str) -> None:
+        message = "%s: this correction no longer fits, and is not applied: %s"
+        log.warning(message, correction.where, cause)
+        self._done.append(correction)
+
+
+def _finders_for(corrections: list[Correction], texts: dict[str, "_Text"]) -> dict[str, "_Finder"]:
+    """Make a finder for each document that the corrections name, and show it how text has moved."""
+    names = {side.doc for correction in corrections for side, _ in correction.sides}
+    finders = {name: _Finder(name, texts.get(name, _Text([]))) for name in names}
+    for correction in corrections:
+        if not correction.stale:
+            for side, text in correction.sides:
+                finders[side.doc].learn(side, text)
+    return finders
 
 
 class _Text:
@@ -79,7 +94,7 @@ class _Text:
 
     def __init__(self, sentences: list[str]) -> None:
         self.sentences = sentences
-        self._runs: dict[int, dict[str, list[int]]] = {}
+        self._passages: dict[int, dict[str, list[int]]] = {}
         self._holders: dict[str, list[int]] = {}
 
     @cached_property
@@ -87,18 +102,19 @@ class _Text:
         return list(map(_key, self.sentences))
 
     def starts(self, text: str, size: int) -> list[int]:
-        """Where so many sentences in a row are the text."""
-        if size not in self._runs:
-            runs = self._runs[size] = {}
+        """List where so many sentences in a row are the text."""
+        if size not in self._passages:
+            passages = self._passages[size] = {}
             for start in range(len(self.keys) - size + 1):
                 key = " ".join(filter(None, self.keys[start : start + size]))
-                runs.setdefault(key, []).append(start)
-        return self._runs[size].get(_key(text), [])
+                passages.setdefault(key, []).append(start)
+        return self._passages[size].get(_key(text), [])
 
     def holders(self, part: str) -> list[int]:
+        """List the sentences that contain the text."""
         key = _key(part)
         if key and key not in self._holders:
-            self._holders[key] = [k for k, own in enumerate(self.keys) if key in own]
+            self._holders[key] = [k for k, sentence in enumerate(self.keys) if key in sentence]
         return self._holders.get(key, [])
 
     def has_at(self, index: int, span: tuple[int, ...], part: str) -> bool:
@@ -108,20 +124,23 @@ class _Text:
 
 @dataclass
 class _Finder:
-    """The report's `finder.js` has the same rules. `tests/test_fitting.py` has the cases."""
+    """Finds the sides of corrections in one document.
+
+    The report's `finder.js` has the same rules, and `tests/test_locating.py` has the cases.
+    """
 
     name: str
     text: _Text
     _shifts: dict[int, int] = field(default_factory=dict)
 
     def learn(self, side: Side, text: str | None) -> None:
-        """A text that stands only once shows how far those around it have moved."""
+        """Note how far a text has moved, if it stands only once."""
         exact, loose = self._places(side, text)
         if text is not None and len(exact) == 1 and (not loose or exact == [side.start]):
             self._shifts[side.start] = exact[0] - side.start
 
     def find(self, side: Side, text: str | None, stale: bool) -> tuple[Side, str | None]:
-        """The side as it is now, with the whole text of its sentences."""
+        """Return the side as it is now, with the whole text of its sentences."""
         if not any(map(str.strip, self.text.sentences)):
             raise InputError(f"there is no document {self.name!r} with text")
         start = self._start(side, text, stale)
@@ -131,15 +150,16 @@ class _Finder:
         return moved, " ".join(self.text.sentences[moved.start : moved.end])
 
     def _is_part(self, side: Side, text: str) -> bool:
-        """A fragment's text may be its own, or its sentence's."""
+        """Say whether a fragment's text is its own, and not its sentence's."""
         if not side.span or len(text.strip()) > side.span[1] - side.span[0]:
             return False
         return side.span[0] > 0 or side.start not in self.text.starts(text, 1)
 
     def _places(self, side: Side, text: str | None) -> tuple[list[int], list[int]]:
-        """The sentences that have the text as stated, and those with it at other offsets."""
+        """List the sentences that have the text as stated, and those with it at other offsets."""
         if text is None:
-            return [side.start] * (side.end <= len(self.text.sentences)), []
+            is_inside = side.end <= len(self.text.sentences)
+            return [side.start] if is_inside else [], []
         if not self._is_part(side, text):
             return self.text.starts(text, side.end - side.start), []
         exact, loose, pattern = [], [], _pattern(text)
@@ -151,40 +171,45 @@ class _Finder:
         return exact, loose
 
     def _expected(self, side: Side) -> int:
+        """Guess where a side is, from how far the nearest located sentence has moved."""
         nearest = min(self._shifts, key=lambda start: (abs(start - side.start), start), default=-1)
         return side.start + self._shifts.get(nearest, 0)
 
     def _is_pinned(self, side: Side) -> bool:
-        """Whether the marked sentences next to it agree on how far it has moved."""
+        """Say whether the located sentences on both sides of it have moved equally far."""
         before = max((start for start in self._shifts if start <= side.start), default=None)
         after = min((start for start in self._shifts if start >= side.start), default=None)
         return len({self._shifts[start] for start in (before, after) if start is not None}) == 1
 
     def _start(self, side: Side, text: str | None, stale: bool) -> int:
+        """Find a side's first sentence, or raise an InputError that says why it has none."""
         exact, loose = self._places(side, text)
         if len(exact) == 1 and not loose:
             return exact[0]
-        part = text is not None and self._is_part(side, text)
+        is_part = text is not None and self._is_part(side, text)
         what = f"{side.end - 1}" if text is None else f"{text!r:.70}"
         if not (exact or loose):
-            raise InputError(f"{self.name!r} has no {what if part else f'sentence {what}'}")
+            raise InputError(f"{self.name!r} has no {what if is_part else f'sentence {what}'}")
         if stale:
             raise InputError(f'it is "stale", and {what} has no single place in {self.name!r}')
         expected = self._expected(side)
-        found = exact + [expected] * (expected in loose) if exact else loose
-        differ = part and len({self.text.keys[index] for index in found}) > 1
-        if differ and not (expected in found and self._is_pinned(side)):
+        candidates = exact or loose
+        if exact and expected in loose:
+            candidates = [*exact, expected]
+        is_ambiguous = is_part and len({self.text.keys[index] for index in candidates}) > 1
+        if is_ambiguous and not (expected in candidates and self._is_pinned(side)):
             raise InputError(
                 f'{self.name!r} has {what} in several sentences; give the whole sentence as "text"'
             )
-        if not exact and expected not in found:
+        if not exact and expected not in candidates:
             raise InputError(f"{self.name!r} has {what} only in another sentence, at other offsets")
-        first, *rest = sorted(found, key=lambda start: abs(start - expected))
+        first, *rest = sorted(candidates, key=lambda start: abs(start - expected))
         if rest and abs(first - expected) == abs(rest[0] - expected):
             raise InputError(f"{self.name!r} has {what} twice, and neither is in its place")
         return first
 
     def _span(self, index: int, side: Side, text: str | None) -> tuple[int, ...]:
+        """Find a fragment's offsets in its sentence."""
         sentence, (start, end) = self.text.sentences[index], side.span
         where = f"sentence {index} of {self.name!r}"
         if text is None or not self._is_part(side, text):
@@ -205,4 +230,7 @@ def _key(text: str) -> str:
 
 
 def _pattern(part: str) -> re.Pattern[str]:
-    return re.compile(EDGE + "".join(ALIKE.get(own, re.escape(own)) for own in _key(part)) + EDGE)
+    """Match the text as whole words, whatever its spacing and quotes."""
+    return re.compile(
+        EDGE + "".join(ALIKE.get(char, re.escape(char)) for char in _key(part)) + EDGE
+    )

@@ -7,9 +7,9 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from paraext.base.errors import InputError
-from paraext.files.reading import Record, located, read_records
+from paraext.files.reading import Record, locate_errors, read_records
 from paraext.inputs.sources import name_in
-from paraext.model.documents import DEFAULT_GROUP, checked_text
+from paraext.model.documents import DEFAULT_GROUP, check_text
 from paraext.model.verdicts import Kind, Side
 
 Index = Annotated[int, msgspec.Meta(ge=0)]
@@ -32,12 +32,12 @@ class Correction(NamedTuple):
     kind: Kind
     sides: list[tuple[Side, str | None]]  # With their texts.
     accepted: bool
-    stale: bool = False  # It once fitted nowhere, so its indices are older than the others'.
+    stale: bool = False  # It once had no place, so its indices are older than the others'.
     source: Path | None = None
 
 
 def read_corrections(paths: Iterable[Path]) -> Iterator[Correction]:
-    """Always as UTF-8, which is how the report saves them. An empty verdict is no correction."""
+    """Read corrections files, as UTF-8 like the report saves them. Skip empty verdicts."""
     for path in paths:
         for where, record in read_records(path):
             verdict = record.get("verdict", "missing")
@@ -46,7 +46,8 @@ def read_corrections(paths: Iterable[Path]) -> Iterator[Correction]:
 
 
 def stated(where: str, record: Record) -> Correction:
-    with located(where):
+    """Check a record of a corrections file, and return its correction."""
+    with locate_errors(where):
         verdict = str(record.get("verdict")).strip().lower()
         if verdict not in VERDICTS:
             given = f", not {record['verdict']!r:.40}" if "verdict" in record else ""
@@ -62,30 +63,32 @@ def stated(where: str, record: Record) -> Correction:
     )
 
 
-def record_of(own: Correction) -> Record:
+def record_of(correction: Correction) -> Record:
+    """Turn a correction back into its record."""
+
     def side(place: Side, text: str | None) -> Record:
         indices = {"sentences": list(range(place.start, place.end))}
-        record: Record = indices if own.kind == "segments" else {"sentence": place.start}
+        record: Record = indices if correction.kind == "segments" else {"sentence": place.start}
         record |= dict(zip(("start", "end"), place.span, strict=False))
         return {"doc": place.doc, **record} | ({} if text is None else {"text": text})
 
-    a, b = (side(*one) for one in own.sides)
-    verdict = "accept" if own.accepted else "reject"
-    stale = {"stale": True} if own.stale else {}
-    return {"group": own.group, "a": a, "b": b, "verdict": verdict, **stale}
+    a, b = (side(place, text) for place, text in correction.sides)
+    verdict = "accept" if correction.accepted else "reject"
+    stale = {"stale": True} if correction.stale else {}
+    return {"group": correction.group, "a": a, "b": b, "verdict": verdict, **stale}
 
 
 def _side(record: Record, key: str) -> tuple[Kind, tuple[Side, str | None]]:
     try:
-        own = msgspec.convert(record.get(key), _Side, strict=False)
+        fields = msgspec.convert(record.get(key), _Side, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f'"{key}" must have "doc", "sentence" and "text": {error}') from None
-    indices = own.sentences or ([] if own.sentence is None else [own.sentence])
+    indices = fields.sentences or ([] if fields.sentence is None else [fields.sentence])
     if not indices or indices != list(range(indices[0], indices[0] + len(indices))):
         raise InputError(f'"{key}" needs a "sentence", or "sentences" that follow each other')
-    span = tuple(edge for edge in (own.start, own.end) if edge is not None)
-    if span and (len(span) < 2 or span[0] >= span[-1] or own.sentences):
+    span = tuple(edge for edge in (fields.start, fields.end) if edge is not None)
+    if span and (len(span) < 2 or span[0] >= span[-1] or fields.sentences):
         raise InputError(f'"{key}" of a fragment needs one "sentence", a "start" and a later "end"')
     side = Side(name_in(record[key], "doc"), indices[0], indices[-1] + 1, span)
-    kind: Kind = "fragments" if span else "segments" if own.sentences else "links"
-    return kind, (side, own.text and checked_text(own.text))
+    kind: Kind = "fragments" if span else "segments" if fields.sentences else "links"
+    return kind, (side, fields.text and check_text(fields.text))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from paraext.encoders import Encoded
 from paraext.model.batches import Batch
-from paraext.model.documents import checked_vectors
+from paraext.model.documents import check_vectors
 
 
 @dataclass(frozen=True)
@@ -18,4 +18,4 @@ class FunctionEncoder:
 
     def encode(self, batch: Batch, *, words: bool) -> Encoded:
         """Call the function, and check what it returns. There are no word vectors."""
-        return Encoded(checked_vectors(self.function(list(batch.printed)), len(batch)))
+        return Encoded(check_vectors(self.function(list(batch.printed)), len(batch)))

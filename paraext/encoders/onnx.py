@@ -9,7 +9,7 @@ import numpy as np
 from paraext.base.arrays import Floats, unit_rows
 from paraext.base.errors import ModelError
 from paraext.base.onnx import session
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.encoders import Encoded
 from paraext.encoders.hub import EXTERNAL_DATA, MODEL_FILES, POOLING, TOKENIZER
 from paraext.encoders.pieces import Tokenizer, model_text, word_vectors
@@ -80,7 +80,7 @@ class OnnxEncoder:
         sentence_windows = list(map(_windows, pieces))
         batches = _batches({window for windows in sentence_windows for window in windows})
         output_of = {}
-        for outputs in spread(read, batches, worth=len(sentences) >= THREADED):
+        for outputs in map_on_threads(read, batches, worth=len(sentences) >= THREADED):
             output_of.update(outputs)
         vectors, of_words = [], []
         for sentence, ids, windows in zip(sentences, pieces, sentence_windows, strict=True):

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from paraext.base.arrays import Floats, unit_rows
 from paraext.base.errors import ModelError
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.encoders import hub
 from paraext.encoders.onnx import OnnxEncoder
 from paraext.encoders.pieces import Tokenizer
-from paraext.files.writing import drafted
+from paraext.files.writing import draft_beside
 
 log = logging.getLogger("paraext")
 RECIPE = 1
@@ -92,7 +92,7 @@ def _write(path: Path, tokenizer: bytes, encoder: OnnxEncoder) -> None:
     data = _make(encoder)
     sealed = data + _crc(data, tokenizer).to_bytes(CRC_BYTES)
     for target, content in (path.with_suffix(".json"), tokenizer), (path, sealed):
-        with drafted(target) as draft:
+        with draft_beside(target) as draft:
             draft.write_bytes(content)
             draft.replace(target)
 
@@ -129,7 +129,9 @@ def _make(encoder: OnnxEncoder) -> bytes:
 
     size = encoder.tokenizer.size
     blocks = [[(piece,) for piece in range(k, min(k + BLOCK, size))] for k in range(0, size, BLOCK)]
-    outputs = spread(lambda block: encoder.states(block)[:, encoder.first_piece].copy(), blocks)
+    outputs = map_on_threads(
+        lambda block: encoder.states(block)[:, encoder.first_piece].copy(), blocks
+    )
     with_progress = tqdm(
         outputs, "word vectors", len(blocks), leave=False, unit=" blocks", disable=None
     )

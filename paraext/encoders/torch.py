@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from paraext.base.arrays import Floats, unit_rows
-from paraext.base.devices import checked_device, one_torch_thread
+from paraext.base.devices import check_device, one_torch_thread
 from paraext.base.errors import ModelError
+from paraext.base.process import is_dedicated_process
 from paraext.encoders import Encoded
 from paraext.encoders.pieces import model_text, word_vectors
 from paraext.model.batches import Batch
@@ -34,8 +35,9 @@ class TorchEncoder:
                 f"the encoder {source!r} needs sentence-transformers here, or a folder with "
                 f"tokenizer.json and model.onnx ({error}); pip install 'paraext[torch]'"
             ) from None
-        checked_device(device)
-        disable_progress_bar()
+        check_device(device)
+        if is_dedicated_process():
+            disable_progress_bar()
         try:
             self._model = SentenceTransformer(source, device=device).eval()
         except Exception as error:  # It passes on whatever torch, json or the hub raise.

@@ -1,48 +1,62 @@
-"""Many groups through a plan: link, train the word model if it asks for that, and cut."""
+"""Many groups, or many pairs, through the two halves of a pipeline.
 
-from collections.abc import Callable, Iterable, Iterator
+Where the plan's word model is yet to be trained, that happens between the halves.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from paraext.base.spool import Spool
-from paraext.engine.group import Linked
 from paraext.engine.plan import Plan
 from paraext.engine.workers import Workers
+from paraext.model.sentences import Pair
 from paraext.words.hmm import WordModel
 from paraext.words.training import train
 
+
+class Halfway(Protocol):
+    """What the first half gives: anything with the pairs of sentences to train on."""
+
+    @property
+    def pairs(self) -> Sequence[Pair]: ...
+
+
 T = TypeVar("T")
+H = TypeVar("H", bound=Halfway)
 R = TypeVar("R")
 
 
-class Failed(NamedTuple):
+class Failure(NamedTuple):
     """What stands in the place of a group that could not be done."""
 
     group: str
     reason: str
 
 
-class Shelf(Protocol):
-    """Where the linked groups wait for the word model."""
+class Checkpoint(Protocol):
+    """Where the results of the first half wait for the word model."""
 
-    def fill(self, linked: Iterable[Linked | Failed]) -> Iterable[Linked | Failed]:
-        """Keep them, and give back all that the model is to be trained on."""
+    def store(self, halfway: Iterable[Any]) -> Iterable[Halfway | Failure]:
+        """Keep these, and return all that the model is to be trained on."""
 
-    def model(self, make: Callable[[], WordModel]) -> WordModel: ...
+    def model(self, make: Callable[[], WordModel]) -> WordModel:
+        """Return the word model, which `make` trains."""
 
-    def uncut(self) -> Iterable[Linked | Failed]: ...
+    def remaining(self) -> Iterable[Any]:
+        """Return those that have yet to go through the second half."""
 
 
-class TemporaryShelf:
-    """It keeps nothing but the model, and that only if it is given a path."""
+class TemporaryCheckpoint:
+    """A checkpoint that leaves nothing but the model, and that only if it is given a path."""
 
     def __init__(self, model_path: Path | None = None) -> None:
         self._model_path = model_path
 
-    def fill(self, linked: Iterable[Linked | Failed]) -> Iterable[Linked | Failed]:
-        self._linked = Spool(linked)
-        return self._linked
+    def store(self, halfway: Iterable[Any]) -> Iterable[Halfway | Failure]:
+        self._halfway = Spool(halfway)
+        return self._halfway
 
     def model(self, make: Callable[[], WordModel]) -> WordModel:
         model = make()
@@ -50,37 +64,40 @@ class TemporaryShelf:
             model.save(self._model_path)
         return model
 
-    def uncut(self) -> Iterable[Linked | Failed]:
-        return self._linked
+    def remaining(self) -> Iterable[Any]:
+        return self._halfway
 
 
-def link_train_cut(
+def process_all(
     plan: Plan,
     items: Iterable[T],
-    link: Callable[[Plan, T], Linked],
-    cut: Callable[[Plan, Linked], R],
+    first_half: Callable[[Plan, T], H],
+    second_half: Callable[[Plan, H], R],
     workers: Workers,
     *,
-    shelf: Shelf | None = None,
-    lost: Callable[[T | Linked | Failed, Exception], Failed] | None = None,
-) -> Iterator[R | Failed]:
-    """The results in order. Without `lost`, an error is raised and nothing is `Failed`."""
-    if not (plan.words and plan.words.trains):
-        yield from workers.map(partial(_both, plan, link, cut), items, lost)
+    checkpoint: Checkpoint | None = None,
+    on_error: Callable[[Any, Exception], Failure] | None = None,
+) -> Iterator[R | Failure]:
+    """Yield each item's result, in order. Without `on_error`, an error is raised."""
+    if not (plan.words and plan.words.needs_training):
+        yield from workers.map(partial(_both, plan, first_half, second_half), items, on_error)
         return
-    shelf = shelf or TemporaryShelf()
-    kept = shelf.fill(workers.map(partial(link, plan), items, lost))
-    pairs = (pair for own in kept if isinstance(own, Linked) for pair in own.pairs)
-    model = shelf.model(lambda: train((a.forms, b.forms) for a, b in pairs))
+    checkpoint = checkpoint or TemporaryCheckpoint()
+    stored = checkpoint.store(workers.map(partial(first_half, plan), items, on_error))
+    pairs = (pair for item in stored if not isinstance(item, Failure) for pair in item.pairs)
+    model = checkpoint.model(lambda: train((a.forms, b.forms) for a, b in pairs))
+    finish = partial(_unless_failed, plan.with_word_model(model), second_half)
     # In this process, since the model would go to a worker with every task.
-    yield from Workers().map(partial(_cut, plan.with_word_model(model), cut), shelf.uncut(), lost)
+    yield from Workers().map(finish, checkpoint.remaining(), on_error)
 
 
 def _both(
-    plan: Plan, link: Callable[[Plan, T], Linked], cut: Callable[[Plan, Linked], R], item: T
-) -> R | Failed:
-    return cut(plan, link(plan, item))
+    plan: Plan, first_half: Callable[[Plan, T], H], second_half: Callable[[Plan, H], R], item: T
+) -> R | Failure:
+    return second_half(plan, first_half(plan, item))
 
 
-def _cut(plan: Plan, cut: Callable[[Plan, Linked], R], linked: Linked | Failed) -> R | Failed:
-    return linked if isinstance(linked, Failed) else cut(plan, linked)
+def _unless_failed(
+    plan: Plan, second_half: Callable[[Plan, H], R], halfway: H | Failure
+) -> R | Failure:
+    return halfway if isinstance(halfway, Failure) else second_half(plan, halfway)

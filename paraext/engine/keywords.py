@@ -7,13 +7,10 @@ from typing import Literal, Protocol, TypedDict
 from numpy.typing import ArrayLike
 
 from paraext.coref.replacements import Resolver
-from paraext.engine.plan import Parser
-from paraext.matching.similarity import OfTwoLists
-from paraext.model.sentences import Pair
-from paraext.words.links import WordLinks
+from paraext.engine.plan import Aligner, Parser
+from paraext.matching.similarity import SimilarityFunction
 
 Location = str | os.PathLike[str]
-OfPairs = Callable[[list[Pair]], list[WordLinks]]
 
 
 class SpacyPipeline(Protocol):
@@ -24,13 +21,14 @@ class SpacyPipeline(Protocol):
 class Keywords(TypedDict, total=False):
     preset: Literal["fast", "accurate", "bitext", "paper"] | None
     method: Literal["posterior", "segments", "msa", "cluster", "random"] | None
-    similarity: Literal["static", "hybrid", "vec", "lexical", "bleu"] | OfTwoLists | None
+    similarity: Literal["static", "hybrid", "vec", "lexical", "bleu"] | SimilarityFunction | None
     min_score: float | None
     gap: float | None
+    translations: bool | None
     segments: bool | None
     encoder: Location | Callable[[list[str]], ArrayLike] | None
     device: str | None
-    aligner: Literal["builtin", "vec", "static", "hmm"] | OfPairs | None
+    aligner: Literal["builtin", "vec", "static", "hmm"] | Aligner | None
     symmetrisation: str | None
     train: Sequence[Location] | None
     word_model: Location | None

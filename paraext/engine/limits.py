@@ -13,9 +13,11 @@ WHOLE_MATRIX = {"msa": 15_000, "cluster": 3_000, "random": 3_000}
 
 
 def check_size(documents: list[Document], method: str) -> None:
+    """Refuse a group that is past one of the limits, with advice."""
     _at_most(len(documents), GROUP, "the group has", "documents", "split it")
     for document in documents:
-        name, sentences = f"document {document.name!r}", document.sentences
+        name = f"document {document.name!r}"
+        sentences = document.sentences
         _at_most(len(sentences), DOCUMENT, f"{name} has", "sentences", "split it into parts")
         longest = max(sentences, key=len, default="")
         if len(longest) > SENTENCE:

@@ -13,6 +13,8 @@ _LOADING = threading.RLock()
 
 
 class Source(Protocol[T_co]):
+    """Anything that can give a loaded model."""
+
     @property
     def loaded(self) -> T_co: ...
 
@@ -25,12 +27,15 @@ class Given(Generic[T_co]):
 
 
 class Lazy(Generic[T_co]):
-    """`load(*arguments)`. Equal recipes share a model, unless one of `files` has changed."""
+    """A model that `load(*arguments)` makes when it is first needed.
+
+    Equal recipes share a model, unless one of `files` has changed.
+    """
 
     def __init__(
         self, load: Callable[..., T_co], *arguments: Hashable, files: tuple[Path, ...] = ()
     ) -> None:
-        self._recipe = load, arguments, tuple(stamp for own in files for stamp in _stamps(own))
+        self._recipe = load, arguments, tuple(stamp for path in files for stamp in _stamps(path))
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_recipe": self._recipe}
@@ -48,7 +53,8 @@ def _shared(load: Callable[..., Any], arguments: tuple[Hashable, ...], _: Hashab
 
 
 def _stamps(path: Path) -> Iterator[Hashable]:
-    for own in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if own.is_file():
-            status = own.stat()
-            yield own.absolute(), status.st_size, status.st_ctime_ns, status.st_mtime_ns
+    """Yield what shows a change in a file, or in any file of a folder."""
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file():
+            status = file.stat()
+            yield file.absolute(), status.st_size, status.st_ctime_ns, status.st_mtime_ns

@@ -26,14 +26,12 @@ from paraext.words.links import WordLinks
 
 class Similarity(Protocol):
     def __call__(self, batch: Batch, vectors: Floats | None, /) -> Comparison:
-        """`vectors` has a row for each sentence, if the plan has an encoder for them."""
+        """Prepare to compare sentences. `vectors`, if the plan has any, is sentences × features."""
 
 
 class Matcher(Protocol):
-    def __call__(
-        self, compare: Comparison, lengths: list[int], min_score: float, batch: Batch, /
-    ) -> Alignment:
-        """`lengths` are those of the documents, whose sentences lie end to end."""
+    def __call__(self, compare: Comparison, batch: Batch, min_score: float, /) -> Alignment:
+        """Link the sentences of the documents that lie end to end in the batch."""
 
 
 class Segmenter(Protocol):
@@ -42,26 +40,28 @@ class Segmenter(Protocol):
         batch: Batch,
         compare: Comparison,
         word_vectors: list[Floats] | None,
-        placed: PositionVerdicts,
+        verdicts: PositionVerdicts,
         /,
-    ) -> SegmentSpans: ...
+    ) -> SegmentSpans:
+        """Cut each two documents of the batch into matching passages."""
 
 
 class Parser(Protocol):
-    def __call__(self, sentences: Sequence[Sentence], /) -> list[Parse]: ...
+    def __call__(self, sentences: Sequence[Sentence], /) -> list[Parse]:
+        """Parse each sentence."""
 
 
 class Aligner(Protocol):
-    def __call__(self, pairs: list[Pair], model: WordModel | None, /) -> list[WordLinks]:
-        """The sentences have word vectors if the plan has an encoder for words."""
+    def __call__(self, pairs: list[Pair], /) -> list[WordLinks]:
+        """Link each pair's words, which have vectors if the plan has an encoder for them."""
 
 
 @dataclass(frozen=True)
-class Matching:
+class SentenceStage:
     """From documents to links and segments. Without a `matcher`, links follow from segments.
 
-    `inner` says that the encoder's word vectors are for the segments. `crosses_languages` is
-    false where documents in different languages are likely to be a mistake.
+    `segments_by_words` says that the segmenter reads the encoder's word vectors.
+    `crosses_languages` is false where documents in different languages are likely to be a mistake.
     """
 
     encoder: Source[Encoder] | None
@@ -70,27 +70,39 @@ class Matching:
     min_score: float
     check_size: Callable[[list[Document]], None]
     segmenter: Segmenter | None
-    inner: bool
+    segments_by_words: bool
     crosses_languages: bool
 
 
 @dataclass(frozen=True)
-class WordLinking:
-    """`trains` says that `model` is yet to be trained, on all the links of the input.
+class WordStage:
+    """From pairs of sentences to word links: by an `aligner`, or else by a word `model`.
 
     `files` are those that the model comes from.
     """
 
-    encoder: Source[Encoder] | None
-    aligner: Aligner
-    model: Source[WordModel] | None
-    trains: bool
+    aligner: Aligner | None = None
+    encoder: Source[Encoder] | None = None
+    model: Source[WordModel] | None = None
+    symmetrisation: str = ""
     files: tuple[Path, ...] = ()
+
+    @property
+    def needs_training(self) -> bool:
+        """Whether the model is yet to be trained, on all the links of the input."""
+        return not (self.aligner or self.model)
+
+    def link(self, pairs: list[Pair]) -> list[WordLinks]:
+        """Link the words of each pair."""
+        if self.aligner:
+            return self.aligner(pairs)
+        assert self.model
+        return self.model.loaded.link(((a.forms, b.forms) for a, b in pairs), self.symmetrisation)
 
 
 @dataclass(frozen=True)
-class Judging:
-    """From word links to relations. The fields are those of a `Judges`."""
+class MeaningStage:
+    """From word links to relations: `Judges` that are yet to be loaded."""
 
     aligner: str
     judges: tuple[Source[Judge], ...]
@@ -102,10 +114,11 @@ class Judging:
 
 @dataclass(frozen=True)
 class Syntax:
-    """`preload` is false where the parser may never be needed.
+    """The parser and the pronoun resolver.
 
-    `reach` is how many sentences before a pronoun the resolver needs, or None for the document.
-    `network` is the parser again, where later stages use the rest of its readings.
+    `preload` is false where the parser may never be needed. `reach` is how many sentences before a
+    pronoun the resolver needs, or None for the document. `network` is the parser again, where
+    later stages use the rest of its readings.
     """
 
     parser: Source[Parser]
@@ -116,7 +129,9 @@ class Syntax:
 
 
 @dataclass(frozen=True)
-class Cutting:
+class FragmentStage:
+    """From word links and parses to fragments."""
+
     rule: Rule
     min_score: float
     syntax: Syntax
@@ -124,50 +139,64 @@ class Cutting:
 
 @dataclass(frozen=True)
 class Plan:
-    """A part is None where the job ends before it, or starts after it.
+    """The stages of a job. One is None where the job ends before it, or starts after it.
 
     `english_encoder` says that the encoders know no other language. `settings` and `notes` are
-    for the run's manifest. `table` is the static encoder, if a part uses it, and `network` the
-    built-in one, if a part uses its word vectors.
+    for the run's manifest. `table` is the static encoder, if a stage uses it, and `network` the
+    built-in one, if a stage uses its word vectors.
     """
 
-    matching: Matching | None
-    words: WordLinking | None
-    judging: Judging | None
-    cutting: Cutting | None
+    sentences: SentenceStage | None
+    words: WordStage | None
+    meaning: MeaningStage | None
+    fragments: FragmentStage | None
     english_encoder: bool
     settings: dict[str, object]
     notes: tuple[str, ...]
     table: Source[Encoder] | None = None
     network: Source[Network] | None = None
 
+    @property
+    def has_one_encoder(self) -> bool:
+        """Whether the pass that encodes sentences also gives the aligner its word vectors."""
+        return bool(self.sentences and self.words and self.words.encoder is self.sentences.encoder)
+
     def with_word_model(self, model: WordModel) -> "Plan":
         assert self.words
-        return replace(self, words=replace(self.words, model=Given(model), trains=False))
+        return replace(self, words=replace(self.words, model=Given(model)))
 
     def load(self, *, sentences: bool = True) -> dict[str, str]:
-        """Load the models, and name their revisions. Vectors may stand in for `sentences`."""
+        """Load the models, and return their revisions.
+
+        `sentences` is false where given vectors may stand in for the sentence encoder.
+        """
         models: dict[str, object] = {}
-        if self.cutting and (syntax := self.cutting.syntax):
+        if self.fragments:
+            syntax = self.fragments.syntax
             if syntax.preload:
                 models["parser"] = syntax.parser.loaded
             if syntax.resolver and hasattr(syntax.resolver.loaded, "revision"):
                 models["coref"] = syntax.resolver.loaded
         if self.words and self.words.model:
             _ = self.words.model.loaded
-        if self.judging:
-            models |= {f"judge {judge.name}": judge for judge in self.judging.loaded.judges}
+        if self.meaning:
+            models |= {f"judge {judge.loaded.name}": judge.loaded for judge in self.meaning.judges}
         distinct = dict.fromkeys(self._encoders(sentences))
         for name, encoder in zip(["encoder", "word encoder"], distinct, strict=False):
             models[name] = encoder.loaded
         return {name: getattr(model, "revision", "custom") for name, model in models.items()}
 
     def english_only(self, *, sentences: bool = True) -> str:
-        """The components that know no other language, in words."""
-        encoder = self.english_encoder and bool(self._encoders(sentences))
-        named = "the default encoder (--similarity lexical and --aligner hmm do without it)"
-        return ", and ".join([named] * encoder + ["the cutting of fragments"] * bool(self.cutting))
+        """Name the components that know no other language, for a warning."""
+        parts = []
+        if self.english_encoder and self._encoders(sentences):
+            parts.append(
+                "the default encoder (--similarity lexical and --aligner hmm do without it)"
+            )
+        if self.fragments:
+            parts.append("the cutting of fragments")
+        return ", and ".join(parts)
 
     def _encoders(self, sentences: bool) -> list[Source[Encoder]]:
-        parts = self.matching if sentences else None, self.words
-        return [part.encoder for part in parts if part and part.encoder]
+        stages = self.sentences if sentences else None, self.words
+        return [stage.encoder for stage in stages if stage and stage.encoder]

@@ -3,12 +3,10 @@
 import importlib.util
 import logging
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from paraext.base.arrays import Floats
 from paraext.base.devices import CPU
 from paraext.base.errors import InputError
 from paraext.coref import rules
@@ -22,17 +20,16 @@ from paraext.encoders.static import StaticEncoder
 from paraext.engine.limits import check_size
 from paraext.engine.models import Given, Lazy, Source
 from paraext.engine.plan import (
-    Aligner,
-    Cutting,
-    Judging,
+    FragmentStage,
     Matcher,
-    Matching,
+    MeaningStage,
     Parser,
     Plan,
     Segmenter,
+    SentenceStage,
     Similarity,
     Syntax,
-    WordLinking,
+    WordStage,
 )
 from paraext.engine.settings import Settings
 from paraext.fragments.rules import RULES
@@ -41,129 +38,157 @@ from paraext.matching.bleu import Bleu
 from paraext.meaning import Judge
 from paraext.meaning.cross import CrossEncoders
 from paraext.meaning.head import Head
-from paraext.model.batches import Batch
-from paraext.model.results import Alignment
-from paraext.model.sentences import Pair
 from paraext.network.reading import Network, builtin_network
-from paraext.parsing.spacy_parser import SpacyParser, english_model
+from paraext.parsing.spacy_parser import SpacyParser, load_english_parser
 from paraext.text.tokens import tokenise
 from paraext.words import training, vec
 from paraext.words.bitext import parallel_lines
 from paraext.words.hmm import WordModel
-from paraext.words.links import WordLinks
 
 log = logging.getLogger("paraext")
-OfTexts = Callable[[Batch], similarity.Comparison]
-WITHOUT_VECTORS: dict[str, OfTexts] = {"lexical": similarity.lexical, "bleu": Bleu}
-WEIGHTS = {"static": "static", "lexical": "lexical", "bleu": "lexical"}
+WITHOUT_VECTORS: dict[str, Similarity] = {"lexical": similarity.lexical, "bleu": Bleu}
+LINK_WEIGHTS = {"static": "static", "lexical": "lexical", "bleu": "lexical"}  # Otherwise "hybrid".
 
 
 def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan:
-    """The plan of one of STAGES' commands. `parsed` says that the input brings its own parses."""
+    """Plan one of the commands in STAGES. `parsed` says that the input brings its own parses."""
     stages = settings.stages(command)
     record = settings.record(*stages)
-    encoder, table = encoder_from(settings.encoder, settings.device), _table(settings)
+    encoder = encoder_from(settings.encoder, settings.device)
+    table = _static_table(settings)
     builtin = Lazy(BuiltinEncoder)
-    matching = words = judging = cutting = network = None
+    sentences = words = meaning = fragments = network = None
     notes: list[str] = []
     if "sentences" in stages:
-        matching = _matching(settings, table if settings.similarity == "static" else encoder)
-        if settings.preset == "bitext":
-            notes.append(_bitext_note(settings, matching))
-        record["min_score"] = matching.min_score
+        sentences = _sentence_stage(settings, table if settings.similarity == "static" else encoder)
+        if settings.translations:
+            notes.append(_translation_note(settings, sentences))
+        record["min_score"] = sentences.min_score
     if "words" in stages:
-        sources: dict[str, Source[Encoder]] = {"builtin": builtin, "static": table}
+        by_aligner: dict[str, Source[Encoder]] = {"builtin": builtin, "static": table}
         if callable(settings.encoder):  # A caller's function gives no word vectors.
-            sources["vec"] = encoder_from(DEFAULT_ENCODER, settings.device)
-        words = _word_linking(settings, sources.get(str(settings.aligner), encoder))
+            by_aligner["vec"] = encoder_from(DEFAULT_ENCODER, settings.device)
+        words = _word_stage(settings, by_aligner.get(str(settings.aligner), encoder))
     if "meaning" in stages:
-        record["judge"], judging = _judging(settings)
-    if words and (words.encoder is builtin or (judging and _head_judges(settings))):
+        record["judge"], meaning = _meaning_stage(settings)
+    if words and (words.encoder is builtin or (meaning and _head_judges(settings))):
         network = Lazy(builtin_network)
     if "fragments" in stages:
-        rule, lowest = RULES[settings.fragments], settings.min_fragment_score
+        rule = RULES[settings.fragments]
+        min_score = settings.min_fragment_score
         syntax = make_syntax(settings, parses=rule.parses, parsed=parsed, network=network)
-        cutting = Cutting(rule, rule.min_score if lowest is None else lowest, syntax)
-        record["min_fragment_score"] = cutting.min_score
+        fragments = FragmentStage(rule, rule.min_score if min_score is None else min_score, syntax)
+        record["min_fragment_score"] = fragments.min_score
         record["coref"] = record["coref"] or ("rules" if syntax.resolver else "none")
-    encoders = [part.encoder for part in (matching, words) if part and part.encoder]
-    english = settings.encoder == DEFAULT_ENCODER or builtin in encoders
-    stanza = cutting and "stanza" in (settings.parser, settings.coref)
-    on_torch = set(encoders) - {table, builtin} or stanza or record.get("judge") == "cross"
-    if settings.device != CPU and not on_torch:
+
+    encoders = [stage.encoder for stage in (sentences, words) if stage and stage.encoder]
+    uses_stanza = fragments and "stanza" in (settings.parser, settings.coref)
+    uses_torch = set(encoders) - {table, builtin} or uses_stanza or record.get("judge") == "cross"
+    if settings.device != CPU and not uses_torch:
         log.warning("these settings run no torch model, so --device changes nothing")
-    used = table if table in encoders else None
-    return Plan(matching, words, judging, cutting, english, record, tuple(notes), used, network)
+    return Plan(
+        sentences,
+        words,
+        meaning,
+        fragments,
+        english_encoder=settings.encoder == DEFAULT_ENCODER or builtin in encoders,
+        settings=record,
+        notes=tuple(notes),
+        table=table if table in encoders else None,
+        network=network,
+    )
 
 
 def encoder_from(source: Any, device: str) -> Source[Encoder]:
+    """Make an encoder of a caller's function, or of a model's name or folder."""
     if callable(source):
         return Given(FunctionEncoder(source))
     return Lazy(load_encoder, os.fspath(source), device, files=(Path(source),))
 
 
-def _table(settings: Settings) -> Source[Encoder]:
-    if callable(source := settings.encoder):
+def _static_table(settings: Settings) -> Source[Encoder]:
+    source = settings.encoder
+    if callable(source):
         if settings.similarity == "static":
             raise InputError("the static table is made from a model, not from a function")
         source = DEFAULT_ENCODER
     return Lazy(StaticEncoder, os.fspath(source), files=(Path(source),))
 
 
-def _matching(settings: Settings, encoder: Source[Encoder]) -> Matching:
-    kind, method, bitext = settings.similarity, settings.method, settings.preset == "bitext"
-    compare: Similarity
-    of_texts: OfTexts | None = (
-        partial(similarity.custom, function=kind) if callable(kind) else WITHOUT_VECTORS.get(kind)
-    )
-    if method == "random":
-        of_texts = baselines.coin
-    elif bitext and method == "segments" and kind in WITHOUT_VECTORS:
-        of_texts = similarity.unread
-    if of_texts:
-        compare = partial(_without_vectors, of_texts)
-    else:
-        alone = partial(similarity.vec, centring=similarity.CENTRING * (method == "posterior"))
-        compare = {"static": similarity.static, "hybrid": similarity.hybrid}.get(kind, alone)
-        compare = similarity.across_languages if bitext and kind == "vec" else compare
-
-    weights = "hybrid" if callable(kind) else WEIGHTS.get(kind, "hybrid")
-    # Each method, and its default lowest score.
-    methods: dict[str, tuple[Matcher | None, float]] = {
-        "segments": (None, 0.0),
-        "posterior": (partial(posterior.posterior, model=weights), posterior.THRESHOLD),
-        "msa": (
-            partial(_without_text, partial(msa.msa, gap=settings.gap)),
-            0.02 if kind == "bleu" else 0.3,
-        ),
-        "cluster": (partial(_without_text, baselines.cluster), 0.0),
-        "random": (partial(_without_text, baselines.above), 0.5),
-    }
-    matcher, default = methods[method]
-    lowest = default if settings.min_score is None else settings.min_score
-    check = partial(check_size, method=method)
-    named = not (of_texts or kind == "static" or callable(settings.encoder))
-    if inner := bitext and named:
+def _sentence_stage(settings: Settings, encoder: Source[Encoder]) -> SentenceStage:
+    of_texts = _similarity_of_texts(settings)
+    matcher, default_min_score = _matcher(settings)
+    runs_a_model = not (of_texts or settings.similarity == "static" or callable(settings.encoder))
+    segments_by_words = settings.translations and runs_a_model
+    if segments_by_words:
         source = settings.encoder
         encoder = Lazy(load_multilingual, os.fspath(source), settings.device, files=(Path(source),))
-    own_means = callable(kind) or (not of_texts and settings.encoder != DEFAULT_ENCODER)
-    segmenting = _segmenter(settings), inner, bitext or own_means
-    return Matching(None if of_texts else encoder, compare, matcher, lowest, check, *segmenting)
+    has_other_encoder = not of_texts and settings.encoder != DEFAULT_ENCODER
+    return SentenceStage(
+        encoder=None if of_texts else encoder,
+        similarity=of_texts or _similarity_of_vectors(settings),
+        matcher=matcher,
+        min_score=default_min_score if settings.min_score is None else settings.min_score,
+        check_size=partial(check_size, method=settings.method),
+        segmenter=_segmenter(settings),
+        segments_by_words=segments_by_words,
+        crosses_languages=(
+            settings.translations or callable(settings.similarity) or has_other_encoder
+        ),
+    )
+
+
+def _similarity_of_texts(settings: Settings) -> Similarity | None:
+    """Choose the similarity, if it is one that needs no vectors."""
+    if settings.method == "random":
+        return baselines.random_similarity
+    if callable(settings.similarity):
+        return partial(similarity.custom, function=settings.similarity)
+    chosen = WITHOUT_VECTORS.get(settings.similarity)
+    if chosen and settings.translations and settings.method == "segments":
+        return similarity.zero_similarity  # The segmenter learns a lexicon instead.
+    return chosen
+
+
+def _similarity_of_vectors(settings: Settings) -> Similarity:
+    if settings.similarity == "static":
+        return similarity.static
+    if settings.similarity == "hybrid":
+        return similarity.hybrid
+    if settings.translations:
+        return similarity.across_languages
+    centring = similarity.CENTRING if settings.method == "posterior" else 0.0
+    return partial(similarity.vec, centring=centring)
+
+
+def _matcher(settings: Settings) -> tuple[Matcher | None, float]:
+    """Choose the method of matching, and return it with its default lowest score."""
+    weights = LINK_WEIGHTS.get(str(settings.similarity), "hybrid")
+    methods: dict[str, tuple[Matcher | None, float]] = {
+        "posterior": (partial(posterior.posterior, model=weights), posterior.DEFAULT_MIN_SCORE),
+        "segments": (None, 0.0),
+        "msa": (partial(msa.msa, gap=settings.gap), 0.02 if settings.similarity == "bleu" else 0.3),
+        "cluster": (baselines.cluster, 0.0),
+        "random": (baselines.link_above_threshold, 0.5),
+    }
+    return methods[settings.method]
 
 
 def _segmenter(settings: Settings) -> Segmenter | None:
     if not settings.segments:
         return None
-    from paraext.segments import segmenters
+    from paraext.segments import segmenters  # SciPy is slow to import.
 
-    if settings.preset != "bitext":
-        return segmenters.of_retellings
-    by_words = settings.similarity in WITHOUT_VECTORS
-    return segmenters.by_lexicon if by_words else segmenters.of_translations
+    if not settings.translations:
+        return segmenters.segment_retellings
+    if settings.similarity in WITHOUT_VECTORS:
+        return segmenters.segment_by_lexicon
+    return segmenters.segment_translations
 
 
-def _bitext_note(settings: Settings, matching: Matching) -> str:
-    if matching.inner:
+def _translation_note(settings: Settings, stage: SentenceStage) -> str:
+    """Log how the languages are compared, and return that for the manifest."""
+    if stage.segments_by_words:
         note = f"the languages are compared by the encoder {os.fspath(settings.encoder)}"
     elif settings.similarity in WITHOUT_VECTORS:
         note = "the languages are compared without a model: by lengths, names and a learnt lexicon"
@@ -175,30 +200,20 @@ def _bitext_note(settings: Settings, matching: Matching) -> str:
     return note
 
 
-def _without_text(match: Callable[..., Alignment], *arguments: Any) -> Alignment:
-    return match(*arguments[:-1])
-
-
-def _without_vectors(compare: OfTexts, batch: Batch, _: Floats | None) -> similarity.Comparison:
-    return compare(batch)
-
-
-def _word_linking(settings: Settings, encoder: Source[Encoder]) -> WordLinking:
+def _word_stage(settings: Settings, encoder: Source[Encoder]) -> WordStage:
     if callable(settings.aligner):
-        return WordLinking(None, partial(_without_model, settings.aligner), None, trains=False)
+        return WordStage(settings.aligner)
     if settings.aligner != "hmm":
-        align = partial(vec.align_words, aligner=settings.aligner)
-        return WordLinking(encoder, partial(_without_model, align), None, trains=False)
-    aligner: Aligner = partial(_with_model, settings.symmetrisation)
+        return WordStage(partial(vec.align_words, aligner=settings.aligner), encoder)
     model, files = None, settings.word_files
     if settings.word_model:
         model = Lazy(WordModel.load, settings.word_model, files=files)
     elif settings.train:
-        model = Lazy(_trained, settings.train, settings.encoding, files=files)
-    return WordLinking(None, aligner, model, model is None, files)
+        model = Lazy(_train_word_model, settings.train, settings.encoding, files=files)
+    return WordStage(model=model, symmetrisation=settings.symmetrisation, files=files)
 
 
-def _judging(settings: Settings) -> tuple[str, Judging]:
+def _meaning_stage(settings: Settings) -> tuple[str, MeaningStage]:
     """Choose the judges, and name the last."""
     name = settings.judge or ("head" if _head_judges(settings) else "links")
     if name == "head" and not _head_judges(settings):
@@ -206,28 +221,18 @@ def _judging(settings: Settings) -> tuple[str, Judging]:
     judges: list[Source[Judge]] = [Lazy(Head)] if _head_judges(settings) else []
     if name == "cross":
         judges.append(Lazy(CrossEncoders, settings.device))
-    return name, Judging("hmm" if callable(settings.aligner) else settings.aligner, tuple(judges))
+    aligner = "hmm" if callable(settings.aligner) else settings.aligner
+    return name, MeaningStage(aligner, tuple(judges))
 
 
 def _head_judges(settings: Settings) -> bool:
-    """Whether the head is a judge. Like the built-in aligner and MiniLM, it knows English only."""
+    """Say whether the head judges. Like the built-in aligner and MiniLM, it knows English only."""
     default_encoder = settings.encoder == DEFAULT_ENCODER or callable(settings.encoder)
     from_minilm = settings.aligner in ("vec", "static") and default_encoder
     return settings.judge != "links" and (settings.aligner == "builtin" or from_minilm)
 
 
-def _without_model(
-    align: Callable[[list[Pair]], list[WordLinks]], pairs: list[Pair], _: WordModel | None
-) -> list[WordLinks]:
-    return align(pairs)
-
-
-def _with_model(symmetrisation: str, pairs: list[Pair], model: WordModel | None) -> list[WordLinks]:
-    assert model
-    return model.link(((a.forms, b.forms) for a, b in pairs), symmetrisation)
-
-
-def _trained(paths: tuple[Path, Path], encoding: str) -> WordModel:
+def _train_word_model(paths: tuple[Path, Path], encoding: str) -> WordModel:
     model = training.train((tokenise(a), tokenise(b)) for a, b in parallel_lines(paths, encoding))
     if not model.vocabulary:
         raise InputError("the files to train on have no pair of lines with text")
@@ -250,7 +255,7 @@ def make_syntax(
     folder = str(settings.stanza_models) if files else None
     parser: Source[Parser] = Lazy(builtin_network)
     if settings.parser == "spacy":
-        parser = Lazy(english_model)
+        parser = Lazy(load_english_parser)
     elif settings.parser == "stanza":
         parser = Lazy(_stanza_parser, folder, settings.device, files=files)
     elif hasattr(settings.parser, "pipe_names"):

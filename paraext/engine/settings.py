@@ -22,10 +22,10 @@ STAGES = {
     "fragments": (*MODELS, "meaning", "fragments", "syntax"),
     "resolve": ("device", "syntax"),
 }
-PRESETS = {
+PRESETS: dict[str, dict[str, Any]] = {
     "fast": {"similarity": "static", "coref": "none"},
     "accurate": {"parser": "spacy", "aligner": "vec", "judge": "cross"},
-    "bitext": {"method": "segments", "similarity": "vec", "aligner": "hmm", "fragments": "ngram"},
+    "bitext": {"translations": True, "method": "segments", "aligner": "hmm", "fragments": "ngram"},
     "paper": {
         "method": "msa",
         "similarity": "vec",
@@ -38,10 +38,12 @@ PRESETS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Options):
+    """The options of one job. Those left at None take what is implied, or their default."""
+
     preset: str | None = option(
         "preset",
         "fast: pronouns stay as they are; accurate: spaCy, MiniLM and cross-encoders; "
-        "bitext: segments of documents in different languages; "
+        "bitext: translations + segments + hmm + ngram; "
         "paper: msa + vec + hmm + vp + rules; other options override it",
         choices=" ".join(PRESETS),
     )
@@ -61,8 +63,11 @@ class Settings(Options):
         "sentences", "the lowest score of a link (default: 0.45 for posterior)", kind=float
     )
     gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
+    translations: bool = option(
+        "sentences", "the documents translate each other, in any languages", False, kind=bool
+    )
     segments: bool = option(
-        "segments", "also cut each two documents into matching runs of sentences", False, kind=bool
+        "segments", "also cut each two documents into matching passages", False, kind=bool
     )
     encoder: Any = option("encoder", "a transformer's hub name or folder", DEFAULT_ENCODER)
     device: str = option("device", "where torch models run, such as cuda", CPU)
@@ -107,28 +112,44 @@ class Settings(Options):
 
     @property
     def word_files(self) -> tuple[Path, ...]:
+        """The files that the word model comes from."""
         return self.train or ((self.word_model,) if self.word_model else ())
 
     def stages(self, command: str) -> tuple[str, ...]:
-        """Those that run: `align` links words only for the sake of relations."""
+        """List the stages that a command runs. `align` links words only for relations."""
         idle = ("words", "meaning") if command == "align" and not self.relations else ()
         return tuple(stage for stage in STAGES[command] if stage not in idle)
 
     def __post_init__(self) -> None:
-        implied: dict[str, str] = {"similarity": "hybrid"} if self.encoder is not None else {}
+        self._complete(self._implied())
+        if self.translations or self.method == "segments":
+            object.__setattr__(self, "segments", True)
+        self._check()
+
+    def _implied(self) -> dict[str, Any]:
+        """Work out the values that the preset and the given options imply for the others."""
+        preset = PRESETS.get(str(self.preset), {})
+        translations = (
+            preset.get("translations") if self.translations is None else self.translations
+        )
+        implied: dict[str, Any] = {}
+        if self.encoder is not None:
+            implied["similarity"] = "hybrid"
         if self.judge == "cross" or not (self.encoder is None or callable(self.encoder)):
             implied["aligner"] = "vec"
-        implied |= PRESETS.get(str(self.preset), {})
-        if self.preset == "bitext" and self.encoder is None:
+        implied |= preset
+        if translations:
+            implied["similarity"] = "vec"
+        if translations and self.encoder is None:
             has_torch = importlib.util.find_spec("sentence_transformers")
             implied |= {"encoder": MULTILINGUAL} if has_torch else {"similarity": "lexical"}
-        if self.gap or (self.similarity == "bleu" and self.preset != "bitext"):
+        if self.gap or (self.similarity == "bleu" and not translations):
             implied["method"] = "msa"
         if self.train or self.word_model:
             implied["aligner"] = "hmm"
-        if self.preset == "bitext" or self.method == "segments":
-            object.__setattr__(self, "segments", True)
-        self._complete(implied)
+        return implied
+
+    def _check(self) -> None:
         if self.segments and self.method == "random":
             raise InputError("the random method compares no sentences, so it gives no segments")
         if self.gap and self.method != "msa":

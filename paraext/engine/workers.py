@@ -18,8 +18,8 @@ from typing import Any, NamedTuple, TypeVar
 from threadpoolctl import ThreadpoolController
 
 from paraext.base.errors import InputError, ModelError, ParaextError
-from paraext.base.process import is_own_process, own_process
-from paraext.base.threads import allowing
+from paraext.base.process import dedicate_process, is_dedicated_process
+from paraext.base.threads import allow_threads
 
 log = logging.getLogger("paraext")
 T = TypeVar("T")
@@ -28,26 +28,27 @@ AHEAD = 8  # Tasks in flight for each worker, so that one long task does not idl
 
 
 class Workers(NamedTuple):
-    """Without an executor, tasks run in the caller's thread. An `own` one is stopped whole.
+    """Where tasks run: on an executor, or without one in the caller's thread.
 
-    A task on a large group may use so many `threads`.
+    A task on a large group may use so many `threads`. With `owns_executor`, the executor is stopped
+    whole, so its tasks are not cancelled one by one.
     """
 
     executor: Executor | None = None
     size: int = 8
-    own: bool = False
+    owns_executor: bool = False
     threads: int = 1
 
     def map(
         self,
         function: Callable[[T], R],
         items: Iterable[T],
-        lost: Callable[[T, Exception], R] | None = None,
+        on_error: Callable[[T, Exception], R] | None = None,
     ) -> Iterator[R]:
-        """The results in order. `lost` gives that of an item whose task raised an error."""
+        """Yield the results in order. `on_error` gives that of an item whose task raised."""
         pending: deque[tuple[T, Future[R]]] = deque()
 
-        def first() -> R:
+        def next_result() -> R:
             item, future = pending.popleft()
             try:
                 return future.result()
@@ -55,21 +56,21 @@ class Workers(NamedTuple):
                 raise
             except Exception as error:
                 # Dask cancels tasks when it loses its scheduler; that is no fault of the item.
-                if lost is None or future.cancelled():
+                if on_error is None or future.cancelled():
                     raise
-                return lost(item, error)
+                return on_error(item, error)
 
         try:
             for item in items:
                 # In a partial, Dask does not take the arguments apart in search of futures.
                 pending.append((item, self._submit(partial(_task, function, item, self.threads))))
                 if not self.executor or len(pending) >= AHEAD * self.size:
-                    yield first()
+                    yield next_result()
             while pending:
-                yield first()
+                yield next_result()
         finally:
             # A pool whose workers then end would hang over cancelled futures.
-            for _, future in () if self.own else pending:
+            for _, future in () if self.owns_executor else pending:
                 future.cancel()
 
     def _submit(self, task: Callable[[], R]) -> "Future[R]":
@@ -84,7 +85,10 @@ class Workers(NamedTuple):
 
 
 class _OneBlasThread:
-    """BLAS threads fight with workers. The caller's own setting returns with the last task."""
+    """Holds BLAS to one thread while any task runs, since its threads fight with workers.
+
+    The caller's setting returns with the last task.
+    """
 
     def __init__(self) -> None:
         self._lock, self.tasks, self._restore = threading.Lock(), 0, ExitStack()
@@ -107,16 +111,16 @@ one_blas_thread = _OneBlasThread()
 
 
 def _task(function: Callable[[T], R], item: T, threads: int) -> R:
-    with one_blas_thread, allowing(threads):
+    with one_blas_thread, allow_threads(threads):
         return function(item)
 
 
 @contextmanager
 def processes(count: int | None, tasks: int, *, fork: bool = False) -> Iterator[Workers]:
-    """By default one for each core. With fewer tasks than that, each gets several threads.
+    """Start `count` worker processes, by default one for each core.
 
-    `fork` says that no library has started a thread or a GPU, so that workers can be copies of
-    this process, which saves them their imports.
+    With fewer tasks than that, each gets several threads. `fork` says that no library has started a
+    thread or a GPU, so that workers can be copies of this process, which saves them their imports.
     """
     if count is not None and count < 1:
         raise InputError(f"--workers must be at least 1, not {count}")
@@ -128,18 +132,23 @@ def processes(count: int | None, tasks: int, *, fork: bool = False) -> Iterator[
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    fork = fork and sys.platform == "linux" and is_own_process() and threading.active_count() == 1
+    fork = (
+        fork
+        and sys.platform == "linux"
+        and is_dedicated_process()
+        and threading.active_count() == 1
+    )
     context: Any = multiprocessing.get_context("fork" if fork else "spawn")
     stopped, stop = context.Pipe(duplex=False)
     with stopped, ProcessPoolExecutor(count, context, _serve_parent, (stopped, stop)) as pool, stop:
         try:
-            yield Workers(pool, count, own=True, threads=cores // count)
+            yield Workers(pool, count, owns_executor=True, threads=cores // count)
         except BrokenExecutor:
             raise ParaextError("a worker process died, perhaps for want of memory") from None
 
 
 def usable_cores() -> int:
-    """Those that this process may run on, and no more than a container's quota."""
+    """Count the cores that this process may run on, within a container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with suppress(OSError, ValueError):  # No control group, or the quota "max".
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
@@ -148,7 +157,7 @@ def usable_cores() -> int:
 
 
 def _serve_parent(stopped: Any, stop: Any) -> None:
-    """The parent answers Ctrl-C. A worker ends when the parent closes the pipe or dies."""
+    """Set up a worker to leave Ctrl-C to its parent, and to end when that stops or dies."""
     import multiprocessing.connection
 
     def follow() -> None:
@@ -160,13 +169,14 @@ def _serve_parent(stopped: Any, stop: Any) -> None:
         os._exit(1)
 
     stop.close()
-    own_process()
+    dedicate_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
 
 
 @contextmanager
 def cluster(address: str) -> Iterator[Workers]:
+    """Connect to a Dask scheduler, and wait until it has a worker."""
     from concurrent.futures import CancelledError
 
     try:

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from paraext.base.errors import InputError
-from paraext.evaluation.measures import Tally, average_precision, from_counts
-from paraext.files.reading import Record, located, read_records
+from paraext.evaluation.measures import Tally, average_precision, scores_from_counts
+from paraext.files.reading import Record, locate_errors, read_records
 from paraext.inputs.sources import name_in
 from paraext.model.documents import DEFAULT_GROUP
 from paraext.runs.reader import Run
@@ -36,7 +36,7 @@ class EventGold:
         for path in paths:
             for where, record in read_records(path, encoding):
                 if record.get("events") is not None:
-                    with located(where):
+                    with locate_errors(where):
                         self._add_document(record)
         self.positives = {
             name: _count_gold_pairs(documents) for name, documents in self.groups.items()
@@ -62,7 +62,7 @@ class EventGold:
             raise InputError(f'"events" has {len(events)} entries for {len(sentences)} sentences')
         documents[name] = [None if ids is None else _event_ids(ids) for ids in events]
 
-    def judge(self, group: str, a: Origin, b: Origin) -> bool | None:
+    def is_gold_pair(self, group: str, a: Origin, b: Origin) -> bool | None:
         """Say whether two sentences are a gold pair, or None if one of them is unlabelled."""
         documents = self.groups.get(group, {})
         events_a, events_b = (
@@ -83,13 +83,13 @@ class EventGold:
         units = {name: [0, 0, gold] for name, gold in self.positives.items()}
         for link in run.records("links"):
             a, b = ((link[side]["doc"], link[side]["sentence"]) for side in "ab")
-            hit = self.judge(link["group"], a, b)
+            hit = self.is_gold_pair(link["group"], a, b)
             if hit is not None:
                 link_scores.append(link["score"])
                 hits.append(hit)
                 units[link["group"]][0] += hit
                 units[link["group"]][1] += 1
-        measures = from_counts(sum(hits), len(hits), self.gold, self.pairs)
+        measures = scores_from_counts(sum(hits), len(hits), self.gold, self.pairs)
         measures["average_precision"] = average_precision(link_scores, hits, self.gold)
         return Tally(measures, np.array(list(units.values()), np.int64))
 

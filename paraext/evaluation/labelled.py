@@ -9,7 +9,7 @@ import numpy as np
 
 from paraext.base.errors import InputError
 from paraext.evaluation.labels import FRAGMENTS, STRICT, kappa
-from paraext.evaluation.measures import Tally, from_counts, share
+from paraext.evaluation.measures import Tally, scores_from_counts, share
 from paraext.evaluation.sheets import Key, Sheet, check_sheet, key_of, read_sheet
 from paraext.files.reading import Record
 from paraext.runs.reader import Run
@@ -82,7 +82,7 @@ class SheetGold:
             [(in_run and in_gold, in_run, in_gold) for in_run, in_gold in flags], np.int64
         ).reshape(-1, 3)
         right, predicted, gold = units.sum(0).tolist()
-        scores = from_counts(right, predicted, gold, len(units))
+        scores = scores_from_counts(right, predicted, gold, len(units))
         if self.scheme is FRAGMENTS:
             scores = {name: scores[name] for name in ("right", "found", "precision")}
         scores["strict"] = share(sum(self.labels[key] == STRICT for key in keys_in_run), right)

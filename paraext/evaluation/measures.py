@@ -27,7 +27,7 @@ def share(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def from_counts(right: int, predicted: int, gold: int, pairs: int) -> Scores:
+def scores_from_counts(right: int, predicted: int, gold: int, pairs: int) -> Scores:
     """Compute the scores from the counts of right, predicted, gold and all labelled pairs."""
     return {
         "right": right,

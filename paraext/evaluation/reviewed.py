@@ -10,7 +10,7 @@ import numpy as np
 from paraext.base.errors import InputError
 from paraext.corrections.locating import Corrections
 from paraext.corrections.reading import Correction, read_corrections, stated
-from paraext.evaluation.measures import Tally, from_counts
+from paraext.evaluation.measures import Tally, scores_from_counts
 from paraext.files.reading import Record, read_records
 from paraext.model.documents import Group, name_order
 from paraext.model.sentences import Origin
@@ -72,7 +72,7 @@ class ReviewGold:
         flags = [(key in keys_in_run, accepted) for key, accepted in labels.items()]
         units = np.array([(in_run and in_gold, in_run, in_gold) for in_run, in_gold in flags], int)
         right, predicted, gold = units.sum(0).tolist()
-        return Tally(from_counts(right, predicted, gold, len(units)), units)
+        return Tally(scores_from_counts(right, predicted, gold, len(units)), units)
 
 
 def _key(record: Record) -> tuple[str, ReviewedPair]:
@@ -106,7 +106,7 @@ class LinkLabels:
         if self.pairs < FEW_LABELS:
             log.warning("%d labelled links are few; the options may fit only them", self.pairs)
 
-    def judge(self, group: str, a: Origin, b: Origin) -> bool | None:
+    def is_gold_pair(self, group: str, a: Origin, b: Origin) -> bool | None:
         """Say whether the link of two sentences was accepted, or None if it has no verdict."""
         origins = sorted((a, b), key=lambda origin: name_order(origin[0]))
         sides = (Side(doc, index, index + 1) for doc, index in origins)

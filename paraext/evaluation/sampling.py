@@ -18,7 +18,7 @@ from paraext.runs.reader import Run
 log = logging.getLogger("paraext")
 
 
-def draw(runs: Sequence[Run], size: int, seed: int, *, fragments: bool) -> list[Record]:
+def draw_sample(runs: Sequence[Run], size: int, seed: int, *, fragments: bool) -> list[Record]:
     """Draw a shuffled sample of distinct pairs from the runs.
 
     A source that runs short gives what it has, with a warning.

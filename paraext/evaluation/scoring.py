@@ -10,7 +10,7 @@ from paraext.evaluation.events import EventGold
 from paraext.evaluation.labelled import SheetGold
 from paraext.evaluation.measures import ROUNDS, Scores, resampling_test, share
 from paraext.evaluation.reviewed import ReviewGold, holds_corrections
-from paraext.files.reading import Record, unzipped
+from paraext.files.reading import Record, without_gz
 from paraext.runs.reader import Run
 
 Location = str | os.PathLike[str]
@@ -56,7 +56,7 @@ def evaluate(
 
 def read_gold(paths: Sequence[Path], encoding: str) -> EventGold | SheetGold | ReviewGold:
     """Read sheets, event-labelled corpora or corrections, whichever the files are."""
-    is_json = [unzipped(path).suffix.lower() in CORPUS_SUFFIXES for path in paths]
+    is_json = [without_gz(path).suffix.lower() in CORPUS_SUFFIXES for path in paths]
     if any(is_json) and not all(is_json):
         raise InputError("--gold takes either sheets or event-labelled corpora, not both at once")
     if len({path.resolve() for path in paths}) < len(paths):

@@ -9,8 +9,8 @@ from typing import IO, NamedTuple
 
 from paraext.base.errors import InputError
 from paraext.evaluation.labels import FRAGMENTS, SENTENCES, Scheme
-from paraext.files.reading import Record, located
-from paraext.files.tables import Cell, Row, read_table, unguarded, write_table
+from paraext.files.reading import Record, locate_errors
+from paraext.files.tables import Cell, Row, read_table, unguard_cell, write_table
 from paraext.runs.reader import Run
 
 TEXTS = "text_a", "text_b"
@@ -96,7 +96,7 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
                 sheet.unlabelled += 1
             continue
         sheet.scheme = FRAGMENTS if row.keys() & {*SPANS, "fragment_a"} else SENTENCES
-        with located(where):
+        with locate_errors(where):
             label = sheet.scheme.parse(row["label"])
             sides = {
                 suffix: _read_side(row, suffix, spans=sheet.scheme is FRAGMENTS) for suffix in "ab"
@@ -114,7 +114,7 @@ def read_sheet(path: Path, encoding: str = "utf-8") -> Sheet:
 
 def _read_side(row: Row, suffix: str, *, spans: bool) -> Side:
     """Read side "a" or "b" of a row."""
-    group, doc = (unguarded(row[column].strip()) for column in ("group", f"doc_{suffix}"))
+    group, doc = (unguard_cell(row[column].strip()) for column in ("group", f"doc_{suffix}"))
     side = side_of(group, {"doc": doc, "sentence": _read_index(row, f"sentence_{suffix}")})
     if spans:
         return side._replace(

@@ -11,15 +11,16 @@ import numpy as np
 from paraext.base.arrays import Floats, starts_of
 from paraext.base.errors import InputError
 from paraext.corrections.reading import read_corrections
-from paraext.engine.group import Compared, compare, match, usable
-from paraext.engine.plan import Matching
+from paraext.engine.plan import SentenceStage
 from paraext.engine.planning import make_plan
+from paraext.engine.presenting import origins_of
+from paraext.engine.sentence_steps import EncodedGroup, align_sentences, encode, usable_documents
 from paraext.engine.settings import Settings
 from paraext.evaluation.events import EventGold
-from paraext.evaluation.measures import Scores, counts_by_threshold, from_counts
+from paraext.evaluation.measures import Scores, counts_by_threshold, scores_from_counts
 from paraext.evaluation.reviewed import LinkLabels, holds_corrections
 from paraext.inputs import read_corpus
-from paraext.matching.order import DIGITS, rounded, working_order
+from paraext.matching.order import DIGITS, in_working_order, rounded
 from paraext.model.documents import Group
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
@@ -49,7 +50,7 @@ class SimilarityCache(NamedTuple):
     """
 
     name: str
-    compared: Compared
+    encoded: EncodedGroup
     matrix: Floats
 
     def block(self, rows: slice, columns: slice) -> Floats:
@@ -84,41 +85,41 @@ def tune(
         names = {correction.group for correction in all_corrections}
         corpus = [group for group in corpus if group.name in names]
         gold = LinkLabels(all_corrections, corpus)
-    matching = make_plan(replace(settings, gap=0.0), "align").matching
-    assert matching
+    stage = make_plan(replace(settings, gap=0.0), "align").sentences
+    assert stage
     labelled = (group for group in corpus if gold.groups.get(group.name))
-    groups = list(_compare_groups(matching, labelled))
+    groups = list(_compare_groups(stage, labelled))
     if not groups:
         raise InputError(f"{path}: no labelled group has two documents with text")
     if settings.method == "msa":
-        return _best_shift(gold, groups, matching)
+        return _best_shift(gold, groups, stage)
     if settings.method in UNTUNABLE:
-        _, hits = _labelled_links(gold, groups, matching)
+        _, hits = _labelled_links(gold, groups, stage)
         return Tuning({}, _scores(gold, hits))
-    scores, hits = _labelled_links(gold, groups, replace(matching, min_score=LOWEST_CUT))
+    scores, hits = _labelled_links(gold, groups, replace(stage, min_score=LOWEST_CUT))
     return best_cut(gold, scores, hits)
 
 
-def _compare_groups(matching: Matching, groups: Iterable[Group]) -> Iterator[SimilarityCache]:
+def _compare_groups(stage: SentenceStage, groups: Iterable[Group]) -> Iterator[SimilarityCache]:
     """Compute all similarities of each group that has two documents with text."""
     for group in groups:
-        documents, _ = usable(group)
+        documents, _ = usable_documents(group)
         if len(documents) > 1:
-            compared = compare(matching, [documents[index] for index in working_order(documents)])
-            yield SimilarityCache(group.name, compared, compared.compare(slice(None), slice(None)))
+            encoded = encode(stage, in_working_order(documents))
+            yield SimilarityCache(group.name, encoded, encoded.compare(slice(None), slice(None)))
 
 
 def _labelled_links(
-    gold: Labels, groups: list[SimilarityCache], matching: Matching
+    gold: Labels, groups: list[SimilarityCache], stage: SentenceStage
 ) -> tuple[list[float], list[bool]]:
     """Match the groups. Return each labelled link's score, and whether it is right."""
     scores, hits = [], []
     for group in groups:
-        alignment = match(matching, group.compared._replace(compare=group.block))
-        origins = group.compared.origins
+        alignment, _ = align_sentences(stage, group.encoded._replace(compare=group.block))
+        origins = origins_of(group.encoded.documents)
         link_scores = rounded(alignment.scores).tolist()
         for (a, b), score in zip(alignment.pairs.tolist(), link_scores, strict=True):
-            hit = gold.judge(group.name, origins[a], origins[b])
+            hit = gold.is_gold_pair(group.name, origins[a], origins[b])
             if hit is not None:
                 scores.append(score)
                 hits.append(hit)
@@ -126,7 +127,7 @@ def _labelled_links(
 
 
 def _scores(gold: Labels, hits: list[bool]) -> Scores:
-    return from_counts(sum(hits), len(hits), gold.gold, gold.pairs)
+    return scores_from_counts(sum(hits), len(hits), gold.gold, gold.pairs)
 
 
 def best_cut(gold: Labels, scores: list[float], hits: list[bool]) -> Tuning:
@@ -141,7 +142,7 @@ def best_cut(gold: Labels, scores: list[float], hits: list[bool]) -> Tuning:
     return Tuning({"min_score": round(cut, DIGITS + 1)}, _scores(gold, kept_hits))
 
 
-def _best_shift(gold: Labels, groups: list[SimilarityCache], matching: Matching) -> Tuning:
+def _best_shift(gold: Labels, groups: list[SimilarityCache], stage: SentenceStage) -> Tuning:
     """Choose msa's `min_score` on a coarse grid, then on finer ones around the best.
 
     A match saves two gaps, so only the shift min_score - 2 * gap decides what msa does.
@@ -150,7 +151,7 @@ def _best_shift(gold: Labels, groups: list[SimilarityCache], matching: Matching)
     @cache
     def attempt(shift: float) -> Tuning:
         options = {"min_score": shift, "gap": 0.0}
-        _, hits = _labelled_links(gold, groups, replace(matching, min_score=shift))
+        _, hits = _labelled_links(gold, groups, replace(stage, min_score=shift))
         return Tuning(options, _scores(gold, hits))
 
     tried: list[float] = []
@@ -173,7 +174,7 @@ def _coarse_grid(groups: list[SimilarityCache]) -> list[float]:
     """
     peaks = []
     for group in groups:
-        lengths = group.compared.batch.lengths
+        lengths = group.encoded.batch.lengths
         best = np.maximum.reduceat(group.matrix, starts_of(lengths)[:-1], axis=1)
         same_document = np.repeat(np.eye(len(lengths), dtype=bool), lengths, 0)
         peaks.append(best[~same_document])

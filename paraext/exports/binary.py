@@ -20,11 +20,13 @@ WIDE, WIDTH = ("text", "resolved"), 60
 
 
 def write_parquet(path: Path, header: list[str], rows: Rows) -> None:
+    """Write rows as Parquet, with typed columns."""
     import duckdb
 
     columns = {name: TYPES.get(name.partition("_")[0], "VARCHAR") for name in header}
     with tempfile.TemporaryDirectory() as folder, duckdb.connect(config={"threads": 1}) as database:
-        lines, made, longest = Path(folder, "rows.jsonl"), Path(folder, "rows.parquet"), 1 << 24
+        lines, made = Path(folder, "rows.jsonl"), Path(folder, "rows.parquet")
+        longest = 1 << 24
         with lines.open("wb") as file:
             for row in rows:
                 size = file.write(msgspec.json.encode(dict(zip(header, row, strict=True))) + b"\n")
@@ -37,6 +39,7 @@ def write_parquet(path: Path, header: list[str], rows: Rows) -> None:
 
 
 def write_xlsx(path: Path, header: list[str], rows: Rows) -> None:
+    """Write rows as a workbook with one sheet."""
     try:
         from xlsxwriter import Workbook
     except ImportError:

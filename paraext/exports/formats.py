@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from paraext.exports.binary import Rows, write_parquet, write_xlsx
+from paraext.exports.binary import write_parquet, write_xlsx
 from paraext.exports.languages import Languages
 from paraext.exports.pharaoh import word_lines, write_tokens
 from paraext.exports.ppdb import ppdb_line
 from paraext.exports.rows import write_rows
 from paraext.exports.selection import Selection
 from paraext.exports.sheets import distinct_phrases, pair_rows, unwrapped
-from paraext.exports.tmx import segment_units, write_tmx
+from paraext.exports.tmx import Unit, segment_units, write_tmx
 from paraext.files.reading import Record, place
 from paraext.files.tables import write_table
 from paraext.model.results import turned
@@ -26,12 +26,15 @@ log = logging.getLogger("paraext")
 
 @dataclass(frozen=True)
 class Export:
-    """`unwrap` turns line breaks in a text into spaces. `watch` takes lines and their number."""
+    """What to export from a run, and how.
+
+    `unwrap` turns line breaks in a text into spaces. `watch` takes lines and their number, and
+    shows progress.
+    """
 
     run: Run
     kind: str
     selection: Selection
-    all_columns: bool
     unwrap: bool
     languages: Sequence[str] | None
     tokens: Path | None
@@ -46,7 +49,7 @@ class Export:
 
 
 class Format(NamedTuple):
-    """A format has a `text` writer, or a `binary` one, or like bitext is written on its own.
+    """How a format is written: by a `text` writer, a `binary` one, or like bitext on its own.
 
     `only` is the one kind that it can hold, and `whole` says that it takes no filter.
     """
@@ -58,57 +61,58 @@ class Format(NamedTuple):
     sheet: bool = False
 
 
-def _sheet(separator: str, file: IO[str], own: Export) -> None:
-    header, rows = pair_rows(own.kind, own.records, own.shown, verdicts=own.all_columns)
+def _sheet(separator: str, file: IO[str], export: Export) -> None:
+    header, rows = pair_rows(export.kind, export.records, export.shown)
     write_table(file, header, rows, separator=separator)
 
 
-def _parquet(path: Path, own: Export) -> None:
-    write_parquet(path, *_all_columns(own, str))
+def _parquet(path: Path, export: Export) -> None:
+    write_parquet(path, *pair_rows(export.kind, export.records, str))
 
 
-def _xlsx(path: Path, own: Export) -> None:
-    write_xlsx(path, *_all_columns(own, own.shown))
+def _xlsx(path: Path, export: Export) -> None:
+    write_xlsx(path, *pair_rows(export.kind, export.records, export.shown))
 
 
-def _all_columns(own: Export, shown: Callable[[str], str]) -> tuple[list[str], Rows]:
-    return pair_rows(own.kind, own.records, shown, verdicts=True)
+def _jsonl(file: IO[str], export: Export) -> None:
+    file.writelines(json_lines([record]).decode() for record in export.records)
 
 
-def _jsonl(file: IO[str], own: Export) -> None:
-    file.writelines(json_lines([record]).decode() for record in own.records)
-
-
-def _tmx(file: IO[str], own: Export) -> None:
-    languages = Languages(own.run, own.languages)
-    if own.kind == "segments":
-        every = partial(segment_units, own.run, languages)
-        units = own.selection.among(every, lambda unit: (unit[0], [s for _, s in unit[1]]))
+def _tmx(file: IO[str], export: Export) -> None:
+    languages = Languages(export.run, export.languages)
+    if export.kind == "segments":
+        all_units = partial(segment_units, export.run, languages)
+        units = export.selection.among(all_units, _record_and_sides)
     else:
-        units = languages.variants(own.records)
-    write_tmx(file, own.kind, units, languages.all[0], own.shown)
+        units = languages.variants(export.records)
+    write_tmx(file, export.kind, units, languages.all[0], export.shown)
 
 
-def _table(file: IO[str], own: Export) -> None:
-    write_rows(file, own.run, own.shown)
+def _record_and_sides(unit: Unit) -> tuple[Record, list[Record]]:
+    record, variants = unit
+    return record, [side for _, side in variants]
 
 
-def _phrases(file: IO[str], own: Export) -> None:
-    header = ["phrase", "paraphrase", "label", "count", "score", *["relation"] * own.all_columns]
-    rows = (row[: len(header)] for row in distinct_phrases(own.records))
-    write_table(file, header, rows, separator="\t")
+def _table(file: IO[str], export: Export) -> None:
+    write_rows(file, export.run, export.shown)
 
 
-def _ppdb(file: IO[str], own: Export) -> None:
-    for a, b, label, count, score, relation in distinct_phrases(own.records):
+def _phrases(file: IO[str], export: Export) -> None:
+    header = ["phrase", "paraphrase", "label", "count", "score", "relation"]
+    write_table(file, header, distinct_phrases(export.records), separator="\t")
+
+
+def _ppdb(file: IO[str], export: Export) -> None:
+    for a, b, label, count, score, relation in distinct_phrases(export.records):
         features = {"count": count, "score": score}
         file.write(ppdb_line(label, a, b, features, relation))
         file.write(ppdb_line(label, b, a, features, turned(relation)))
 
 
-def _pharaoh(file: IO[str], own: Export) -> None:
-    lines, paths = word_lines(own.run), write_tokens(own.run, own.tokens or own.run.folder)
-    for line in own.watch(lines, own.run.manifest["counts"]["links"]):
+def _pharaoh(file: IO[str], export: Export) -> None:
+    lines = word_lines(export.run)
+    paths = write_tokens(export.run, export.tokens or export.run.folder)
+    for line in export.watch(lines, export.run.manifest["counts"]["links"]):
         print(line, file=file)
     log.info("the tokens are in %s and %s", *map(place, paths))
 

@@ -1,55 +1,39 @@
-"""The word links of a run's sentence links, worked out again with the run's own aligner."""
+"""The word links of a run's sentence links, in Pharaoh format, and the tokens that they count."""
 
 import filecmp
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from paraext.base.devices import CPU
-from paraext.encoders.hub import DEFAULT_ENCODER
-from paraext.engine.analysis import linked_words
-from paraext.engine.plan import WordLinking
-from paraext.engine.planning import make_plan
-from paraext.engine.settings import Settings
 from paraext.files.reading import digest
-from paraext.files.writing import check_target, drafted, replacing
+from paraext.files.writing import check_target, draft_beside, replacing
 from paraext.model.documents import sentences_of
+from paraext.model.results import Result
 from paraext.model.sentences import Pair
 from paraext.runs import derived
-from paraext.runs.manifest import WORD_MODEL, files_of
 from paraext.runs.reader import Run
-from paraext.words.links import pharaoh, token_line
-
-OF_THE_ALIGNER = "aligner", "symmetrisation", "encoder", "train", "word_model"
+from paraext.runs.word_links import WordLinkReader
+from paraext.words.links import format_pharaoh, token_line
 
 
 def word_lines(run: Run) -> Iterator[str]:
-    """A line of Pharaoh links for each link. The models are loaded before this returns."""
-    words = aligner_of(run)
-    return (pharaoh(links) for pairs in _pairs(run) for _, links in linked_words(words, pairs))
-
-
-def aligner_of(run: Run) -> WordLinking:
-    options = {name: run.manifest["settings"].get(name) for name in OF_THE_ALIGNER}
-    if options["encoder"] == DEFAULT_ENCODER:  # A run records it even where nobody asked for it.
-        options["encoder"] = None
-    if WORD_MODEL in files_of(run.manifest):
-        options |= {"train": None, "word_model": run.folder / WORD_MODEL}
-    if run.manifest["settings"].get("device", CPU) != CPU and options["aligner"] == "vec":
-        options["device"] = f"{CPU}:0"  # The run's torch model, without needing its GPU.
-    plan = make_plan(Settings(**options), "words")
-    plan.load()
-    assert plan.words
-    return plan.words
+    """Make a line of word links for each link. Any model is loaded before this returns."""
+    reader = WordLinkReader(run)
+    reader.load()
+    return (
+        format_pharaoh(word_links)
+        for result in run
+        for word_links in reader(_pairs(result), [link.word_links for link in result.links])
+    )
 
 
 def write_tokens(run: Run, folder: Path) -> list[Path]:
-    """The two files of tokens that the links count in."""
+    """Write the two files of tokens that the word links count in, and return their paths."""
     paths = [folder / name for name in derived.TOKEN_FILES]
     with ExitStack() as stack:
-        drafts = [stack.enter_context(drafted(path)) for path in paths]
+        drafts = [stack.enter_context(draft_beside(path)) for path in paths]
         with drafts[0].open("wb") as first, drafts[1].open("wb") as second:
-            for pair in (pair for pairs in _pairs(run) for pair in pairs):
+            for pair in (pair for result in run for pair in _pairs(result)):
                 for file, side in zip((first, second), pair, strict=True):
                     file.write(f"{token_line(side.words)}\n".encode())
         changed = {
@@ -66,7 +50,6 @@ def write_tokens(run: Run, folder: Path) -> list[Path]:
     return paths
 
 
-def _pairs(run: Run) -> Iterator[list[Pair]]:
-    for result in run:
-        sentences = [own for document in result.documents for own in sentences_of(document)]
-        yield [(sentences[a], sentences[b]) for a, b in result.alignment.pairs.tolist()]
+def _pairs(result: Result) -> list[Pair]:
+    sentences = [sentence for document in result.documents for sentence in sentences_of(document)]
+    return [(sentences[a], sentences[b]) for a, b in result.alignment.pairs.tolist()]

@@ -25,5 +25,5 @@ def publish(drafts: Mapping[Path, Path]) -> None:
         for path, draft in drafts.items():
             draft.replace(path)
         names = {digest(path).rpartition(" ")[0] for path in drafts}
-        others = (own for own in known if own.rpartition(" ")[0] not in names)
+        others = (entry for entry in known if entry.rpartition(" ")[0] not in names)
         write_digests(new, sorted([*others, *map(digest, drafts)]))

@@ -14,10 +14,11 @@ Row = dict[int, list[int]]  # For a document's number, its sentences.
 
 
 def write_rows(file: IO[str], run: Run, shown: Callable[[str], str]) -> None:
-    """Groups have documents of other names, so each has a header of its own."""
-    for number, result in enumerate(own for own in run if own.documents):
-        file.write("\n" * bool(number))
-        names = [own.name for own in result.documents]
+    """Write each group as a table, with a header of its own, since their documents differ."""
+    for number, result in enumerate(result for result in run if result.documents):
+        if number:
+            file.write("\n")
+        names = [document.name for document in result.documents]
         rows = (
             [result.group, *(shown(text_of(result, doc, row)) for doc in range(len(names)))]
             for row in rows_of(result)
@@ -26,39 +27,42 @@ def write_rows(file: IO[str], run: Run, shown: Callable[[str], str]) -> None:
 
 
 def text_of(result: Result, doc: int, row: Row) -> str:
+    """Join one document's sentences in a row."""
     return " ".join(result.documents[doc].sentences[index] for index in row.get(doc, ()))
 
 
 def rows_of(result: Result) -> Iterator[Row]:
-    """Each sentence is in one. They follow from the segments, or else from the table and links."""
-    lengths = [len(own.sentences) for own in result.documents]
+    """Deal all sentences into rows, by the segments, or else by the table and the links."""
+    lengths = [len(document.sentences) for document in result.documents]
     table, pairs, _ = (
         links_of(segment_spans_of(result), lengths) if result.segments else result.alignment
     )
-    rows: list[Row] = [{d: [k] for d, k in enumerate(own) if k >= 0} for own in table.tolist()]
+    rows: list[Row] = [{doc: [k] for doc, k in enumerate(row) if k >= 0} for row in table.tolist()]
     rows = rows or [{doc: [k]} for doc, length in enumerate(lengths) for k in range(length)]
     places = [(doc, k) for doc, length in enumerate(lengths) for k in range(length)]
-    home = {(doc, own[0]): number for number, row in enumerate(rows) for doc, own in row.items()}
+    row_of = {
+        (doc, cell[0]): number for number, row in enumerate(rows) for doc, cell in row.items()
+    }
     partners: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     for a, b in pairs.tolist():
         partners[places[a]].append(places[b])
         partners[places[b]].append(places[a])
 
-    def draws(place: tuple[int, int], other: int) -> bool:
-        """Whether the sentence is linked to half of that row's other documents."""
-        linked = {doc for doc, k in partners[place] if home[doc, k] == other}
+    def is_drawn_to(place: tuple[int, int], other: int) -> bool:
+        """Say whether the sentence is linked to half of that row's other documents."""
+        linked = {doc for doc, k in partners[place] if row_of[doc, k] == other}
         return bool(linked) and 2 * len(linked) >= len(rows[other].keys() - {place[0]})
 
-    neighbours = [(p, q) for p, q in pairwise(places) if p[0] == q[0]]
-    for p, q in *neighbours, *neighbours[::-1]:
-        first, second = home[p], home[q]
-        if first != second and (draws(p, second) or draws(q, first)):
+    neighbours = [(earlier, later) for earlier, later in pairwise(places) if earlier[0] == later[0]]
+    for earlier, later in *neighbours, *neighbours[::-1]:
+        first, second = row_of[earlier], row_of[later]
+        if first != second and (is_drawn_to(earlier, second) or is_drawn_to(later, first)):
             shared = rows[first].keys() & rows[second].keys()
             if all(rows[first][doc][-1] + 1 == rows[second][doc][0] for doc in shared):
                 # The fuller row keeps its place.
-                kept, gone = sorted((first, second), key=lambda number: -len(rows[number]))
-                for doc, own in rows[gone].items():
-                    rows[kept][doc] = sorted(rows[kept].get(doc, []) + own)
-                    home |= {(doc, k): kept for k in own}
-                rows[gone] = {}
+                fuller, emptied = sorted((first, second), key=lambda number: -len(rows[number]))
+                for doc, cell in rows[emptied].items():
+                    rows[fuller][doc] = sorted(rows[fuller].get(doc, []) + cell)
+                    row_of |= {(doc, k): fuller for k in cell}
+                rows[emptied] = {}
     return filter(None, rows)

@@ -16,7 +16,10 @@ Pair = tuple[Record, list[Record]]  # What is said of a pair, and its sides.
 
 
 class Selection(NamedTuple):
-    """`lowest` has the least value for some keys. Without `relations`, any will do."""
+    """The filters of an export.
+
+    `lowest` has the least value for some keys. Without `relations`, any will do.
+    """
 
     lowest: Mapping[str, float]
     relations: Collection[str] | None = None
@@ -26,46 +29,60 @@ class Selection(NamedTuple):
         return bool(self.lowest or self.relations or self.unique)
 
     def check(self, run: Run, kind: str) -> None:
+        """Refuse a filter that is out of range, or that the run's records cannot answer."""
         first = next(run.records(kind), None)
         for key, least in self.lowest.items():
             # A score may be a cosine, or on the scale of a caller's own similarity.
-            odd = least > 1 >= (first or {}).get(key, 0) if key == "score" else not 0 <= least <= 1
-            if odd:
+            is_out_of_range = not 0 <= least <= 1
+            if key == "score":
+                is_out_of_range = least > 1 >= (first or {}).get(key, 0)
+            if is_out_of_range:
                 raise InputError(f"{key} is from 0 to 1, so --min-{key} {least} is not")
-        for key in *self.lowest.keys() - {"wording"}, *["relation"] * bool(self.relations):
+        needed = [key for key in self.lowest if key != "wording"]
+        if self.relations:
+            needed.append("relation")
+        for key in needed:
             if first and key not in first:
                 raise InputError(f"the {kind} of {run.folder} have no {key}; {_advice(kind, key)}")
 
     def of(self, run: Run, kind: str) -> Iterator[Record]:
-        return self.among(lambda: run.records(kind), lambda own: (own, [own["a"], own["b"]]))
+        """Yield the run's records of this kind that pass."""
+        return self.among(
+            lambda: run.records(kind), lambda record: (record, [record["a"], record["b"]])
+        )
 
     def among(self, items: Callable[[], Iterable[T]], pair: Callable[[T], Pair]) -> Iterator[T]:
-        """Of duplicates, the one with the highest score stays, so the items are read twice."""
+        """Yield the items that pass. `pair` gives the record and the sides of an item.
 
-        def kept() -> Iterator[T]:
+        Of duplicates, the one with the highest score stays, so the items are read twice.
+        """
+
+        def passing() -> Iterator[T]:
             return (item for item in items() if self._keeps(*pair(item)))
 
         if not self.unique:
-            return kept()
+            return passing()
         best: dict[bytes, tuple[float, int]] = {}
-        for index, (record, sides) in enumerate(map(pair, kept())):
+        for index, (record, sides) in enumerate(map(pair, passing())):
             key, rank = _words(sides), (-record["score"], index)
             best[key] = min(rank, best.get(key, rank))
         chosen = {index for _, index in best.values()}
-        return (item for index, item in enumerate(kept()) if index in chosen)
+        return (item for index, item in enumerate(passing()) if index in chosen)
 
     def _keeps(self, record: Record, sides: list[Record]) -> bool:
         if "wording" in self.lowest and "wording" not in record:
-            record = record | {"wording": wording(*(Sentence(s["text"]).words for s in sides[:2]))}
-        if record["score"] == 1 and record.get("meaning", 0) is None:  # A reviewer added the link.
+            record = record | {
+                "wording": wording(*(Sentence(side["text"]).words for side in sides[:2]))
+            }
+        if record.get("reviewed") and record.get("meaning", 0) is None:  # No judge has seen it.
             return bool(record.get("wording", 1) >= self.lowest.get("wording", 0))
         enough = all((record[key] or 0) >= least for key, least in self.lowest.items())
         return enough and (not self.relations or record["relation"] in self.relations)
 
 
 def _words(sides: list[Record]) -> bytes:
-    """The same for any case, spacing, punctuation and direction."""
-    texts = (" ".join(filter(is_word, Sentence(own["text"]).forms)) for own in sides)
+    """Hash the words of a pair, whatever their case, spacing, punctuation and direction."""
+    texts = (" ".join(filter(is_word, Sentence(side["text"]).forms)) for side in sides)
     return hashlib.sha256("\n".join(sorted(texts)).encode()).digest()[:16]
 
 

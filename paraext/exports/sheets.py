@@ -13,8 +13,8 @@ from paraext.model.results import Relation, turned
 from paraext.text.tokens import forms_of, text_of
 
 
-class Phrases(NamedTuple):
-    """`label`, `score` and `relation` are those of the best instance."""
+class PhrasePair(NamedTuple):
+    """Two phrases, with the `label`, `score` and `relation` of their best instance."""
 
     phrase: str
     paraphrase: str
@@ -25,15 +25,19 @@ class Phrases(NamedTuple):
 
 
 def unwrapped(text: str) -> str:
+    """Join the lines of a text with spaces."""
     return " ".join(filter(None, map(str.strip, text.splitlines())))
 
 
 def pair_rows(
-    kind: str, records: Iterable[Record], shown: Callable[[str], str], *, verdicts: bool
+    kind: str, records: Iterable[Record], shown: Callable[[str], str]
 ) -> tuple[list[str], Iterator[list[Cell]]]:
-    """A segment's indices become its first and last, since a sheet would take "3-4" for a date."""
-    header = [own for name in columns_of(kind, verdicts=verdicts) for own in _names(name)]
-    rows = (row_of(kind, own, verdicts=verdicts) for own in records)
+    """Make the header and the rows of a sheet, with each text as `shown` gives it.
+
+    A segment's indices become its first and last, since a sheet would take "3-4" for a date.
+    """
+    header = [name for column in columns_of(kind) for name in _names(column)]
+    rows = (row_of(kind, record) for record in records)
     return header, ([cell for value in row for cell in _cells(value, shown)] for row in rows)
 
 
@@ -48,13 +52,13 @@ def _cells(value: Any, shown: Callable[[str], str]) -> list[Cell]:
     return [shown(value) if isinstance(value, str) else value]
 
 
-def distinct_phrases(fragments: Iterable[Record]) -> Iterator[Phrases]:
-    """Each pair once, whatever its case and direction, the commonest first."""
+def distinct_phrases(fragments: Iterable[Record]) -> Iterator[PhrasePair]:
+    """Yield each pair once, whatever its case and direction, the commonest first."""
     with closing(sqlite3.connect("")) as database:
         database.execute("CREATE TABLE pairs (a, b, label, score, relation)")
         database.executemany("INSERT INTO pairs VALUES (?, ?, ?, ?, ?)", map(_row, fragments))
         yield from starmap(
-            Phrases,
+            PhrasePair,
             database.execute(
                 "SELECT a, b, label, count(*), max(score), relation FROM pairs WHERE a != b"
                 " GROUP BY a, b ORDER BY 4 DESC, 5 DESC, a, b"

@@ -21,6 +21,7 @@ Unit = tuple[Record, list[tuple[str, Record]]]
 def write_tmx(
     file: IO[str], kind: str, units: Iterable[Unit], source: str, shown: Callable[[str], str]
 ) -> None:
+    """Write the units as a translation memory whose source language is `source`."""
     file.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
         f'<header creationtool="paraext" creationtoolversion="{__version__}" o-tmf="paraext" '
@@ -38,18 +39,21 @@ def write_tmx(
 
 
 def segment_units(run: Run, languages: Languages) -> Iterator[Unit]:
-    """A group of three or more languages has a unit for each row, with its weakest score."""
+    """Yield a unit for each segment.
+
+    A group of three or more languages has one for each row instead, with its weakest score.
+    """
     for result in run:
         if not result.segments or not languages.are_many(result.group):
             yield from languages.variants(map(asdict, result.segments))
             continue
         scores: dict[tuple[str, int], float] = {}
-        for own in result.segments:
-            for place in ((side.doc, side.sentences[0]) for side in (own.a, own.b)):
-                scores[place] = min(own.score, scores.get(place, 1))
+        for segment in result.segments:
+            for place in ((side.doc, side.sentences[0]) for side in (segment.a, segment.b)):
+                scores[place] = min(segment.score, scores.get(place, 1))
         names = [document.name for document in result.documents]
-        for row in (own for own in rows_of(result) if len(own) > 1):
-            score = min(scores.get((names[doc], k), 1) for doc, own in row.items() for k in own)
+        for row in (row for row in rows_of(result) if len(row) > 1):
+            score = min(scores.get((names[doc], k), 1) for doc, cell in row.items() for k in cell)
             sides: list[Record] = [
                 {"doc": names[doc], "sentences": row[doc], "text": text_of(result, doc, row)}
                 for doc in sorted(row)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from paraext.base.errors import InputError, ModelError, ParaextError
-from paraext.files.reading import FREE_BYTES, MOST_PACKING, STDIN, open_bytes, place, unzipped
+from paraext.files.reading import FREE_BYTES, MOST_PACKING, STDIN, open_bytes, place, without_gz
 
 # Office keeps an encrypted file in the container of its formats from before 2007.
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -22,7 +22,7 @@ def as_plain_file(path: Path, kind: str) -> Iterator[Path]:
     A failure within becomes an error that names the file, and `kind` as its format.
     """
     with name_file_in_errors(path, kind):
-        if path != STDIN and path.is_file() and unzipped(path) == path:
+        if path != STDIN and path.is_file() and without_gz(path) == path:
             yield path
             return
         with tempfile.TemporaryDirectory() as folder:

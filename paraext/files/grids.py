@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from paraext.base.errors import InputError
-from paraext.base.process import is_own_process
+from paraext.base.process import is_dedicated_process
 from paraext.files.binary import as_checked_zip, as_plain_file, check_unpacked, name_file_in_errors
 from paraext.files.reading import place
 
@@ -26,7 +26,7 @@ def xlsx_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
 
         # openpyxl warns of styles that it would not save. The filters are the whole process's, so
         # a host program's are left alone.
-        with warnings.catch_warnings(action="ignore") if is_own_process() else nullcontext():
+        with warnings.catch_warnings(action="ignore") if is_dedicated_process() else nullcontext():
             book = load_workbook(raw, read_only=True, data_only=True, keep_links=False)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:

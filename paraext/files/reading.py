@@ -74,7 +74,7 @@ def not_text_advice(encoding: str, opening: str = "") -> str:
     return f"not {encoding} text; name the file's encoding with --encoding"
 
 
-def unzipped(path: Path) -> Path:
+def without_gz(path: Path) -> Path:
     """Return the path without a final .gz."""
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
@@ -166,7 +166,7 @@ def place(path: Path, line: int | None = None) -> str:
 
 
 @contextmanager
-def located(where: str) -> Iterator[None]:
+def locate_errors(where: str) -> Iterator[None]:
     """Prefix an InputError with its place."""
     try:
         yield

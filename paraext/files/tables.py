@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from paraext.base.errors import InputError
 from paraext.files.grids import GRIDS, Grid
-from paraext.files.reading import place, read_lines, unzipped
+from paraext.files.reading import place, read_lines, without_gz
 
 log = logging.getLogger("paraext")
 Row = dict[str, str]
@@ -83,7 +83,7 @@ def read_table(
     """
     wanted = [*required, *optional]
     schema = _Schema(required, aliases or {}, advice)
-    if read_grids := GRIDS.get(kind or unzipped(path).suffix.lower()[1:]):
+    if read_grids := GRIDS.get(kind or without_gz(path).suffix.lower()[1:]):
         grids = read_grids(path, lambda cell: column_name(cell) in wanted)
         tables = _read_sheets(path, grids, schema)
     else:
@@ -261,22 +261,22 @@ def write_table(
     for row in chain([header], rows):
         # The csv module quotes only the line breaks of its own terminator, which is CR LF.
         line = io.StringIO()
-        cells = [guarded(cell) if isinstance(cell, str) else cell for cell in row]
+        cells = [guard_cell(cell) if isinstance(cell, str) else cell for cell in row]
         csv.writer(line, delimiter=separator).writerow(cells)
         file.write(line.getvalue().removesuffix("\r\n").replace("\0", "\ufffd") + "\n")
 
 
-def guarded(text: str) -> str:
+def guard_cell(text: str) -> str:
     """Put an apostrophe in front if a spreadsheet would run the text or turn it into a value.
 
-    >>> [guarded(text) for text in ("=1+1", "007", "Mar-1", "7 dwarfs")]
+    >>> [guard_cell(text) for text in ("=1+1", "007", "Mar-1", "7 dwarfs")]
     ["'=1+1", "'007", "'Mar-1", '7 dwarfs']
     """
     return "'" + text if _needs_guard(text) else text
 
 
-def unguarded(cell: str) -> str:
-    """Undo `guarded`, for reading back a table that paraext wrote."""
+def unguard_cell(cell: str) -> str:
+    """Undo `guard_cell`, for reading back a table that paraext wrote."""
     return cell.removeprefix("'") if _needs_guard(cell) else cell
 
 

@@ -21,10 +21,10 @@ def check_target(path: Path, is_own: IsOwn | None = None) -> None:
         return
     replaceable = path.is_file() and (not path.stat().st_size or (is_own and is_own(path)))
     if not replaceable:
-        raise in_the_way(path)
+        raise in_the_way_error(path)
 
 
-def in_the_way(path: Path) -> InputError:
+def in_the_way_error(path: Path) -> InputError:
     """Make the error for a file that paraext will not overwrite."""
     return InputError(
         f"{path} is in the way: paraext cannot show that it wrote it, and would overwrite it; "
@@ -32,7 +32,7 @@ def in_the_way(path: Path) -> InputError:
     )
 
 
-def check_spares(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
+def check_inputs_not_overwritten(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
     """Check that no input is among the files to be replaced, by whatever name or link."""
     existing = [target for target in targets if target.exists()]
     for path in inputs:
@@ -44,14 +44,14 @@ def check_spares(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
 def replacing(path: Path, is_own: IsOwn | None = None) -> Iterator[Path]:
     """Yield the path of a draft, which takes the file's place once it is whole."""
     check_target(path, is_own)
-    with drafted(path) as draft:
+    with draft_beside(path) as draft:
         yield draft
         check_target(path, is_own)  # A file may have come while the draft was written.
         draft.replace(path)
 
 
 @contextmanager
-def drafted(path: Path) -> Iterator[Path]:
+def draft_beside(path: Path) -> Iterator[Path]:
     """Yield a new, empty file beside `path`, and delete it afterwards unless it was moved."""
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")

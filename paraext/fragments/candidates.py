@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from paraext import _candidates, _constituents, _triviality
 from paraext.base.arrays import Ints
-from paraext.base.threads import blocks_of, spread
+from paraext.base.threads import blocks_of, map_on_threads
 from paraext.fragments.syntax_table import syntax_table
 from paraext.meaning import Questions, overlap
 from paraext.weights import Features
@@ -94,5 +94,5 @@ def _search(pairs: AlignedPairs, phrases: Ints, phrase_bounds: Ints) -> Ints:
         rows[:, 0] += block.start
         return rows
 
-    parts = spread(search, blocks, worth=len(blocks) > 1)
+    parts = map_on_threads(search, blocks, worth=len(blocks) > 1)
     return np.concatenate([np.empty((0, 3), np.int64), *parts])

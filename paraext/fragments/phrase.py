@@ -18,8 +18,8 @@ from paraext.meaning.chances import (
     chances_of,
     containment_of,
     judge_features,
+    load_class_weights,
     meaning_of,
-    model,
     relations_of,
 )
 from paraext.model.sentences import Sentence, WordSpan
@@ -40,15 +40,15 @@ Veto = Callable[[Sentence, WordSpan, Sentence, WordSpan], bool]
 def phrase(pairs: AlignedPairs, judges: Judges, min_score: float) -> list[list[Match]]:
     """Cut each link's fragments, whose scores are at least `min_score`."""
     shortlist = candidates(pairs)
-    chances = chances_of(model("phrases", judges.aligner), shortlist.features)
-    veto = partial(vetoed, judged=bool(judges.judges))
-    for judge, depth in zip(judges.judges, DEPTHS, strict=False):
+    chances = chances_of(load_class_weights("phrases", judges.aligner), shortlist.features)
+    veto = partial(vetoed, judged=bool(judges.cascade))
+    for judge, depth in zip(judges.cascade, DEPTHS, strict=False):
         # Vetoes are dearer than the first judge, and cheaper than the second.
         early_veto = veto if depth == 1 else None
         chosen = choose(pairs, shortlist, rank(shortlist, chances), depth, early_veto)
         shortlist = shortlist.only(chosen)
         features = shortlist.features | judge_features(judge(shortlist.questions))
-        chances = chances_of(model("phrases", judge.source(judges.aligner)), features)
+        chances = chances_of(load_class_weights("phrases", judge.source(judges.aligner)), features)
     scores = score_of(chances)
     order = rank(shortlist, chances)
     chosen = choose(pairs, shortlist, order[scores[order] >= min(min_score, THRESHOLD)], 1, veto)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from paraext.fragments import phrase, smoothing, vp
 from paraext.fragments.spans import Finder, Match
 from paraext.meaning.chances import Judges
-from paraext.meaning.relating import of_spans
+from paraext.meaning.relating import relate_spans
 from paraext.words.aligned import AlignedPairs
 
 
@@ -22,13 +22,13 @@ class Cutter(Protocol):
 class Rule(NamedTuple):
     """A way to cut fragments, with its default least score and whether it needs parses.
 
-    With `crosses`, names are also learnt across links: aliases, and those of pronouns.
+    With `names_across_links`, names are also learnt across links: aliases, and those of pronouns.
     """
 
     cut: Cutter
     min_score: float = 0.0
     parses: bool = True
-    crosses: bool = False
+    names_across_links: bool = False
 
 
 def _cut_each_link(
@@ -40,12 +40,12 @@ def _cut_each_link(
         for pair in pairs
     ]
     spans = [[(match.a, match.b) for match in matches] for matches in by_link]
-    relations = (relation for relation, _meaning in of_spans(judges, pairs, spans))
+    relations = (relation for relation, _meaning in relate_spans(judges, pairs, spans))
     return [[match._replace(relation=next(relations)) for match in matches] for matches in by_link]
 
 
 RULES = {
-    "phrase": Rule(phrase.phrase, phrase.THRESHOLD, crosses=True),
+    "phrase": Rule(phrase.phrase, phrase.THRESHOLD, names_across_links=True),
     "vp": Rule(partial(_cut_each_link, vp.vp)),
     "chunk": Rule(partial(_cut_each_link, smoothing.chunk)),
     "lcs": Rule(partial(_cut_each_link, smoothing.lcs)),

@@ -5,9 +5,16 @@ import numpy as np
 from paraext import core
 from paraext.base.arrays import Floats
 from paraext.fragments.chunks import chunk_heads, widen_to_chunks
-from paraext.fragments.spans import Match, subsumed, support, trimmed, whole, words_in
+from paraext.fragments.spans import (
+    Match,
+    is_subsumed,
+    is_whole_sentence,
+    support,
+    trimmed,
+    words_in,
+)
 from paraext.model.sentences import Sentence
-from paraext.text.tokens import STOP_WORDS
+from paraext.text.lexicon import STOP_WORDS
 from paraext.words.links import WordLinks
 
 
@@ -67,7 +74,7 @@ def _matches(
             last += 1
         y = trimmed(b, *widen_to_chunks(b_heads, (first, last + 1)))
         left, right = words_in(a, x), words_in(b, y)
-        trivial = min(len(left), len(right)) < 2 or subsumed(left, right)
-        if not trivial and not (whole(a, x) and whole(b, y)):
+        trivial = min(len(left), len(right)) < 2 or is_subsumed(left, right)
+        if not trivial and not (is_whole_sentence(a, x) and is_whole_sentence(b, y)):
             matches.append(Match(x, y, support(links, x, y), "X"))
     return list(dict.fromkeys(matches))

@@ -30,7 +30,7 @@ def words_in(sentence: Sentence, span: WordSpan) -> list[str]:
     return [form for form in sentence.forms[span[0] : span[1]] if is_word(form) and form != "'s"]
 
 
-def whole(sentence: Sentence, span: WordSpan) -> bool:
+def is_whole_sentence(sentence: Sentence, span: WordSpan) -> bool:
     """Tell whether a span holds all of its sentence but punctuation."""
     return not any(map(is_word, sentence.forms[: span[0]] + sentence.forms[span[1] :]))
 
@@ -44,7 +44,7 @@ def trimmed(sentence: Sentence, start: int, end: int) -> WordSpan:
     return start, end
 
 
-def subsumed(x: list[str], y: list[str]) -> bool:
+def is_subsumed(x: list[str], y: list[str]) -> bool:
     """Tell whether either list of words stands whole inside the other."""
     short, long = sorted((x, y), key=len)
     return "\0".join(["", *short, ""]) in "\0".join(["", *long, ""]) or not short

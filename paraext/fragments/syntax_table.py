@@ -12,11 +12,11 @@ from paraext.base.errors import InputError
 from paraext.base.memo import Memo
 from paraext.model.sentences import Sentence
 from paraext.text.tokens import is_word, stem
-from paraext.text.wording import spelt
+from paraext.text.wording import normalise_spelling
 from paraext.trees import RELATIONS
 
 ROLES = {name: number for number, name in enumerate(sorted(RELATIONS))}
-EMPTY = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
+EMPTY_WORDS = frozenset(["the", "a", "an", "that", "this", "these", "those", "and", "which", "who"])
 HEAD, ROLE, FLAGS, LEMMA, LEMMA_SCALE = range(5)
 ROW = Struct("3q2Q")
 BASE, MODULUS = 0x9E3779B97F4A7C15, 1 << 64  # Of the polynomial hash of a lemma's letters.
@@ -147,7 +147,7 @@ def _row(annotation: Annotation) -> bytes:
         if form != "'s":  # A replaced "his" has none of its own.
             flags |= _COUNTED
         is_auxiliary = relation == "aux" and tag != "MD"
-        if not (form in EMPTY or tag in ("PRP", "PRP$", "TO") or is_auxiliary):
+        if not (form in EMPTY_WORDS or tag in ("PRP", "PRP$", "TO") or is_auxiliary):
             flags |= _SAYS
     return ROW.pack(0, ROLES.get(relation, -1), flags, *_HASHES[lemma])
 
@@ -155,7 +155,7 @@ def _row(annotation: Annotation) -> bytes:
 def _hash(lemma: str) -> tuple[int, int]:
     """Hash a lemma's stem: its LEMMA and LEMMA_SCALE."""
     value, scale = 0, 1
-    for letter in stem(spelt(lemma)).encode(errors="surrogatepass"):
+    for letter in stem(normalise_spelling(lemma)).encode(errors="surrogatepass"):
         value = (value * BASE + letter) % MODULUS
         scale = scale * BASE % MODULUS
     return value, scale

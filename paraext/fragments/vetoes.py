@@ -6,8 +6,9 @@ from functools import partial
 from itertools import permutations, product
 
 from paraext.model.sentences import Sentence, WordSpan
+from paraext.text.lexicon import NEGATIONS
 from paraext.text.numbers import is_numeral, numbers
-from paraext.text.tokens import NEGATIONS, stem
+from paraext.text.tokens import stem
 from paraext.trees import Parse
 
 NEGATING_VERBS = frozenset(["refuse", "fail", "decline"])  # Before an infinitive.
@@ -49,7 +50,7 @@ def contradictory(a: Sentence, x: WordSpan, b: Sentence, y: WordSpan, prefixes: 
     return (opposites + _count_negations(a, x) + _count_negations(b, y)) % 2 == 1
 
 
-def contradict(left: list[str], right: list[str]) -> bool:
+def words_contradict(left: list[str], right: list[str]) -> bool:
     """Apply `contradictory` and `miscounted` to lists of words, as far as no parse is needed."""
     flips = _count_opposites(left, right, prefixes=True) + sum(
         form in NEGATIONS for form in left + right

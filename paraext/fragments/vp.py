@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraext.fragments.spans import Match, support, trimmed, whole, words_in
+from paraext.fragments.spans import Match, is_whole_sentence, support, trimmed, words_in
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.trees import Parse
+from paraext.trees import VERBAL, Parse
 from paraext.words.links import WordLinks
 
 COMPLEMENTS = ("obj", "iobj", "pred", "xcomp", "ccomp", "prep")
@@ -44,7 +44,7 @@ def vp(a: Sentence, b: Sentence, links: WordLinks) -> list[Match]:
         and (x.words & linked_content or _content_lemmas(a, x.span) & _content_lemmas(b, y.span))
         and not _is_prefix_or_suffix(words_in(a, x.span), words_in(b, y.span))
         and a.words[slice(*x.span)] != b.words[slice(*y.span)]
-        and not (whole(a, x.span) and whole(b, y.span))
+        and not (is_whole_sentence(a, x.span) and is_whole_sentence(b, y.span))
     ]
 
 
@@ -68,7 +68,7 @@ def _subtrees(sentence: Sentence, pairs: list[tuple[int, int]]) -> Iterator[Subt
 
 
 def _has_complement(parse: Parse, word: int) -> bool:
-    return parse.pos[word] in ("VERB", "AUX") and bool(parse.dependents(word, *COMPLEMENTS))
+    return parse.pos[word] in VERBAL and bool(parse.dependents(word, *COMPLEMENTS))
 
 
 def _content_lemmas(sentence: Sentence, span: WordSpan) -> set[str]:

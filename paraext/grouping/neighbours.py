@@ -24,7 +24,7 @@ class Neighbours(NamedTuple):
     cosines: Floats
 
 
-def weighted(documents: list[Terms]) -> csr_array:
+def tf_idf(documents: list[Terms]) -> csr_array:
     """Weigh the documents' terms by tf-idf: (documents, COLUMNS), in unit rows."""
     columns = np.concatenate([terms.columns for terms in documents])
     frequencies = np.bincount(columns, minlength=COLUMNS)
@@ -35,7 +35,7 @@ def weighted(documents: list[Terms]) -> csr_array:
     return csr_array((values, columns, starts), (len(documents), COLUMNS))
 
 
-def neighbours(vectors: csr_array) -> Neighbours:
+def find_neighbours(vectors: csr_array) -> Neighbours:
     """Find the nearest others of each row of (documents, COLUMNS), by a pruned inverted index."""
     count = vectors.shape[0]
     shared = np.bincount(vectors.indices, minlength=COLUMNS) > 1

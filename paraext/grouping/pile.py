@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from paraext.base.errors import InputError
 from paraext.engine.limits import check_size
-from paraext.files.reading import located
+from paraext.files.reading import locate_errors
 from paraext.inputs.sources import Entry
 from paraext.model.documents import Document
 
@@ -56,7 +56,7 @@ class Pile:
 
     def _add(self, entry: Entry) -> _Record:
         document = entry.document
-        with located(entry.where):
+        with locate_errors(entry.where):
             check_size([document], "posterior")
         digest = hashlib.sha256(repr((document.sentences, document.language)).encode()).digest()
         start = self._file.tell()

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats, Ints
-from paraext.engine.group import compare, match
-from paraext.engine.plan import Matching
+from paraext.engine.plan import SentenceStage
 from paraext.engine.planning import make_plan
+from paraext.engine.sentence_steps import align_sentences, encode
 from paraext.engine.settings import Settings
-from paraext.matching.posterior import THRESHOLD
+from paraext.matching.posterior import DEFAULT_MIN_SCORE
 from paraext.matching.similarity import Comparison
 from paraext.model.documents import Document
-from paraext.weights import Features, fitted, logistic
+from paraext.weights import Features, load_weights, logistic
 
 MIN_SCORE = 0.05  # Of a link that counts.
 MAX_LENGTH = 40  # Sentences, beyond which length says no more.
@@ -44,10 +44,10 @@ class PairSimilarity(NamedTuple):
     linked: float
 
 
-def kinship(a: Document, b: Document, cosine: float) -> PairSimilarity:
+def pair_similarity(a: Document, b: Document, cosine: float) -> PairSimilarity:
     """Align two documents, and score their similarity. `cosine` is that of their tf-idf rows."""
-    summary = aligned(a, b)
-    chance = logistic(fitted("grouping"), features(summary, cosine))
+    summary = summarise_links(a, b)
+    chance = logistic(load_weights("grouping"), features(summary, cosine))
     return PairSimilarity(float(chance), summary.linked)
 
 
@@ -62,15 +62,15 @@ def features(summary: LinkSummary, cosine: float) -> Features:
     }
 
 
-def aligned(a: Document, b: Document) -> LinkSummary:
+def summarise_links(a: Document, b: Document) -> LinkSummary:
     """Align two documents by their stems, and summarise the links."""
     documents = [replace(a, vectors=None), replace(b, vectors=None)]
     documents.sort(key=lambda document: len(document.sentences))
     shorter = len(documents[0].sentences)
-    compared = compare(_matching(), documents)
-    alignment = match(_matching(), compared)
+    encoded = encode(_lexical_stage(), documents)
+    alignment, _ = align_sentences(_lexical_stage(), encoded)
     pairs, scores = alignment.pairs, alignment.scores
-    sizes = np.array([len(text) for text in compared.batch.texts])
+    sizes = np.array([len(text) for text in encoded.batch.texts])
 
     def best(of_links: Floats) -> Floats:
         of_sentences = np.zeros(len(sizes))
@@ -84,13 +84,13 @@ def aligned(a: Document, b: Document) -> LinkSummary:
     def mean(of_sentences: Floats) -> float:
         return float(np.sqrt(document_means(of_sentences).prod()))
 
-    similarities = _similarities_at(compared.compare, pairs)
+    similarities = _similarities_at(encoded.compare, pairs)
     boilerplate = best(1.0 * (similarities >= VERBATIM))
     if not document_means(boilerplate).max() < MOSTLY:  # An empty text's mean is NaN.
         boilerplate[:] = 0
     return LinkSummary(
         score=mean(best(scores) * (1 - boilerplate)),
-        linked=mean(best(1.0 * (scores >= THRESHOLD))),
+        linked=mean(best(1.0 * (scores >= DEFAULT_MIN_SCORE))),
         similarity=mean(best(scores * similarities) * (1 - boilerplate)),
         boilerplate=mean(boilerplate),
         shorter=shorter,
@@ -110,11 +110,11 @@ def _similarities_at(comparison: Comparison, pairs: Ints) -> Floats:
 
 
 @cache
-def _matching() -> Matching:
-    """Plan a lexical matching.
+def _lexical_stage() -> SentenceStage:
+    """Plan the lexical linking of sentences.
 
     The static table tells stories apart no better than stems do, and knows English only.
     """
-    matching = make_plan(Settings(similarity="lexical", min_score=MIN_SCORE), "align").matching
-    assert matching
-    return matching
+    stage = make_plan(Settings(similarity="lexical", min_score=MIN_SCORE), "align").sentences
+    assert stage
+    return stage

@@ -18,7 +18,7 @@ from paraext.engine import limits
 from paraext.engine.workers import Workers
 from paraext.grouping.copies import find_originals
 from paraext.grouping.pile import Pile
-from paraext.grouping.similarity import PairSimilarity, kinship
+from paraext.grouping.similarity import PairSimilarity, pair_similarity
 from paraext.grouping.terms import Terms, terms_of
 from paraext.inputs import Corpus
 from paraext.inputs.objects import corpus_of, group_of
@@ -28,7 +28,7 @@ from paraext.model.documents import Documents, Group, name_order
 log = logging.getLogger("paraext")
 T = TypeVar("T")
 R = TypeVar("R")
-TASK = 100  # Documents or pairs that go to a worker at once.
+TASK_SIZE = 100  # Documents or pairs that go to a worker at once.
 Progress = Callable[..., Iterable[Any]]  # Takes items, their number and a `unit`; yields the items.
 
 
@@ -53,7 +53,7 @@ def group(
         for source in sources
         for document in source.documents
     )
-    groups, copy_of = sort(pile, Workers(executor))
+    groups, copy_of = group_pile(pile, Workers(executor))
     names = pile.names
     return [
         GroupWithCopies(
@@ -65,7 +65,7 @@ def group(
     ]
 
 
-def sort(
+def group_pile(
     pile: Pile, workers: Workers, progress: Progress = lambda items, *_, **__: items
 ) -> tuple[list[list[int]], dict[int, int]]:
     """Group a pile's documents, by their numbers.
@@ -76,21 +76,21 @@ def sort(
     def on_workers(
         function: Callable[[T], R], items: Iterator[T], size: int, unit: str
     ) -> Iterable[R]:
-        tasks = iter(lambda: list(islice(items, TASK)), [])
+        tasks = iter(lambda: list(islice(items, TASK_SIZE)), [])
         results = chain.from_iterable(workers.map(partial(_map_task, function), tasks))
         return progress(results, size, unit=unit)
 
     if not len(pile):
         return [], {}
     # SciPy is slow to import.
-    from paraext.grouping.joining import Edge, clusters
-    from paraext.grouping.neighbours import cosines, neighbours, weighted
+    from paraext.grouping.clustering import Edge, find_clusters
+    from paraext.grouping.neighbours import cosines, find_neighbours, tf_idf
 
     pickles = map(pile.pickled, range(len(pile)))
     terms = list(on_workers(_terms_of_pickle, pickles, len(pile), "documents"))
     original_of = find_originals(np.stack([document.sketch for document in terms]))
     originals = np.unique(original_of).tolist()
-    vectors = weighted([terms[k] for k in originals])
+    vectors = tf_idf([terms[k] for k in originals])
     del terms
 
     def score_edges(edges: list[Edge]) -> Iterable[PairSimilarity]:
@@ -103,7 +103,7 @@ def sort(
 
     of_originals = [
         [originals[k] for k in cluster]
-        for cluster in clusters(len(originals), neighbours(vectors), score_edges)
+        for cluster in find_clusters(len(originals), find_neighbours(vectors), score_edges)
     ]
     return _make_groups(pile, of_originals, original_of)
 
@@ -118,7 +118,7 @@ def _terms_of_pickle(pickled: bytes) -> Terms:
 
 def _similarity_of_pickles(pair: tuple[bytes, bytes, float]) -> PairSimilarity:
     a, b, cosine = pair
-    return kinship(pickle.loads(a), pickle.loads(b), cosine)
+    return pair_similarity(pickle.loads(a), pickle.loads(b), cosine)
 
 
 def _make_groups(

@@ -41,7 +41,7 @@ def terms_of(document: Document) -> Terms:
     single = codes & _SINGLE > 0
     # In a script without spaces a token is a letter, and two in a row stand for a word.
     bigrams = (words[:-1] * _MIXERS[0] + words[1:])[single[:-1] & single[1:]]
-    foreign = document.spoken not in ("en", None)
+    foreign = document.effective_language not in ("en", None)
     is_content_word = codes & (_LONG if foreign else _CONTENT) > 0
     terms = np.append(words[is_content_word], bigrams) % COLUMNS
     columns, counts = np.unique(terms.astype(np.int32), return_counts=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.files.reading import located, place, read_lines
+from paraext.files.reading import locate_errors, place, read_lines
 from paraext.model.documents import Document
 from paraext.parsing.ud import UD_RELATIONS, Word, from_ud
 from paraext.trees import Parse
@@ -70,7 +70,7 @@ def _read_items(path: Path, encoding: str) -> Iterator[_DocumentStart | _Tree]:
         elif text_comment := TEXT.match(line):
             text = text_comment[1].strip()
         elif not line.startswith("#"):
-            with located(where):
+            with locate_errors(where):
                 if word := _parse_word(line, len(words) + 1):
                     words.append(word)
                     places.append(where)

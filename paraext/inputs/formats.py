@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.files.reading import STDIN, place, read_lines, unzipped
+from paraext.files.reading import STDIN, place, read_lines, without_gz
 from paraext.inputs.epub import read_epub
 from paraext.inputs.markdown import read_markdown
 from paraext.inputs.pdf import read_pdf
@@ -62,7 +62,7 @@ RECORD = re.compile(r"""\s*\[?\s*\{\s*(?:["'}]|$)""")
 
 def named_format(path: Path) -> str | None:
     """Return the format that the file's extension names, if any."""
-    return BY_EXTENSION.get(unzipped(path).suffix.lower())
+    return BY_EXTENSION.get(without_gz(path).suffix.lower())
 
 
 def format_of(path: Path, encoding: str, fallback: str | None = None) -> str:
@@ -71,7 +71,7 @@ def format_of(path: Path, encoding: str, fallback: str | None = None) -> str:
     Without either it is text, unless it opens as JSON does, or is a pipe.
     """
     for extensions, advice in UNSUPPORTED.items():
-        if unzipped(path).suffix.lower() in extensions.split():
+        if without_gz(path).suffix.lower() in extensions.split():
             raise InputError(f"{place(path)}: this kind of file cannot be read; {advice}")
     if kind := named_format(path) or fallback:
         return kind

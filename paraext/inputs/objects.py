@@ -10,7 +10,7 @@ from typing import Any, overload
 import numpy as np
 
 from paraext.base.errors import InputError
-from paraext.files.reading import located
+from paraext.files.reading import locate_errors
 from paraext.inputs.frames import is_instance_of, is_table
 from paraext.inputs.sources import Reader
 from paraext.inputs.store import Corpus, read_corpus
@@ -24,7 +24,7 @@ from paraext.model.documents import (
     make_group,
 )
 from paraext.parsing.spacy_docs import document_of
-from paraext.text.language import checked_code
+from paraext.text.language import check_language_code
 
 EXPECTED_DOCUMENT = "a text, a list of sentences, a pathlib.Path or a spaCy Doc"
 EXPECTED_DOCUMENTS = (
@@ -70,7 +70,7 @@ def groups_of(groups: object) -> Iterator[Group]:
             yield entry
         elif isinstance(entry, tuple | list) and len(entry) == 2:
             name, documents = entry
-            with located(f"group {str(name)!r:.60}"):
+            with locate_errors(f"group {str(name)!r:.60}"):
                 group = group_of(documents, str(name))
             yield group
         else:
@@ -123,7 +123,7 @@ def _to_document(name: str, content: Any, language: str | None) -> Document:
         return content
     if isinstance(content, os.PathLike):
         return replace(Reader(language=language).only_document(Path(content)), name=name)
-    with located(f"document {name!r}"):
+    with locate_errors(f"document {name!r}"):
         if is_instance_of(content, "spacy", "Doc", "Span"):
             return document_of(name, content)
         if is_instance_of(content, "pandas", "Series") or (
@@ -145,7 +145,7 @@ def split(documents: str, *, language: str | None = None) -> list[str]: ...  # t
 def split(documents: Documents, *, language: str | None = None) -> dict[str, list[str]]: ...
 def split(documents: object, *, language: str | None = None) -> list[str] | dict[str, list[str]]:
     """Return the sentences of a text, or by name those of each document that `align` would take."""
-    language = language and checked_code(language)
+    language = language and check_language_code(language)
     if isinstance(documents, str):
         return make_document("", documents, language).sentences
     group = group_of(documents, language=language)

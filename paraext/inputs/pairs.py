@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.files.reading import Record, located, read_records
+from paraext.files.reading import Record, locate_errors, read_records
 from paraext.inputs.sources import name_in
 from paraext.model.documents import make_document, sentences_of
 from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
@@ -33,7 +33,7 @@ def read_pairs(path: Path, encoding: str, *, spans: bool = False) -> Iterator[Na
     A link keeps its group and places. Without `spans`, that key is not read.
     """
     for index, (where, record) in enumerate(read_records(path, encoding, _advice)):
-        with located(where):
+        with locate_errors(where):
             pair = _parse_pair(record, index, spans)
         yield pair
 
@@ -47,7 +47,7 @@ def _advice(line: str) -> str:
 def make_pairs(pairs: Iterable[Any]) -> Iterator[NamedPair]:
     """Yield pairs from what a caller passes: records as in a file, or two sentences."""
     for index, record in enumerate(pairs):
-        with located(f"pair {index}"):
+        with locate_errors(f"pair {index}"):
             if isinstance(record, tuple | list) and len(record) == 2:
                 record = dict(zip("ab", record, strict=True))
             if not isinstance(record, Mapping):

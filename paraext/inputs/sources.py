@@ -12,7 +12,7 @@ import msgspec
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError, printable
-from paraext.files.reading import STDIN, Record, located, place, read_records, unzipped
+from paraext.files.reading import STDIN, Record, locate_errors, place, read_records, without_gz
 from paraext.files.tables import column_name, read_table
 from paraext.inputs.conllu import read_conllu
 from paraext.inputs.folders import documents_in
@@ -21,14 +21,14 @@ from paraext.inputs.prose import Prose
 from paraext.model.documents import (
     DEFAULT_GROUP,
     Document,
-    checked_text,
+    check_text,
     make_document,
     make_splitter,
     split_document,
 )
-from paraext.text.language import checked_code
+from paraext.text.language import check_language_code
 from paraext.text.splitting import split_lines
-from paraext.text.tokens import composed
+from paraext.text.tokens import compose_accents
 
 log = logging.getLogger("paraext")
 
@@ -53,8 +53,8 @@ class _File(NamedTuple):
     @property
     def stem(self) -> str:
         """The name without a known extension. An unknown one is part of it, as in book.en."""
-        bare = unzipped(self.path)
-        return composed(bare.stem if named_format(bare) else bare.name)
+        bare = without_gz(self.path)
+        return compose_accents(bare.stem if named_format(bare) else bare.name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +90,7 @@ class Reader(Options):
     def _choose_language(self, stated: object) -> str | None:
         """Return the checked language that a document states, or else that of the option."""
         code = self.language if stated is None or not str(stated).strip() else stated
-        return None if code is None else checked_code(code)
+        return None if code is None else check_language_code(code)
 
     def read(self, *paths: Path) -> Iterator[Entry]:
         """Yield the documents of files and folders.
@@ -99,10 +99,10 @@ class Reader(Options):
         """
         inputs = [(path, list(self._list_files(path))) for path in paths]
         document_files = [file for _, files in inputs for file in files if file.kind in IN_FOLDERS]
-        distinct = {(file.group, file.stem, unzipped(file.path).name) for file in document_files}
+        distinct = {(file.group, file.stem, without_gz(file.path).name) for file in document_files}
         uses = Counter((group, stem) for group, stem, _ in distinct)
         full_names = {
-            file: unzipped(file.path).name
+            file: without_gz(file.path).name
             for file in document_files
             if uses[file.group, file.stem] > 1
         }
@@ -126,7 +126,7 @@ class Reader(Options):
         group_key = (self.group_column or "group").lower()
         text_key = self.text_column.lower()
         for where, record in records:
-            with located(where):
+            with locate_errors(where):
                 grouped = self.group_column or record.get(group_key) is not None
                 group = name_in(record, group_key) if grouped else DEFAULT_GROUP
                 aliased = self.doc_column == "doc" and "doc" not in record and "document" in record
@@ -150,14 +150,14 @@ class Reader(Options):
     def _list_files(self, path: Path) -> Iterator[_File]:
         if path != STDIN and path.is_dir():
             for file, group in documents_in(path):
-                yield _File(file, composed(group), format_of(file, self.encoding))
+                yield _File(file, compose_accents(group), format_of(file, self.encoding))
         else:
             yield _File(path, DEFAULT_GROUP, self.input_format or format_of(path, self.encoding))
 
     def _read_file(self, file: _File, name: str) -> Iterator[Entry]:
         """Yield a file's documents. `name` is for those that the file does not name."""
         path, group, kind = file
-        name = composed(name)
+        name = compose_accents(name)
         if kind == "jsonl":
             advice = "for another format, see --input-format"
             yield from self.entries(read_records(path, self.encoding, lambda line: advice))
@@ -169,7 +169,7 @@ class Reader(Options):
             )
         elif read := FORMATS[kind].read:
             prose = read(path, self.encoding)
-            with located(place(path)):
+            with locate_errors(place(path)):
                 document = self._make_document(name, prose)
             yield Entry(place(path), group, document, "rename one of the files")
         else:
@@ -187,7 +187,7 @@ class Reader(Options):
         if isinstance(content, list):
             return make_document(name, content, language)
         prose = Prose(content, exact=True) if isinstance(content, str) else content
-        text = checked_text(prose.text)
+        text = check_text(prose.text)
         if self.lines:
             spans = prose.lines or prose.cut(text, split_lines)
         else:
@@ -247,8 +247,8 @@ class Reader(Options):
             for column in group, doc:
                 if not row.get(column, DEFAULT_GROUP).strip():
                     raise InputError(f"{where}: the row's {column} is empty; every row needs one")
-            group_name = composed(row.get(group, DEFAULT_GROUP).strip())
-            name = composed(row.get(doc, DEFAULT_GROUP).strip())
+            group_name = compose_accents(row.get(group, DEFAULT_GROUP).strip())
+            name = compose_accents(row.get(doc, DEFAULT_GROUP).strip())
             # Without `lines`, its place keeps each row a document by itself.
             return group_name, name, "" if self.lines else where
 
@@ -257,7 +257,7 @@ class Reader(Options):
             where, first = document_rows[0]
             cells = (row[text].strip() for _, row in document_rows)
             content = list(filter(None, cells)) if len(document_rows) > 1 else first[text]
-            with located(where):
+            with locate_errors(where):
                 document = self._make_document(name, content, first.get("language"))
             yield Entry(where, group_name, document, if_twice)
 
@@ -284,4 +284,4 @@ def name_in(record: Record, key: str) -> str:
     value = record.get(key)
     if isinstance(value, bool) or not isinstance(value, str | int | float) or value == "":
         raise InputError(f'"{key}" must be a name or a number' if key in record else f'no "{key}"')
-    return composed(checked_text(str(value).strip()))
+    return compose_accents(check_text(str(value).strip()))

@@ -23,14 +23,14 @@ Source = str | os.PathLike[str] | Table | Sequence[Mapping[str, Any]]
 _DECODER = msgspec.msgpack.Decoder(Document)
 
 
-class Packed(NamedTuple):
+class PackedGroup(NamedTuple):
     """A group as it is stored, which goes to a worker without being opened on the way."""
 
     name: str
     documents: list[bytes]
     verdicts: Verdicts | None = None
 
-    def unpacked(self) -> Group:
+    def unpack(self) -> Group:
         """Decode the documents."""
         return Group(self.name, list(map(_DECODER.decode, self.documents)), self.verdicts or {})
 
@@ -90,16 +90,16 @@ class Corpus:
         return len(self._digests)
 
     def __iter__(self) -> Iterator[Group]:
-        return map(Packed.unpacked, self.after(0))
+        return map(PackedGroup.unpack, self.after(0))
 
-    def after(self, skipped: int) -> Iterator[Packed]:
+    def after(self, skipped: int) -> Iterator[PackedGroup]:
         """Yield the groups, still packed, after skipping the first so many."""
         first_rank = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
         query = (
             f"SELECT name, content FROM documents WHERE rank >= ({first_rank}) ORDER BY rank, doc"
         )
         for name, rows in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
-            yield Packed(name, [content for _, content in rows])
+            yield PackedGroup(name, [content for _, content in rows])
 
 
 class ReaderKeywords(TypedDict, total=False):

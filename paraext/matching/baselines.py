@@ -33,7 +33,7 @@ def cluster(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
     return _without_table(lengths, pairs[together], scores[together])
 
 
-def coin(batch: Batch, vectors: Floats | None = None) -> Comparison:
+def random_similarity(batch: Batch, vectors: Floats | None = None) -> Comparison:
     """Draw a random score from 0 to 1 for each pair, with a seed that follows from the text."""
     text = " ".join(form for sentence in batch.sentences for form in sentence.forms)
     seed = zlib.crc32(text.encode())
@@ -41,7 +41,7 @@ def coin(batch: Batch, vectors: Floats | None = None) -> Comparison:
     return lambda rows, columns: draws[rows, columns]
 
 
-def above(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
+def link_above_threshold(compare: Comparison, batch: Batch, min_score: float) -> Alignment:
     """Link every pair that reaches `min_score`."""
     pairs = _all_pairs(batch.lengths)
     scores = compare(slice(None), slice(None))[pairs[:, 0], pairs[:, 1]]

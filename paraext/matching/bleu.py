@@ -20,7 +20,7 @@ class Bleu:
         from scipy.sparse import csr_array
 
         sentences = [sentence.forms for sentence in batch.sentences]
-        self._lengths = np.array([len(words) for words in sentences], np.float32) * batch.worded
+        self._lengths = np.array([len(words) for words in sentences], np.float32) * batch.has_words
         self._ngrams = []  # For each n, a matrix of (sentences, n-grams).
         for n in range(1, MAX_N + 1):
             # The second "the" of a sentence is a column of its own, so a product clips the counts.

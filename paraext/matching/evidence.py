@@ -10,7 +10,7 @@ import numpy as np
 from paraext import _evidence, _scoring
 from paraext.base import simd
 from paraext.base.arrays import Floats, Ints, starts_of
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.matching.similarity import Comparison
 from paraext.matching.sparse import SparseRows
 from paraext.matching.windows import MARGIN, WHOLE, Window, windows
@@ -26,7 +26,7 @@ STRIP_CELLS = 250_000  # Cells that go to the kernel at once, where documents ar
 THREADED = 2_000  # Sentences in a group, from which threads are worth starting.
 
 
-class Order(NamedTuple):
+class OrderModel(NamedTuple):
     """The parameters of the model of ordered alignments.
 
     A match weighs exp(sharpness * (similarity - neutral)). _posterior.pyx defines the other two.
@@ -38,7 +38,7 @@ class Order(NamedTuple):
     adjoin: float
 
 
-class Cells(NamedTuple):
+class Candidates(NamedTuple):
     """The candidate links of one document, each with the evidence of its two documents alone.
 
     `positions` is (2, candidates): the two sentences, counted through the group. `values` is
@@ -59,8 +59,11 @@ class Cells(NamedTuple):
         return self.values[2]  # type: ignore[no-any-return]
 
 
-def gather(
-    compare: Comparison, lengths: list[int], order: Order, score: Callable[[Cells, Floats], R]
+def score_candidates(
+    compare: Comparison,
+    lengths: list[int],
+    order: OrderModel,
+    score: Callable[[Candidates, Floats], R],
 ) -> Iterator[R]:
     """Find all candidate links, and yield `score` of each batch of them and their features.
 
@@ -72,12 +75,14 @@ def gather(
     large = sum(lengths) >= THREADED
     candidates = partial(_find_candidates, compare, documents, order)
 
-    def candidates_with_thirds(document: int) -> Cells:
+    def candidates_with_thirds(document: int) -> Candidates:
         return candidates(document, max(document + 1, first_third), len(documents))
 
     # Long documents spread their windows over the threads instead.
     many_short = large and lengths[-1] * lengths[-2] <= WHOLE
-    with_thirds = list(spread(candidates_with_thirds, range(len(documents) - 1), worth=many_short))
+    with_thirds = list(
+        map_on_threads(candidates_with_thirds, range(len(documents) - 1), worth=many_short)
+    )
     consistency = Consistency(with_thirds, lengths, first_third)
 
     def score_document(document: int) -> list[R]:
@@ -86,7 +91,7 @@ def gather(
             batches.append(candidates(document, document + 1, first_third))
         return [score(cells, consistency.features(document, cells)) for cells in batches]
 
-    for results in spread(score_document, range(len(documents) - 1), worth=large):
+    for results in map_on_threads(score_document, range(len(documents) - 1), worth=large):
         yield from results
 
 
@@ -97,7 +102,7 @@ class Consistency:
     candidates with those of them that come after it.
     """
 
-    def __init__(self, with_thirds: list[Cells], lengths: list[int], first_third: int) -> None:
+    def __init__(self, with_thirds: list[Candidates], lengths: list[int], first_third: int) -> None:
         self._first_third = first_third
         self._lengths = np.array(lengths)
         self._document_of: Ints = np.repeat(np.arange(len(lengths)), lengths)
@@ -128,8 +133,8 @@ class Consistency:
             self._similarity[document] = self._similarity_to_others(document, cells)
         self._similarity += self._similarity.T
 
-    def features(self, document: int, cells: Cells) -> Floats:
-        """Compute the features of a document's candidates: (IN_ORDER of scores.py, candidates)."""
+    def features(self, document: int, cells: Candidates) -> Floats:
+        """Compute the features of a document's candidates: (IN_ORDER_FEATURES, candidates)."""
         if cells.positions.size and self._document_of[cells.positions[1, 0]] < self._first_third:
             similarity = self._similarity_to_others(document, cells)
         else:
@@ -147,7 +152,7 @@ class Consistency:
             simd.AVX2,
         )
 
-    def _similarity_to_others(self, document: int, cells: Cells) -> Floats:
+    def _similarity_to_others(self, document: int, cells: Candidates) -> Floats:
         """Measure how surely a document aligns with each other, per sentence of the shorter."""
         others = self._document_of[cells.positions[1]]
         sums = np.bincount(others, cells.posterior * cells.preference, len(self._lengths))
@@ -168,7 +173,7 @@ class Consistency:
         return np.asarray((counts * outside_pair).sum(1), np.float32)
 
 
-def _likely_links(batches: list[Cells]) -> tuple[Ints, Ints, Floats]:
+def _likely_links(batches: list[Candidates]) -> tuple[Ints, Ints, Floats]:
     """List the candidates above MIN_POSTERIOR both ways round: sentences, partners, posteriors."""
     likely = [(cells, np.flatnonzero(cells.posterior > MIN_POSTERIOR)) for cells in batches]
     a, b = np.hstack([cells.positions.take(indices, 1) for cells, indices in likely])
@@ -177,19 +182,26 @@ def _likely_links(batches: list[Cells]) -> tuple[Ints, Ints, Floats]:
 
 
 def _find_candidates(
-    compare: Comparison, documents: list[slice], order: Order, document: int, start: int, stop: int
-) -> Cells:
+    compare: Comparison,
+    documents: list[slice],
+    order: OrderModel,
+    document: int,
+    start: int,
+    stop: int,
+) -> Candidates:
     """Find the candidate links between one document and those from `start` to `stop`."""
     a = documents[document]
-    parts: list[Cells] = []
+    parts: list[Candidates] = []
     for strip in _strips(a.stop - a.start, documents[start:stop]):
         b = slice(strip[0].start, strip[-1].stop)
         if len(strip) > 1:
             parts.append(_candidates_in(compare, order, Window(a, b, a, b), strip))
         else:
             band = list(windows(compare, a, b))
-            parts += spread(partial(_candidates_in, compare, order), band, worth=len(band) > 1)
-    return parts[0] if len(parts) == 1 else Cells(*map(np.hstack, zip(*parts, strict=True)))
+            parts += map_on_threads(
+                partial(_candidates_in, compare, order), band, worth=len(band) > 1
+            )
+    return parts[0] if len(parts) == 1 else Candidates(*map(np.hstack, zip(*parts, strict=True)))
 
 
 def _strips(height: int, documents: list[slice]) -> Iterator[list[slice]]:
@@ -204,8 +216,8 @@ def _strips(height: int, documents: list[slice]) -> Iterator[list[slice]]:
 
 
 def _candidates_in(
-    compare: Comparison, order: Order, window: Window, strip: list[slice] | None = None
-) -> Cells:
+    compare: Comparison, order: OrderModel, window: Window, strip: list[slice] | None = None
+) -> Candidates:
     """Find the candidates in a window, whose columns may be a `strip` of several documents.
 
     Rivals and coverage look no further than a window's margin, so windows change no score.
@@ -216,4 +228,4 @@ def _candidates_in(
     edges = np.array([left, *(document.stop for document in strip or [window.columns])]) - left
     similarity = np.ascontiguousarray(compare(window.rows, window.columns))
     options = order, MIN_POSTERIOR, MIN_NEARBY, MARGIN, simd.AVX2
-    return Cells(*_evidence.cells(similarity, edges, (top, left), inner, *options))
+    return Candidates(*_evidence.cells(similarity, edges, (top, left), inner, *options))

@@ -6,7 +6,7 @@ import numpy as np
 
 from paraext import _scoring
 from paraext.base.arrays import Floats, Ints
-from paraext.matching.evidence import Cells
+from paraext.matching.evidence import Candidates
 from paraext.text.tokens import forms_of, is_word
 
 UNRIVALLED = 0.9  # The preference from which two sentences are like nothing else around them.
@@ -16,7 +16,7 @@ CLEAR_PARTNER, POOR_PARTNER = 0.6, 0.1  # Preferences.
 NEIGHBOUR_FACTOR = 0.5  # What `lower_neighbours` leaves of a score.
 
 
-def raise_quotations(texts: list[str], cells: Cells, scores: Floats) -> None:
+def raise_quotations(texts: list[str], cells: Candidates, scores: Floats) -> None:
     """Raise, in place, the score of a rare sentence that both documents have almost word for word.
 
     It is a link wherever it stands.
@@ -46,7 +46,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(filter(is_word, forms_of(text)))
 
 
-def lower_neighbours(document_of: Ints, cells: Cells, scores: Floats) -> None:
+def lower_neighbours(document_of: Ints, cells: Candidates, scores: Floats) -> None:
     """Lower, in place, the score of two sentences that only stand near each other's partners.
 
     Each is clearly another's partner, and they are little alike. `document_of` is (sentences,).

@@ -15,7 +15,7 @@ from paraext.base.errors import InputError
 from paraext.base.memo import Memo
 from paraext.matching.sparse import SparseRows
 from paraext.model.batches import Batch
-from paraext.text.chunks import numbered
+from paraext.text.chunks import number_chunks
 from paraext.text.stems import stemmer, stop_words
 from paraext.text.tokens import is_word, tokenise
 
@@ -26,7 +26,7 @@ FEW_SENTENCES = 5  # The mean of no more than these is mostly their own meaning.
 MIN_IN_A_ROW, MIN_COPIES = 3, 10
 STOP_WEIGHT = 0.6
 
-OfTwoLists = Callable[[list[str], list[str]], ArrayLike]
+SimilarityFunction = Callable[[list[str], list[str]], ArrayLike]
 
 
 class Comparison(Protocol):
@@ -43,7 +43,7 @@ def vec(batch: Batch, vectors: Floats | None, *, centring: float = 0) -> Compari
     """
     assert vectors is not None
     units = unit_rows(np.asarray(vectors, np.float32))
-    blank = np.flatnonzero(~batch.worded)
+    blank = np.flatnonzero(~batch.has_words)
     units[blank] = 0
     if centring:
         units -= centring * units.sum(0) / np.float32(len(units) - len(blank) + 3)
@@ -70,7 +70,7 @@ def lexical(batch: Batch, vectors: Floats | None = None) -> Comparison:
     return partial(weights.lifted_block, weights.transposed())
 
 
-def unread(batch: Batch, vectors: Floats | None = None) -> Comparison:
+def zero_similarity(batch: Batch, vectors: Floats | None = None) -> Comparison:
     """Give every pair 0, for a job that compares sentences by its own means."""
     return lambda rows, columns: np.zeros((len(batch.texts[rows]), len(batch.texts[columns])), "f4")
 
@@ -108,7 +108,7 @@ def term_weights(batch: Batch) -> SparseRows:
     """Weigh each sentence's stems by their rarity: (sentences, stems), in unit rows."""
     sentence_chunks, chunks = batch.chunks
     stems_of, stop_stems = _stems_in(batch.language)
-    chunk_stems, stems = numbered(map(stems_of.__getitem__, chunks))
+    chunk_stems, stems = number_chunks(map(stems_of.__getitem__, chunks))
     columns, starts = sentence_chunks.through(chunk_stems, len(stems))
     rarity = np.log((len(batch) + 5) / (np.bincount(columns, minlength=len(stems)) + 0.5))
     is_stop = np.fromiter(map(stop_stems.__contains__, stems), bool, len(stems))
@@ -170,7 +170,9 @@ def _count_copies(texts: list[str]) -> Iterator[tuple[int, int, int, int]]:
         before[text] += size
 
 
-def custom(batch: Batch, vectors: Floats | None = None, *, function: OfTwoLists) -> Comparison:
+def custom(
+    batch: Batch, vectors: Floats | None = None, *, function: SimilarityFunction
+) -> Comparison:
     """Compare by a caller's function of two lists of texts, and check what it returns."""
     texts = batch.printed
 

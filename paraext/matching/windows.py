@@ -8,7 +8,7 @@ import numpy as np
 
 from paraext import core
 from paraext.base.arrays import Ints
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.matching.similarity import Comparison
 
 WHOLE = 2_000_000  # Cells, up to which the matrix is one window.
@@ -63,7 +63,7 @@ def _find_anchors(compare: Comparison, a: slice, b: slice, step: int) -> Ints:
         block = compare(slice(rows.start, min(rows.stop, a.stop), step), b)
         np.subtract(block, np.float32(MIN_ANCHOR_SIMILARITY), out=scores[part])
 
-    deque(spread(fill, range(0, len(samples), SAMPLES_AT_ONCE)), maxlen=0)
+    deque(map_on_threads(fill, range(0, len(samples), SAMPLES_AT_ONCE)), maxlen=0)
     path = core.needleman_wunsch(scores).path
     matches = path[(path >= 0).all(1)] * [step, 1] + [a.start, b.start]
     return np.concatenate([[[a.start, b.start]], matches, [[a.stop, b.stop]]])

@@ -1,7 +1,7 @@
 """From what word links and a judge say to the chance of each relation.
 
-The weights are bench/fit_meaning.py's. There is a set for each kind of span (phrases, any spans,
-sentences) and each source of evidence (a word aligner alone, or with a judge).
+The weights are bench/fitting/fit_meaning.py's. There is a set for each kind of span (phrases, any
+spans, sentences) and each source of evidence (a word aligner alone, or with a judge).
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ import numpy as np
 from paraext.base.arrays import Floats, Ints
 from paraext.meaning import Judge, Questions, overlap
 from paraext.model.results import RELATIONS, Relation
-from paraext.weights import ClassWeights, Features, fitted, log_odds
+from paraext.weights import ClassWeights, Features, load_weights, log_odds
 from paraext.words.aligned import AlignedPairs
 
 # The relation `other` is two of these.
@@ -24,21 +24,21 @@ BENEFIT_OF_DOUBT = 0.1
 class Judges(NamedTuple):
     """The sources of evidence on meaning: a word aligner, and any judges.
 
-    `aligner` names the weights for word links alone. The judges come cheapest first.
+    `aligner` names the weights for word links alone. The `cascade` has the cheapest judge first.
     """
 
     aligner: str
-    judges: Sequence[Judge] = ()
+    cascade: Sequence[Judge] = ()
 
     @property
     def name(self) -> str:
         """The name of the weights for the word links with the last judge, if there is one."""
-        return self.judges[-1].source(self.aligner) if self.judges else self.aligner
+        return self.cascade[-1].source(self.aligner) if self.cascade else self.aligner
 
 
-def model(kind: str, source: str) -> ClassWeights:
+def load_class_weights(kind: str, source: str) -> ClassWeights:
     """Load the weights for a kind of span and a source of evidence."""
-    return fitted(f"{kind}, {source}")
+    return load_weights(f"{kind}, {source}")
 
 
 def odds_of(weights: ClassWeights, features: Features) -> Floats:
@@ -93,8 +93,8 @@ def span_features(judges: Judges, pairs: AlignedPairs, links: Ints, spans: Ints)
     Each row of `spans` has two starts and ends, in the pair that `links` names for it.
     """
     features = overlap.features(pairs, links, spans)
-    if judges.judges:
-        features |= judge_features(judges.judges[-1](Questions(pairs.table, links, spans)))
+    if judges.cascade:
+        features |= judge_features(judges.cascade[-1](Questions(pairs.table, links, spans)))
     return features
 
 

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from paraext.base.arrays import Floats
-from paraext.base.devices import CPU, checked_device, one_torch_thread
+from paraext.base.devices import CPU, check_device, one_torch_thread
 from paraext.base.errors import ModelError
+from paraext.base.process import is_dedicated_process
+from paraext.coref.wording import is_possessive
 from paraext.meaning import EVIDENCE, Questions
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.text.artefacts import cleaned
+from paraext.text.artefacts import remove_artefacts
 from paraext.text.tokens import plain
 
 ENTAILMENT = "cross-encoder/nli-deberta-v3-xsmall"
@@ -21,7 +23,6 @@ REVISIONS = {
     ENTAILMENT: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     SIMILARITY: "6b71347df6e2b34246b53e06d6bce70ef67de368",
 }
-POSSESSIVES = frozenset(["his", "its", "their"])
 
 
 class CrossEncoders:
@@ -40,7 +41,9 @@ class CrossEncoders:
         return self.name  # Its weights are fitted with the vec aligner, and serve for any.
 
     def __call__(self, questions: Questions) -> Floats:
-        return self.of_texts([(said(a, x), said(b, y)) for a, x, b, y in questions.listed()])
+        return self.of_texts(
+            [(span_text(a, x), span_text(b, y)) for a, x, b, y in questions.listed()]
+        )
 
     def of_texts(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """Give each pair of texts a row of EVIDENCE: pairs × 4."""
@@ -73,18 +76,16 @@ class CrossEncoders:
         return np.asarray(predictions, np.float32)[[rows[pair] for pair in pairs]]
 
 
-def said(sentence: Sentence, span: WordSpan) -> str:
+def span_text(sentence: Sentence, span: WordSpan) -> str:
     """Write a span's text, with the one name that each replaced pronoun or alias compares as."""
     first, last = sentence.offsets(*span)
     parts = []
     for word in filter(sentence.replaced.__contains__, range(*span)):
-        tag = sentence.known_parse and sentence.parse.tags[word]
-        possessive = tag == "PRP$" or sentence.words[word].lower() in POSSESSIVES
         parts += [sentence.text[first : sentence.spans[word][0]], sentence.forms[word].title()]
-        if possessive:
+        if is_possessive(sentence, word):
             parts.append("'s")
         first = sentence.spans[word][1]
-    return " ".join(plain(cleaned("".join(parts) + sentence.text[first:last])).split())
+    return " ".join(plain(remove_artefacts("".join(parts) + sentence.text[first:last])).split())
 
 
 def _load_model(name: str, device: str) -> Any:
@@ -95,8 +96,9 @@ def _load_model(name: str, device: str) -> Any:
         raise ModelError(
             f"the cross-encoders need sentence-transformers ({error}); pip install 'paraext[torch]'"
         ) from None
-    checked_device(device)
-    disable_progress_bar()
+    check_device(device)
+    if is_dedicated_process():
+        disable_progress_bar()
     try:
         return CrossEncoder(name, device=device, revision=REVISIONS[name])
     except Exception as error:  # It passes on whatever torch, json or the hub raise.

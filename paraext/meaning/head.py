@@ -1,6 +1,6 @@
 """The default judge: a small network over the word vectors of the built-in one.
 
-bench/fit_head.py distils it from the cross-encoders.
+bench/fitting/fit_head.py distils it from the cross-encoders.
 """
 
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.base.onnx import session
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.files.reading import digest
 from paraext.meaning import EVIDENCE, Question, Questions
 from paraext.network.reading import builtin_network
@@ -22,10 +22,12 @@ from paraext.weights import FOLDER
 from paraext.words.table import FLAGS, STEM, Is, PairTable
 
 GRAPH, PROJECTION = FOLDER / "head.onnx", FOLDER / "head.npy"
-SHOWN = np.array([Is.WORD, Is.CONTENT, Is.NEGATION, Is.DIGITS, Is.CAPITAL, Is.REPLACED], np.int64)
+INPUT_FLAGS = np.array(
+    [Is.WORD, Is.CONTENT, Is.NEGATION, Is.DIGITS, Is.CAPITAL, Is.REPLACED], np.int64
+)
 BATCH = 1536  # Words, padding included.
 THREADED = 1000  # Questions, from which threads are worth starting.
-TURNED = [1, 0, 2, 3]  # The columns of EVIDENCE, when the two sides change places.
+SWAPPED_COLUMNS = [1, 0, 2, 3]  # The columns of EVIDENCE, when the two sides change places.
 
 
 class Words(NamedTuple):
@@ -47,7 +49,7 @@ class Words(NamedTuple):
         is_word = table.flagged(Is.WORD)
         readings = builtin_network().readings(table.sentences)
         vectors = np.concatenate([reading.vectors for reading in readings])
-        flags = (table.words[is_word, FLAGS, None] & SHOWN != 0).astype(np.float32)
+        flags = (table.words[is_word, FLAGS, None] & INPUT_FLAGS != 0).astype(np.float32)
         columns = (
             vectors[is_word],
             flags,
@@ -85,12 +87,12 @@ class Head:
         words, projected = self._words_of(questions.table)
         spans = words.spans_of(questions)
         same_numbers = _agreed_numbers(questions, words, spans)
-        spans, turned = longer_first(cores(words.stems, spans))
+        spans, turned = longer_first(trim_shared_ends(words.stems, spans))
         batches = list(_batches(spans))
         judge_batch = partial(self._judge_batch, words, projected, spans, same_numbers)
-        answers = spread(judge_batch, batches, worth=len(spans) >= THREADED)
+        answers = map_on_threads(judge_batch, batches, worth=len(spans) >= THREADED)
         evidence[np.concatenate(batches)] = np.concatenate(list(answers))
-        evidence[turned] = evidence[turned][:, TURNED]
+        evidence[turned] = evidence[turned][:, SWAPPED_COLUMNS]
         return evidence
 
     def _words_of(self, table: PairTable) -> tuple[Words, Floats]:
@@ -138,7 +140,7 @@ def same_stems(stems: Ints, a: Ints, b: Ints) -> Floats:
     return np.asarray(stems[a][:, :, None] == stems[b][:, None, :], np.float32)
 
 
-def cores(stems: Ints, spans: Ints) -> Ints:
+def trim_shared_ends(stems: Ints, spans: Ints) -> Ints:
     """Trim the words that both spans start or end with, but for the innermost: questions × 4.
 
     The others change nothing that follows from either span, and would drown a word that does.

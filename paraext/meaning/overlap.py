@@ -4,7 +4,7 @@ import numpy as np
 
 from paraext import _spans
 from paraext.base.arrays import Floats, Ints
-from paraext.base.threads import blocks_of, spread
+from paraext.base.threads import blocks_of, map_on_threads
 from paraext.weights import Features
 from paraext.words.aligned import AlignedPairs
 
@@ -46,6 +46,6 @@ def features(pairs: AlignedPairs, links: Ints, spans: Ints) -> Features:
     def measure(block: slice) -> Floats:
         return _spans.measure(arrays, vectors, links[block], spans[block], MOST_LEAKAGE)
 
-    parts = spread(measure, blocks, worth=len(blocks) > 1)
+    parts = map_on_threads(measure, blocks, worth=len(blocks) > 1)
     measured = np.concatenate([np.empty((0, len(NAMES)), np.float32), *parts])
     return dict(zip(NAMES, measured.T, strict=True))

@@ -10,8 +10,8 @@ from paraext.meaning.chances import (
     Judges,
     chances_of,
     containment_of,
+    load_class_weights,
     meaning_of,
-    model,
     odds_of,
     relations_of,
     span_features,
@@ -28,14 +28,14 @@ PARALLEL = 0.75  # The feature "parallel", above which nearly all words link.
 Judgements = list[tuple[Relation, float]]
 
 
-def of_spans(
+def relate_spans(
     judges: Judges, pairs: AlignedPairs, spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]
 ) -> Judgements:
     """Judge each pair's spans: their relations and chances of shared meaning, in one flat list."""
     if not any(spans):
         return []
     features = span_features(judges, pairs, *span_rows(spans))
-    chances = chances_of(model("spans", judges.name), features)
+    chances = chances_of(load_class_weights("spans", judges.name), features)
     return list(zip(relations_of(chances), meaning_of(chances).tolist(), strict=True))
 
 
@@ -45,7 +45,9 @@ def span_rows(spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]) -> tuple[Int
     return links, np.array([two for of_pair in spans for two in of_pair], np.int64).reshape(-1, 4)
 
 
-def of_sentences(judges: Judges, pairs: AlignedPairs, scores: Floats | None = None) -> Judgements:
+def relate_sentences(
+    judges: Judges, pairs: AlignedPairs, scores: Floats | None = None
+) -> Judgements:
     """Judge each pair of whole sentences: its relation, and its chance of shared meaning.
 
     Links have `scores`, which tell of the order of their documents and of their rivals.
@@ -53,22 +55,26 @@ def of_sentences(judges: Judges, pairs: AlignedPairs, scores: Floats | None = No
     if not pairs:
         return []
     features = sentence_features(judges, pairs)
-    chances = chances_of(model("sentences", judges.name), features)
+    chances = chances_of(load_class_weights("sentences", judges.name), features)
     chances_by_size = chances
-    if judges.judges:
-        span_chances = chances_of(model("spans", judges.name), features)
+    if judges.cascade:
+        span_chances = chances_of(load_class_weights("spans", judges.name), features)
         is_short = pairs.table.lengths.max(1) <= SHORT
         chances_by_size = np.where(is_short[:, None], span_chances, chances)
     relations = relations_of(chances_by_size)
 
     equivalent = np.flatnonzero([relation == "equivalent" for relation in relations])
     details_agree = np.ones(len(pairs))
-    details_agree[equivalent] = agreement(judges.judges[-1:], whole(pairs).only(equivalent))
+    details_agree[equivalent] = agreement(
+        judges.cascade[-1:], sentence_questions(pairs).only(equivalent)
+    )
 
     if scores is None:
         meaning = np.minimum(meaning_of(chances_by_size), details_agree)
     else:
-        odds = odds_of(model("links", judges.name), link_features(pairs, chances, scores))
+        odds = odds_of(
+            load_class_weights("links", judges.name), link_features(pairs, chances, scores)
+        )
         # Where nearly all words link, a link is sure whatever its sentences say.
         ceiling = np.where(features["parallel"] > PARALLEL, meaning_of(chances), 1)
         meaning = np.minimum(sigmoid(odds[:, 0]), ceiling)
@@ -79,7 +85,7 @@ def of_sentences(judges: Judges, pairs: AlignedPairs, scores: Floats | None = No
     ]
 
 
-def whole(pairs: AlignedPairs) -> Questions:
+def sentence_questions(pairs: AlignedPairs) -> Questions:
     """Make a question of the whole sentences of each pair."""
     spans = np.zeros((len(pairs), 4), np.int64)
     spans[:, 1::2] = pairs.table.lengths
@@ -88,7 +94,7 @@ def whole(pairs: AlignedPairs) -> Questions:
 
 def sentence_features(judges: Judges, pairs: AlignedPairs) -> Features:
     """Compute the features of each pair's whole sentences."""
-    questions = whole(pairs)
+    questions = sentence_questions(pairs)
     return span_features(judges, pairs, questions.links, questions.spans)
 
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from paraext.model.documents import Document, sentences_of, shared_language
 from paraext.model.sentences import Sentence
-from paraext.text.artefacts import cleaned
-from paraext.text.chunks import Ragged, numbered
+from paraext.text.artefacts import remove_artefacts
+from paraext.text.chunks import Ragged, number_chunks
 
 
 class Batch:
@@ -56,7 +56,7 @@ class Batch:
 
     @cached_property
     def texts(self) -> list[str]:
-        return list(map(cleaned, self.printed))
+        return list(map(remove_artefacts, self.printed))
 
     def __len__(self) -> int:
         return len(self.printed)
@@ -68,10 +68,10 @@ class Batch:
     @cached_property
     def chunks(self) -> tuple[Ragged, list[bytes]]:
         """The chunks between spaces of each text, as indices, and the distinct chunks."""
-        return numbered(map(str.encode, self.texts))
+        return number_chunks(map(str.encode, self.texts))
 
     @cached_property
-    def worded(self) -> NDArray[np.bool_]:
+    def has_words(self) -> NDArray[np.bool_]:
         """A flag for each sentence: whether it has a letter or a digit.
 
         A blank line or a row of stars has none, and is like no other sentence.

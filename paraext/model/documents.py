@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike
 
 from paraext.base.arrays import Floats
 from paraext.base.errors import InputError
-from paraext.files.reading import located
+from paraext.files.reading import locate_errors
 from paraext.model.sentences import Sentence
 from paraext.model.verdicts import Verdicts
-from paraext.text.language import SAMPLE_CHARACTERS, language_of, primary
+from paraext.text.language import SAMPLE_CHARACTERS, language_of, primary_language
 from paraext.text.splitting import split_sentences
 from paraext.trees import Parse
 
@@ -67,10 +67,10 @@ class Document:
     unpunctuated: bool = field(default=False, repr=False, compare=False)
 
     @cached_property
-    def spoken(self) -> str | None:
+    def effective_language(self) -> str | None:
         """Its language without the region, detected unless it was given."""
         code = self.language or language_of(self.sentences)
-        return code and primary(code)
+        return code and primary_language(code)
 
 
 @dataclass(frozen=True)
@@ -85,14 +85,14 @@ class Group:
 def make_document(name: str, content: Any, language: str | None = None) -> Document:
     """Make a document from raw text, or from sentences that are each a text or a list of tokens."""
     if isinstance(content, str):
-        offsets = make_splitter(content, language)(checked_text(content))
+        offsets = make_splitter(content, language)(check_text(content))
         return replace(split_document(name, content, offsets), language=language)
     if not isinstance(content, list | tuple):
         raise InputError(f"expected a text or a list of sentences, not {type(content).__name__}")
     texts = list(content)
     tokens = {}
     with suppress(TypeError):  # Unless some are lists of tokens.
-        checked_text("".join(texts))
+        check_text("".join(texts))
         return Document(name, texts, language=language)
     for index, sentence in enumerate(content):
         if not isinstance(sentence, str):
@@ -102,14 +102,14 @@ def make_document(name: str, content: Any, language: str | None = None) -> Docum
                 raise InputError(f"{sentence!r:.60} is neither a text nor a list of tokens")
             texts[index] = " ".join(sentence)
             tokens[index] = list(sentence)
-        checked_text(texts[index])
+        check_text(texts[index])
     return Document(name, texts, None, tokens, language=language)
 
 
 def make_splitter(text: str, language: str | None) -> Callable[[str], list[tuple[int, int]]]:
     """Return a sentence splitter for the text's language, which is detected unless it is given."""
-    code = language or language_of([checked_text(text[:SAMPLE_CHARACTERS])]) or "en"
-    return partial(split_sentences, language=primary(code))
+    code = language or language_of([check_text(text[:SAMPLE_CHARACTERS])]) or "en"
+    return partial(split_sentences, language=primary_language(code))
 
 
 def shared_language(documents: list[Document]) -> str:
@@ -117,7 +117,9 @@ def shared_language(documents: list[Document]) -> str:
 
     That is English, unless at least half are in one other language and none is in a different one.
     """
-    languages = [document.spoken for document in documents if document.spoken]
+    languages = [
+        document.effective_language for document in documents if document.effective_language
+    ]
     if len(set(languages)) == 1 and 2 * len(languages) >= len(documents):
         return languages[0]
     return "en"
@@ -139,7 +141,7 @@ def make_group(name: str, documents: Documents | Group, vectors: Vectors | None 
         name, documents = documents.name, documents.documents
     by_name: dict[str, Document] = {}
     for key, content in _name_items(documents, "documents"):
-        with located(f"document {key!r}"):
+        with locate_errors(f"document {key!r}"):
             document = content if isinstance(content, Document) else make_document(key, content)
         if by_name.setdefault(document.name, document) is not document:
             raise InputError(f"document name {document.name!r} is used twice")
@@ -149,8 +151,8 @@ def make_group(name: str, documents: Documents | Group, vectors: Vectors | None 
         if len(arrays) != len(by_name) or set(names) != set(by_name):
             raise InputError(f"vectors must hold one array for each document: {', '.join(by_name)}")
         for key, array in zip(names, arrays, strict=True):
-            with located(f"document {key!r}"):
-                checked = checked_vectors(array, len(by_name[key].sentences))
+            with locate_errors(f"document {key!r}"):
+                checked = check_vectors(array, len(by_name[key].sentences))
             by_name[key] = replace(by_name[key], vectors=checked)
         widths = {
             document.vectors.shape[1]
@@ -170,7 +172,7 @@ def _name_items(items: Any, what: str) -> list[tuple[str, Any]]:
     return [(str(key), value) for key, value in pairs]
 
 
-def checked_vectors(vectors: Any, sentences: int) -> Floats:
+def check_vectors(vectors: Any, sentences: int) -> Floats:
     """Check a caller's vectors, sentences × dimensions, and return them as float32."""
     try:
         array = np.asarray(vectors)
@@ -198,7 +200,7 @@ def sentences_of(document: Document, language: str = "en") -> list[Sentence]:
     return list(map(make_sentence, document.sentences, tokens, document.parses or repeat(None)))
 
 
-def checked_text(text: str) -> str:
+def check_text(text: str) -> str:
     """Return the text, or raise InputError if it holds half of a surrogate pair."""
     try:
         text.encode()

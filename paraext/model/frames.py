@@ -18,18 +18,16 @@ LAST = {"links": ["score"], "fragments": ["score", "label"], "segments": ["score
 JUDGEMENT_KEYS = {"links": ["meaning", "relation", "wording"], "fragments": ["relation", "wording"]}
 
 
-def columns_of(kind: str, *, verdicts: bool) -> list[str]:
+def columns_of(kind: str) -> list[str]:
+    """Name the columns of a sheet of links, fragments or segments."""
     sides = (f"{key}_{side}" for side in "ab" for key in SIDE[kind])
-    return ["group", *sides, *LAST[kind], *JUDGEMENT_KEYS.get(kind, []) * verdicts]
+    return ["group", *sides, *LAST[kind], *JUDGEMENT_KEYS.get(kind, [])]
 
 
-def row_of(kind: str, record: Mapping[str, Any], *, verdicts: bool) -> list[Any]:
+def row_of(kind: str, record: Mapping[str, Any]) -> list[Any]:
+    """Flatten a record into those columns, with None for what was not judged."""
     sides = (record[side][key] for side in "ab" for key in SIDE[kind])
-    return [
-        record["group"],
-        *sides,
-        *map(record.get, LAST[kind] + JUDGEMENT_KEYS.get(kind, []) * verdicts),
-    ]
+    return [record["group"], *sides, *map(record.get, LAST[kind] + JUDGEMENT_KEYS.get(kind, []))]
 
 
 def checked_kind(kind: str) -> str:
@@ -39,9 +37,10 @@ def checked_kind(kind: str) -> str:
 
 
 def frame(kind: str, records: Iterable[Mapping[str, Any]]) -> "pandas.DataFrame":
+    """Make a data frame with a row for each record."""
     try:
         import pandas
     except ImportError:
         raise ModelError("to_pandas needs pandas: pip install 'paraext[pandas]'") from None
-    rows = [row_of(kind, record, verdicts=True) for record in records]
-    return pandas.DataFrame(rows, columns=columns_of(kind, verdicts=True))
+    rows = [row_of(kind, record) for record in records]
+    return pandas.DataFrame(rows, columns=columns_of(kind))

@@ -1,17 +1,17 @@
 """What comes out: the table, links and fragments of one group."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from itertools import repeat
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paraext.base.arrays import Floats, Ints
 from paraext.model.display import html_table, pair_text
-from paraext.model.documents import Document
+from paraext.model.documents import Document, name_order
 from paraext.model.frames import checked_kind, frame
 from paraext.model.verdicts import Kind
 
@@ -34,7 +34,11 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """Two sentences that tell the same event. The last three fields are those of `Judgement`."""
+    """Two sentences that tell the same event.
+
+    `meaning`, `relation` and `wording` are those of a `Judgement`, and `word_links` are in Pharaoh
+    format; they are None where words were not aligned. `reviewed` says that a reviewer accepted it.
+    """
 
     group: str
     a: Place
@@ -43,6 +47,8 @@ class Link:
     meaning: float | None = None
     relation: Relation | None = None
     wording: float | None = None
+    word_links: str | None = None
+    reviewed: bool = False
 
     def __str__(self) -> str:
         return pair_text(self.score, self.a.text, self.b.text)
@@ -50,7 +56,7 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """`text` is `sentence[start:end]`, and `resolved` is the same with pronouns replaced."""
+    """Part of a sentence: `text` is `sentence[start:end]`, and `resolved` has pronouns replaced."""
 
     doc: str
     sentence: int
@@ -76,6 +82,12 @@ class Fragment:
         return pair_text(self.score, self.a.text, self.b.text)
 
 
+def fragment_order(fragment: Fragment) -> tuple[str, str, int, int, int]:
+    """Return the key that a result's fragments are sorted by."""
+    a, b = fragment.a, fragment.b
+    return name_order(a.doc), name_order(b.doc), a.sentence, b.sentence, a.start
+
+
 @dataclass(frozen=True, slots=True)
 class Passage:
     """Sentences that follow each other. `text` has them joined by spaces."""
@@ -99,22 +111,29 @@ class Segment:
 
 
 class Judgement(NamedTuple):
-    """`meaning` is the chance that one side says what the other says, or part of it.
+    """What the meaning check says of a pair.
 
-    In `relation`, "narrower" is where `a` says more than `b`. `wording` is how much their words
-    differ, from 0 to 1. Sentences that are too long to judge have only that.
+    `meaning` is the chance that one side says what the other says, or part of it. In `relation`,
+    "narrower" is where `a` says more than `b`. `wording` is how much their words differ, from 0 to
+    1. Sentences that are too long to judge have only that.
     """
 
     meaning: float | None
     relation: Relation | None
     wording: float
 
+    def turned(self) -> "Judgement":
+        """Return the judgement of the same pair with its sides changed."""
+        return self._replace(relation=turned(self.relation))
+
 
 def turned(relation: Relation | None) -> Relation | None:
-    """With the sides changed."""
-    return (
-        "broader" if relation == "narrower" else "narrower" if relation == "broader" else relation
-    )
+    """Return the relation that holds when the two sides change places."""
+    if relation == "narrower":
+        return "broader"
+    if relation == "broader":
+        return "narrower"
+    return relation
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,15 +154,24 @@ class Notice(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """Over a group's sentences laid end to end: the table, and each link's positions and score."""
+    """A table and links, over a group's sentences laid end to end.
+
+    `rows` is rows × documents, with a sentence's index in its document or -1 for a gap. `pairs` is
+    links × 2 positions, and `scores` has one for each link.
+    """
 
     rows: Ints
     pairs: Ints
     scores: Floats
 
+    def among(self, is_allowed: NDArray[np.bool_]) -> "Alignment":
+        """Keep the links whose two sentences are both allowed."""
+        keep = is_allowed[self.pairs].all(1)
+        return Alignment(self.rows, self.pairs[keep], self.scores[keep])
+
 
 class SegmentSpans(NamedTuple):
-    """Over the same sentences: each segment's two starts and ends, and its score."""
+    """Segments over the same sentences. `spans` is segments × 4: each side's start and end."""
 
     spans: Ints
     scores: Floats
@@ -156,7 +184,8 @@ NO_ALIGNMENT = Alignment(np.empty((0, 0), np.int64), np.empty((0, 2), np.int64),
 class Result:
     """One group, aligned. `documents` are in the order of their names.
 
-    `verdicts` has one for each link, if relations were asked for.
+    `judgements` and `word_links` have an item for each link, if words were aligned. `reviewed` has
+    the positions of the pairs that a reviewer accepted.
     """
 
     group: str
@@ -165,8 +194,10 @@ class Result:
     skipped: list[Notice]
     alignment: Alignment = field(repr=False)
     warnings: list[Notice] = field(default_factory=list)
-    verdicts: list[Judgement] | None = field(default=None, repr=False)
     segments: list[Segment] = field(default_factory=list)
+    judgements: Sequence[Judgement] = field(default=(), repr=False)
+    word_links: Sequence[str | None] = field(default=(), repr=False)
+    reviewed: frozenset[tuple[int, ...]] = field(default=frozenset(), repr=False)
 
     @cached_property
     def table(self) -> list[dict[str, int]]:
@@ -184,13 +215,21 @@ class Result:
             for document in self.documents
             for index, text in enumerate(document.sentences)
         ]
-        _, pairs, scores = self.alignment
-        verdicts: Iterable[Any] = self.verdicts or repeat(())
-        links = zip(pairs.tolist(), scores.tolist(), verdicts, strict=False)
-        return [Link(self.group, places[a], places[b], p, *own) for (a, b), p, own in links]
+        pairs, scores = self.alignment.pairs.tolist(), self.alignment.scores.tolist()
+        links = [
+            Link(self.group, places[a], places[b], score, reviewed=(a, b) in self.reviewed)
+            for (a, b), score in zip(pairs, scores, strict=True)
+        ]
+        if not self.judgements:
+            return links
+        judged = zip(links, self.judgements, self.word_links, strict=True)
+        return [
+            replace(link, **judgement._asdict(), word_links=word_links)
+            for link, judgement, word_links in judged
+        ]
 
     def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
-        """A row for each link, fragment or segment, with all the columns of the CSV export."""
+        """Make a frame with a row for each link, fragment or segment, as in the CSV export."""
         pairs = getattr(self, checked_kind(kind))
         return frame(kind, map(asdict, pairs))
 
@@ -221,23 +260,28 @@ class Result:
     def _repr_html_(self) -> str:
         documents = self.documents[:SHOWN_DOCUMENTS]
         rows = [
-            [own.sentences[row[own.name]] if own.name in row else "" for own in documents]
+            [
+                document.sentences[row[document.name]] if document.name in row else ""
+                for document in documents
+            ]
             for row in self.table[:SHOWN_ROWS]
         ]
         caption = f"{repr(self).strip('<>')}. {len(rows)} of {len(self.table):,} rows."
-        caption += "".join(f" Note: {own.reason}." for own in self.warnings if not own.doc)
+        caption += "".join(f" Note: {reason}." for doc, reason in self.warnings if not doc)
         page = html_table(caption, [document.name for document in documents], rows)
         if fragments := self.fragments[:SHOWN_ROWS]:
-            rows = [[f"{f.score:.2f}", f.label, f.a.text, f.b.text] for f in fragments]
+            rows = [
+                [f"{fragment.score:.2f}", fragment.label, fragment.a.text, fragment.b.text]
+                for fragment in fragments
+            ]
             caption = f"{len(rows)} of {len(self.fragments):,} fragments."
             page += html_table(caption, ["score", "label", "a", "b"], rows)
         # The classes keep MathJax from reading dollar signs.
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
 
     def __repr__(self) -> str:
-        return (
-            f"<Result {self.group!r}: {len(self.documents)} documents, "
-            f"{len(self.alignment.pairs)} links, {len(self.fragments)} fragments"
-            + f", {len(self.segments)} segments" * bool(self.segments)
-            + ">"
-        )
+        counts = f"{len(self.documents)} documents, {len(self.alignment.pairs)} links"
+        counts += f", {len(self.fragments)} fragments"
+        if self.segments:
+            counts += f", {len(self.segments)} segments"
+        return f"<Result {self.group!r}: {counts}>"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from paraext.base.arrays import Floats
-from paraext.text.artefacts import cleaned, printed_spans
+from paraext.text.artefacts import printed_spans, remove_artefacts
 from paraext.text.stems import content_test, stemmer
 from paraext.text.tokens import fold, spans_of, stem, tokenise
 from paraext.trees import Parse
@@ -72,7 +72,7 @@ class Sentence:
     @cached_property
     def cleaned(self) -> str:
         """The text without print artefacts. If tokens were given, it stays as it is."""
-        return cleaned(self.text) if self.tokens is None else self.text
+        return remove_artefacts(self.text) if self.tokens is None else self.text
 
     @cached_property
     def words(self) -> list[str]:

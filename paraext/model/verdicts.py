@@ -1,14 +1,14 @@
 """A reviewer's verdicts on the pairs of one group."""
 
-from collections.abc import Iterable, Mapping
-from itertools import accumulate
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Literal, NamedTuple, Protocol
 
 Kind = Literal["links", "fragments", "segments"]
 
 
 class Side(NamedTuple):
-    """Sentences from `start` to `end`, and for a fragment its `span` in the one sentence."""
+    """One side of a pair: sentences from `start` to `end`, and a fragment's `span` in the one."""
 
     doc: str
     start: int
@@ -17,7 +17,7 @@ class Side(NamedTuple):
 
 
 class ReviewedPair(NamedTuple):
-    """A pair, with its documents in the order of their names."""
+    """A link, fragment or segment, with its documents in the order of their names."""
 
     kind: Kind
     a: Side
@@ -25,24 +25,39 @@ class ReviewedPair(NamedTuple):
 
 
 Verdicts = Mapping[ReviewedPair, bool]  # Whether each is accepted.
+ByPosition = Mapping[tuple[int, ...], bool]
+
+
+class NamedSentences(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def sentences(self) -> Sequence[str]: ...
 
 
 class PositionVerdicts(NamedTuple):
-    """Marks by positions among a group's sentences laid end to end, the earlier side first.
+    """Verdicts by positions among a group's sentences laid end to end, the earlier side first.
 
-    A segment has the start and the end of each side.
+    A link's key is its two positions, and a segment's the start and the end of each side.
     """
 
-    links: Mapping[tuple[int, ...], bool]
-    segments: Mapping[tuple[int, ...], bool]
+    links: ByPosition
+    segments: ByPosition
 
     @classmethod
-    def of(cls, marks: Verdicts, names: Iterable[str], lengths: list[int]) -> "PositionVerdicts":
-        starts = dict(zip(names, accumulate([0, *lengths]), strict=False))
+    def of(cls, verdicts: Verdicts, documents: Iterable[NamedSentences]) -> "PositionVerdicts":
+        """Find the positions of the verdicts' sentences, with the documents in this order."""
+        starts, total = {}, 0
+        for document in documents:
+            starts[document.name] = total
+            total += len(document.sentences)
         links: dict[tuple[int, ...], bool] = {}
         segments: dict[tuple[int, ...], bool] = {}
-        for (kind, *sides), accepted in marks.items():
-            a, b = sorted((starts[own.doc] + own.start, starts[own.doc] + own.end) for own in sides)
+        for (kind, *sides), accepted in verdicts.items():
+            a, b = sorted(
+                (starts[side.doc] + side.start, starts[side.doc] + side.end) for side in sides
+            )
             if kind == "links":
                 links[a[0], b[0]] = accepted
             elif kind == "segments":
@@ -50,18 +65,30 @@ class PositionVerdicts(NamedTuple):
         return cls(links, segments)
 
     def between(self, a: slice, b: slice) -> "PositionVerdicts":
-        """Those of two documents, counted from the start of each."""
+        """Select the verdicts on two documents, counted from the start of each."""
 
-        def shifted(
-            marks: Mapping[tuple[int, ...], bool], size: int
-        ) -> dict[tuple[int, ...], bool]:
-            return {
-                tuple(own - (a, b)[k // size].start for k, own in enumerate(key)): accepted
-                for key, accepted in marks.items()
-                if a.start <= key[0] < a.stop and b.start <= key[size] < b.stop
-            }
+        def is_between(i: int, j: int) -> bool:
+            return i in range(a.start, a.stop) and j in range(b.start, b.stop)
 
-        return PositionVerdicts(shifted(self.links, 1), shifted(self.segments, 2))
+        links: ByPosition = {
+            (i - a.start, j - b.start): accepted
+            for (i, j), accepted in self.links.items()
+            if is_between(i, j)
+        }
+        segments: ByPosition = {
+            (a_start - a.start, a_end - a.start, b_start - b.start, b_end - b.start): accepted
+            for (a_start, a_end, b_start, b_end), accepted in self.segments.items()
+            if is_between(a_start, b_start)
+        }
+        return PositionVerdicts(links, segments)
+
+    def accepted_links(self) -> frozenset[tuple[int, ...]]:
+        """List the pairs of sentences that are accepted, by themselves or within a segment."""
+        links = {pair for pair, accepted in self.links.items() if accepted}
+        for span, accepted in self.segments.items():
+            if accepted:
+                links.update(product(range(*span[:2]), range(*span[2:])))
+        return frozenset(links)
 
 
 NO_VERDICTS = PositionVerdicts({}, {})

@@ -1,4 +1,4 @@
-"""Running the built-in network, which bench/fit_network.py distils."""
+"""Running the built-in network, which bench/fitting/fit_network.py distils."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +14,7 @@ from paraext.base import simd
 from paraext.base.arrays import Floats, Ints, starts_of, unit_rows
 from paraext.base.memo import Memo
 from paraext.base.onnx import session
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.files.reading import digest
 from paraext.model.sentences import Reading, Sentence
 from paraext.network.lemmas import lemma_of
@@ -89,7 +89,7 @@ class Network:
         windows = {sentence: _windows(sentence) for sentence in sentences if not sentence.reading}
         batches = _batches(set(chain.from_iterable(windows.values())))
         by_window: dict[Window, Reading] = {}
-        for readings in spread(self._read_batch, batches, worth=len(windows) >= THREADED):
+        for readings in map_on_threads(self._read_batch, batches, worth=len(windows) >= THREADED):
             by_window |= readings
         return [
             sentence.reading

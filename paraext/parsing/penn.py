@@ -1,6 +1,8 @@
 """Penn Treebank tags for words that come with Universal Dependencies' annotation."""
 
+from paraext.text.lexicon import POSSESSIVE_DETERMINERS
 from paraext.text.tokens import fold
+from paraext.trees import NOUNS, VERBAL
 
 TAGS = frozenset(
     """
@@ -15,7 +17,6 @@ PUNCTUATION |= {'"': "''", "'": "''"}
 PARTICLES = {"to": "TO", "'s": "POS", "'": "POS", "s": "POS"}
 QUESTION_WORDS = {"PRON": "WP", "DET": "WDT", "ADV": "WRB"}
 MODALS = ("can", "could", "may", "might", "must", "shall", "should", "will", "would", "'d")
-POSSESSIVE_DETERMINERS = ("my", "your", "his", "its", "our", "their")
 
 
 def penn_tag(form: str, upos: str, xpos: str, feats: str) -> str:
@@ -28,7 +29,7 @@ def penn_tag(form: str, upos: str, xpos: str, feats: str) -> str:
         return xpos
     form = fold(form)
     features = set(feats.split("|"))
-    if upos in ("VERB", "AUX"):
+    if upos in VERBAL:
         return "MD" if upos == "AUX" and form in MODALS else _verb_tag(features)
     if upos == "PUNCT":
         return PUNCTUATION.get(form, ":")
@@ -46,7 +47,7 @@ def penn_tag(form: str, upos: str, xpos: str, feats: str) -> str:
         return "NN"
     if upos == "PRON" and "PronType=Dem" in features:
         return "DT"
-    if upos in ("NOUN", "PROPN") and features & {"Number=Plur", "Number=Ptan"}:
+    if upos in NOUNS and features & {"Number=Plur", "Number=Ptan"}:
         return BY_POS[upos] + "S"
     if upos in ("ADJ", "ADV") and features & {"Degree=Cmp", "Degree=Sup"}:
         return BY_POS[upos] + ("R" if "Degree=Cmp" in features else "S")

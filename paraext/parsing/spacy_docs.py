@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from paraext.model.documents import Document, checked_text, make_document
+from paraext.model.documents import Document, check_text, make_document
 from paraext.parsing.ud import Word, from_ud
 from paraext.trees import RELATIONS, Parse
 
@@ -31,7 +31,7 @@ RENAMED = {
 def document_of(name: str, doc: Any) -> Document:
     """Convert a spaCy `Doc` or `Span`, with whatever sentences, tokens and parses it has."""
     whole = doc[:].doc
-    text = checked_text(doc.text)
+    text = check_text(doc.text)
     language = None if whole.lang_ in ("", "xx") else whole.lang_
     if not whole.has_annotation("SENT_START"):
         return make_document(name, text, language)

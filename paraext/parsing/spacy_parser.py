@@ -44,7 +44,7 @@ class SpacyParser:
             return [parse_of(list(doc), universal) for doc in docs]
 
 
-def english_model() -> SpacyParser:
+def load_english_parser() -> SpacyParser:
     """Load spaCy's small English model."""
     if not (importlib.util.find_spec("spacy") and importlib.util.find_spec(MODEL)):
         raise ModelError(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from paraext.base.devices import CPU, checked_device
+from paraext.base.devices import CPU, check_device, one_torch_thread
 from paraext.base.errors import ModelError
 from paraext.model.sentences import Sentence
 from paraext.text.tokens import plain
@@ -32,7 +32,7 @@ class StanzaPipeline:
     def __call__(self, sentences: Sequence[Sentence]) -> Any:
         """Annotate one or more sentences, each with a word, as one stanza.Document."""
         tokens = [[plain(word) or "_" for word in sentence.words] for sentence in sentences]
-        with self._lock:
+        with self._lock, one_torch_thread():
             return self._pipeline(tokens)
 
 
@@ -46,12 +46,10 @@ def _load(
         )
     try:
         import stanza
-        import torch
     except ImportError as error:
         raise ModelError(f"Stanza cannot be imported ({error}); {INSTALL} it") from error
 
-    torch.set_num_threads(1)
-    checked_device(device)
+    check_device(device)
     source = {"download_method": "reuse_resources"}
     if folder is not None:
         source = {"download_method": "none", "dir": folder}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from paraext.parsing.penn import penn_tag
 from paraext.text.tokens import fold
-from paraext.trees import RELATIONS, Parse
+from paraext.trees import NOMINAL, RELATIONS, VERBAL, Parse
 
 UD_RELATIONS = frozenset(
     """
@@ -26,10 +26,8 @@ RENAMED = {"obl": "advmod", "nmod": "advmod", "vocative": "advmod", "fixed": "ad
 RENAMED |= {"list": "appos", "goeswith": "compound"}
 CLAUSAL = ("nsubj", "csubj", "expl", "aux", "cop", "mark", "neg", "advcl", "parataxis", "discourse")
 FINITE = ("nsubj", "csubj", "expl", "aux", "cop")
-VERBAL = ("VERB", "AUX")
 LINKING_VERBS = ("be", "become", "feel", "get", "look", "remain", "seem", "smell", "sound", "taste")
 CONTROL_NOUNS = ("ability", "attempt", "chance", "decision", "effort", "need", "plan")
-NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM")
 SMALL_CLAUSE_VERBS = ("let", "make", "help", "want", "have", "get", "see", "hear", "find", "expect")
 
 

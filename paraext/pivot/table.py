@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
-from paraext.model.documents import checked_text
+from paraext.model.documents import check_text
 from paraext.model.sentences import Sentence
 from paraext.pivot.lookup.candidates import Candidate, find_candidates
 from paraext.pivot.lookup.entries import Entries, Entry, is_wanted
@@ -67,7 +67,7 @@ class Table:
 
     def lookup(self, phrase: str, *, label: str | None = None, top: int = 10) -> list[Paraphrase]:
         """List the best paraphrases, under one label or any. An unknown phrase has none."""
-        key = text_of(forms_of(checked_text(phrase))).strip(' .,;:!?"()')
+        key = text_of(forms_of(check_text(phrase))).strip(' .,;:!?"()')
         if "." in key and self._store.entries(f"{key}.")[0] > self._store.entries(key)[0]:
             key += "."  # The last stop is an abbreviation's own.
         labels = None if label is None else [label.strip().strip("[]").replace("+", " ").upper()]
@@ -97,12 +97,12 @@ class Table:
         Without a phrase, give varied rewrites of any of its words. The `phrase` of each then runs
         from the first word that it changes to the last.
         """
-        original = Sentence(checked_text(sentence))
+        original = Sentence(check_text(sentence))
         _check_top(top)
         max_words = LONGEST if phrase is None else 5 * LONGEST
         if len(original.words) > max_words:
             raise InputError(f"the sentence has more than {max_words} words")
-        span = None if phrase is None else find_phrase(original, forms_of(checked_text(phrase)))
+        span = None if phrase is None else find_phrase(original, forms_of(check_text(phrase)))
         if not original.words:
             return []
         if not (phrase and span):

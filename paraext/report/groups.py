@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.frames import JUDGEMENT_KEYS
-from paraext.revisions.changes import Change, diff, pieces
-from paraext.revisions.matching import plain
+from paraext.revisions.changes import Change, diff, diff_words
+from paraext.revisions.matching import normalise_spacing
 from paraext.runs.reader import Run
-from paraext.text.tokens import composed
+from paraext.text.tokens import compose_accents
 
 LONGEST_RESOLVED = 300  # Characters.
 VERSION_OVERLAP = 0.2  # Two documents that share more of their sentences are versions of one text.
@@ -226,7 +226,7 @@ def _changes(documents: list[Record], totals: Counter[str]) -> list[tuple[Any, .
         return []
     if not _may_be_versions(*sorted(texts, key=len)):
         return []
-    shared = len(set(map(plain, texts[0])) & set(map(plain, texts[1])))
+    shared = len(set(map(normalise_spacing, texts[0])) & set(map(normalise_spacing, texts[1])))
     return compact_changes(diff(*texts)) if shared > VERSION_OVERLAP * min(map(len, texts)) else []
 
 
@@ -243,7 +243,7 @@ def _may_be_versions(shorter: list[str], longer: list[str]) -> bool:
 
 
 def _without_spaces(text: str) -> str:
-    return "".join(composed(text).split())
+    return "".join(compose_accents(text).split())
 
 
 def compact_changes(changes: list[Change]) -> list[tuple[Any, ...]]:
@@ -255,7 +255,7 @@ def _compact_pieces(change: Change) -> list[str | tuple[str, str]]:
     """Return each piece as the text that both versions have, or as the two that differ."""
     if change.kind == "kept":
         return [change.new_text]
-    return [old if old == new else (old, new) for old, new in pieces(change)]
+    return [old if old == new else (old, new) for old, new in diff_words(change)]
 
 
 def _judgement(kind: str, record: Record) -> list[Any]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
-from paraext.files.writing import check_spares, replacing
+from paraext.files.writing import check_inputs_not_overwritten, replacing
 from paraext.model.documents import DEFAULT_GROUP
 from paraext.model.frames import JUDGEMENT_KEYS
 from paraext.report.frame import page_frame
@@ -38,7 +38,9 @@ def write_report(
     The page starts with `corrections` as its marks.
     """
     path = path or run.folder / REPORT
-    check_spares([run.folder / name for name in (MANIFEST, *files_of(run.manifest))], [path])
+    check_inputs_not_overwritten(
+        [run.folder / name for name in (MANIFEST, *files_of(run.manifest))], [path]
+    )
     head, tail = page_frame()
     with replacing(path, is_report) as draft, draft.open("wb") as file:
         file.write(head)

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from paraext.model.documents import Document, Text, make_document
-from paraext.revisions.matching import Match, match_versions, plain
-from paraext.text.tokens import composed, spans_of, tokenise
+from paraext.revisions.matching import Match, match_versions, normalise_spacing
+from paraext.text.tokens import compose_accents, spans_of, tokenise
 
 Kind = Literal["kept", "edited", "split", "merged", "moved", "deleted", "inserted"]
 # Above so many words, the commonest are not matched on their own, which keeps time near linear.
@@ -66,21 +66,21 @@ def _sentences(name: str, version: Text | Document) -> list[str]:
 
 
 def _kind(match: Match, old: str, new: str) -> Kind:
-    if plain(old) == plain(new):
+    if normalise_spacing(old) == normalise_spacing(new):
         return "kept"
     if len(match.new) == len(match.old):
         return "edited"
     return "split" if len(match.new) > len(match.old) else "merged"
 
 
-def pieces(change: Change) -> Iterator[tuple[str, str]]:
+def diff_words(change: Change) -> Iterator[tuple[str, str]]:
     """Cut both texts into pieces that are the same and pieces that differ. Spaces do not count.
 
-    >>> list(pieces(Change("edited", [0], [0], "A red car.", "A car!")))
+    >>> list(diff_words(Change("edited", [0], [0], "A red car.", "A car!")))
     [('A', 'A'), (' red', ''), (' car', ' car'), ('.', '!')]
     """
     old, new = (
-        _spaced_words(" ".join(composed(text).split()))
+        _spaced_words(" ".join(compose_accents(text).split()))
         for text in (change.old_text, change.new_text)
     )
     old_words = [word.lstrip() for word in old]

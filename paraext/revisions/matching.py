@@ -12,8 +12,8 @@ from paraext.matching.similarity import lexical
 from paraext.matching.windows import windows
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
-from paraext.segments.bands import rising
-from paraext.text.tokens import composed, is_word, tokenise
+from paraext.segments.bands import longest_rising_chain
+from paraext.text.tokens import compose_accents, is_word, tokenise
 
 CANDIDATES = 3  # For each sentence, the most alike of the other version that are tried.
 MAX_SENTENCES = 5  # On one side of a match.
@@ -33,14 +33,16 @@ class Match(NamedTuple):
     similarity: float = 1
 
 
-def plain(text: str) -> str:
+def normalise_spacing(text: str) -> str:
     """Join a text's tokens by spaces, so that spacing or wrapping it anew is no change."""
-    return " ".join(tokenise(composed(text)))
+    return " ".join(tokenise(compose_accents(text)))
 
 
 def match_versions(old: list[str], new: list[str]) -> tuple[list[Match], list[Match]]:
     """Return the matches that keep their order, in that order, and those that have moved."""
-    identical = list(_match_identical(list(map(plain, old)), list(map(plain, new))))
+    identical = list(
+        _match_identical(list(map(normalise_spacing, old)), list(map(normalise_spacing, new)))
+    )
     leftovers = _Leftovers(old, new, identical)
     matches = [*identical, *leftovers.match_similar()]
     in_order = _longest_chain(matches)
@@ -69,8 +71,10 @@ def _starts(match: Match) -> tuple[int, int]:
     return match.old.start, match.new.start
 
 
-def _best_first(match: Match) -> tuple[float, int, tuple[int, int]]:
-    return -match.similarity, abs(match.old.start - match.new.start), _starts(match)
+def _best_first(match: Match) -> tuple[float, ...]:
+    """Return a sort key that leaves no tie, since a set's order differs between processes."""
+    distance = abs(match.old.start - match.new.start)
+    return -match.similarity, distance, *_starts(match), match.old.stop, match.new.stop
 
 
 def _longest_chain(matches: list[Match]) -> list[Match]:
@@ -80,7 +84,7 @@ def _longest_chain(matches: list[Match]) -> list[Match]:
         for match in matches
         for k in range(2 if match.similarity >= MIN_MOVED else 1)
     }
-    points = rising([list(point) for point in match_at])
+    points = longest_rising_chain([list(point) for point in match_at])
     return list(dict.fromkeys(match_at[i, j] for i, j in points))
 
 
@@ -168,5 +172,5 @@ class _Leftovers:
 
 
 def _bag(text: str) -> Bag:
-    words = list(filter(is_word, Sentence(text).stems)) or [plain(text)]
+    words = list(filter(is_word, Sentence(text).stems)) or [normalise_spacing(text)]
     return Counter(chain(words, pairwise(words)))

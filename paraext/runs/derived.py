@@ -7,18 +7,19 @@ from pathlib import Path
 from paraext.files.reading import digest
 
 REPORT = "report.html"
-REPORT_MARKS = b"<!doctype html>", b"require-trusted-types-for", b"<title>paraext report</title>"
+REPORT_SIGNS = b"<!doctype html>", b"require-trusted-types-for", b"<title>paraext report</title>"
 REPORT_END = b"</html>\n"
 TOKEN_FILES = "tokens.a.txt", "tokens.b.txt"
-# Token files have no room for a mark, so their digests lie beside them.
+# Token files have no room for a sign, so their digests lie beside them.
 TOKEN_DIGESTS = ".paraext-tokens.json"
 
 
 def is_report(path: Path) -> bool:
+    """Say whether a file opens and ends as a report does."""
     with path.open("rb") as file:
         head = file.read(2048)
         file.seek(max(path.stat().st_size - len(REPORT_END), 0))
-        return file.read() == REPORT_END and all(mark in head for mark in REPORT_MARKS)
+        return file.read() == REPORT_END and all(sign in head for sign in REPORT_SIGNS)
 
 
 def has_digests(path: Path) -> bool:
@@ -30,7 +31,7 @@ def is_token_file(path: Path) -> bool:
 
 
 def derived_in(folder: Path) -> list[Path]:
-    """In an order in which they can be deleted."""
+    """List a folder's report and token files, in an order in which they can be deleted."""
     tests = {REPORT: is_report, **dict.fromkeys(TOKEN_FILES, is_token_file)}
     tests[TOKEN_DIGESTS] = has_digests
     paths = [folder / name for name in tests]
@@ -42,6 +43,7 @@ def write_digests(draft: Path, digests: list[str]) -> None:
 
 
 def read_digests(path: Path) -> list[str]:
+    """Read a file of digests. One that is missing or is not paraext's has none."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         return list(json.loads(path.read_bytes())["paraext"])
     return []

@@ -15,20 +15,16 @@ import filelock
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
-from paraext.files.writing import DRAFT, check_spares, in_the_way, replacing
+from paraext.files.writing import DRAFT, check_inputs_not_overwritten, in_the_way_error, replacing
 from paraext.runs.derived import derived_in
 from paraext.runs.ledger import INDEX
 from paraext.runs.manifest import MANIFEST, WORD_MODEL, Job, files_of, read_manifest
 from paraext.runs.records import FILES
 
 UNFINISHED, LOCK = "unfinished", ".lock"
-JOB, REPLACED, OUTPUT, LINKED, LINKED_DATA = (
-    "job.json",
-    "replaced.json",
-    "output",
-    "linked",
-    "linked.pickle",
-)
+JOB, REPLACED = "job.json", "replaced.json"
+OUTPUT = "output"
+LINKED, LINKED_DATA = "linked", "linked.pickle"
 # All that unfinished/ ever holds, in an order in which a crash leaves nothing wrong to resume from.
 WORKING = (
     MANIFEST,
@@ -41,7 +37,7 @@ CHANGES = {"input": "its input has changed", "corrections": "its corrections hav
 
 
 def finished(folder: Path) -> Record | None:
-    """The manifest of the run in the folder, or of the one that was being replaced."""
+    """Read the manifest of the run in the folder, or of the one that was being replaced."""
     for path in folder / MANIFEST, folder / UNFINISHED / REPLACED:
         if os.path.lexists(path):
             return read_manifest(path)
@@ -49,25 +45,29 @@ def finished(folder: Path) -> Record | None:
 
 
 def unfinished(folder: Path) -> Record | None:
+    """Read the job that was begun in the folder and not finished, if there is one."""
     work = folder / UNFINISHED
     if (work / JOB).exists():
         return read_manifest(work / JOB, Job)
     if os.path.lexists(work) and not work.is_dir():
-        raise in_the_way(work)
+        raise in_the_way_error(work)
     for name in REPLACED, *WORKING:
         if os.path.lexists(work / name):
-            raise in_the_way(work / name)
+            raise in_the_way_error(work / name)
     return None
 
 
 def check_free(folder: Path, job: Record, inputs: list[Path], *, overwrite: bool) -> None:
-    """Whether the job may write here. A run with failed groups may be taken up again."""
+    """Raise an InputError unless the job may write here.
+
+    A run with failed groups may be taken up again.
+    """
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and a run is a folder")
     begun, earlier = unfinished(folder), finished(folder)
     names = {MANIFEST, *files_of(job), *(files_of(earlier) if earlier else ())}
     working = [folder / UNFINISHED / name for name in WORKING]
-    check_spares(inputs, [*(folder / name for name in names), *working])
+    check_inputs_not_overwritten(inputs, [*(folder / name for name in names), *working])
     if earlier and not (overwrite or begun or earlier["failed"]):
         raise already_there(folder)
     if not is_sealed(folder):
@@ -75,24 +75,26 @@ def check_free(folder: Path, job: Record, inputs: list[Path], *, overwrite: bool
 
 
 def already_there(folder: Path, why: str = "") -> InputError:
+    """Make the error for a folder that holds a run."""
     other = "" if why else ", or --update to redo only the groups that have changed"
     return InputError(f"{folder} already holds a run{why}; pass --overwrite to replace it{other}")
 
 
 def _check_names(folder: Path, names: list[str], earlier: Record | None) -> None:
-    own = files_of(earlier) if earlier else []
+    replaceable = files_of(earlier) if earlier else []
     for name in names:
-        if (folder / name).is_dir() or (name not in own and os.path.lexists(folder / name)):
-            raise in_the_way(folder / name)
+        if (folder / name).is_dir() or (name not in replaceable and os.path.lexists(folder / name)):
+            raise in_the_way_error(folder / name)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
+    """Keep other processes from writing the folder."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = folder / LOCK
     # Locking empties the file.
     if lock.is_symlink() or (lock.exists() and (not lock.is_file() or lock.stat().st_size)):
-        raise in_the_way(lock)
+        raise in_the_way_error(lock)
     try:
         with filelock.FileLock(lock, blocking=False):
             yield
@@ -120,7 +122,7 @@ def begin(folder: Path, job: Record, *, overwrite: bool) -> bool:
 
 
 def change(earlier: Record, job: Record) -> str:
-    """The first difference, in words."""
+    """Describe the first difference between two jobs."""
     key = next(key for key in job | earlier if earlier.get(key) != job.get(key))
     if isinstance(job.get(key), dict) and isinstance(earlier.get(key), dict):
         return change(earlier[key], job[key])
@@ -128,12 +130,12 @@ def change(earlier: Record, job: Record) -> str:
 
 
 def recipe(job: Record) -> Record:
-    """What must stay the same for a group's results to stay so."""
+    """Select what must stay the same for a group's results to stay so."""
     return {key: job.get(key) for key in RECIPE}
 
 
 def seal(folder: Path, manifest: Record) -> None:
-    """From here on the run needs only to be published, which can be repeated."""
+    """Store the manifest. The run then needs only to be published, which can be repeated."""
     _store(folder / UNFINISHED / MANIFEST, manifest)
 
 
@@ -142,7 +144,7 @@ def is_sealed(folder: Path) -> bool:
 
 
 def _half_published(folder: Path) -> bool:
-    """Then only the sealed manifest says which of the folder's files are paraext's."""
+    """Say whether publishing stopped where only the sealed manifest names paraext's files."""
     with suppress(InputError):
         return (
             bool(read_manifest(folder / UNFINISHED / MANIFEST)) and not (folder / MANIFEST).exists()
@@ -151,6 +153,7 @@ def _half_published(folder: Path) -> bool:
 
 
 def publish(folder: Path, inputs: list[Path]) -> Record:
+    """Move a sealed run into the earlier one's place, and return its manifest."""
     work, earlier = folder / UNFINISHED, finished(folder)
     manifest = read_manifest(work / MANIFEST)
     waiting = [name for name in files_of(manifest) if (work / OUTPUT / name).exists()]
@@ -169,7 +172,7 @@ def publish(folder: Path, inputs: list[Path]) -> Record:
 
 
 def _stale(folder: Path, inputs: list[Path]) -> list[Path]:
-    """What was made from the old run, unless the new one may have read it."""
+    """List what was made from the old run, unless the new one may have read it."""
     read = [path.resolve() for path in inputs]
     return [
         path
@@ -179,7 +182,7 @@ def _stale(folder: Path, inputs: list[Path]) -> list[Path]:
 
 
 def _remove(work: Path) -> None:
-    """Anything else that has been put there stays, and so does its folder."""
+    """Delete the working files. Anything else stays, and so does its folder."""
     for path in *work.rglob(f"*{DRAFT}"), *(work / name for name in WORKING):
         if path.name == JOB:
             for name in OUTPUT, LINKED:

@@ -20,7 +20,10 @@ Line = tuple[int, int, bytes]  # Its number, its offset in the file, and itself 
 
 
 def lines_of(path: Path, number: int = 1, offset: int = 0) -> Iterator[Line]:
-    """A byte order mark, other line ends and empty lines, as editors leave them, are no damage."""
+    """Read a file's lines, from the one with this number and offset.
+
+    A byte order mark, other line ends and empty lines, as editors leave them, are no damage.
+    """
     with path.open("rb") as file:
         file.seek(offset)
         for raw in file:
@@ -30,6 +33,7 @@ def lines_of(path: Path, number: int = 1, offset: int = 0) -> Iterator[Line]:
 
 
 def decoded(path: Path, kind: str, line: Line) -> Record:
+    """Decode and check a line of a file of this kind."""
     try:
         record: Record = DECODERS[kind].decode(line[2])
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
@@ -38,6 +42,7 @@ def decoded(path: Path, kind: str, line: Line) -> Record:
 
 
 def damaged(where: object, cause: str) -> InputError:
+    """Make the error for a damaged file."""
     return InputError(
         f"{where} is damaged: {cause}; restore it, or make the run again with --overwrite"
     )
@@ -49,6 +54,7 @@ def checksum_of(path: Path) -> str:
 
 
 def verify(folder: Path, manifest: Record) -> None:
+    """Raise an InputError unless a run's files are all there, and match its manifest."""
     for name in files_of(manifest):
         if not (folder / name).is_file():
             raise damaged(folder, f"it has no {name}")
@@ -64,8 +70,8 @@ def verify(folder: Path, manifest: Record) -> None:
 
 
 def _examine(path: Path, kind: str, count: int, expected: str | None) -> None:
-    """Line by line, to name the fault. Format 1 has no checksums, and this is all its check."""
-    found, crc, last = 0, 0, None
+    """Check a file line by line, to name the fault. Format 1 has no other check."""
+    lines, crc, last = 0, 0, None
     for line in lines_of(path):
         record = decoded(path, kind, line)
         key = name_order(record["group"]), *ORDER[kind](record)
@@ -74,14 +80,14 @@ def _examine(path: Path, kind: str, count: int, expected: str | None) -> None:
             raise damaged(
                 place(path, line[0]), "the lines are not in the order they were written in"
             )
-        found, crc, last = found + 1, zlib.crc32(line[2] + b"\n", crc), key
-    if found != count:
-        raise damaged(path, f"it has {found:,} lines, and {MANIFEST} counts {count:,}")
+        lines, crc, last = lines + 1, zlib.crc32(line[2] + b"\n", crc), key
+    if lines != count:
+        raise damaged(path, f"it has {lines:,} lines, and {MANIFEST} counts {count:,}")
     if expected and expected != CRC.format(crc):
         raise damaged(path, CHANGED)
 
 
-def _of_pair(record: Record) -> tuple[Any, ...]:
+def _pair_order(record: Record) -> tuple[Any, ...]:
     a, b = record["a"], record["b"]
     names = name_order(a["doc"]), name_order(b["doc"])
     indices = (side.get("sentence", side.get("sentences")) for side in (a, b))
@@ -92,7 +98,7 @@ def _of_pair(record: Record) -> tuple[Any, ...]:
 ORDER: dict[str, Callable[[Record], tuple[Any, ...]]] = {
     "sentences": lambda record: (name_order(record["doc"]), record["sentence"]),
     "table": lambda record: (record["row"],),
-    "links": _of_pair,
-    "fragments": _of_pair,
-    "segments": _of_pair,
+    "links": _pair_order,
+    "fragments": _pair_order,
+    "segments": _pair_order,
 }

@@ -15,35 +15,40 @@ INDEX = "ledger.jsonl"
 
 
 class Ledger:
-    """After each group's data, a line of the index has every file's size and CRC-32 so far.
+    """Some files that are appended to together, and an index of what is whole in them.
 
-    Opening a ledger cuts off whatever comes after the last line that the files bear out. A
-    damaged line of the index is an error, unless `mend` allows cutting there too.
+    After each group's data, a line of the index has every file's size and CRC-32 so far. Opening a
+    ledger cuts off whatever comes after the last line that the files bear out. A damaged line of
+    the index is an error, unless `mend` allows cutting there too.
     """
 
     def __init__(self, folder: Path, names: Iterable[str], *, mend: bool = False) -> None:
         folder.mkdir(exist_ok=True)
-        self.folder, self.count, self._mend = folder, 0, mend
+        self.folder = folder
+        self.count = 0
+        self._mend = mend
         self.checksums = dict.fromkeys(names, 0)
-        kept = dict.fromkeys((*self.checksums, INDEX), 0)
-        for name in kept:
+        good_sizes = dict.fromkeys((*self.checksums, INDEX), 0)
+        for name in good_sizes:
             (folder / name).touch()
         with ExitStack() as stack:
-            stored = {name: stack.enter_context((folder / name).open("rb")) for name in kept}
+            stored = {name: stack.enter_context((folder / name).open("rb")) for name in good_sizes}
             for length, entry in self._lines():
                 sums = {
-                    name: checksum(stored[name], size - kept[name], self.checksums[name])
+                    name: checksum(stored[name], size - good_sizes[name], self.checksums[name])
                     for name, size in entry["sizes"].items()
                 }
                 if sums != entry["checksums"]:
                     break
-                kept |= entry["sizes"] | {INDEX: kept[INDEX] + length}
-                self.checksums, self.count = sums, self.count + 1
-        self._files = {name: (folder / name).open("ab", buffering=0) for name in kept}
+                good_sizes |= entry["sizes"] | {INDEX: good_sizes[INDEX] + length}
+                self.checksums = sums
+                self.count += 1
+        self._files = {name: (folder / name).open("ab", buffering=0) for name in good_sizes}
         for name, file in self._files.items():
-            file.seek(file.truncate(kept[name]))
+            file.seek(file.truncate(good_sizes[name]))
 
     def append(self, data: Mapping[str, Iterable[bytes]], entry: Record) -> None:
+        """Append a group's blocks to each file, and then its entry to the index."""
         for name in self.checksums:
             for block in data[name]:
                 _write(self._files[name], block)
@@ -58,7 +63,7 @@ class Ledger:
         return (entry for _, entry in self._lines())
 
     def read(self, name: str) -> Iterator[bytes]:
-        """Each group's data in one file."""
+        """Yield each group's data in one file."""
         with (self.folder / name).open("rb") as file:
             for entry in self.entries():
                 yield file.read(entry["sizes"][name] - file.tell())
@@ -89,7 +94,7 @@ class Ledger:
 
 
 def _seal(text: bytes) -> bytes:
-    """The opening of an index line, with a checksum of the rest."""
+    """Make the opening of an index line, with a checksum of the rest."""
     return b'{"crc32": "%08x", ' % crc32(text)
 
 
@@ -97,7 +102,7 @@ SEAL_LENGTH = len(_seal(b""))
 
 
 def _write(file: IO[bytes], data: bytes) -> None:
-    """A write that nearly fills the disk takes only part."""
+    """Write all the data, even where a nearly full disk takes only part at a time."""
     rest = memoryview(data)
     while rest:
         rest = rest[file.write(rest) :]

@@ -10,7 +10,7 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record, read_text
 from paraext.runs.records import FILES
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST, WORD_MODEL = "run.json", "words.npz"
 # The name of each file's count of lines.
 COUNTED = {kind: kind for kind in FILES} | {"table": "rows"}
@@ -55,7 +55,7 @@ class Manifest(Job):
 
 
 def read_manifest(path: Path, shape: type = Manifest) -> Record:
-    """The whole record, with any keys that `shape` does not know."""
+    """Read a manifest, check it against `shape`, and return it with all its keys."""
     try:
         record: Record = json.loads(read_text(path))
         newer = msgspec.convert(record, _Version)["format_version"] > FORMAT_VERSION
@@ -72,14 +72,19 @@ def read_manifest(path: Path, shape: type = Manifest) -> Record:
 
 
 def kinds_of(job: Record) -> list[str]:
+    """List the kinds of record that a job writes."""
     made = {"fragments": job["command"] == "extract", "segments": job["settings"].get("segments")}
     return [kind for kind in FILES if made.get(kind, True)]
 
 
 def files_of(job: Record) -> list[str]:
-    """The files that the run writes, without its manifest."""
+    """Name the files that a job writes, without its manifest."""
     settings = job["settings"]
+    names = [FILES[kind] for kind in kinds_of(job)]
     # Format 1 kept a word model only where it was trained on the run's own links.
-    given = job["format_version"] == 1 and (settings.get("train") or settings.get("word_model"))
-    has_model = settings.get("aligner") == "hmm" and not given
-    return [FILES[kind] for kind in kinds_of(job)] + [WORD_MODEL] * has_model
+    is_elsewhere = job["format_version"] == 1 and (
+        settings.get("train") or settings.get("word_model")
+    )
+    if settings.get("aligner") == "hmm" and not is_elsewhere:
+        names.append(WORD_MODEL)
+    return names

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paraext.base.errors import InputError
+from paraext.corrections.reading import stated
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
 from paraext.model.frames import checked_kind, frame
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import pandas
 
 GroupRecords = Mapping[str, Iterator[Record]]
+LinkKey = tuple[str, str, int, str, int]  # Its group, and the document and index of each sentence.
 
 
 def load_run(path: str | os.PathLike[str]) -> "Run":
@@ -62,7 +64,7 @@ class Run:
         return f"<Run {str(self.folder)!r}: {sizes}>"
 
     def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
-        """The rows of `Result.to_pandas`, for all groups."""
+        """Make the frame of `Result.to_pandas`, for all groups."""
         return frame(kind, self._records(checked_kind(kind)))
 
     @property
@@ -78,14 +80,14 @@ class Run:
         return "segments" in self._kinds
 
     def records(self, kind: str) -> Iterator[Record]:
-        """The "sentences", "table", "links", "fragments" or "segments", a group at a time."""
+        """Read the records of "sentences", "table", "links", "fragments" or "segments"."""
         if kind not in self._kinds:
             maker = "align --segments" if kind == "segments" else "extract"
             raise InputError(f"{self.folder} has no {kind}; `paraext {maker}` makes them")
         return self._records(kind)
 
     def by_group(self) -> Iterator[tuple[str, GroupRecords]]:
-        """Each group's records of each kind, which can be read until the next group is taken."""
+        """Yield each group's name and records, which can be read until the next group is taken."""
         cursors = {kind: _Cursor(self._records(kind)) for kind in FILES}
         # A group without any text stands in the manifest alone.
         skipped = sorted(self._notices["skipped"], key=name_order, reverse=True)
@@ -103,14 +105,31 @@ class Run:
     def _records(self, kind: str, *start: int) -> Iterator[Record]:
         path = self.folder / FILES[kind]
         for line in lines_of(path, *start) if kind in self._kinds else ():
-            yield decoded(path, kind, line)
+            record = decoded(path, kind, line)
+            if kind == "links" and "reviewed" not in record:
+                record["reviewed"] = _link_key(record) in self._accepted_links
+            yield record
+
+    @cached_property
+    def _accepted_links(self) -> set[LinkKey]:
+        """The links that a reviewer accepted. Before format 3, only the manifest says which."""
+        keys: set[LinkKey] = set()
+        for record in self.manifest.get("corrections", ()):
+            correction = stated(str(self.folder / MANIFEST), record)
+            if correction.accepted and not correction.stale and correction.kind != "fragments":
+                (a, _), (b, _) = correction.sides
+                pairs = product(range(a.start, a.end), range(b.start, b.end))
+                keys.update((correction.group, a.doc, i, b.doc, j) for i, j in pairs)
+        return keys
 
     def _of_group(self, kind: str, name: str) -> Iterator[Record]:
         if start := self._starts[kind].get(name):
-            yield from takewhile(lambda own: own["group"] == name, self._records(kind, *start))
+            yield from takewhile(
+                lambda record: record["group"] == name, self._records(kind, *start)
+            )
 
     def _result(self, name: str, records: GroupRecords) -> Result:
-        skipped, warnings = (list(own.get(name, ())) for own in self._notices.values())
+        skipped, warnings = (list(by_group.get(name, ())) for by_group in self._notices.values())
         try:
             return deserialise(name, records, skipped, warnings)
         except InputError:
@@ -122,8 +141,10 @@ class Run:
     def _notices(self) -> dict[str, dict[str, list[Notice]]]:
         notices: dict[str, dict[str, list[Notice]]] = {"skipped": {}, "warnings": {}}
         for kind, by_name in notices.items():
-            for own in self.manifest[kind]:
-                by_name.setdefault(own["group"], []).append(Notice(own.get("doc"), own["reason"]))
+            for remark in self.manifest[kind]:
+                by_name.setdefault(remark["group"], []).append(
+                    Notice(remark.get("doc"), remark["reason"])
+                )
         return notices
 
     @cached_property
@@ -137,6 +158,11 @@ class Run:
         return starts
 
 
+def _link_key(link: Record) -> LinkKey:
+    a, b = link["a"], link["b"]
+    return link["group"], a["doc"], a["sentence"], b["doc"], b["sentence"]
+
+
 class _Cursor:
     """One file, read a group at a time. A group may have no lines in it."""
 
@@ -145,7 +171,7 @@ class _Cursor:
 
     @property
     def group(self) -> list[str]:
-        """That of the next line, if there is one."""
+        """The next line's group, as a list that is empty at the end of the file."""
         return [self._ahead["group"]] if self._ahead else []
 
     def take(self, group: str) -> Iterator[Record]:

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec.json import encode
 
 from paraext import _terms
-from paraext.base.arrays import Floats, Ids, Ints
+from paraext.base.arrays import Ids, Ints
 from paraext.coref.replacements import Replacement
 from paraext.files.reading import Record
 from paraext.model.documents import Document
@@ -28,6 +28,8 @@ from paraext.model.results import (
 )
 from paraext.model.sentences import Sentence
 from paraext.text.chunks import end_to_end
+
+PHARAOH = r"^([0-9]+-[0-9]+( |$))*$"
 
 
 class PlaceRecord(TypedDict):
@@ -60,6 +62,8 @@ class LinkRecord(TypedDict):
     meaning: NotRequired[float | None]
     relation: NotRequired[Relation | None]
     wording: NotRequired[float]
+    word_links: NotRequired[Annotated[str, msgspec.Meta(pattern=PHARAOH)] | None]
+    reviewed: NotRequired[bool]
 
 
 class SpanRecord(PlaceRecord):
@@ -99,8 +103,6 @@ DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     "segments": msgspec.json.Decoder(SegmentRecord),
 }
 FILES = {kind: f"{kind}.jsonl" for kind in DECODERS}
-
-
 LINES_AT_ONCE = 20_000
 
 
@@ -115,7 +117,7 @@ class Output(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Joined:
+class SharedLines:
     """Lines made of shared `parts`, which each row of `chosen` names.
 
     A sentence stands in many lines, so it is encoded, sent and held once, and the lines are
@@ -131,6 +133,7 @@ class Joined:
 
 
 def json_lines(records: Iterable[object]) -> bytes:
+    """Encode records as JSON Lines."""
     return b"\n".join([*map(_spaced, records), b""])
 
 
@@ -139,38 +142,26 @@ def _spaced(value: object) -> bytes:
 
 
 def serialise(result: Result) -> Output:
-    documents, (rows, pairs, scores) = result.documents, result.alignment
+    """Encode a result as the lines of a run's files."""
+    documents, alignment = result.documents, result.alignment
     opening = b'{"group": %b, ' % encode(result.group)
-    places = [
-        b'"doc": %b, "sentence": %d, "text": %b' % (name, index, text)
-        for document, name in zip(documents, (encode(own.name) for own in documents), strict=True)
-        for index, text in enumerate(map(encode, document.sentences))
-    ]
-    endings, ending = _link_ends(scores, result.verdicts)
-    parts = [
-        *places,
-        *chain.from_iterable(map(_sentence_ends, documents)),
-        *endings,
-        *(opening, opening + b'"a": {', b'}, "b": {'),
-    ]
-    shared, size = end_to_end(parts), len(places)
-    sentences, links = np.empty((size, 3), np.int32), np.empty((len(pairs), 5), np.int32)
-    sentences[:] = [len(parts) - 3, 0, size] + np.arange(size)[:, None] * [0, 1, 1]
-    links[:, 0], links[:, 1::2], links[:, 2], links[:, 4] = (
-        len(parts) - 2,
-        pairs,
-        len(parts) - 1,
-        2 * size + ending,
-    )
+    sentence_lines, link_lines = _sentence_and_link_lines(result, opening)
     lines: dict[str, Iterable[bytes]] = {
-        "sentences": Joined(shared, sentences),
-        "table": [_table(opening, [document.name for document in documents], rows)],
-        "links": Joined(shared, links),
-        "fragments": [json_lines(map(_without_gaps, result.fragments))],
+        "sentences": sentence_lines,
+        "table": [_table(opening, [document.name for document in documents], alignment.rows)],
+        "links": link_lines,
+        "fragments": [json_lines(map(_fragment_record, result.fragments))],
         "segments": [json_lines(result.segments)],
     }
-    counts = Counter(groups=1, documents=len(documents), sentences=size, rows=len(rows))
-    counts.update(links=len(pairs), fragments=len(result.fragments), segments=len(result.segments))
+    counts = Counter(
+        groups=1,
+        documents=len(documents),
+        sentences=len(sentence_lines.chosen),
+        rows=len(alignment.rows),
+        links=len(alignment.pairs),
+        fragments=len(result.fragments),
+        segments=len(result.segments),
+    )
     skipped, warnings = (
         [{"group": result.group, **notice._asdict()} for notice in notices]
         for notices in (result.skipped, result.warnings)
@@ -178,25 +169,57 @@ def serialise(result: Result) -> Output:
     return Output(lines, counts, skipped, warnings, [])
 
 
-def _without_gaps(fragment: Fragment) -> object:
-    """One from a run that was made before relations has no such keys."""
+def _sentence_and_link_lines(result: Result, opening: bytes) -> tuple[SharedLines, SharedLines]:
+    """Lay out the parts of both kinds of line, and list the parts that make up each line."""
+    places = []
+    for document in result.documents:
+        name = encode(document.name)
+        texts = enumerate(map(encode, document.sentences))
+        places += [b'"doc": %b, "sentence": %d, "text": %b' % (name, k, text) for k, text in texts]
+    link_ends, end_of_link = _link_ends(result)
+    parts = [*places, *chain.from_iterable(map(_sentence_ends, result.documents)), *link_ends]
+    sentence_opening, link_opening, link_middle = range(len(parts), len(parts) + 3)
+    shared = end_to_end([*parts, opening, opening + b'"a": {', b'}, "b": {'])
+
+    sentences = np.empty((len(places), 3), np.int32)
+    sentences[:, 0] = sentence_opening
+    sentences[:, 1] = np.arange(len(places))
+    sentences[:, 2] = len(places) + sentences[:, 1]
+    links = np.empty((len(result.alignment.pairs), 5), np.int32)
+    links[:, 0] = link_opening
+    links[:, 1::2] = result.alignment.pairs
+    links[:, 2] = link_middle
+    links[:, 4] = 2 * len(places) + end_of_link
+    return SharedLines(shared, sentences), SharedLines(shared, links)
+
+
+def _fragment_record(fragment: Fragment) -> object:
+    """Leave out `relation` and `wording` where a run of format 1 did not have them."""
     if fragment.relation:
         return fragment
-    return {key: own for key, own in msgspec.to_builtins(fragment).items() if own is not None}
+    return {key: value for key, value in msgspec.to_builtins(fragment).items() if value is not None}
 
 
-def _link_ends(scores: Floats, verdicts: list[Judgement] | None) -> tuple[list[bytes], Ints]:
-    """What may follow a link's sentences, and which of those does for each link."""
-    scores = scores + 0.0  # Adding zero turns -0.0 into 0.0.
-    if verdicts:
-        pairs = zip(scores.tolist(), verdicts, strict=True)
-        ends = [_spaced({"score": score, **own._asdict()}) for score, own in pairs]
-        return [b"}, %b\n" % end[1:] for end in ends], np.arange(len(ends))
-    levels, level = np.unique(scores, return_inverse=True)
-    return [b'}, "score": %b}\n' % own for own in encode(levels.tolist())[1:-1].split(b",")], level
+def _link_ends(result: Result) -> tuple[list[bytes], Ints]:
+    """Encode what may follow a link's sentences, and say which of those does for each link."""
+    scores = result.alignment.scores + 0.0  # Adding zero turns -0.0 into 0.0.
+    if not (result.judgements or result.reviewed):  # Links with the same score share their end.
+        levels, level_of_link = np.unique(scores, return_inverse=True)
+        numbers = encode(levels.tolist())[1:-1].split(b",")
+        return [b'}, "score": %b, "reviewed": false}\n' % n for n in numbers], level_of_link
+    ends = []
+    for index, (a, b) in enumerate(result.alignment.pairs.tolist()):
+        record: Record = {"score": float(scores[index])}
+        if result.judgements:
+            record |= result.judgements[index]._asdict()
+            record["word_links"] = result.word_links[index]
+        record["reviewed"] = (a, b) in result.reviewed
+        ends.append(b"}, %b\n" % _spaced(record).removeprefix(b"{"))
+    return ends, np.arange(len(ends))
 
 
 def _sentence_ends(document: Document) -> list[bytes]:
+    """Encode what follows each sentence's text in its record."""
     end = b', "language": %b}\n' % encode(document.language) if document.language else b"}\n"
     ends = [end] * len(document.sentences)
     for index, tokens in document.tokens.items():
@@ -211,10 +234,11 @@ def _sentence_ends(document: Document) -> list[bytes]:
 def _table(opening: bytes, names: list[str], rows: Ints) -> bytes:
     cells = _spaced(rows.tolist())[2:-2].split(b"], [") if len(rows) else []
     docs, line = _spaced(names), b'%b"row": %d, "docs": %b, "sentences": [%b]}\n'
-    return b"".join([line % (opening, number, docs, own) for number, own in enumerate(cells)])
+    return b"".join([line % (opening, number, docs, row) for number, row in enumerate(cells)])
 
 
 def failure(group: str, reason: str) -> Output:
+    """Make the output of a group that could not be done."""
     failed = [{"group": group, "reason": reason}]
     return Output(dict.fromkeys(FILES, ()), Counter(), [], [], failed)
 
@@ -225,45 +249,64 @@ def deserialise(
     skipped: list[Notice],
     warnings: list[Notice],
 ) -> Result:
-    """Raises KeyError where a link names a sentence that is not there, or lacks a key."""
+    """Make a result of a group's records of each kind.
+
+    Raises KeyError where a link names a sentence that is not there, or lacks a key.
+    """
     documents = list(_documents(records["sentences"]))
-    places = ((own.name, index) for own in documents for index in range(len(own.sentences)))
+    places = ((document.name, k) for document in documents for k in range(len(document.sentences)))
     positions = {place: position for position, place in enumerate(places)}
     rows = [record["sentences"] for record in records["table"]]
-    pairs, scores, verdicts = [], [], []
+    pairs, scores, judgements, word_links, reviewed = [], [], [], [], set()
     for link in records["links"]:
-        pairs.append([positions[link[side]["doc"], link[side]["sentence"]] for side in "ab"])
+        pair = tuple(positions[link[side]["doc"], link[side]["sentence"]] for side in "ab")
+        pairs.append(pair)
         scores.append(link["score"])
         if "wording" in link:
-            verdicts.append(Judgement(link["meaning"], link["relation"], link["wording"]))
-    if len(verdicts) not in (0, len(pairs)):
+            judgements.append(Judgement(link["meaning"], link["relation"], link["wording"]))
+            word_links.append(link.get("word_links"))
+        if link["reviewed"]:
+            reviewed.add(pair)
+    if len(judgements) not in (0, len(pairs)):
         raise KeyError("wording")
     alignment = NO_ALIGNMENT
     if rows or pairs:
         table = np.array(rows, np.int64).reshape(len(rows), len(documents))
         alignment = Alignment(table, np.array(pairs, np.int64).reshape(-1, 2), np.array(scores))
-    fragments = [msgspec.convert(record, Fragment) for record in records["fragments"]]
-    segments = [msgspec.convert(record, Segment) for record in records["segments"]]
     return Result(
-        group, documents, fragments, skipped, alignment, warnings, verdicts or None, segments
+        group,
+        documents,
+        [msgspec.convert(record, Fragment) for record in records["fragments"]],
+        skipped,
+        alignment,
+        warnings,
+        [msgspec.convert(record, Segment) for record in records["segments"]],
+        judgements,
+        word_links,
+        frozenset(reviewed),
     )
 
 
-def _documents(sentences: Iterable[Record]) -> Iterator[Document]:
-    for name, run in groupby(sentences, itemgetter("doc")):
-        own = list(run)
-        offsets = [(one["start"], one["end"]) for one in own] if "start" in own[0] else None
-        tokens = {one["sentence"]: one["tokens"] for one in own if "tokens" in one}
-        texts = [one["text"] for one in own]
-        times = [one["time"] for one in own] if "time" in own[0] else None
-        yield Document(name, texts, offsets, tokens, language=own[0].get("language"), times=times)
+def _documents(sentence_records: Iterable[Record]) -> Iterator[Document]:
+    for name, of_document in groupby(sentence_records, itemgetter("doc")):
+        records = list(of_document)
+        first = records[0]
+        yield Document(
+            name,
+            [record["text"] for record in records],
+            list(map(itemgetter("start", "end"), records)) if "start" in first else None,
+            {record["sentence"]: record["tokens"] for record in records if "tokens" in record},
+            language=first.get("language"),
+            times=[record["time"] for record in records] if "time" in first else None,
+        )
 
 
 def replacement_record(
-    group: str, doc: str, sentences: list[Sentence], found: Replacement
+    group: str, doc: str, sentences: list[Sentence], replacement: Replacement
 ) -> Record:
+    """Make the record that `resolve` prints for a pronoun and its antecedent."""
     record: Record = {"group": group, "doc": doc}
-    for role, (index, first, last) in found._asdict().items():
+    for role, (index, first, last) in replacement._asdict().items():
         start, end = sentences[index].offsets(first, last)
         text = sentences[index].text[start:end]
         record[role] = {"sentence": index, "start": start, "end": end, "text": text}

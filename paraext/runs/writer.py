@@ -16,13 +16,13 @@ from paraext import __version__
 from paraext.base.errors import InputError, ModelError, ParaextError
 from paraext.corrections.locating import Corrections
 from paraext.engine import group
-from paraext.engine.flow import Failed, link_train_cut
-from paraext.engine.group import Linked
+from paraext.engine.flow import Checkpoint, Failure, process_all
 from paraext.engine.plan import Plan
+from paraext.engine.presenting import LinkedGroup
 from paraext.engine.workers import Workers
 from paraext.files.reading import Record, digest
 from paraext.inputs import Corpus
-from paraext.inputs.store import Packed
+from paraext.inputs.store import PackedGroup
 from paraext.runs import folder as run_folder
 from paraext.runs import reuse
 from paraext.runs.integrity import CRC, checksum_of, verify
@@ -38,14 +38,14 @@ Progress = Callable[[Iterable[Any], int, int], Iterable[Any]]
 
 
 def outline(command: str, settings: Record) -> Record:
-    """As much of a job as is known before any input is read or any model is loaded."""
+    """Describe a job, as far as that is possible before any input or model is read."""
     versions = {"format_version": FORMAT_VERSION, "paraext": __version__}
     return versions | {"command": command, "settings": settings}
 
 
 @dataclass(frozen=True)
 class Writer:
-    """`inputs` are all the files and folders that the command reads.
+    """Writes one run. `inputs` are all the files and folders that the command reads.
 
     With `update`, the groups of a finished run that have not changed are copied.
     """
@@ -61,7 +61,7 @@ class Writer:
     corrections: Corrections = field(default_factory=Corrections)
 
     def write(self) -> Record:
-        """Returns the manifest of the finished run."""
+        """Do the job, and return the manifest of the finished run."""
         job = self._job()
         with run_folder.locked(self.folder):
             manifest, resumed = self._attempt(job, self.overwrite)
@@ -70,14 +70,16 @@ class Writer:
             return manifest
 
     def _job(self) -> Record:
-        """The models load where they will work."""
+        """Describe the job in full. That loads the models, where they will work."""
         plan, workers = self.plan, self.workers
-        models, *others = workers.map(Plan.load, [plan] * (workers.size if workers.executor else 1))
-        if different := [own for own in others if own != models]:
-            raise ModelError(f"the workers have different models: {models} and {different[0]}")
+        copies = workers.size if workers.executor else 1
+        models, *of_other_workers = workers.map(Plan.load, [plan] * copies)
+        for other in of_other_workers:
+            if other != models:
+                raise ModelError(f"the workers have different models: {models} and {other}")
         if plan.words and plan.words.files:
             models["words"] = " ".join(map(digest, plan.words.files))
-        job = outline("extract" if plan.cutting else "align", plan.settings)
+        job = outline("extract" if plan.fragments else "align", plan.settings)
         job |= {"models": models, "notes": plan.notes, "input": self.corpus.digest}
         if records := self.corrections.records:
             job["corrections"] = records
@@ -85,6 +87,7 @@ class Writer:
         return as_stored
 
     def _attempt(self, job: Record, overwrite: bool) -> tuple[Record, bool]:
+        """Finish and publish the run. Return its manifest, and whether it had been begun before."""
         folder = self.folder
         run_folder.check_free(folder, job, self.inputs, overwrite=overwrite or self.update)
         if not overwrite:
@@ -97,10 +100,8 @@ class Writer:
         resumed = run_folder.begin(folder, job, overwrite=overwrite or superseded)
         if not run_folder.is_sealed(folder):
             try:
-                run_folder.seal(
-                    folder,
-                    job | self._work_through(job, None if overwrite else self._reusable(job)),
-                )
+                earlier = None if overwrite else self._reusable(job)
+                run_folder.seal(folder, job | self._work_through(job, earlier))
             except InputError:
                 raise
             except BaseException:
@@ -116,7 +117,7 @@ class Writer:
         return self.corpus.digests(self.corrections.verdicts)
 
     def _check_earlier(self, job: Record) -> None:
-        """A finished run is taken up only by its own job, or updated by its own recipe."""
+        """Refuse to take up a finished run of another job, or to update one of another recipe."""
         earlier, begun = run_folder.finished(self.folder), run_folder.unfinished(self.folder)
         if earlier and not begun:
             part = run_folder.recipe if self.update else _job_in
@@ -134,28 +135,30 @@ class Writer:
         return bool(earlier and _job_in(earlier) == _job_in(job) and not earlier["failed"])
 
     def _reusable(self, job: Record) -> Record | None:
-        """The manifest of the run that is to be updated, or whose failed groups are tried again."""
+        """Find the manifest of a run that is to be updated, or that has groups to try again."""
         earlier = run_folder.finished(self.folder) or {}
         if self.update:
             return earlier if run_folder.recipe(earlier) == run_folder.recipe(job) else None
         return earlier if _job_in(earlier) == _job_in(job) and earlier["failed"] else None
 
     def _work_through(self, job: Record, earlier: Record | None) -> Record:
+        """Do the groups that the ledger lacks, and return the rest of the manifest."""
         output = self.folder / run_folder.UNFINISHED / run_folder.OUTPUT
         words = self.plan.words
         with closing(
             Ledger(output, [FILES[kind] for kind in kinds_of(job)], mend=self.overwrite)
         ) as ledger:
             done = ledger.count
-            if words and words.trains:  # The model, and so every fragment, depends on all groups.
+            if (
+                words and words.needs_training
+            ):  # The model, and so every fragment, depends on all groups.
                 outputs = self._with_training(output, done)
             else:
                 _announce(done, self.corpus)
-                outputs = (
-                    self._reusing(earlier, done) if earlier else self._flow(self.corpus.after(done))
-                )
-            for own in self.progress(outputs, len(self.corpus), done):
-                entry = (failure(*own) if isinstance(own, Failed) else own)._asdict()
+                remaining = self.corpus.after(done)
+                outputs = self._reusing(earlier, done) if earlier else self._process(remaining)
+            for outcome in self.progress(outputs, len(self.corpus), done):
+                entry = (failure(*outcome) if isinstance(outcome, Failure) else outcome)._asdict()
                 lines = entry.pop("lines")
                 ledger.append({FILES[kind]: data for kind, data in lines.items()}, entry)
             ledger.sync()
@@ -168,25 +171,40 @@ class Writer:
             checksums[WORD_MODEL] = checksum_of(output / WORD_MODEL)
         return totals | {"checksums": checksums, "digests": self._digests}
 
-    def _flow(self, groups: Iterable[Packed], shelf: "_Shelf | None" = None) -> Iterator[Any]:
-        steps, marks = (_link, _cut), self.corrections.verdicts
-        marked = (own._replace(marks=marks.get(own.name)) for own in groups)
-        return link_train_cut(self.plan, marked, *steps, self.workers, shelf=shelf, lost=_failed)
+    def _process(
+        self, groups: Iterable[PackedGroup], checkpoint: Checkpoint | None = None
+    ) -> Iterator[Output | Failure]:
+        verdicts = self.corrections.verdicts
+        return process_all(
+            self.plan,
+            (packed._replace(verdicts=verdicts.get(packed.name)) for packed in groups),
+            _first_half,
+            _second_half,
+            self.workers,
+            checkpoint=checkpoint,
+            on_error=_failure_of,
+        )
 
-    def _reusing(self, earlier: Record, done: int) -> Iterator[Output | Failed]:
-        names, same = list(self._digests)[done:], set(reuse.unchanged(earlier, self._digests))
-        changed, total = len(self._digests) - len(same), len(self._digests)
+    def _reusing(self, earlier: Record, done: int) -> Iterator[Output | Failure]:
+        """Copy an earlier run's unchanged groups, and do the others."""
+        names = list(self._digests)[done:]
+        same = set(reuse.unchanged(earlier, self._digests))
+        total = len(self._digests)
+        changed = total - len(same)
         if not self.update:
             log.info("trying again the %d of %d groups that failed", changed, total)
         else:
             gone = len(earlier.get("digests", {}).keys() - self._digests.keys())
-            dropped = f", and dropping {gone} that the input no longer has" * bool(gone)
+            dropped = f", and dropping {gone} that the input no longer has" if gone else ""
             log.info("doing the %d of %d groups that are new or changed%s", changed, total, dropped)
         copied = reuse.outputs(self.folder, earlier, [name for name in names if name in same])
-        redone = self._flow(own for own in self.corpus.after(done) if own.name not in same)
+        redone = self._process(
+            packed for packed in self.corpus.after(done) if packed.name not in same
+        )
         return (next(copied if name in same else redone) for name in names)
 
-    def _with_training(self, output: Path, done: int) -> Iterator[Output | Failed]:
+    def _with_training(self, output: Path, done: int) -> Iterator[Output | Failure]:
+        """Do all groups, with a word model that is trained on them halfway."""
         if self.update:
             log.info("the word model is trained on all groups, so all are done again")
         if self.workers.executor:
@@ -194,13 +212,15 @@ class Writer:
         folder = output.with_name(run_folder.LINKED)
         with closing(Ledger(folder, [run_folder.LINKED_DATA], mend=self.overwrite)) as ledger:
             _announce(ledger.count, self.corpus)
-            shelf = _Shelf(ledger, output / WORD_MODEL, done, len(self.corpus), self.progress)
-            yield from self._flow(self.corpus.after(ledger.count), shelf)
+            checkpoint = _StoredCheckpoint(
+                ledger, output / WORD_MODEL, done, len(self.corpus), self.progress
+            )
+            yield from self._process(self.corpus.after(ledger.count), checkpoint)
 
 
 @dataclass(frozen=True)
-class _Shelf:
-    """Keeps the linked groups and the word model through a crash. `done` are cut already."""
+class _StoredCheckpoint:
+    """Keeps the linked groups and the word model through a crash. `done` are finished."""
 
     ledger: Ledger
     model_path: Path
@@ -208,9 +228,9 @@ class _Shelf:
     total: int
     progress: Progress
 
-    def fill(self, linked: Iterable[Linked | Failed]) -> Iterable[Linked | Failed]:
-        for own in self.progress(linked, self.total, self.ledger.count):
-            self.ledger.append({run_folder.LINKED_DATA: [pickle.dumps(own)]}, {})
+    def store(self, halfway: Iterable[LinkedGroup | Failure]) -> Iterable[LinkedGroup | Failure]:
+        for linked in self.progress(halfway, self.total, self.ledger.count):
+            self.ledger.append({run_folder.LINKED_DATA: [pickle.dumps(linked)]}, {})
         return self._after(0)
 
     def model(self, make: Callable[[], WordModel]) -> WordModel:
@@ -218,10 +238,10 @@ class _Shelf:
             make().save(self.model_path)
         return WordModel.load(self.model_path)
 
-    def uncut(self) -> Iterable[Linked | Failed]:
+    def remaining(self) -> Iterable[LinkedGroup | Failure]:
         return self._after(self.done)
 
-    def _after(self, skipped: int) -> Iterator[Linked | Failed]:
+    def _after(self, skipped: int) -> Iterator[LinkedGroup | Failure]:
         return map(pickle.loads, islice(self.ledger.read(run_folder.LINKED_DATA), skipped, None))
 
 
@@ -234,12 +254,12 @@ def _announce(done: int, corpus: Corpus) -> None:
         log.info("carrying on after %d of %d groups", done, len(corpus))
 
 
-def _link(plan: Plan, packed: Packed) -> Linked:
-    return group.link(plan, packed.unpacked())
+def _first_half(plan: Plan, packed: PackedGroup) -> LinkedGroup:
+    return group.process_sentences(plan, packed.unpack())
 
 
-def _cut(plan: Plan, linked: Linked) -> Output:
-    return serialise(group.cut(plan, linked))
+def _second_half(plan: Plan, linked: LinkedGroup) -> Output:
+    return serialise(group.process_words(plan, linked))
 
 
 def _word_model(plan: Plan) -> WordModel:
@@ -248,10 +268,9 @@ def _word_model(plan: Plan) -> WordModel:
     return plan.words.model.loaded
 
 
-def _failed(item: Packed | Linked | Failed, error: Exception) -> Failed:
-    name = item.result.group if isinstance(item, Linked) else getattr(item, "name", "")
-    ours = isinstance(error, ParaextError)
-    return Failed(name, str(error) if ours else f"{type(error).__name__}: {error}")
+def _failure_of(item: PackedGroup | LinkedGroup, error: Exception) -> Failure:
+    is_explained = isinstance(error, ParaextError)
+    return Failure(item.name, str(error) if is_explained else f"{type(error).__name__}: {error}")
 
 
 def _totals(entries: Iterable[Record]) -> Record:
@@ -259,6 +278,6 @@ def _totals(entries: Iterable[Record]) -> Record:
     notices: Record = {"skipped": [], "warnings": [], "failed": []}
     for entry in entries:
         counts.update(entry["counts"])
-        for kind, own in notices.items():
-            own += entry[kind]
+        for kind, of_kind in notices.items():
+            of_kind += entry[kind]
     return {"counts": dict(counts)} | notices

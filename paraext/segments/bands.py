@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Ints, starts_of
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.matching.similarity import Comparison
 from paraext.matching.windows import Window, windows
 
@@ -52,8 +52,8 @@ def find_anchors(compare: Comparison, a: slice, b: slice) -> Ints:
         return np.stack([i[mutual] + rows.start - a.start, j[mutual] + columns.start - b.start], 1)
 
     parts = list(windows(compare, a, b))
-    pairs = np.concatenate(list(spread(mutual_best, parts, worth=len(parts) > 1))).tolist()
-    return np.array([[0, 0], *rising(pairs), [a.stop - a.start, b.stop - b.start]])
+    pairs = np.concatenate(list(map_on_threads(mutual_best, parts, worth=len(parts) > 1))).tolist()
+    return np.array([[0, 0], *longest_rising_chain(pairs), [a.stop - a.start, b.stop - b.start]])
 
 
 def around_anchors(anchors: Ints) -> Band:
@@ -82,7 +82,7 @@ def _columns_of(points: Ints) -> tuple[Ints, Ints]:
     return left.astype(np.int64), np.ceil(right).astype(np.int64)
 
 
-def rising(points: list[list[int]]) -> list[list[int]]:
+def longest_rising_chain(points: list[list[int]]) -> list[list[int]]:
     """Find the longest chain that rises in both coordinates, by patience sorting."""
     points = sorted(points, key=lambda point: (point[0], -point[1]))
     tops: list[int] = []

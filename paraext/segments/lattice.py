@@ -13,7 +13,7 @@ import numpy as np
 
 from paraext import _segments
 from paraext.base.arrays import Floats, Ints
-from paraext.base.threads import spread
+from paraext.base.threads import map_on_threads
 from paraext.matching.similarity import Comparison
 from paraext.model.verdicts import PositionVerdicts
 from paraext.segments.bands import Band
@@ -27,7 +27,7 @@ STEPS = np.array(
     [(1, 0), (0, 1)]
     + [(m, size - m) for size in range(2, MAX_SENTENCES + 2) for m in range(1, size)]
 )
-OF_A_MATCH = (
+MATCH_FEATURES = (
     "cosine",
     "cosine by extra",
     "cosine by size",
@@ -107,7 +107,7 @@ class Lattice:
         arguments = *self.band, self.steps, self.scores(weights), weights["skip again"]
         kernels: list[Callable[..., Any]] = [_segments.expect, _segments.best]
         large = self.band.offsets[-1] > THREADED
-        expected, best = spread(lambda kernel: kernel(*arguments), kernels, worth=large)
+        expected, best = map_on_threads(lambda kernel: kernel(*arguments), kernels, worth=large)
         chances = expected[1]  # Of each step into each cell.
         i, j, step, cell = best[best[:, 2] > 1].T  # Steps 0 and 1 are skips.
         spans = np.stack([i - STEPS[step, 0], i, j - STEPS[step, 1], j], 1)
@@ -121,7 +121,7 @@ class Lattice:
         matched = weights["match"] + weights["extra"] * (m + n - 2)
         matched += weights["many to many"] * (np.minimum(m, n) > 1)
         priors = np.where(m * n, matched, weights["skip"]) + weights["habit"] * self.step_bias
-        match_weights = np.array([weights[name] for name in OF_A_MATCH], np.float32)
+        match_weights = np.array([weights[name] for name in MATCH_FEATURES], np.float32)
         model = self.steps, priors.astype(np.float32), match_weights, self.usual_misfit
         sides = self._side_table(0, weights), self._side_table(1, weights)
         scores = np.empty((offsets[-1], len(m)), np.float32)
@@ -132,7 +132,7 @@ class Lattice:
             sums = self._running_sums(rows, columns, weights)
             _segments.score(first, offsets, start, stop, *model, *sides, *corner, *sums, scores)
 
-        deque(spread(fill, self._blocks(), worth=len(scores) > THREADED), maxlen=0)
+        deque(map_on_threads(fill, self._blocks(), worth=len(scores) > THREADED), maxlen=0)
         impose_verdicts(scores, self.band, self.steps, self.verdicts)
         return scores
 

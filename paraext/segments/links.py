@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from paraext.base.arrays import starts_of
-from paraext.matching.posterior import table
+from paraext.matching.posterior import build_table
 from paraext.model.results import Alignment, Result, SegmentSpans
 
 
@@ -20,7 +20,7 @@ def links_of(segments: SegmentSpans, lengths: list[int], min_score: float = 0) -
     ]
     pairs = np.array(links, np.int64).reshape(-1, 2)
     scores = np.repeat(segments.scores[sure], (spans[:, 1::2] - spans[:, ::2]).prod(1))
-    return Alignment(table(pairs, scores, lengths), pairs, scores)
+    return Alignment(build_table(pairs, scores, lengths), pairs, scores)
 
 
 def segment_spans_of(result: Result) -> SegmentSpans:

@@ -23,7 +23,7 @@ from paraext.segments.punctuation import punctuation_of
 from paraext.segments.terms import terms_of
 from paraext.segments.verdicts import add_accepted_anchors
 from paraext.segments.word_vectors import WordVectors
-from paraext.weights import fitted
+from paraext.weights import load_weights
 
 # For each kind of evidence, which names its weights: the most passes after the first.
 PASSES = {"retelling": 1, "sentence vectors": 1, "word vectors": 1, "lexicon": 5}
@@ -40,7 +40,7 @@ PRIOR_SEGMENTS = 30
 
 
 @dataclass(frozen=True)
-class Texts:
+class GroupEvidence:
     """A group's sentences. Without `compare`, they are compared by a lexicon alone."""
 
     batch: Batch
@@ -66,23 +66,23 @@ class Texts:
         return np.hstack([punctuation_of(document) for document in documents])
 
 
-def find_segments(texts: Texts, a: slice, b: slice, kind: str) -> Path:
+def find_segments(texts: GroupEvidence, a: slice, b: slice, kind: str) -> Path:
     """Cut two documents into segments, in passes until they settle. `kind` is one of PASSES."""
-    path = lattice(texts, a, b, None).path(fitted(f"segments, {kind}, first pass"))
+    path = build_lattice(texts, a, b, None).path(load_weights(f"segments, {kind}, first pass"))
     # Two texts in one language may be as close as translations are.
     covered = (path.spans[:, 1::2] - path.spans[:, ::2]).sum(0) / path.corners[-1]
     if kind == "retelling" and covered.max() > CLOSE and covered.min() > CLOSE / 2:
         kind = "sentence vectors"
     for _ in range(PASSES[kind]):
         before = set(map(bytes, path.spans))
-        path = lattice(texts, a, b, path).path(fitted(f"segments, {kind}"))
+        path = build_lattice(texts, a, b, path).path(load_weights(f"segments, {kind}"))
         after = set(map(bytes, path.spans))
         if len(before & after) >= SETTLED * len(after):
             break
     return path
 
 
-def lattice(texts: Texts, a: slice, b: slice, earlier: Path | None) -> Lattice:
+def build_lattice(texts: GroupEvidence, a: slice, b: slice, earlier: Path | None) -> Lattice:
     """Build the lattice of the first pass, or of one that learns from an `earlier` path."""
     sure = earlier.spans[earlier.scores > SURE] if earlier else np.empty((0, 4), np.int64)
     lengths = _normalise_lengths(texts.lengths[a], texts.lengths[b], sure)

@@ -9,36 +9,36 @@ from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
 from paraext.model.results import SegmentSpans
 from paraext.model.verdicts import PositionVerdicts
-from paraext.segments.passes import Texts, find_segments
+from paraext.segments.passes import GroupEvidence, find_segments
 
 
-def of_translations(
+def segment_translations(
     batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, verdicts: PositionVerdicts
 ) -> SegmentSpans:
     """Segment translations by their sentence vectors, and their word vectors if there are any."""
     kind = "word vectors" if word_vectors else "sentence vectors"
-    return _segment_group(Texts(batch, compare, word_vectors, verdicts), kind)
+    return _segment_group(GroupEvidence(batch, compare, word_vectors, verdicts), kind)
 
 
-def by_lexicon(
+def segment_by_lexicon(
     batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, verdicts: PositionVerdicts
 ) -> SegmentSpans:
     """Segment translations by a lexicon learnt from them, without `compare` or `word_vectors`."""
-    return _segment_group(Texts(batch, None, verdicts=verdicts), "lexicon")
+    return _segment_group(GroupEvidence(batch, None, verdicts=verdicts), "lexicon")
 
 
-def of_retellings(
+def segment_retellings(
     batch: Batch, compare: Comparison, word_vectors: list[Floats] | None, verdicts: PositionVerdicts
 ) -> SegmentSpans:
     """Segment retellings by their sentences' similarity, without `word_vectors`."""
-    return _segment_group(Texts(batch, compare, verdicts=verdicts), "retelling")
+    return _segment_group(GroupEvidence(batch, compare, verdicts=verdicts), "retelling")
 
 
-def _segment_group(texts: Texts, kind: str) -> SegmentSpans:
+def _segment_group(texts: GroupEvidence, kind: str) -> SegmentSpans:
     """Segment each two documents. A segment with no word on one side is dropped."""
     starts = starts_of(texts.batch.lengths).tolist()
     documents = [slice(start, end) for start, end in pairwise(starts)]
-    worded_before = np.append(0, texts.batch.worded.cumsum())
+    worded_before = np.append(0, texts.batch.has_words.cumsum())
     spans, scores = [], []
     for a, b in combinations(documents, 2):
         path = find_segments(texts, a, b, kind)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from paraext.base.memo import Memo
 from paraext.model.batches import Batch
-from paraext.text.chunks import numbered
+from paraext.text.chunks import number_chunks
 from paraext.text.tokens import UNSPACED
 
 PREFIX = 5  # The letters of a word that count.
@@ -24,7 +24,7 @@ QUOTES = dict.fromkeys("„«「", '"')
 def terms_of(batch: Batch) -> csr_array:
     """Make a matrix of (sentences, terms), with 1 for each term that a sentence has."""
     sentence_chunks, chunks = batch.chunks
-    chunk_terms, terms = numbered(map(_TERMS.__getitem__, chunks))
+    chunk_terms, terms = number_chunks(map(_TERMS.__getitem__, chunks))
     columns, starts = sentence_chunks.through(chunk_terms, len(terms))
     return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(batch), len(terms)))
 

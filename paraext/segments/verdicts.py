@@ -6,7 +6,7 @@ import numpy as np
 
 from paraext.base.arrays import Floats, Ints
 from paraext.model.verdicts import PositionVerdicts
-from paraext.segments.bands import Band, rising
+from paraext.segments.bands import Band, longest_rising_chain
 
 DECISIVE = 60.0  # Finite, so that there is a path even where verdicts contradict each other.
 
@@ -17,7 +17,7 @@ def add_accepted_anchors(anchors: Ints, verdicts: PositionVerdicts) -> Ints:
     starts += [[span[0], span[2]] for span, accepted in verdicts.segments.items() if accepted]
     if not starts:
         return anchors
-    chain = np.array([anchors[0], *rising(starts), anchors[-1]])
+    chain = np.array([anchors[0], *longest_rising_chain(starts), anchors[-1]])
     after = np.searchsorted(chain[:-1, 0], anchors[:, 0], "right")
     in_order = (chain[after - 1, 1] <= anchors[:, 1]) & (anchors[:, 1] <= chain[after, 1])
     return np.unique(np.vstack([anchors[in_order], chain]), axis=0)

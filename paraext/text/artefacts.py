@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from paraext.text.tokens import STOP_WORDS
+from paraext.text.lexicon import STOP_WORDS
 
 BULLETS = r"-*+–•‣◦▪■●○·►➤"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -40,10 +40,10 @@ COMPOUNDS = re.compile(
 LOOK_BACK = 20  # Characters before a hyphen that are searched for such a part.
 
 
-def cleaned(text: str) -> str:
+def remove_artefacts(text: str) -> str:
     """Remove line-end hyphens, ligatures, footnote signs, and a list's number or bullet.
 
-    >>> cleaned("2. A ﬁne exam-\\nple of well-\\nknown work.[3]")
+    >>> remove_artefacts("2. A ﬁne exam-\\nple of well-\\nknown work.[3]")
     'A fine example of well-known work.'
     """
     if not (_may_have_artefacts(text) or LIST_MARKER.match(text)):

@@ -23,10 +23,10 @@ class Ragged(NamedTuple):
         return Ragged(*_terms.compose(*self, *inner, value_count))
 
 
-def numbered(texts: Iterable[bytes]) -> tuple[Ragged, list[bytes]]:
+def number_chunks(texts: Iterable[bytes]) -> tuple[Ragged, list[bytes]]:
     """Return each text's chunks as indices into the list of distinct chunks, and that list.
 
-    >>> rows, chunks = numbered([b"to be or", b"not  to be"])
+    >>> rows, chunks = number_chunks([b"to be or", b"not  to be"])
     >>> rows.values.tolist(), rows.starts.tolist(), chunks
     ([0, 1, 2, 3, 0, 1], [0, 3, 6], [b'to', b'be', b'or', b'not'])
     """

@@ -7,7 +7,7 @@ import regex
 
 from paraext.base.errors import InputError
 
-SAMPLE = 30  # The most sentences that the detector reads.
+SAMPLE_SENTENCES = 30  # The most sentences that the detector reads.
 SAMPLE_CHARACTERS = 1_500  # The most characters.
 GUESS_FROM = 200  # Characters, from which the detector's best guess is taken.
 UNREADABLE = regex.compile(r"[\p{Cc}\p{Cn}]")
@@ -23,7 +23,7 @@ ONLY_ENGLISH = "does not look like English, and these know English only: {}"
 
 def language_of(sentences: Sequence[str]) -> str | None:
     """Detect the language that the text opens in. Return its code, or None if it cannot be told."""
-    sample = " ".join(sentences[:SAMPLE])[:SAMPLE_CHARACTERS].replace("\n", " ")
+    sample = " ".join(sentences[:SAMPLE_SENTENCES])[:SAMPLE_CHARACTERS].replace("\n", " ")
     # The detector refuses control characters and unassigned ones.
     text = sample if sample.isprintable() else UNREADABLE.sub(" ", sample)
     reliable, _, guesses = pycld2.detect(text, isPlainText=True, bestEffort=len(text) >= GUESS_FROM)
@@ -38,7 +38,7 @@ def language_of(sentences: Sequence[str]) -> str | None:
     return None
 
 
-def checked_code(code: object) -> str:
+def check_language_code(code: object) -> str:
     """Check a language tag such as "de" or "pt-BR", and return it in that spelling."""
     tag = code.strip().replace("_", "-") if isinstance(code, str) else ""
     if not TAG.fullmatch(tag):
@@ -47,10 +47,10 @@ def checked_code(code: object) -> str:
     return language.lower() + dash + subtags
 
 
-def primary(code: str) -> str:
+def primary_language(code: str) -> str:
     """Return a tag's language without the region, in two letters if it has such a code.
 
-    >>> primary("pt-BR"), primary("deu"), primary("ceb")
+    >>> primary_language("pt-BR"), primary("deu"), primary("ceb")
     ('pt', 'de', 'ceb')
     """
     language = code.partition("-")[0].lower()

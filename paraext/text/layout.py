@@ -7,7 +7,7 @@ import re
 from itertools import pairwise
 
 from paraext.text.artefacts import BULLETS
-from paraext.text.tokens import STOP_WORDS
+from paraext.text.lexicon import STOP_WORDS
 
 LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 BULLET = re.compile(rf"[{BULLETS}]\s")

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 
 import Stemmer
 
-from paraext.text.tokens import STOP_WORDS, fold, is_content, is_word, stem
+from paraext.text.lexicon import STOP_WORDS
+from paraext.text.tokens import fold, is_content, is_word, stem
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import regex
 
 from paraext.text.artefacts import FOOTNOTE
-from paraext.text.tokens import STOP_WORDS
+from paraext.text.lexicon import STOP_WORDS
 
 # These stand before what they belong to, in one language or another.
 BEFORE_NAMES = frozenset(

@@ -8,6 +8,8 @@ from itertools import chain
 import regex
 import Stemmer
 
+from paraext.text.lexicon import STOP_WORDS
+
 _CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
 _NOT = r"(?i:n['’]t)\b"
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -28,22 +30,6 @@ _UNWANTED_SPACE = regex.compile(r" (?=[-,.;:?!%)](?: |$)|'(?:s|d)?(?: |$))|(?<= 
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _FULL_FORMS = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'m": "am"}
 _FULL_FORMS |= {"'ve": "have", "``": '"', "''": '"'}
-
-NEGATIONS = frozenset(
-    "not never no nobody nothing none neither nowhere without hardly barely unable".split()  # noqa: SIM905
-)
-STOP_WORDS = frozenset(
-    """
-    a about above after again against all also am an and another any are around as at be because
-    been before being below between both but by can could did do does doing down during each even
-    few for from had has have having he her here hers herself him himself his how i if in into is
-    it its itself just may me might more most must my myself no nor not now of off on once only
-    onto or other our ours ourselves out over own same shall she should so some such than that the
-    their theirs them themselves then there these they this those through to too toward towards
-    under until up upon us very was we were what when where which while who whom whose why will
-    with would you your yours yourself yourselves 's 'd
-    """.split()  # noqa: SIM905
-)
 
 
 def tokenise(text: str) -> list[str]:
@@ -71,14 +57,14 @@ def spans_of(words: list[str], text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def composed(text: str) -> str:
+def compose_accents(text: str) -> str:
     """Compose letters with their accents, as in Unicode's NFC."""
     return unicodedata.normalize("NFC", text)
 
 
 def plain(text: str) -> str:
     """Straighten quotes and compose accents, giving the form that models and comparisons see."""
-    return text if text.isascii() else composed(text).translate(_STRAIGHT)
+    return text if text.isascii() else compose_accents(text).translate(_STRAIGHT)
 
 
 @lru_cache(maxsize=1 << 17)

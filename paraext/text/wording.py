@@ -43,10 +43,10 @@ RESPELT = {
 
 
 @lru_cache(maxsize=1 << 16)
-def spelt(word: str) -> str:
+def normalise_spelling(word: str) -> str:
     """Return one form for a word's cases, accents, ligatures, and British and American spellings.
 
-    >>> [spelt(word) for word in ("Harbour", "theatres", "travelled", "ﬁnalise", "café")]
+    >>> list(map(normalise_spelling, ["Harbour", "theatres", "travelled", "ﬁnalise", "café"]))
     ['harbor', 'theaters', 'traveled', 'finalize', 'cafe']
     """
     if word[:1].isdigit() or not is_word(word):
@@ -90,12 +90,13 @@ def _compared_forms(tokens: Sequence[str], *, joined: bool = False) -> list[str]
     forms: list[str] = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         if joined and before == "-" and forms and forms[-1].isalpha() and token.isalpha():
-            forms[-1] = spelt(forms[-1] + token)
+            forms[-1] = normalise_spelling(forms[-1] + token)
         elif _COMPARED_FORM[token] or (token in MINUS and after[:1].isdigit()):
             forms.append("-" if token in MINUS else _COMPARED_FORM[token])
     return forms
 
 
 _COMPARED_FORM: Memo[str, str] = Memo(
-    lambda token: spelt(token) if is_word(token) or SYMBOL.match(token) else "", 1 << 16
+    lambda token: normalise_spelling(token) if is_word(token) or SYMBOL.match(token) else "",
+    1 << 16,
 )

@@ -26,7 +26,7 @@ def _models() -> dict[str, Any]:
     return models
 
 
-def fitted(model: str) -> dict[str, Any]:
+def load_weights(model: str) -> dict[str, Any]:
     """Load a model's `Weights`, or its `ClassWeights` if it has several classes."""
     weights: dict[str, Any] = _models()[model]
     return weights

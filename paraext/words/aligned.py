@@ -78,7 +78,7 @@ class AlignedPairs:
         sentence's words. The words of all sets lie end to end.
         """
         numbers: dict[Hashable, int] = {}
-        sets = [numbers.setdefault(key, len(numbers)) for pair in self for key in pair.seats]
+        sets = [numbers.setdefault(key, len(numbers)) for pair in self for key in pair.rival_keys]
         sizes = np.zeros(len(numbers), np.int64)
         np.maximum.at(sizes, sets, self.table.lengths.ravel())
         return np.array(sets, np.int64).reshape(-1, 2), starts_of(sizes)

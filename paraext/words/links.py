@@ -1,6 +1,6 @@
 """What a word aligner says about a pair of sentences."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,7 @@ class AlignedPair(NamedTuple):
     origins: tuple[Origin, Origin] = ("a", 0), ("b", 0)
 
     @property
-    def seats(self) -> tuple[Hashable, Hashable]:
+    def rival_keys(self) -> tuple[Hashable, Hashable]:
         """A key for each sentence: its origin, with the other's document.
 
         Links that share a key are rivals, and compete for that sentence's words.
@@ -54,12 +54,16 @@ class AlignedPair(NamedTuple):
         return chances
 
 
-def pharaoh(links: WordLinks, *, scores: bool = False) -> str:
-    """Write word links in Pharaoh format: "0-0 1-2", or with scores "0-0:0.912 1-2:0.640"."""
-    return " ".join(
-        f"{i}-{j}:{score:.3f}" if scores else f"{i}-{j}"
-        for (i, j), score in zip(links.pairs.tolist(), links.scores.tolist(), strict=True)
-    )
+def format_pharaoh(pairs: Iterable[Sequence[int]], scores: Iterable[float] | None = None) -> str:
+    """Write word links as "i-j", or with their scores as "i-j:probability"."""
+    if scores is None:
+        return " ".join([f"{i}-{j}" for i, j in pairs])
+    return " ".join(f"{i}-{j}:{score:.3f}" for (i, j), score in zip(pairs, scores, strict=True))
+
+
+def read_pharaoh(line: str) -> list[list[int]]:
+    """Read a line of "i-j" word links."""
+    return [list(map(int, link.split("-"))) for link in line.split()]
 
 
 def token_line(words: Sequence[str]) -> str:

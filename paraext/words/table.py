@@ -11,10 +11,10 @@ import numpy as np
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.base.memo import Memo
 from paraext.model.sentences import Pair
+from paraext.text.lexicon import ARTICLES, NEGATIONS
 from paraext.text.numbers import is_numeral
-from paraext.text.tokens import NEGATIONS, is_content, is_word
+from paraext.text.tokens import is_content, is_word
 
-ARTICLES = frozenset(["the", "a", "an"])
 PARTICLES = frozenset(
     """of in on at to for with by from about into during over under as 's up out off down
     away""".split()  # noqa: SIM905

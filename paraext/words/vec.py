@@ -14,9 +14,9 @@ import numpy as np
 from paraext import _words
 from paraext.base import simd
 from paraext.base.arrays import Floats, Ints, starts_of
-from paraext.base.threads import blocks_of, spread
+from paraext.base.threads import blocks_of, map_on_threads
 from paraext.model.sentences import Pair
-from paraext.weights import Weights, fitted
+from paraext.weights import Weights, load_weights
 from paraext.words.links import WordLinks
 from paraext.words.table import PairTable
 
@@ -64,7 +64,7 @@ def align_words(pairs: Sequence[Pair], aligner: str) -> list[WordLinks]:
 @cache
 def fitted_model(aligner: str) -> Model:
     """Load the weights that were fitted for the named aligner's word vectors."""
-    return model_of([fitted(f"words, {aligner}, {name}") for name in PASSES])
+    return model_of([load_weights(f"words, {aligner}, {name}") for name in PASSES])
 
 
 def model_of(passes: Sequence[Weights]) -> Model:
@@ -80,7 +80,7 @@ def align(table: PairTable, model: Model) -> list[WordLinks]:
     """Link the words of each pair of a table."""
     blocks = blocks_of(len(table.pairs), BLOCK)
     link = partial(_link_block, table, table.vectors, model)
-    return list(chain.from_iterable(spread(link, blocks, worth=len(blocks) > 1)))
+    return list(chain.from_iterable(map_on_threads(link, blocks, worth=len(blocks) > 1)))
 
 
 def _link_block(table: PairTable, vectors: Floats, model: Model, block: slice) -> list[WordLinks]:

@@ -9,7 +9,7 @@ import pytest
 from paraext.base.errors import ModelError
 from paraext.coref.replacements import replace_pronouns
 from paraext.coref.stanza_coref import StanzaResolver
-from paraext.coref.wording import resolved
+from paraext.coref.wording import resolved_span_text
 from paraext.model.sentences import Sentence
 from tests.helpers import parsed
 
@@ -64,7 +64,7 @@ def test_pronouns_become_the_head_of_the_representative(folder, clusters, first,
     clusters.append(cluster)
     sentences = [parsed(first), parsed(CANE)]
     sentences = replace_pronouns(sentences, StanzaResolver(folder)(sentences))
-    assert resolved(sentences[1], 0, 4) == expected
+    assert resolved_span_text(sentences[1], 0, 4) == expected
 
 
 def test_blank_sentences_keep_their_numbers(folder, clusters):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from paraext.coref.wording import resolved
+from paraext.coref.wording import resolved_span_text
 from tests.helpers import parsed
 
 
@@ -28,10 +28,10 @@ def test_an_object_is_never_given_the_subject_of_its_clause():
     sentence = parsed(
         "Mark/NNP/1/nsubj tries/VBZ/-1/root to/TO/3/aux kill/VB/1/xcomp him/PRP/3/obj"
     )
-    assert resolved(sentence.with_name(4, "Mark", "Mark"), 3, 5) == "kill him"
-    assert resolved(sentence.with_name(4, "Otto", "Otto"), 3, 5) == "kill Otto"
+    assert resolved_span_text(sentence.with_name(4, "Mark", "Mark"), 3, 5) == "kill him"
+    assert resolved_span_text(sentence.with_name(4, "Otto", "Otto"), 3, 5) == "kill Otto"
 
 
 def test_a_doubtful_pronoun_compares_as_its_referent_and_reads_as_itself():
     sentence = parsed("met/VBD/-1/root him/PRP/0/obj").with_name(1, "", "Otto")
-    assert (sentence.forms[1], resolved(sentence, 0, 2)) == ("otto", "met him")
+    assert (sentence.forms[1], resolved_span_text(sentence, 0, 2)) == ("otto", "met him")

@@ -7,7 +7,7 @@ import pytest
 
 from paraext.base.errors import InputError
 from paraext.evaluation.labels import FRAGMENTS, SENTENCES, kappa
-from paraext.evaluation.sampling import draw
+from paraext.evaluation.sampling import draw_sample
 from paraext.evaluation.scoring import evaluate, score
 from paraext.evaluation.sheets import key_of
 from paraext.runs.reader import Run
@@ -60,7 +60,7 @@ def test_the_sample_is_pooled_blind_and_seeded(cli, make_run):
 
 def test_random_pairs_are_uniform_across_documents(make_run):
     run = Run(make_run("x", [], groups=("g", "h")))
-    drawn = [pair for seed in range(200) for pair in draw([run], 42, seed, fragments=False)]
+    drawn = [pair for seed in range(200) for pair in draw_sample([run], 42, seed, fragments=False)]
     assert all(pair["a"]["doc"] != pair["b"]["doc"] for pair in drawn)
     counts = Counter(map(key_of, drawn))
     assert len(counts) == 2 * (9 + 6 + 6)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from paraext import _constituents
-from paraext.coref.crossing import across
-from paraext.coref.wording import resolved
+from paraext.coref.crossing import resolve_across_link
+from paraext.coref.wording import resolved_span_text
 from paraext.fragments import phrase
 from paraext.fragments.candidates import KINDS
 from paraext.fragments.syntax_table import syntax_table
@@ -120,12 +120,15 @@ def test_phrases_keep_their_complements_and_may_drop_their_adjuncts():
 def test_a_name_across_the_link_resolves_a_pronoun_for_that_link_alone():
     a = parsed("took/VBD/-1/root his/PRP$/2/poss cane/NN/0/obj")
     b = parsed("stole/VBD/-1/root House/NNP/3/poss 's/POS/1/case cane/NN/0/obj")
-    named, _ = across(a, b, linked(a, b, "0-0 1-1 2-3"))
-    assert resolved(named, 0, 3) == "took House's cane"
-    assert resolved(a, 0, 3) == "took his cane"
+    named, _ = resolve_across_link(a, b, linked(a, b, "0-0 1-1 2-3"))
+    assert resolved_span_text(named, 0, 3) == "took House's cane"
+    assert resolved_span_text(a, 0, 3) == "took his cane"
 
 
 def test_a_pronoun_is_not_resolved_to_another_party_of_its_clause():
     a = parsed("Tom/NNP/1/nsubj hit/VBD/-1/root him/PRP/1/obj")
     b = parsed("Jo/NNP/1/nsubj hit/VBD/-1/root Tom/NNP/1/obj")
-    assert resolved(across(a, b, linked(a, b, "1-1 2-2"))[0], 0, 3) == "Tom hit him"
+    assert (
+        resolved_span_text(resolve_across_link(a, b, linked(a, b, "1-1 2-2"))[0], 0, 3)
+        == "Tom hit him"
+    )

@@ -6,8 +6,8 @@ import pytest
 
 from paraext import _evidence, _posterior, _scoring, _sparse, core
 from paraext.base import simd
-from paraext.matching.posterior import table
-from paraext.matching.scores import IN_ORDER
+from paraext.matching.posterior import build_table
+from paraext.matching.scores import IN_ORDER_FEATURES
 from paraext.matching.sparse import SparseRows
 from tests.reference import posterior as reference
 
@@ -71,7 +71,7 @@ def test_link_features_equal_the_reference(rng):
         arrays = places, values, shared, owner, witness_column, *rest
         expected = reference.features(*(array.tolist() for array in arrays))
         found = _scoring.features(*arrays, simd.AVX2)
-        assert list(expected[0]) == list(IN_ORDER)
+        assert list(expected[0]) == list(IN_ORDER_FEATURES)
         np.testing.assert_allclose(
             found.T, [list(features.values()) for features in expected], 1e-5, 1e-6
         )
@@ -115,7 +115,7 @@ def test_the_sparse_table_scores_as_the_dense_one(rng):
         if len(lengths) > 2:
             scores += 1e-3 * rng.random(scores.shape) * (owner[:, None] < owner)  # No ties.
         pairs = np.argwhere(scores)
-        rows = table(pairs, scores[tuple(pairs.T)], lengths)
+        rows = build_table(pairs, scores[tuple(pairs.T)], lengths)
         for column, length in zip(rows.T, lengths, strict=True):
             assert column[column >= 0].tolist() == list(range(length))
         places = [(row + np.cumsum([0, *lengths[:-1]]))[row >= 0] for row in rows]

@@ -5,7 +5,7 @@ import pytest
 
 from paraext import _terms
 from paraext.base import simd
-from paraext.text.chunks import Ragged, end_to_end, numbered
+from paraext.text.chunks import Ragged, end_to_end, number_chunks
 
 
 def rows_of(ragged):
@@ -22,7 +22,7 @@ def test_chunks_are_numbered_as_split_finds_them(rng, rounds, longest):
     letters = np.frombuffer(b"abcdefg\xc3\x00 \t\n", np.uint8)
     for _ in range(rounds):
         texts = [rng.choice(letters, rng.integers(longest)).tobytes() for _ in range(6)]
-        ragged, chunks = numbered(texts)
+        ragged, chunks = number_chunks(texts)
         assert chunks == list(dict.fromkeys(chunk for text in texts for chunk in text.split()))
         assert [[chunks[k] for k in row] for row in rows_of(ragged)] == [t.split() for t in texts]
     assert longest < 100 or len(chunks) > 8192  # The hash table has grown.

@@ -5,7 +5,7 @@ import pytest
 from paraext.fragments.vp import vp
 from paraext.model.sentences import Sentence
 from paraext.parsing.penn import penn_tag
-from paraext.parsing.spacy_parser import english_model
+from paraext.parsing.spacy_parser import load_english_parser
 from paraext.parsing.ud import SUBTYPES, UD_RELATIONS, Word, from_ud
 from paraext.trees import RELATIONS
 from tests.helpers import cut
@@ -14,7 +14,7 @@ from tests.parsing.treebank import TREES, text, ud_words
 
 @pytest.fixture(scope="module")
 def spacy_parser():
-    return english_model()
+    return load_english_parser()
 
 
 def arcs(sentence):

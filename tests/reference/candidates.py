@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import filterfalse, product
 
 from paraext.fragments.candidates import RENUMBERED, REWORDED, TRIVIAL, UNLIKE
-from paraext.fragments.spans import subsumed, whole, words_in
-from paraext.fragments.syntax_table import EMPTY
+from paraext.fragments.spans import is_subsumed, is_whole_sentence, words_in
+from paraext.fragments.syntax_table import EMPTY_WORDS
 from paraext.text.numbers import is_numeral
 from paraext.text.tokens import is_word, stem
-from paraext.text.wording import spelt
+from paraext.text.wording import normalise_spelling
 from tests.reference.constituents import CLAUSES, phrases
 from tests.reference.spans import cell, leakage_and_joined, measure
 
@@ -63,7 +63,11 @@ def has_unpaired_punctuation(sentence, span):
 def is_trivial(a, x, b, y):
     """Tell whether two spans differ too little to be a paraphrase."""
     left, right = words_in(a, x), words_in(b, y)
-    if min(len(left), len(right)) < 2 or subsumed(left, right) or (whole(a, x) and whole(b, y)):
+    if (
+        min(len(left), len(right)) < 2
+        or is_subsumed(left, right)
+        or (is_whole_sentence(a, x) and is_whole_sentence(b, y))
+    ):
         return True
     if a.parse.relations[x[0]] == b.parse.relations[y[0]] == "prep" and left[1:] == right[1:]:
         return True
@@ -82,10 +86,14 @@ def meaningful_stems(sentence, span, names):
     """List a span's stems, without pronouns, auxiliaries, empty words and these names."""
     parse = sentence.parse
     return [
-        stem(spelt((sentence.forms if word in sentence.replaced else parse.lemmas)[word]))
+        stem(
+            normalise_spelling(
+                (sentence.forms if word in sentence.replaced else parse.lemmas)[word]
+            )
+        )
         for word in range(*span)
         if is_word(sentence.forms[word])
-        and sentence.forms[word] not in EMPTY
+        and sentence.forms[word] not in EMPTY_WORDS
         and sentence.stems[word] not in names
         and parse.tags[word] not in ("PRP", "PRP$", "TO")
         and (parse.relations[word] != "aux" or parse.tags[word] == "MD")
@@ -96,7 +104,10 @@ def choose(pairs, questions, order, depth, veto):
     """Take candidates in order, unless vetoed or one of their words is in `depth` already."""
     uses, chosen = Counter(), []
     for index in order:
-        question, (first, second) = questions.question(index), pairs[questions.links[index]].seats
+        question, (first, second) = (
+            questions.question(index),
+            pairs[questions.links[index]].rival_keys,
+        )
         words = [(first, k) for k in range(*question.x)] + [(second, k) for k in range(*question.y)]
         if all(uses[word] < depth for word in words) and not veto(*question):
             chosen.append(index)

@@ -99,10 +99,12 @@ def explained(pair, is_first):
 def rivals(pairs, scores, index):
     """Compute a link's features against the other links of its two sentences."""
     features = {"share its own": [], "words its own": [], "rival": []}
-    for is_first, rival_key in zip((True, False), pairs[index].seats, strict=True):
-        others = [k for k, pair in enumerate(pairs) if rival_key in pair.seats and k != index]
+    for is_first, rival_key in zip((True, False), pairs[index].rival_keys, strict=True):
+        others = [k for k, pair in enumerate(pairs) if rival_key in pair.rival_keys and k != index]
         claims = [
-            explained(pairs[k], pairs[k].seats[0] == rival_key) for k in others if scores[k] > 0.2
+            explained(pairs[k], pairs[k].rival_keys[0] == rival_key)
+            for k in others
+            if scores[k] > 0.2
         ]
         words = zip(explained(pairs[index], is_first), *claims, strict=True)
         unclaimed = sum(max(ours - max(theirs, default=0), 0) for ours, *theirs in words)

@@ -1,54 +1,97 @@
 """What was written against a release, or stored by it, still works."""
 
+import csv
+import io
 import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 import paraext
 from paraext import pivot
-from paraext.runs.records import FILES, serialise
 from tests.helpers import contents
-from tests.released.interface import interface
+from tests.manual import ROOT, code_in, run_examples
 
 STORED = Path(__file__).parent / "stored"
+MANUAL = json.loads((STORED / "manual-105d675.json").read_text(encoding="utf-8"))
+UPGRADE_STEPS = {" --all-columns": ""}  # Each is in CHANGELOG.md.
 
 
-def test_every_name_flag_and_argument_is_still_there():
-    now = interface()
-    for name, released in json.loads((STORED / "interface.json").read_text()).items():
-        assert [part for part in now[name] if part in released] == released, name
+def has_changed(page):
+    """tests/test_docs.py runs the examples that today's manual still has."""
+    return not (ROOT / page).exists() or any(
+        code_in(ROOT / page, language).splitlines() != lines
+        for language, lines in MANUAL[page].items()
+    )
 
 
-def test_every_flag_is_still_an_option_in_python():
-    released = json.loads((STORED / "interface.json").read_text())
-    flags = [name.split("--")[1] for name in released if name.startswith("paraext extract --")]
-    names = [flag.replace("-", "_") for flag in flags]
-    reading = dict.fromkeys(names[names.index("input_format") : names.index("preset")])
-    assert len(paraext.read_corpus(STORED / "corpus.jsonl", **reading)) == 4
-    pipeline = paraext.Pipeline(**dict.fromkeys(names[names.index("preset") :]))
-    assert len(pipeline.align([["The ferry left."], ["The ferry left."]]).links) == 1
+@pytest.mark.parametrize("page", list(filter(has_changed, MANUAL)))
+def test_the_released_manuals_examples_run(page, cli, tmp_path, monkeypatch):
+    shell, python = ("\n".join(MANUAL[page][language]) for language in ("sh", "python"))
+    for old, new in UPGRADE_STEPS.items():
+        shell = shell.replace(old, new)
+    run_examples(shell, python, cli, tmp_path, monkeypatch)
 
 
-@pytest.mark.parametrize(("kind", "flags"), [("links", []), ("fragments", ["--fragments"])])
-def test_run_folder_1(cli, kind, flags):
-    printed = cli("export", STORED / "run-1", "--format", "csv", *flags).out
-    assert printed.encode() == (STORED / f"run-1.{kind}.csv").read_bytes()
-    assert printed.count("\n") > 1
+def test_the_types_that_the_manual_names_are_where_it_says():
+    from paraext.coref.replacements import Replacement
+    from paraext.parsing.ud import from_ud
+    from paraext.trees import Parse
+    from paraext.words.links import WordLinks
+
+    assert Parse([-1], ["root"], ["VERB"], ["VB"], ["go"]).lemmas == ["go"]
+    assert WordLinks._fields[:4] == ("pairs", "scores", "a", "b")
+    assert Replacement._fields == ("pronoun", "antecedent")
+    assert callable(from_ud)
 
 
-def test_run_folder_1_opens_whole_and_is_left_as_it_is(cli, tmp_path):
-    folder = shutil.copytree(STORED / "run-1", tmp_path / "run")
-    run, lines = paraext.load_run(folder), dict.fromkeys(FILES, b"")
+def sheet(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+@pytest.mark.parametrize(
+    ("run", "kind"),
+    [(1, "links"), (1, "fragments"), (2, "links"), (2, "fragments"), (2, "segments")],
+)
+def test_a_run_exports_what_its_release_did(cli, run, kind):
+    flags = [] if kind == "links" else [f"--{kind}"]
+    rows = sheet(cli("export", STORED / f"run-{run}", "--format", "csv", *flags).out)
+    expected = sheet((STORED / f"run-{run}.{kind}.csv").read_text(encoding="utf-8"))
+    assert [{key: cell for key, cell in row.items() if cell} for row in rows] == expected != []
+
+
+@pytest.mark.parametrize("name", ["run-1", "run-2"])
+def test_a_run_opens_whole_and_is_left_as_it_is(cli, tmp_path, name):
+    folder = shutil.copytree(STORED / name, tmp_path / "run")
+    run = paraext.load_run(folder)
     assert [result.group for result in run] == ["ferry", "lone", "void", "words"]
-    for output in map(serialise, run):
-        lines = {kind: lines[kind] + b"".join(output.lines[kind]) for kind in lines}
-    assert not lines.pop("segments")
-    assert lines == {kind: (folder / FILES[kind]).read_bytes() for kind in lines}
-    assert cli("export", folder, "--format", "pharaoh").out.count("0-0") == 6
+    for kind in "links", "fragments", "segments":
+        path = folder / f"{kind}.jsonl"
+        lines = path.read_bytes().splitlines() if path.exists() else []
+        loaded = [asdict(pair) for result in run for pair in getattr(result, kind)]
+        for pair, record in zip(loaded, map(json.loads, lines), strict=True):
+            assert {key: pair[key] for key in record} == record
+    documents = [document for result in run for document in result.documents]
+    assert sum(len(document.sentences) for document in documents) == 13
+    assert sum(len(result.table) for result in run) == run.manifest["counts"]["rows"]
+    word_links = cli("export", folder, "--format", "pharaoh").out
+    assert word_links.count("0-0") == run.manifest["counts"]["links"]
     cli("report", folder)
-    assert contents(folder).items() > contents(STORED / "run-1").items()
+    assert contents(folder).items() > contents(STORED / name).items()
+
+
+def test_the_links_that_were_accepted_in_run_folder_2_are_marked():
+    links = [link for result in paraext.load_run(STORED / "run-2") for link in result.links]
+    reviewed = [(link.group, link.a.sentence) for link in links if link.reviewed]
+    assert reviewed == [("ferry", 1), ("words", 1)]
+
+
+def test_corrections_1(cli):
+    options = "--format", "csv", "--corrections", STORED / "corrections-1.jsonl"
+    printed = cli("export", STORED / "run-1", *options).out
+    assert printed.encode() == (STORED / "run-1.corrected.csv").read_bytes()
 
 
 def test_word_model_1(cli):
@@ -62,3 +105,8 @@ def test_pivot_table_1(cli):
     assert printed.encode() == (STORED / "table-1.tsv").read_bytes()
     with pivot.Table(STORED / "table-1.sqlite", ranking="probability") as table:
         assert table.lookup("dog")[0].paraphrase == "hound"
+
+
+def test_pivot_table_1_with_rules(cli):
+    printed = cli("pivot", "rules", STORED / "table-1-rules.sqlite").out
+    assert printed.encode() == (STORED / "table-1-rules.jsonl").read_bytes()

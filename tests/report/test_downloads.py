@@ -4,7 +4,7 @@ import csv
 import io
 import json
 
-from paraext.files.tables import guarded
+from paraext.files.tables import guard_cell
 from paraext.report.page import write_report
 from paraext.runs.reader import Run
 from tests.helpers import records
@@ -124,5 +124,5 @@ def test_text_stays_text_in_every_download(desktop, report):
         assert [record["b"]["text"] for record in parsed(desktop.download(button))] == texts
     rows = sheet(desktop.download("#csv"))
     unwrapped = [text.replace("\r\n", " ").replace("\n", " ") for text in texts]
-    assert [row["text_a"] for row in rows] == list(map(guarded, unwrapped))
+    assert [row["text_a"] for row in rows] == list(map(guard_cell, unwrapped))
     assert [rows[0][key] for key in ("group", "doc_a", "doc_b")] == ["'=g", "'-x", "'007"]

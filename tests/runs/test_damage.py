@@ -11,11 +11,11 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from paraext.pivot.constituency import DEEPEST
 
 import paraext
 from paraext.engine import group
 from paraext.files import reading
+from paraext.pivot.syntax.constituency import DEEPEST
 from tests.helpers import encoder_folder
 from tests.released.test_promises import STORED
 from tests.runs.corpora import LEXICAL
@@ -89,7 +89,7 @@ def test_other_line_ends_are_no_damage(folder):
 @pytest.mark.parametrize("name", ["job.json", "output/ledger.jsonl"])
 @pytest.mark.parametrize("text", [b"{]\n", b"[]\n", b'{"sizes": 1}\n', b"\xff\n"])
 def test_a_damaged_unfinished_run(run, interrupt, tmp_path, name, text):
-    interrupt(group, "link", 3)
+    interrupt(group, "process_sentences", 3)
     run("run", status=130)
     edit(tmp_path / "run/unfinished" / name, lambda lines: [text, *lines[1:]])
     printed = run("run", status=2)
@@ -97,7 +97,7 @@ def test_a_damaged_unfinished_run(run, interrupt, tmp_path, name, text):
 
 
 def test_a_ledger_with_a_changed_count_is_noticed_and_can_be_dropped(run, interrupt, tmp_path):
-    interrupt(group, "link", 3)
+    interrupt(group, "process_sentences", 3)
     run("run", status=130)
     index = tmp_path / "run/unfinished/output/ledger.jsonl"
     index.write_bytes(index.read_bytes().replace(b'"documents": 3', b'"documents": 4'))

@@ -56,7 +56,7 @@ def test_data_frames_have_the_rows_of_the_export(cli, example_run, kind):
 
     run, flags = paraext.load_run(example_run), ["--fragments"] * (kind == "fragments")
     frame = run.to_pandas(kind)
-    printed = cli("export", run.folder, "--format", "csv", "--all-columns", *flags).out
+    printed = cli("export", run.folder, "--format", "csv", *flags).out
     header, *rows = csv.reader(io.StringIO(printed))
     assert list(frame.columns) == header
     assert list(frame["score"]) == [float(row[header.index("score")]) for row in rows] != []

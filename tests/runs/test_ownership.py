@@ -97,7 +97,7 @@ def test_token_files_of_one_run_give_way_to_anothers(cli, run, stored, tmp_path)
 
 
 def test_files_put_there_during_a_run_are_kept(run, interrupt, tmp_path):
-    interrupt(group, "link", 3)
+    interrupt(group, "process_sentences", 3)
     run("run", status=130)
     planted = plant(tmp_path / "run", "unfinished/output/notes.txt", "unfinished/novel.draft")
     for _ in range(2):
@@ -106,8 +106,10 @@ def test_files_put_there_during_a_run_are_kept(run, interrupt, tmp_path):
 
 
 def test_a_file_that_comes_before_the_run_ends_is_kept(run, monkeypatch, tmp_path):
-    link = group.link
-    monkeypatch.setattr(group, "link", lambda *a: plant(tmp_path, "run/links.jsonl") and link(*a))
+    link = group.process_sentences
+    monkeypatch.setattr(
+        group, "process_sentences", lambda *a: plant(tmp_path, "run/links.jsonl") and link(*a)
+    )
     assert "in the way" in run("run", status=2)
     (tmp_path / "run/links.jsonl").rename(tmp_path / "moved")
     monkeypatch.undo()

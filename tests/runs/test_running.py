@@ -18,7 +18,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import paraext
-from paraext.base.process import own_process
+from paraext.base.process import dedicate_process
 from paraext.engine import group as steps
 from paraext.engine import limits
 from paraext.engine.planning import make_plan
@@ -36,7 +36,7 @@ def cluster():
     quiet = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options, **quiet) as cluster:
         with Client(cluster, set_as_default=False) as client:
-            client.run(own_process)
+            client.run(dedicate_process)
         yield cluster
 
 
@@ -99,7 +99,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(run, jsonl, tmp_path):
 def test_finished_groups_are_not_done_again(run, interrupt, options):
     command = "extract" if options else "align"
     whole = run("whole", *options, command=command)
-    calls = interrupt(steps, "link", 8)
+    calls = interrupt(steps, "process_sentences", 8)
     run("cut", *options, command=command, status=130)
     assert run("cut", *options, command=command) == whole
     assert len(calls) == 13
@@ -127,13 +127,13 @@ def test_a_crash_while_publishing_is_mended(run, interrupt, tmp_path, nth, then)
 
 def test_the_old_run_stays_whole_until_the_new_one_is(run, interrupt, tmp_path):
     old = run("run")
-    interrupt(steps, "link", 3)
+    interrupt(steps, "process_sentences", 3)
     run("run", "--overwrite", "--min-score", 0.9, status=130)
     assert all((tmp_path / "run" / name).read_bytes() == data for name, data in old.items())
 
 
 def test_changed_settings_or_input_are_noticed(run, interrupt, jsonl):
-    interrupt(steps, "link", 3)
+    interrupt(steps, "process_sentences", 3)
     run("cut", status=130)
     assert "its min_score was 0.45" in run("cut", "--min-score", 0.2, status=2)
     other = jsonl(*corpus_records(11), name="other.jsonl")
@@ -152,7 +152,7 @@ def test_a_run_does_not_overwrite_its_input(cli, jsonl, tmp_path):
 
 
 def test_a_failed_group_is_listed_and_the_others_finish(run, interrupt, tmp_path):
-    interrupt(steps, "link", 3, MemoryError("too large"))
+    interrupt(steps, "process_sentences", 3, MemoryError("too large"))
     assert "failed '2': MemoryError: too large" in run("run", status=1)
     manifest = json.loads((tmp_path / "run/run.json").read_text())
     assert [entry["group"] for entry in manifest["failed"]] == ["2"]
@@ -163,7 +163,7 @@ def test_a_failed_group_is_listed_and_the_others_finish(run, interrupt, tmp_path
 def test_a_failed_group_is_tried_again(run, interrupt, options):
     attempt = partial(run, command="extract" if options else "align")
     whole = attempt("whole", *options)
-    calls = interrupt(steps, "link", 3, MemoryError())
+    calls = interrupt(steps, "process_sentences", 3, MemoryError())
     attempt("run", *options, status=1)
     assert "its min_score was" in attempt("run", *options, "--min-score", 0.2, status=2)
     assert attempt("run", *options) == whole
@@ -173,8 +173,8 @@ def test_a_failed_group_is_tried_again(run, interrupt, options):
 
 def test_a_group_that_failed_before_an_interruption_is_tried_again(run, interrupt):
     whole = run("whole")
-    interrupt(steps, "link", 3, MemoryError())
-    interrupt(steps, "link", 6)
+    interrupt(steps, "process_sentences", 3, MemoryError())
+    interrupt(steps, "process_sentences", 6)
     run("run", status=130)
     assert run("run") == whole
 
@@ -234,7 +234,7 @@ def test_threads_and_process_pools_give_the_same_links():
 
 def test_a_process_keeps_the_models_of_a_plan_that_it_gets_again():
     sent = pickle.dumps(make_plan(Settings(), "align"))
-    first, second = (pickle.loads(sent).matching.encoder.loaded for _ in range(2))
+    first, second = (pickle.loads(sent).sentences.encoder.loaded for _ in range(2))
     assert first is second
 
 

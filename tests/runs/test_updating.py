@@ -28,7 +28,7 @@ def sources(jsonl):
 def test_only_changed_groups_are_redone(run, sources, interrupt, options):
     whole = run("whole", *options, source=sources[1])
     run("run", "--update", *options, source=sources[0])
-    calls = interrupt(steps, "link", 0)
+    calls = interrupt(steps, "process_sentences", 0)
     assert run("run", "--update", *options, source=sources[1]) == whole
     assert run("run", "--update", *options, source=sources[1]) == whole
     assert [group.name for _, group in calls] == ["3", "zz"]
@@ -41,7 +41,7 @@ def test_new_corrections_redo_their_group(run, corpus, jsonl, interrupt):
         jsonl({"group": 5, **sides, "verdict": "reject"}, name="marks.jsonl"),
     )
     plain, whole = run("run"), run("whole", *corrections)
-    calls = interrupt(steps, "link", 0)
+    calls = interrupt(steps, "process_sentences", 0)
     assert run("run", "--update", *corrections) == whole != plain
     assert [group.name for _, group in calls] == ["5"]
 
@@ -53,7 +53,7 @@ def test_a_trained_word_model_redoes_all(run, sources):
     assert run("run", "--update", *flags, **options) == run("whole", *flags, **options)
 
 
-@pytest.mark.parametrize("where", [(steps, "link", 2), (run_folder, "publish", 1)])
+@pytest.mark.parametrize("where", [(steps, "process_sentences", 2), (run_folder, "publish", 1)])
 @pytest.mark.parametrize("then", [0, 1])
 def test_an_interrupted_update_loses_nothing(run, sources, interrupt, tmp_path, where, then):
     wholes = [run(f"whole{k}", source=source) for k, source in enumerate(sources)]

@@ -20,7 +20,7 @@ from paraext.base.errors import InputError, ParaextError, printable
 from paraext.base.spool import Spool
 from paraext.engine.workers import Workers
 from paraext.files.reading import Record, digest, place
-from paraext.files.writing import check_spares, check_target
+from paraext.files.writing import check_inputs_not_overwritten, check_target
 from paraext.pivot import store
 from paraext.pivot.building import checkpoints, slot_rules
 from paraext.pivot.building.bitexts import (
@@ -241,7 +241,9 @@ class Builder:
 
 
 def _check_target(path: Path, bitexts: list[Bitext], overwrite: bool) -> None:
-    check_spares([Path(name) for bitext in bitexts for name in bitext if name], [path])
+    check_inputs_not_overwritten(
+        [Path(name) for bitext in bitexts for name in bitext if name], [path]
+    )
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} must name a file, in a folder that exists")
     absolute = path.absolute()

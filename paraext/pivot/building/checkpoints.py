@@ -9,10 +9,10 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from paraext import __version__
-from paraext.files.writing import DRAFT, drafted, in_the_way
+from paraext.files.writing import DRAFT, draft_beside, in_the_way_error
 from paraext.runs.folder import LOCK, locked
 
 log = logging.getLogger("paraext")
@@ -21,16 +21,6 @@ R = TypeVar("R")
 SENTINEL = "paraext-pivot-build"  # The file by which a folder is known as a build's.
 SUFFIX = ".paraext-piece"
 SCRATCH = "counting"
-# Checkpoints are pickles, which name their classes. Those of paraext 0.2.0 may have these names.
-FORMER_CLASSES = {
-    ("paraext.pivot.mining", "Mined"): ("paraext.pivot.building.phrase_pairs", "BatchPhrases"),
-    ("paraext.pivot.rules", "Seen"): ("paraext.pivot.building.slot_rules", "PatternRows"),
-}
-
-
-class _Unpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        return super().find_class(*FORMER_CLASSES.get((module, name), (module, name)))
 
 
 @contextmanager
@@ -41,7 +31,7 @@ def folder_for(table: Path) -> Iterator[Path]:
     """
     folder = table.with_name(f".{table.name}.unfinished")
     if os.path.lexists(folder) and not _is_build_folder(folder):
-        raise in_the_way(folder)
+        raise in_the_way_error(folder)
     with locked(folder):
         (folder / SENTINEL).touch()
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
@@ -70,7 +60,7 @@ def path_for(folder: Path, *inputs: object) -> Path:
 @contextmanager
 def saving(path: Path) -> Iterator[Path]:
     """Give a draft to write, which is flushed to disk and then takes the path's place."""
-    with drafted(path) as draft:
+    with draft_beside(path) as draft:
         yield draft
         with draft.open("ab") as file:
             os.fsync(file.fileno())
@@ -81,7 +71,7 @@ def load_or_compute(function: Callable[[T], R], task: tuple[Path, T]) -> R:
     """Load an item's result from its checkpoint if that is whole, or else compute and save it."""
     path, item = task
     with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError), path.open("rb") as file:
-        saved: R = _Unpickler(file).load()
+        saved: R = pickle.load(file)
         return saved
     result = function(item)
     with saving(path) as draft:

@@ -10,11 +10,8 @@ import numpy as np
 from paraext import _phrases
 from paraext.base.arrays import Ints
 from paraext.base.errors import ParaextError
-from paraext.engine.analysis import linked_words
-from paraext.engine.plan import WordLinking
-from paraext.exports.pharaoh import aligner_of
 from paraext.model.documents import sentences_of
-from paraext.model.results import Fragment, Span
+from paraext.model.results import Fragment, Link, Span
 from paraext.model.sentences import Pair, Sentence
 from paraext.pivot.building.slot_rules import Occurrence, PatternRows, pattern_key
 from paraext.pivot.options import BuildOptions
@@ -24,6 +21,7 @@ from paraext.pivot.syntax.labels import NO_LABEL, labels_of
 from paraext.pivot.syntax.parsers import TreeParser, tree_parser
 from paraext.pivot.syntax.patterns import patterns_of, translate_patterns
 from paraext.runs.reader import Run
+from paraext.runs.word_links import WordLinkReader
 from paraext.text.tokens import forms_of
 
 log = logging.getLogger("paraext")
@@ -31,10 +29,11 @@ PhrasePair = tuple[list[str], list[str], str]  # Two phrases' forms, and their l
 
 
 class FragmentInContext(NamedTuple):
-    """A fragment, and the two sentences that it was cut from."""
+    """A fragment, the two sentences that it was cut from, and their link's stored word links."""
 
     fragment: Fragment
     sentences: Pair
+    word_links: str | None
 
     @property
     def spans(self) -> tuple[range, range]:
@@ -47,9 +46,14 @@ def read_fragments(run: Run) -> Iterator[FragmentInContext]:
     """Yield each of the run's fragments with its sentences."""
     for result in run:
         sentences = {document.name: sentences_of(document) for document in result.documents}
+        word_links = {_link_key(link): link.word_links for link in result.links}
         for fragment in result.fragments:
             a, b = (sentences[span.doc][span.sentence] for span in (fragment.a, fragment.b))
-            yield FragmentInContext(fragment, (a, b))
+            yield FragmentInContext(fragment, (a, b), word_links.get(_link_key(fragment)))
+
+
+def _link_key(pair: Link | Fragment) -> tuple[str, int, str, int]:
+    return pair.a.doc, pair.a.sentence, pair.b.doc, pair.b.sentence
 
 
 def _words(sentence: Sentence, span: Span) -> range:
@@ -58,29 +62,27 @@ def _words(sentence: Sentence, span: Span) -> range:
 
 
 class FragmentExtractor:
-    """A function from a batch of fragments to their phrase pairs and patterns.
-
-    Words are linked again by the run's own aligner.
-    """
+    """A function from a batch of fragments to their phrase pairs and patterns."""
 
     def __init__(self, run: Run, options: BuildOptions) -> None:
         self._run = run
         self._options = options
+        self._word_links = WordLinkReader(run)
 
     def __call__(self, batch: list[FragmentInContext]) -> tuple[list[PhrasePair], PatternRows]:
         phrase_pairs = [self._whole_pair(context.fragment) for context in batch]
-        if not self._models:
+        if not self._has_models:
             return phrase_pairs, PatternRows.of([])
-        aligner, parser = self._models
-        pairs = list(dict.fromkeys(context.sentences for context in batch))
-        word_links = (links.pairs for _, links in linked_words(aligner, pairs))
-        links_by_pair = dict(zip(pairs, word_links, strict=True))
-        sentences = list(dict.fromkeys(sentence for pair in pairs for sentence in pair))
+        stored = {context.sentences: context.word_links for context in batch}
+        word_links = self._word_links(list(stored), list(stored.values()))
+        links_by_pair = dict(zip(stored, word_links, strict=True))
+        sentences = list(dict.fromkeys(sentence for pair in stored for sentence in pair))
+        parser = self._parser
         trees = dict(zip(sentences, parser(sentences), strict=True)) if parser else {}
         occurrences: list[Occurrence] = []
         for context in batch:
             span_a, span_b = context.spans
-            links = links_by_pair[context.sentences]
+            links = np.array(links_by_pair[context.sentences], np.int64).reshape(-1, 2)
             links = links[np.isin(links[:, 0], span_a) & np.isin(links[:, 1], span_b)]
             phrase_pairs += self._inner_pairs(context, links, trees)
             if self._options.slots:
@@ -88,19 +90,24 @@ class FragmentExtractor:
         return phrase_pairs, PatternRows.of(occurrences)
 
     @cached_property
-    def _models(self) -> tuple[WordLinking, TreeParser | None] | None:
-        """The aligner and any parser, or None if one cannot be loaded and slots do not need it."""
+    def _parser(self) -> TreeParser | None:
         options = self._options
+        return (
+            None if options.labels == "none" else tree_parser(options.parser, options.stanza_models)
+        )
+
+    @cached_property
+    def _has_models(self) -> bool:
+        """Whether the parser and any aligner load. Only slots cannot do without them."""
         try:
-            aligner = aligner_of(self._run)
-            if options.labels == "none":
-                return aligner, None
-            return aligner, tree_parser(options.parser, options.stanza_models)
+            self._word_links.load()
+            _ = self._parser
         except ParaextError as error:
-            if options.slots:
+            if self._options.slots:
                 raise
             log.warning("%s gives whole fragments only: %s", self._run.folder, error)
-            return None
+            return False
+        return True
 
     def _whole_pair(self, fragment: Fragment) -> PhrasePair:
         label = NO_LABEL if self._options.labels == "none" else fragment.label
@@ -150,10 +157,8 @@ def _pattern_occurrences(
     ]
     patterns_b = {(pattern.whole, text) for pattern, text in patterns_of(trees[b], b.forms)}
     for pair in translate_patterns(patterns_a, links.tolist(), b.forms):
-        if (
-            pair.translated_whole,
-            pair.translation,
-        ) in patterns_b and pair.text != pair.translation:
+        is_pattern_of_b = (pair.translated_whole, pair.translation) in patterns_b
+        if is_pattern_of_b and pair.text != pair.translation:
             first, second = sorted(
                 pattern_key(pair.whole.label, text) for text in (pair.text, pair.translation)
             )

@@ -12,20 +12,19 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Ints
-from paraext.fragments.vetoes import contradict
+from paraext.fragments.vetoes import words_contradict
 from paraext.pivot.phrases import word_hash
 from paraext.pivot.store import RuleRow
 from paraext.pivot.syntax.inflection import is_variant, lemmas_by_tag
 from paraext.pivot.syntax.patterns import SLOT, swap_slots
+from paraext.text.lexicon import ARTICLES, POSSESSIVE_ENDINGS
 from paraext.text.tokens import is_content
 
 MIN_SUPPORT = 0.5
 SMOOTHING = 2  # Added to each pattern's count, so that a rare rule scores less.
 MIN_SCORE = 0.15
 MIN_CROSSED_SCORE = 0.03  # Word aligners miss most changes of order, so such rules score less.
-ARTICLES = frozenset(["the", "a", "an"])
 CONJUNCTIONS = frozenset(["and", "or"])
-POSSESSIVES = frozenset(["'s", "'"])
 # A pattern's key, its pivot's key, and whether their slots cross.
 Occurrence = tuple[str, str, bool]
 _hash = word_hash.__wrapped__  # Patterns would only crowd its cache.
@@ -84,7 +83,7 @@ def is_sound(label: str, phrase: str, paraphrase: str, crossed: bool) -> bool:
     has_content = any(map(is_content, words_a)), any(map(is_content, words_b))
     if not any(has_content):
         return crossed and _may_reorder(label, a, b)
-    if not all(has_content) or contradict(words_a, words_b):
+    if not all(has_content) or words_contradict(words_a, words_b):
         return False
     return crossed or _exchanges_content(words_a, words_b)
 
@@ -104,10 +103,10 @@ def _may_reorder(label: str, a: list[str], b: list[str]) -> bool:
         return words_a == words_b
     if label != "NP" or len(words_a) != 1 or len(words_b) != 1:
         return False
-    if (words_a[0] in POSSESSIVES) == (words_b[0] in POSSESSIVES):
+    if (words_a[0] in POSSESSIVE_ENDINGS) == (words_b[0] in POSSESSIVE_ENDINGS):
         return False
     # An owner stands in for one article, and each part keeps any other.
-    determiners = ARTICLES | POSSESSIVES
+    determiners = ARTICLES | POSSESSIVE_ENDINGS
     return sum(token in determiners for token in a) == sum(token in determiners for token in b)
 
 
@@ -132,7 +131,7 @@ def _has_misplaced_slot(tokens: list[str]) -> bool:
 def _determiner(tokens: list[str]) -> str:
     """Name a noun phrase's determiner. An owner makes it definite, and an NP slot brings one."""
     first = "a" if tokens[0] == "an" else tokens[0]
-    if not POSSESSIVES.isdisjoint(tokens):
+    if not POSSESSIVE_ENDINGS.isdisjoint(tokens):
         return "the"
     if first.startswith("[NP,"):
         return "its own"

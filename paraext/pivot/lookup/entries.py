@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext.fragments.spans import subsumed
+from paraext.fragments.spans import is_subsumed
 from paraext.parsing.penn import TAGS
 from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of
@@ -118,4 +118,4 @@ def is_wanted(substrings: str, phrase: str, paraphrase: str) -> bool:
     """Refuse the phrase itself and, unless `substrings` is "keep", its sub- and superstrings."""
     if paraphrase == phrase:
         return False
-    return substrings == "keep" or not subsumed(forms_of(phrase), forms_of(paraphrase))
+    return substrings == "keep" or not is_subsumed(forms_of(phrase), forms_of(paraphrase))

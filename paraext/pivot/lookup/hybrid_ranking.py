@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats
-from paraext.fragments.vetoes import contradict
+from paraext.fragments.vetoes import words_contradict
 from paraext.meaning.chances import relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence
 from paraext.pivot.lookup.candidates import Candidate
 from paraext.pivot.lookup.meaning_check import Judgements, MeaningCheck
 from paraext.pivot.syntax.inflection import is_variant, repeats_content
-from paraext.weights import Features, fitted, log_odds, logistic
+from paraext.weights import Features, load_weights, log_odds, logistic
 
 GOOD_SCORE = 0.6  # From this score on, a paraphrase goes before the phrase's other forms.
 ROUTE_FEATURES = "indirect", "lemma", "word"
@@ -42,8 +42,8 @@ def rank_candidates(
     original = Sentence(phrase)
     judgements = check([(original, Sentence(candidate.text)) for candidate in candidates])
     features = text_features(judgements)
-    text_scores = logistic(fitted(f"pivot, by text, {judgements.source}"), features)
-    scores = logistic(fitted("pivot"), ranking_features(text_scores, candidates))
+    text_scores = logistic(load_weights(f"pivot, by text, {judgements.source}"), features)
+    scores = logistic(load_weights("pivot"), ranking_features(text_scores, candidates))
     # People rate a word's other forms highly, but nobody looks a word up to find them.
     variants = features["variant"] > 0
     repeats = np.array([repeats_content(a.forms, b.forms) for a, b in judgements.pairs])
@@ -78,7 +78,7 @@ def text_features(judgements: Judgements) -> Features:
         "content words lost": np.clip(-content_added, 0, 2),
         "stop words changed": np.minimum(np.abs(words_added - content_added), 2),
         "other length": (words_added != 0).astype(float),
-        "opposite": np.array([contradict(a.forms, b.forms) for a, b in pairs], float),
+        "opposite": np.array([words_contradict(a.forms, b.forms) for a, b in pairs], float),
     }
 
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats
-from paraext.engine.analysis import worded
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
-from paraext.meaning.chances import chances_of, model, relations_of, span_features
+from paraext.engine.word_steps import aligned_pairs
+from paraext.meaning.chances import chances_of, load_class_weights, relations_of, span_features
 from paraext.model.batches import Batch
 from paraext.model.sentences import Pair, Sentence, WordSpan
 from paraext.pivot.records import Paraphrase
@@ -46,7 +46,7 @@ class MeaningCheck:
     ) -> Judgements:
         """Judge the `spans` of each pair, or else its whole texts."""
         plan = self._plan
-        assert plan.words and plan.words.encoder and plan.judging
+        assert plan.words and plan.words.encoder and plan.meaning
         distinct = list(dict.fromkeys(sentence for pair in pairs for sentence in pair))
         sentences = plan.network.loaded.read(distinct) if plan.network else distinct
         encoded = plan.words.encoder.loaded.encode(Batch.of(sentences), words=True)
@@ -56,10 +56,10 @@ class MeaningCheck:
         pairs = [(with_vectors[a], with_vectors[b]) for a, b in pairs]
         spans = spans or [((0, len(a.words)), (0, len(b.words))) for a, b in pairs]
         span_rows = np.array(spans, np.int64).reshape(-1, 4)
-        judges = plan.judging.loaded
-        aligned = worded(plan, pairs, [(("a", 0), ("b", 0))] * len(pairs))
+        judges = plan.meaning.loaded
+        aligned = aligned_pairs(plan, pairs, [(("a", 0), ("b", 0))] * len(pairs))
         features = span_features(judges, aligned, np.arange(len(pairs)), span_rows)
-        probabilities = chances_of(model("spans", judges.name), features)
+        probabilities = chances_of(load_class_weights("spans", judges.name), features)
         return Judgements(pairs, cosines, probabilities, features, judges.name)
 
 

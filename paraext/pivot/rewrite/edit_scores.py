@@ -22,7 +22,7 @@ from paraext.pivot.rewrite.substitution import Edit, substitute
 from paraext.pivot.store import Store
 from paraext.pivot.syntax.constituency import Node, tags_of
 from paraext.text.tokens import plain
-from paraext.weights import Features, fitted, log_odds, logistic
+from paraext.weights import Features, load_weights, log_odds, logistic
 
 CONTEXT_WORDS = 2  # On each side. Their vectors show whether the edit disturbs them.
 PREPOSITION_TAGS = "IN", "TO", "RP"
@@ -81,7 +81,7 @@ def score_proposals(
         "other size": (sizes[:, 0] != sizes[:, 1]).astype(float),
         **_syntax_features(tags, changes),
     }
-    scores = logistic(fitted("pivot, in a sentence"), features).tolist()
+    scores = logistic(load_weights("pivot, in a sentence"), features).tolist()
     relations = relations_of(judgements.probabilities)
     edits = [
         Edit(
@@ -180,7 +180,7 @@ def rescore_edits(
     edits = [edits[k] for k in chosen]
     features = {name: values[chosen] for name, values in features.items()}
     features |= gpt2_features(model, sentence, edits)
-    scores = logistic(fitted("pivot, reread"), features).tolist()
+    scores = logistic(load_weights("pivot, reread"), features).tolist()
     return [edit._replace(score=score) for edit, score in zip(edits, scores, strict=True)]
 
 

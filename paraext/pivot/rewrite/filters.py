@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from paraext.fragments.vetoes import contradict
+from paraext.fragments.vetoes import words_contradict
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.pivot.rewrite.substitution import starts_sentence
 from paraext.pivot.syntax.constituency import Node, tags_of
@@ -52,7 +52,7 @@ def is_name(sentence: Sentence, tags: Sequence[str] | None, at: int) -> bool:
 def is_rewording(phrase: list[str], paraphrase: list[str]) -> bool:
     """Refuse opposites, and a change of endings or stop words alone, which seldom fits."""
     a, b = ([stem(form) for form in side if is_content(form)] for side in (phrase, paraphrase))
-    return (a != b or not a) and not contradict(phrase, paraphrase)
+    return (a != b or not a) and not words_contradict(phrase, paraphrase)
 
 
 def tags_agree(old: Node, new: Node, start: int, end: int, *, inside: bool) -> bool:

@@ -24,6 +24,7 @@ from paraext.pivot.syntax.constituency import Node, tags_of
 from paraext.pivot.syntax.inflection import is_variant, mend_article
 from paraext.pivot.syntax.labels import table_labels
 from paraext.pivot.syntax.patterns import SLOT, Pattern, patterns_of
+from paraext.text.lexicon import POSSESSIVE_ENDINGS
 from paraext.text.tokens import forms_of, is_word, text_of
 
 RANKED_PER_SPAN = 12  # A span's candidates that are ranked out of context.
@@ -163,7 +164,7 @@ def _fill_slots(target: str, pattern: Pattern, sentence: Sentence, tags: list[st
     words: list[str] = []
     after_plural = False
     for token in target.split():
-        if token in ("'s", "'") and words:
+        if token in POSSESSIVE_ENDINGS and words:
             words[-1] += "'" if after_plural and words[-1].endswith("s") else "'s"
             continue
         if match := SLOT.fullmatch(token):

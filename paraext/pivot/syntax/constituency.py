@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.files.reading import located, place, read_lines
+from paraext.files.reading import locate_errors, place, read_lines
 
 WORD = r"[^\s()]+"
 TOKEN = re.compile(f"[()]|{WORD}")
@@ -91,7 +91,7 @@ def read_trees(path: Path, encoding: str) -> Iterator[tuple[str, Tree]]:
             if depth > DEEPEST:
                 raise InputError(f"{where}: a tree may be at most {DEEPEST} brackets deep")
             if not depth:
-                with located(where):
+                with locate_errors(where):
                     tree = from_brackets(" ".join(tokens))
                 yield where, tree
                 tokens = []

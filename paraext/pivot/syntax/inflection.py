@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from paraext.text.numbers import is_numeral, numbers
 from paraext.text.tokens import is_content, is_word, stem
-from paraext.text.wording import spelt
+from paraext.text.wording import normalise_spelling
 
 TAGS_BY_POS = {
     "NOUN": ("NN", "NNS"),
@@ -82,7 +82,7 @@ def is_variant(phrase: Sequence[str], other: Sequence[str]) -> bool:
     [True, True, False]
     """
     a, b = (list(filter(is_word, side)) for side in (phrase, other))
-    if stem(spelt("".join(a))) == stem(spelt("".join(b))):
+    if stem(normalise_spelling("".join(a))) == stem(normalise_spelling("".join(b))):
         return True
     if all(map(is_numeral, a + b)):
         return numbers(a) == numbers(b)
@@ -108,7 +108,9 @@ def mend_article(before: str, text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _roots(form: str) -> frozenset[str]:
-    return frozenset(stem(spelt(word)) for word in (form, *lemmas_by_tag(form).values()))
+    return frozenset(
+        stem(normalise_spelling(word)) for word in (form, *lemmas_by_tag(form).values())
+    )
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,7 +8,7 @@ from typing import Any
 
 from paraext.model.sentences import Sentence
 from paraext.network.reading import builtin_network
-from paraext.parsing.spacy_parser import english_model
+from paraext.parsing.spacy_parser import load_english_parser
 from paraext.parsing.stanza_models import StanzaPipeline
 from paraext.pivot.syntax.constituency import ROOT_LABELS, Node, parent_of
 from paraext.pivot.syntax.projection import project
@@ -27,7 +27,7 @@ def tree_parser(kind: Any, folder: Path | None) -> TreeParser:
         ]
     parser = kind
     if not callable(kind):
-        parser = english_model() if kind == "spacy" else builtin_network()
+        parser = load_english_parser() if kind == "spacy" else builtin_network()
     return lambda sentences: list(map(project, parser(sentences)))
 
 

@@ -1,9 +1,9 @@
 """Penn-like constituents, projected from a dependency parse."""
 
 from paraext.pivot.syntax.constituency import Node, parent_of
-from paraext.trees import Parse
+from paraext.trees import NOMINAL, VERBAL, Parse
 
-NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"])
+NP_HEADS = NOMINAL | {"X"}
 ARGUMENTS = frozenset(["nsubj", "obj", "iobj", "pobj", "expl", "appos"])
 # A word with one of these relations, and no dependents, is no phrase of its own.
 BARE = frozenset(
@@ -52,11 +52,11 @@ def _phrase(parse: Parse, word: int, left: list[Dependent], right: list[Dependen
     if not (left or right) and relation in BARE:
         return node
     right, conjuncts, closing = _split_right(right)
-    if pos in ("VERB", "AUX") and relation not in ("amod", "prep"):
+    if pos in VERBAL and relation not in ("amod", "prep"):
         return _clause(node, relation, left, right, conjuncts, closing)
     if relation == "prep" or pos == "ADP":
         node = parent_of("PP", [*_nodes(left), node, *_nodes(right)])
-    elif pos in NOMINAL or relation in ARGUMENTS:
+    elif pos in NP_HEADS or relation in ARGUMENTS:
         attached = _count_leading(right, "case", "nummod")
         label = "WHNP" if node.label.startswith("W") else "NP"
         node = parent_of(label, [*_nodes(left), node, *_nodes(right[:attached])])

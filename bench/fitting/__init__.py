@@ -1,0 +1,1 @@
+"""The scripts that write paraext/weights. `make fit` runs them in order."""

@@ -1,0 +1,54 @@
+"""The quality that speed must not cost, with weights that were fitted without what they score."""
+
+from statistics import fmean
+
+from bench.fitting import fit_links, fit_words
+from bench.quality import meaning_quality as meaning
+from bench.quality import parse_quality, word_quality
+from bench.quality.link_quality import mixed_counts, paraext_system
+
+
+def test_links(data, figure):
+    samples = fit_links.load_samples(data, "static")
+    left_out = fit_links.fit_leaving_out(samples, "static").items()
+    scores = {
+        name: fit_links.measure(samples[name, "plain"], weights) for name, weights in left_out
+    }
+    figure("mean average precision", fmean(of_set[0] for of_set in scores.values()), least=0.63)
+    figure("fables, F1", scores["fables"][3], least=0.67)
+    figure("bible, F1", scores["bible"][3], least=0.87)
+    true, false = mixed_counts(data, paraext_system())
+    figure("links between different stories, as a share", false / true, most=0.01)
+
+
+def test_parses(data, figure):
+    scores = parse_quality.parse_scores(data)
+    for kind in "summaries", "news", "ewt":
+        behind = scores[kind, "spacy"][0] - scores[kind, "builtin"][0]
+        figure(f"{kind}, heads: spaCy's agreement less the built-in one's", behind, most=0.01)
+
+
+def test_words(data, figure):
+    scores = fit_words.held_out_scores(data, "builtin")
+    for name, floor in ("mtref", 0.85), ("edinburgh", 0.87):
+        figure(f"{name}, word F1", scores[name][0], least=floor)
+
+
+def test_pronouns(data, figure):
+    floors = {"litbank": (0.83, 0.5), "gum": (0.81, 0.38)}
+    for name, _, precision, recall in word_quality.pronoun_scores(data):
+        figure(f"{name}, pronoun precision", precision, least=floors[name][0])
+        figure(f"{name}, pronoun recall", recall, least=floors[name][1])
+
+
+def test_meaning(data, figure):
+    figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.66)
+    figure("one word changed, balanced accuracy", meaning.claim_scores(data, {})[2], least=0.93)
+    accuracy, *equivalent = meaning.relation_scores(data, {"preset": "accurate"})
+    figure("the same with `accurate`", accuracy, least=0.75)
+    figure("its precision and recall for `equivalent`, the lower", min(equivalent), least=0.85)
+    figure("fables, average precision by meaning", meaning.fable_scores(data, {})[1], least=0.73)
+    for name in "mtref", "edinburgh":
+        precision, productivity = meaning.aligned_scores(data, name, {})
+        figure(f"{name}, precision of fragments", precision, least=0.94)
+        figure(f"{name}, right fragments for each pair", productivity, least=1.3)

@@ -1,0 +1,99 @@
+"""What a user should hear about a group, though the work goes on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from paraext.engine.limits import MOST_WORDS
+from paraext.engine.plan import Plan, SentenceStage
+from paraext.engine.sentence_steps import EncodedGroup, align_sentences
+from paraext.model.documents import Document, name_order
+from paraext.model.results import Alignment, Notice, SegmentSpans
+from paraext.text.language import ONLY_ENGLISH
+from paraext.text.tokens import tokenise
+
+FILE_NAME = re.compile(r"[^\n]{1,200}\.[A-Za-z][A-Za-z0-9]{1,5}")
+UNPUNCTUATED = "text without punctuation was cut into pieces by a guess; `paraext split` shows them"
+LONG_LINE = 400  # Characters.
+NEARLY = 2 / 3  # Of the lowest score that counts.
+
+
+def warnings_for(
+    plan: Plan, group: EncodedGroup, alignment: Alignment, segments: SegmentSpans | None
+) -> list[Notice]:
+    """Warn of documents that do not suit the plan, and say why a group has no links."""
+    assert plan.sentences
+    documents = sorted(group.documents, key=lambda document: name_order(document.name))
+    warnings = list(_of_documents(plan, documents))
+    has_segments = segments is not None and len(segments.spans) > 0
+    if not (len(alignment.pairs) or has_segments):
+        warnings.append(Notice(None, _why_no_links(plan.sentences, group)))
+    return warnings
+
+
+def _of_documents(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
+    assert plan.sentences
+    if all(map(_is_file_name, documents)):
+        yield Notice(None, "the texts are names of files; from Python, pass a pathlib.Path for one")
+    needs_encoder = documents[0].vectors is None
+    languages = _languages(documents)
+    if len(languages) > 1 and needs_encoder and not plan.sentences.crosses_languages:
+        mixed = f"its documents are in different languages ({', '.join(languages)})"
+        yield Notice(None, f"{mixed}; --preset bitext aligns translations")
+    english_parts = plan.english_only(sentences=needs_encoder)
+    for document in documents:
+        if english_parts and document.effective_language not in ("en", None):
+            yield Notice(document.name, f"it {ONLY_ENGLISH.format(english_parts)}")
+        if document.unpunctuated:
+            yield Notice(document.name, UNPUNCTUATED)
+        long_texts = (text for text in document.sentences if len(text) > MOST_WORDS)
+        if plan.fragments and any(len(tokenise(text)) > MOST_WORDS for text in long_texts):
+            yield Notice(document.name, f"sentences of over {MOST_WORDS} words give no fragments")
+
+
+def _is_file_name(document: Document) -> bool:
+    return len(document.sentences) == 1 and bool(FILE_NAME.fullmatch(document.sentences[0]))
+
+
+def _languages(documents: list[Document]) -> list[str]:
+    return sorted(
+        {document.effective_language for document in documents if document.effective_language}
+    )
+
+
+def _why_no_links(stage: SentenceStage, group: EncodedGroup) -> str:
+    best = _best_score(stage, group)
+    may_mix_languages = stage.crosses_languages or group.documents[0].vectors is not None
+    cause = _cause_in_input(group.documents, may_mix_languages)
+    if not cause and best is not None and best >= NEARLY * stage.min_score:
+        cause = "the documents have little in common; a lower --min-score gives less sure links"
+    cause = cause or "the documents seem to tell different stories; `paraext group` sorts a pile"
+    scored = "no pair had a score" if best is None else f"the best score was {best:.2f}"
+    return f"no links: {scored}, and a link needs {stage.min_score:.2f}. Likely cause: {cause}"
+
+
+def _best_score(stage: SentenceStage, group: EncodedGroup) -> float | None:
+    """Find the highest score of any pair, by matching again without a cut-off."""
+    if not stage.matcher:
+        return None
+    alignment, _ = align_sentences(replace(stage, min_score=0.0, segmenter=None), group)
+    return float(alignment.scores.max()) if len(alignment.scores) else None
+
+
+def _cause_in_input(documents: list[Document], may_mix_languages: bool) -> str | None:
+    languages = _languages(documents)
+    if len(languages) > 1 and not may_mix_languages:
+        return f"different languages ({', '.join(languages)}); try --preset bitext"
+    unsplit = [document for document in documents if len(document.sentences) == 1]
+    for document in unsplit:
+        if len(document.sentences[0]) > LONG_LINE:
+            return (
+                f"{document.name!r} is one long line, which was taken as one sentence; give it as "
+                "raw text and without --lines, and check it with `paraext split`"
+            )
+    if len(unsplit) == len(documents):
+        return (
+            "each document is a single sentence; if they are the sentences of longer texts, give "
+            "those of a text one name (in a table, with --lines)"
+        )
+    return None

@@ -1,0 +1,154 @@
+"""The last step: from what was found, in the working order, to a result in the order of names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from paraext.base.arrays import Ints, ranges, starts_of
+from paraext.corrections import applying
+from paraext.engine.word_steps import IndexPairs, Origins
+from paraext.matching.order import rounded
+from paraext.model.documents import Document, name_order
+from paraext.model.results import (
+    NO_ALIGNMENT,
+    Alignment,
+    Fragment,
+    Judgement,
+    Notice,
+    Passage,
+    Result,
+    Segment,
+    SegmentSpans,
+    fragment_order,
+    turned,
+)
+from paraext.model.sentences import Origin, Pair
+from paraext.model.verdicts import PositionVerdicts, Verdicts
+from paraext.words.links import format_pharaoh
+
+
+class LinkedGroup(NamedTuple):
+    """A group between the pipeline's two halves.
+
+    `alignment` and `segments` count in the sentences of `documents` laid end to end. `pairs` has
+    the two sentences of each link, if their words are to be aligned.
+    """
+
+    name: str
+    documents: list[Document]
+    skipped: list[Notice]
+    warnings: Sequence[Notice] = ()
+    alignment: Alignment = NO_ALIGNMENT
+    segments: SegmentSpans | None = None
+    verdicts: Verdicts | None = None
+    pairs: Sequence[Pair] = ()
+
+    @property
+    def link_origins(self) -> list[Origins]:
+        origins = origins_of(self.documents)
+        return [(origins[a], origins[b]) for a, b in self.alignment.pairs.tolist()]
+
+
+def origins_of(documents: list[Document]) -> list[Origin]:
+    """List the document and the index of each sentence, end to end."""
+    return [(document.name, k) for document in documents for k in range(len(document.sentences))]
+
+
+def present(
+    linked: LinkedGroup,
+    judgements: Sequence[Judgement] = (),
+    word_links: Sequence[IndexPairs | None] = (),
+    fragments: Iterable[Fragment] | None = None,
+) -> Result:
+    """Make the group's result. `judgements` and `word_links` have an item for each link, or none.
+
+    This is where links are reordered, once: by their two documents' names, and then by sentence.
+    """
+    documents = sorted(linked.documents, key=lambda document: name_order(document.name))
+    if len(documents) < 2:
+        return Result(linked.name, documents, [], linked.skipped, NO_ALIGNMENT)
+    alignment, order, is_turned = _by_name(linked.alignment, linked.documents, documents)
+    verdicts = linked.verdicts or {}
+    result = Result(
+        linked.name,
+        documents,
+        [],
+        linked.skipped,
+        alignment,
+        warnings=list(linked.warnings),
+        segments=_segments(linked),
+        reviewed=PositionVerdicts.of(verdicts, documents).accepted_links(),
+    )
+    if judgements:
+        links = list(zip(order.tolist(), is_turned.tolist(), strict=True))
+        result = replace(
+            result,
+            judgements=[judgements[k].turned() if turn else judgements[k] for k, turn in links],
+            word_links=[_pharaoh_line(word_links[k], turn) for k, turn in links],
+        )
+    if fragments is not None:
+        corrected = applying.to_fragments(verdicts, in_order(fragments), linked.name, documents)
+        result = replace(result, fragments=corrected)
+    return result
+
+
+def in_order(fragments: Iterable[Fragment]) -> list[Fragment]:
+    """Sort fragments, each with the document whose name comes first as its side `a`."""
+
+    def oriented(fragment: Fragment) -> Fragment:
+        if name_order(fragment.a.doc) <= name_order(fragment.b.doc):
+            return fragment
+        return replace(fragment, a=fragment.b, b=fragment.a, relation=turned(fragment.relation))
+
+    return sorted(map(oriented, fragments), key=fragment_order)
+
+
+def _by_name(
+    alignment: Alignment, working: list[Document], shown: list[Document]
+) -> tuple[Alignment, Ints, np.ndarray]:
+    """Move an alignment from one order of the documents to another.
+
+    Also returns each new link's index among the old ones, and whether its sides changed places.
+    """
+    places = {document.name: place for place, document in enumerate(shown)}
+    new_places = np.array([places[document.name] for document in working])
+    lengths = np.array([len(document.sentences) for document in shown])
+    moved = ranges(starts_of(lengths)[new_places], lengths[new_places])[alignment.pairs]
+    pairs = np.sort(moved, axis=1)
+    documents = np.repeat(np.arange(len(lengths)), lengths)[pairs]
+    order = np.lexsort((pairs[:, 1], pairs[:, 0], documents[:, 1], documents[:, 0]))
+    rows = alignment.rows.reshape(-1, len(shown))[:, np.argsort(new_places)]
+    is_turned = moved[order, 0] > moved[order, 1]
+    return Alignment(rows, pairs[order], rounded(alignment.scores[order])), order, is_turned
+
+
+def _pharaoh_line(links: IndexPairs | None, turn: bool) -> str | None:
+    if links is None:
+        return None
+    return format_pharaoh(sorted([j, i] for i, j in links) if turn else links)
+
+
+def _segments(linked: LinkedGroup) -> list[Segment]:
+    if linked.segments is None:
+        return []
+    origins = origins_of(linked.documents)
+    texts = [text for document in linked.documents for text in document.sentences]
+
+    def passage(start: int, end: int) -> Passage:
+        doc, index = origins[start]
+        return Passage(doc, list(range(index, index + end - start)), " ".join(texts[start:end]))
+
+    segments = []
+    spans, scores = linked.segments.spans.tolist(), rounded(linked.segments.scores).tolist()
+    for (a_start, a_end, b_start, b_end), score in zip(spans, scores, strict=True):
+        sides = passage(a_start, a_end), passage(b_start, b_end)
+        a, b = sorted(sides, key=lambda side: name_order(side.doc))
+        segments.append(Segment(linked.name, a, b, score))
+    return sorted(segments, key=_segment_order)
+
+
+def _segment_order(segment: Segment) -> tuple[str, str, int, int]:
+    a, b = segment.a, segment.b
+    return name_order(a.doc), name_order(b.doc), a.sentences[0], b.sentences[0]
