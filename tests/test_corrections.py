@@ -240,3 +240,17 @@ def test_anchors_are_where_they_belong_in_any_block(rng):
     assert np.argwhere(whole != matrix).tolist() == [[2, 6], [4, 7], [6, 2], [7, 4]]
     for rows, columns in (np.s_[0:5:2], np.s_[5:9]), (np.s_[1:5:2], np.s_[6:7]), np.s_[3:5, 7:]:
         assert (compare(rows, columns) == whole[rows, columns]).all()
+
+
+@pytest.mark.parametrize("options", [(), ("--relations",), BITEXT])
+def test_only_accepted_links_are_marked_as_reviewed(run, exported, options):
+    def reviewed(links):
+        return places([link for link in links if link["reviewed"]])
+
+    first, second = [correction(1, 1, "accept")], [correction(4, 4, "accept")]
+    assert reviewed(exported(run("plain", *options))) == []
+    folder = run("run", *options, corrections=first)
+    assert reviewed(exported(folder)) == [(1, 1)]
+    assert reviewed(exported(folder, corrections=second)) == [(1, 1), (4, 4)]
+    (result,) = paraext.load_run(folder)
+    assert [link.a.sentence for link in result.links if link.reviewed] == [1]

@@ -7,6 +7,7 @@ from dataclasses import asdict
 import pytest
 
 import paraext
+from paraext.revisions.matching import Match, _best_first
 from tests.conftest import EXAMPLES
 from tests.edits import edited, rightly_named
 from tests.test_segments import TEXTS
@@ -92,3 +93,8 @@ def test_the_command_marks_words_or_prints_records(cli, files):
 def test_a_corpus_is_no_version_and_no_input_is_overwritten(cli, files):
     assert "second document" in cli("diff", EXAMPLES, files[0], status=2).err
     assert "own input" in cli("diff", *files, "--report", files[0], status=2).err
+
+
+def test_equally_good_matches_are_ranked_whatever_their_order():
+    split, whole = (Match(range(1), range(size), 0.8) for size in (2, 1))
+    assert min(split, whole, key=_best_first) == min(whole, split, key=_best_first)

@@ -1,10 +1,12 @@
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 import paraext
+from paraext.engine.settings import PRESETS, Settings
 from tests.conftest import EXAMPLES
 
 TEXTS = {path.stem: path.read_text() for path in sorted(EXAMPLES.glob("boy-*/*.txt"))}
@@ -86,3 +88,16 @@ def test_importing_loads_no_heavy_library():
     code = "import sys, paraext; paraext.Pipeline(); paraext.core; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"spacy", "nltk", "onnxruntime", "torch"} & set(modules)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_is_only_a_bundle_of_options(name):
+    assert Settings(preset=name) == replace(Settings(**PRESETS[name]), preset=name)
+
+
+def test_translations_give_the_segments_of_their_preset():
+    texts = [(EXAMPLES.parent / f"docs/ferry/{name}.txt") for name in ("english", "german")]
+    options = {"similarity": "lexical", "method": "segments"}
+    by_option = paraext.align(texts, translations=True, **options)
+    assert by_option.segments == paraext.align(texts, preset="bitext", **options).segments
+    assert by_option.segments != paraext.align(texts, **options).segments

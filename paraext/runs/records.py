@@ -259,14 +259,14 @@ def deserialise(
     rows = [record["sentences"] for record in records["table"]]
     pairs, scores, judgements, word_links, reviewed = [], [], [], [], set()
     for link in records["links"]:
-        pair = tuple(positions[link[side]["doc"], link[side]["sentence"]] for side in "ab")
-        pairs.append(pair)
+        a, b = (positions[link[side]["doc"], link[side]["sentence"]] for side in "ab")
+        pairs.append((a, b))
         scores.append(link["score"])
         if "wording" in link:
             judgements.append(Judgement(link["meaning"], link["relation"], link["wording"]))
             word_links.append(link.get("word_links"))
         if link["reviewed"]:
-            reviewed.add(pair)
+            reviewed.add((a, b))
     if len(judgements) not in (0, len(pairs)):
         raise KeyError("wording")
     alignment = NO_ALIGNMENT

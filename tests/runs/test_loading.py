@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import tracemalloc
+from collections import Counter
 from dataclasses import fields
 
 import pytest
@@ -13,6 +14,7 @@ from paraext.engine.keywords import Keywords
 from paraext.engine.settings import Settings
 from paraext.inputs.sources import Reader
 from paraext.inputs.store import ReaderKeywords
+from paraext.runs import word_links
 from tests.conftest import EXAMPLES
 from tests.helpers import records
 from tests.released.test_promises import STORED
@@ -79,16 +81,41 @@ def test_the_pair_commands_take_a_runs_links(cli, example_run, jsonl):
     assert "input.jsonl:1" in cli("words", jsonl({"a": {"doc": "x"}, "b": "y"}), status=2).err
 
 
-def test_pharaoh_needs_no_file_that_the_model_was_trained_on(cli, run, corpus, tmp_path):
+def test_pharaoh_needs_no_file_that_the_model_was_trained_on(cli, run, corpus, jsonl, tmp_path):
     files = [tmp_path / name for name in ("a.txt", "b.txt")]
     for path, record in zip(files, records(corpus), strict=False):
         path.write_text("\n".join(record["sentences"]))
     run("run", "--train", *files, "--fragments", "ngram", command="extract")
-    expected = cli("words", tmp_path / "run/links.jsonl", "--train", *files).out
+    links = records(tmp_path / "run/links.jsonl")
+    added = {"group": links[0]["group"], "a": links[0]["a"], "b": links[5]["b"]}
+    expected = cli("words", jsonl(added, name="pair.jsonl"), "--train", *files).out.strip()
     for path in files:
         path.unlink()
-    assert cli("export", tmp_path / "run", "--format", "pharaoh").out == expected
-    assert expected.count("-") > 100
+    corrections = "--corrections", jsonl(added | {"verdict": "accept"}, name="added.jsonl")
+    lines = cli("export", tmp_path / "run", "--format", "pharaoh", *corrections).out.splitlines()
+    assert Counter(lines) == Counter([expected, *(link["word_links"] for link in links)])
+    assert "".join(lines).count("-") > 100
+
+
+def test_stored_word_links_need_no_aligner(cli, example_run, tmp_path, monkeypatch):
+    monkeypatch.delattr(word_links, "make_plan")
+    printed = cli("export", example_run, "--format", "pharaoh", "--tokens", tmp_path).out
+    stored = [link["word_links"] for link in records(example_run / "links.jsonl")]
+    assert printed.splitlines() == stored and all(stored)
+    built = cli("pivot", "build", "--run", example_run, "-o", tmp_path / "table.db")
+    assert "whole fragments only" not in built.err
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_word_links_and_relations_follow_the_sides_of_their_link(names):
+    short, long = "The ferry sank.", "Sadly the old ferry sank."
+    texts = [[short, "Nobody drowned."], ["It was night.", long, "Nobody drowned."]]
+    changed, copied = paraext.extract(dict(zip(names, texts, strict=True))).links
+    is_short_first = changed.a.text == short
+    assert is_short_first == (names == "ab")
+    assert changed.word_links == ("0-1 1-3 2-4 3-5" if is_short_first else "1-0 3-1 4-2 5-3")
+    assert changed.relation == ("broader" if is_short_first else "narrower")
+    assert copied.word_links == "0-0 1-1 2-2"
 
 
 @pytest.mark.parametrize(("typed", "options"), [(Keywords, Settings), (ReaderKeywords, Reader)])
