@@ -6,7 +6,6 @@ It reads the pairs that bench/fitting/judge_pairs.py has written: all of them, o
 """
 
 import argparse
-from itertools import islice
 
 import numpy as np
 import torch
@@ -50,12 +49,11 @@ class Examples:
     """The words of the training pairs, with the teachers' answers."""
 
     def __init__(self, size):
-        pairs = judge_pair_file.read()
+        pairs = judge_pair_file.read(size)
         recipe = pairs.texts, builtin_network().revision
         words, spans, limits = cached("judge-words", recipe, lambda: laid_out(pairs))
         self.vectors, self.flags, self.stems = words
-        blocks = islice(judge_teachers.answers(pairs.texts), size and size // judge_teachers.BLOCK)
-        self.answers = np.concatenate(list(blocks))
+        self.answers = np.concatenate(list(judge_teachers.answers(pairs.texts)))
         self._spans = head.trim_shared_ends(self.stems, spans)
         self._wider = head.trim_shared_ends(self.stems, self._widened(spans, limits))
 

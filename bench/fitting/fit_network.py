@@ -3,7 +3,7 @@
     python -m bench.fitting.fit_network DATA [--write]
 
 It needs en_core_web_sm and en_core_web_trf. The first round reads all the text as the quick
-teacher parses it, and the second the modern prose as the best one does.
+teacher parses it, and the second part of the modern prose as the best one does.
 """
 
 import argparse
@@ -42,8 +42,9 @@ class Round(NamedTuple):
     dropout: float
 
 
-FIRST_ROUND, SECOND_ROUND = Round(3, 4e-3, 0.06), Round(8, 1.5e-3, 0.2)
+FIRST_ROUND, SECOND_ROUND = Round(2, 4e-3, 0.05), Round(8, 1.5e-3, 0.2)
 MODERN_REPEATS = 2  # In each epoch of the first round.
+BEST_SENTENCES = 8000  # Of the modern prose, which the best teacher parses.
 
 
 def quantised(table):
@@ -224,8 +225,15 @@ def distil(data):
 
     recipe = teachers.words_of(fiction + modern), FIRST_ROUND, FEATURES, network
     network.load_state_dict(cached("first-round", recipe, first_round))
-    best = quick[: len(fiction)] + teachers.parses(teachers.BEST_PARSER, modern)
-    train(network, corpus, targets_of(best, tags), modern_part, SECOND_ROUND)
+    chosen = np.random.default_rng(0).permutation(modern_part)[:BEST_SENTENCES]
+    best = list(quick)
+    for block in np.split(chosen, BEST_SENTENCES // 1000):  # Each is cached when it is done.
+        sentences = [modern[index - len(fiction)] for index in block]
+        for index, parse in zip(
+            block, teachers.parses(teachers.BEST_PARSER, sentences), strict=True
+        ):
+            best[index] = parse
+    train(network, corpus, targets_of(best, tags), chosen, SECOND_ROUND)
     return network, corpus, tags, lemma_rules(fiction + modern, best)
 
 

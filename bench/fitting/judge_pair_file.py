@@ -40,8 +40,11 @@ def write(questions):
     draft.replace(PATH)
 
 
-def read():
-    """Read the distinct pairs, in a random order and each a random way round."""
+def read(size=None):
+    """Read `size` of the distinct pairs, or all, each a random way round.
+
+    The order is random, but a pair tends to come the earlier, the quicker the teachers read it.
+    """
     sentences, distinct, rng = [], {}, np.random.default_rng(0)
     with gzip.open(PATH) as file:
         for line in map(msgspec.json.decode, file):
@@ -54,7 +57,10 @@ def read():
                 a, x, b, y, first, second = line
                 distinct.setdefault((first, second), [(a, x, first), (b, y, second)])
     pairs = list(distinct.values())
-    pairs = [pairs[index][:: rng.choice([1, -1])] for index in rng.permutation(len(pairs))]
+    words = np.array([len(f"{a[2]} {b[2]}".split()) for a, b in pairs])
+    order = np.argsort((words + 3) * rng.random(len(pairs)), kind="stable")
+    turned = rng.random(len(pairs)) < 0.5
+    pairs = [pairs[index][::-1] if turned[index] else pairs[index] for index in order[:size]]
     return TrainingPairs(
         sentences,
         np.array([(a, b) for (a, _, _), (b, _, _) in pairs]),
