@@ -216,7 +216,10 @@ def decode(
     const float[:, ::1] unlinked, const float[:, ::1] frequencies, const float[:, ::1] jumps,
     float stay, float threshold, int steps, bint avx2,
 ):
-    """The links (i, j), their probabilities, where each pair's start, and each word's association.
+    """Link the words of each pair of sentences.
+
+    Returns the links (k × 2), their probabilities, where each pair's links start, and for the words
+    of each side their associations: from -1 to 1, and negative for a word with no link.
 
     The lexicon is in compressed rows. An id past the last row but one is a word that the model
     has not met. `steps` is as for `symmetrise`.

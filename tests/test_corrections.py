@@ -254,3 +254,10 @@ def test_only_accepted_links_are_marked_as_reviewed(run, exported, options):
     assert reviewed(exported(folder, corrections=second)) == [(1, 1), (4, 4)]
     (result,) = paraext.load_run(folder)
     assert [link.a.sentence for link in result.links if link.reviewed] == [1]
+
+
+def test_an_export_can_withdraw_the_acceptance_of_a_segment(run, exported):
+    folder = run("run", "--segments", corrections=[correction([4], [4], "accept")])
+    assert any(link["reviewed"] for link in exported(folder))
+    links = exported(folder, corrections=[correction([4], [4], "reject")])
+    assert (4, 4) in places(links) and not any(link["reviewed"] for link in links)

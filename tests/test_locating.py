@@ -7,7 +7,7 @@ import pytest
 
 from paraext.base.errors import InputError
 from paraext.corrections.locating import Corrections
-from paraext.corrections.reading import read_corrections, stated
+from paraext.corrections.reading import correction_from_record, read_corrections
 from paraext.model.documents import Document
 
 PARTNERS = [f"Partner {k}." for k in range(4)]
@@ -137,7 +137,7 @@ def locate(sentences, given):
 
 
 def of_records(case, records):
-    return locate(case.sentences, (stated("here", record) for record in records))
+    return locate(case.sentences, (correction_from_record("here", record) for record in records))
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)

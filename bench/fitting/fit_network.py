@@ -30,7 +30,7 @@ from paraext.trees import RELATIONS
 FEATURES = {"word": 7000, "suffix": 1800, "shape": 20}  # The commonest of each kind are kept.
 RELATION_NAMES = sorted(RELATIONS - {"root"})
 BATCH = 1500  # Words.
-VECTOR_WEIGHT = 4.0  # Against 1 for each of the tag, the head and the relation.
+VECTOR_WEIGHT = 6.0  # Against 1 for each of the tag, the head and the relation.
 LOWER_CASE, UNKNOWN_WORD = 0.04, 0.06  # The shares of sentences and of words that are so shown.
 STEPS = 3.5  # Of an embedding table's integers, in one standard deviation.
 IGNORED = -100
@@ -71,7 +71,7 @@ def summed(table, rows_of_words):
 
 def piece_table(states, rows_of_types, types, vectors):
     """Map the lone pieces' states, by least squares, to their words' mean vectors in context."""
-    counts = np.bincount(types, minlength=len(rows_of_types))
+    counts = np.bincount(types, vectors.any(1), minlength=len(rows_of_types))
     means = torch.zeros(len(counts), vectors.shape[1])
     for part, rows in zip(np.array_split(types, 50), np.array_split(vectors, 50), strict=True):
         means.index_add_(0, torch.from_numpy(part), torch.from_numpy(rows).float())
@@ -99,7 +99,7 @@ class Corpus:
         sentences = fiction + modern
         words = [word for sentence in sentences for word in sentence.words]
         self.starts = starts_of([len(sentence.words) for sentence in sentences])
-        self.vectors = teachers.word_vectors(sentences)
+        self.vectors = teachers.word_vectors(fiction, modern)
         distinct = list(dict.fromkeys([*words, *map(str.lower, words)]))
         numbers = {word: number for number, word in enumerate(distinct)}
         self.types = np.array([numbers[word] for word in words])
@@ -153,7 +153,7 @@ def losses(network, corpus, targets, places, rng):
         functional.cross_entropy(scores.flatten(0, 1), right.flatten(), reduction="sum")
         for scores, right in zip(choices, (tags, heads, relations), strict=True)
     ]
-    distance = (1 - functional.cosine_similarity(vectors, wanted, 2)).sum()
+    distance = (wanted.any(2) * (1 - functional.cosine_similarity(vectors, wanted, 2))).sum()
     return torch.stack([distance, *entropies])
 
 

@@ -17,7 +17,7 @@ from bench.data import read_records
 from bench.fitting.common import concatenated, feature_matrix, named_weights, regress, save_weights
 from paraext.model.sentences import Sentence
 from paraext.pivot.lookup.candidates import find_candidates
-from paraext.pivot.lookup.entries import is_wanted
+from paraext.pivot.lookup.entries import passes_substring_filter
 from paraext.pivot.lookup.hybrid_ranking import ranking_features, text_features
 from paraext.pivot.lookup.meaning_check import MeaningCheck
 from paraext.pivot.store import Store
@@ -30,7 +30,7 @@ def training_ratings(data):
     ratings = {}
     for record in read_records(data / "pivot/ratings-ppdb.jsonl"):
         phrase, paraphrase = record["phrase"], record["paraphrase"]
-        if phrase not in held_out and is_wanted("drop", phrase, paraphrase):
+        if phrase not in held_out and passes_substring_filter("drop", phrase, paraphrase):
             ratings[phrase, paraphrase] = (record["score"] - 1) / 4
     return ratings
 

@@ -19,6 +19,7 @@ from paraext.parsing.spacy_parser import SpacyParser
 QUICK_PARSER, BEST_PARSER = "en_core_web_sm", "en_core_web_trf"
 WIDTH = 192  # The principal components of MiniLM's word vectors that are kept.
 BLOCK = 2000  # Sentences.
+FICTION_READ = 68_000  # Sentences, by MiniLM.
 
 
 def words_of(sentences):
@@ -45,8 +46,12 @@ def parses(model, sentences):
     return cached(model, words_of(sentences), parse)
 
 
-def word_vectors(sentences):
-    """MiniLM's vectors of all the words, on their principal axes: words × WIDTH, of length 1."""
+def word_vectors(fiction, modern):
+    """Give the words MiniLM's vectors on their principal axes: words × WIDTH, of length 1.
+
+    The words of the fiction after its first FICTION_READ sentences get zeros, which teach nothing.
+    """
+    sentences = fiction + modern
 
     def encode():
         encoder = load_encoder(DEFAULT_ENCODER)
@@ -54,10 +59,14 @@ def word_vectors(sentences):
         def vectors_of(block):
             return np.concatenate(encoder.encode(Batch.of(block), words=True).words)
 
+        def projected(part):
+            centred = (vectors_of(block) - sample.mean(0) for block in blocks(part))
+            return [unit_rows(block @ axes).astype(np.float16) for block in centred]
+
         sample = vectors_of(sentences[:: len(sentences) // (3 * BLOCK) + 1])
         axes = np.linalg.eigh(np.cov(sample.T))[1][:, ::-1][:, :WIDTH].astype(np.float32)
-        centred = (vectors_of(block) - sample.mean(0) for block in blocks(sentences))
-        return np.concatenate([unit_rows(block @ axes).astype(np.float16) for block in centred])
+        unread = np.zeros((sum(map(len, words_of(fiction[FICTION_READ:]))), WIDTH), np.float16)
+        return np.concatenate([*projected(fiction[:FICTION_READ]), unread, *projected(modern)])
 
     return cached("vectors", words_of(sentences), encode)
 

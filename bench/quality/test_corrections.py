@@ -61,7 +61,7 @@ def test_reviewing_segments(data, figure, note):
     for group, result, verdicts in zip(groups, results, review(first, golds), strict=True):
         by_position = PositionVerdicts({}, verdicts)
         exported.append(
-            scores_by_pair(*applying.to_segments(by_position, result, group.batch.lengths))
+            scores_by_pair(*applying.correct_segments(by_position, result, group.batch.lengths))
         )
         again.append(
             scores_by_pair(*align_sentences(stage, group._replace(verdicts=by_position))[1])
@@ -108,7 +108,7 @@ def test_reviewing_links(data, figure, note):
         groups, first, review(labelled(first), golds), strict=True
     ):
         by_position = PositionVerdicts(verdicts, {})
-        exported.append(applying.to_links(by_position, alignment, group.batch.lengths))
+        exported.append(applying.correct_links(by_position, alignment, group.batch.lengths))
         again.append(align_sentences(stage, group._replace(verdicts=by_position))[0])
     report("fables", golds, *map(labelled, (first, exported, again)), figure, note)
 

@@ -56,11 +56,15 @@ def learn_aliases(pairs: Sequence[AlignedPair]) -> dict[str, str]:
 def with_aliases(aliases: dict[str, str], pairs: list[AlignedPair]) -> list[AlignedPair]:
     """Let each alias compare as its name, and link to that name in the other sentence."""
     rename = cache(partial(_rename_aliases, aliases))
-    return [_with_links(pair, rename(pair.a), rename(pair.b)) for pair in pairs]
+    return [_with_renamed_sentences(pair, rename(pair.a), rename(pair.b)) for pair in pairs]
 
 
-def _with_links(pair: AlignedPair, a: Sentence, b: Sentence) -> AlignedPair:
-    """Put the renamed sentences in the pair, and link each new name to its likeliest twin."""
+def _with_renamed_sentences(pair: AlignedPair, a: Sentence, b: Sentence) -> AlignedPair:
+    """Put the renamed sentences in the pair.
+
+    Each new name gets a high chance of linking to the likeliest word with its stem on the other
+    side.
+    """
     if a is pair.a and b is pair.b:
         return pair
     chances = pair.chances.copy()

@@ -22,7 +22,7 @@ ADDED = "X"  # The label of a fragment that only the reviewer found.
 Scores = dict[tuple[int, ...], float]  # By a link's or a segment's positions.
 
 
-def to_sentences(
+def correct_links_and_segments(
     verdicts: PositionVerdicts,
     alignment: Alignment | None,
     segments: SegmentSpans | None,
@@ -34,14 +34,16 @@ def to_sentences(
     Without an `alignment`, the links are those of the corrected segments that reach `min_score`.
     """
     if segments is not None:
-        segments = to_segments(verdicts, segments, batch.lengths)
+        segments = correct_segments(verdicts, segments, batch.lengths)
     if alignment is None:
         assert segments is not None
         alignment = links_of(segments, batch.lengths, min_score).among(batch.has_words)
-    return to_links(verdicts, alignment, batch.lengths), segments
+    return correct_links(verdicts, alignment, batch.lengths), segments
 
 
-def to_links(verdicts: PositionVerdicts, alignment: Alignment, lengths: list[int]) -> Alignment:
+def correct_links(
+    verdicts: PositionVerdicts, alignment: Alignment, lengths: list[int]
+) -> Alignment:
     """Drop the rejected links, add the accepted ones, and make the table again."""
     if not verdicts.links:
         return alignment
@@ -52,7 +54,7 @@ def to_links(verdicts: PositionVerdicts, alignment: Alignment, lengths: list[int
     return Alignment(build_table(pairs, link_scores, lengths), pairs, link_scores)
 
 
-def to_segments(
+def correct_segments(
     verdicts: PositionVerdicts, segments: SegmentSpans, lengths: list[int]
 ) -> SegmentSpans:
     """Drop the rejected segments, and add the accepted ones in the place of any that they overlap.
@@ -83,7 +85,7 @@ def to_segments(
     return SegmentSpans(*_as_arrays(chosen, 4))
 
 
-def to_fragments(
+def correct_fragments(
     verdicts: Verdicts, fragments: list[Fragment], group: str, documents: list[Document]
 ) -> list[Fragment]:
     """Drop the rejected fragments, and add the accepted ones.

@@ -42,10 +42,10 @@ def read_corrections(paths: Iterable[Path]) -> Iterator[Correction]:
         for where, record in read_records(path):
             verdict = record.get("verdict", "missing")
             if verdict is not None and str(verdict).strip():
-                yield stated(where, record)._replace(source=path)
+                yield correction_from_record(where, record)._replace(source=path)
 
 
-def stated(where: str, record: Record) -> Correction:
+def correction_from_record(where: str, record: Record) -> Correction:
     """Check a record of a corrections file, and return its correction."""
     with locate_errors(where):
         verdict = str(record.get("verdict")).strip().lower()

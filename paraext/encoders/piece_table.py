@@ -49,7 +49,7 @@ def load_table(source: str) -> PieceTable:
 
     The default's table needs neither the hub's library nor the model once it is made.
     """
-    encoder = None if source == hub.DEFAULT_ENCODER else _load_onnx(source)
+    encoder = None if source == hub.DEFAULT_ENCODER else _load_source_transformer(source)
     made_from = (
         hashlib.sha256(encoder.revision.encode()).hexdigest() if encoder else hub.DEFAULT_REVISION
     )
@@ -58,7 +58,7 @@ def load_table(source: str) -> PieceTable:
         return table
     import filelock
 
-    encoder = encoder or _load_onnx(source)
+    encoder = encoder or _load_source_transformer(source)
     tokenizer = (hub.locate(source)[0] / hub.TOKENIZER).read_bytes()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -76,7 +76,7 @@ def load_table(source: str) -> PieceTable:
     return table
 
 
-def _load_onnx(source: str) -> OnnxEncoder:
+def _load_source_transformer(source: str) -> OnnxEncoder:
     folder, model = hub.locate(source)
     if not model:
         raise ModelError(

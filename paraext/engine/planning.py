@@ -1,4 +1,4 @@
-"""From settings to a plan. This is the one place that reads the names of components."""
+"""From settings to a plan: choosing the components that the options name."""
 
 import importlib.util
 import logging
@@ -71,7 +71,7 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
         words = _word_stage(settings, by_aligner.get(str(settings.aligner), encoder))
     if "meaning" in stages:
         record["judge"], meaning = _meaning_stage(settings)
-    if words and (words.encoder is builtin or (meaning and _head_judges(settings))):
+    if words and (words.encoder is builtin or (meaning and _uses_builtin_judge(settings))):
         network = Lazy(builtin_network)
     if "fragments" in stages:
         rule = RULES[settings.fragments]
@@ -215,18 +215,18 @@ def _word_stage(settings: Settings, encoder: Source[Encoder]) -> WordStage:
 
 def _meaning_stage(settings: Settings) -> tuple[str, MeaningStage]:
     """Choose the judges, and name the last."""
-    name = settings.judge or ("head" if _head_judges(settings) else "links")
-    if name == "head" and not _head_judges(settings):
+    name = settings.judge or ("head" if _uses_builtin_judge(settings) else "links")
+    if name == "head" and not _uses_builtin_judge(settings):
         raise InputError("the head judges with the builtin aligner or the default encoder only")
-    judges: list[Source[Judge]] = [Lazy(Head)] if _head_judges(settings) else []
+    judges: list[Source[Judge]] = [Lazy(Head)] if _uses_builtin_judge(settings) else []
     if name == "cross":
         judges.append(Lazy(CrossEncoders, settings.device))
     aligner = "hmm" if callable(settings.aligner) else settings.aligner
     return name, MeaningStage(aligner, tuple(judges))
 
 
-def _head_judges(settings: Settings) -> bool:
-    """Say whether the head judges. Like the built-in aligner and MiniLM, it knows English only."""
+def _uses_builtin_judge(settings: Settings) -> bool:
+    """Say whether the built-in judge, `head`, runs. It needs an aligner for English."""
     default_encoder = settings.encoder == DEFAULT_ENCODER or callable(settings.encoder)
     from_minilm = settings.aligner in ("vec", "static") and default_encoder
     return settings.judge != "links" and (settings.aligner == "builtin" or from_minilm)

@@ -79,7 +79,7 @@ def present(
         alignment,
         warnings=list(linked.warnings),
         segments=_segments(linked),
-        reviewed=PositionVerdicts.of(verdicts, documents).accepted_links(),
+        reviewed=PositionVerdicts.of(verdicts, documents).sentence_pairs(accepted=True),
     )
     if judgements:
         links = list(zip(order.tolist(), is_turned.tolist(), strict=True))
@@ -89,7 +89,9 @@ def present(
             word_links=[_pharaoh_line(word_links[k], turn) for k, turn in links],
         )
     if fragments is not None:
-        corrected = applying.to_fragments(verdicts, in_order(fragments), linked.name, documents)
+        corrected = applying.correct_fragments(
+            verdicts, in_order(fragments), linked.name, documents
+        )
         result = replace(result, fragments=corrected)
     return result
 

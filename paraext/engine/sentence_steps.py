@@ -85,4 +85,6 @@ def align_sentences(
     if stage.matcher:
         compare = with_verdicts(group.compare, len(batch), verdicts)
         alignment = stage.matcher(compare, batch, stage.min_score).among(batch.has_words)
-    return applying.to_sentences(verdicts, alignment, segments, batch, stage.min_score)
+    return applying.correct_links_and_segments(
+        verdicts, alignment, segments, batch, stage.min_score
+    )

@@ -9,7 +9,7 @@ import numpy as np
 
 from paraext.base.errors import InputError
 from paraext.corrections.locating import Corrections
-from paraext.corrections.reading import Correction, read_corrections, stated
+from paraext.corrections.reading import Correction, correction_from_record, read_corrections
 from paraext.evaluation.measures import Tally, scores_from_counts
 from paraext.files.reading import Record, read_records
 from paraext.model.documents import Group, name_order
@@ -77,7 +77,7 @@ class ReviewGold:
 
 def _key(record: Record) -> tuple[str, ReviewedPair]:
     """Return the group and the pair under which a verdict on this record would be kept."""
-    correction = stated("", record | {"verdict": "accept"})
+    correction = correction_from_record("", record | {"verdict": "accept"})
     a, b = (side for side, _ in correction.sides)
     return record["group"], ReviewedPair(correction.kind, a, b)
 

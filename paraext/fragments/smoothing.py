@@ -9,7 +9,7 @@ from paraext.fragments.spans import (
     Match,
     is_subsumed,
     is_whole_sentence,
-    support,
+    mean_association,
     trimmed,
     words_in,
 )
@@ -76,5 +76,5 @@ def _matches(
         left, right = words_in(a, x), words_in(b, y)
         trivial = min(len(left), len(right)) < 2 or is_subsumed(left, right)
         if not trivial and not (is_whole_sentence(a, x) and is_whole_sentence(b, y)):
-            matches.append(Match(x, y, support(links, x, y), "X"))
+            matches.append(Match(x, y, mean_association(links, x, y), "X"))
     return list(dict.fromkeys(matches))

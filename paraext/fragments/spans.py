@@ -50,7 +50,7 @@ def is_subsumed(x: list[str], y: list[str]) -> bool:
     return "\0".join(["", *short, ""]) in "\0".join(["", *long, ""]) or not short
 
 
-def support(links: WordLinks, a: WordSpan, b: WordSpan) -> float:
+def mean_association(links: WordLinks, a: WordSpan, b: WordSpan) -> float:
     """Average the associations of the words in two spans, with unlinked words at 0."""
     values = links.a[a[0] : a[1]].tolist() + links.b[b[0] : b[1]].tolist()
     return float(sum(value for value in values if value > 0) / len(values))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraext.fragments.spans import Match, is_whole_sentence, support, trimmed, words_in
+from paraext.fragments.spans import Match, is_whole_sentence, mean_association, trimmed, words_in
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.trees import VERBAL, Parse
 from paraext.words.links import WordLinks
@@ -36,7 +36,12 @@ def vp(a: Sentence, b: Sentence, links: WordLinks) -> list[Match]:
     linked_content = sum({1 << i for i, j in pairs if a.content[i] and b.content[j]})
     b_subtrees = list(_subtrees(b, [(j, i) for i, j in pairs]))
     return [
-        Match(x.span, y.span, support(links, x.span, y.span), "PP" if x.role[0] == "prep" else "VP")
+        Match(
+            x.span,
+            y.span,
+            mean_association(links, x.span, y.span),
+            "PP" if x.role[0] == "prep" else "VP",
+        )
         for x in _subtrees(a, pairs)
         for y in b_subtrees
         if x.role == y.role

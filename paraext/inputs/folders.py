@@ -40,7 +40,7 @@ def _is_report(path: Path) -> bool:
 
 def _is_part_of_page(folder: Path) -> bool:
     """Tell whether this is page_files, where a browser saves the pictures of page.html."""
-    page = folder.name.removesuffix("_walk")
+    page = folder.name.removesuffix("_files")
     beside = (folder.with_name(page + extension) for extension in (".html", ".htm"))
     return page != folder.name and any(map(Path.is_file, beside))
 

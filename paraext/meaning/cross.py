@@ -41,11 +41,11 @@ class CrossEncoders:
         return self.name  # Its weights are fitted with the vec aligner, and serve for any.
 
     def __call__(self, questions: Questions) -> Floats:
-        return self.of_texts(
+        return self.evidence_for(
             [(span_text(a, x), span_text(b, y)) for a, x, b, y in questions.listed()]
         )
 
-    def of_texts(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+    def evidence_for(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """Give each pair of texts a row of EVIDENCE: pairs × 4."""
         if not pairs:
             return np.empty((0, len(EVIDENCE)), np.float32)

@@ -82,13 +82,13 @@ class PositionVerdicts(NamedTuple):
         }
         return PositionVerdicts(links, segments)
 
-    def accepted_links(self) -> frozenset[tuple[int, ...]]:
-        """List the pairs of sentences that are accepted, by themselves or within a segment."""
-        links = {pair for pair, accepted in self.links.items() if accepted}
-        for span, accepted in self.segments.items():
-            if accepted:
-                links.update(product(range(*span[:2]), range(*span[2:])))
-        return frozenset(links)
+    def sentence_pairs(self, *, accepted: bool) -> frozenset[tuple[int, ...]]:
+        """List the pairs of sentences with this verdict, by themselves or within a segment."""
+        pairs = {pair for pair, verdict in self.links.items() if verdict == accepted}
+        for span, verdict in self.segments.items():
+            if verdict == accepted:
+                pairs.update(product(range(*span[:2]), range(*span[2:])))
+        return frozenset(pairs)
 
 
 NO_VERDICTS = PositionVerdicts({}, {})

@@ -12,7 +12,7 @@ from paraext.files.reading import Record
 from paraext.model.documents import check_text
 from paraext.model.sentences import Sentence
 from paraext.pivot.lookup.candidates import Candidate, find_candidates
-from paraext.pivot.lookup.entries import Entries, Entry, is_wanted
+from paraext.pivot.lookup.entries import Entries, Entry, passes_substring_filter
 from paraext.pivot.lookup.hybrid_ranking import pool_size, rank_candidates
 from paraext.pivot.lookup.meaning_check import MeaningCheck
 from paraext.pivot.options import PathName, QueryOptions
@@ -111,7 +111,11 @@ class Table:
 
     def _wanted(self, phrase: str, paraphrases: Iterable[T], limit: int) -> list[T]:
         substrings = self._options.substrings
-        wanted = (other for other in paraphrases if is_wanted(substrings, phrase, other.text))
+        wanted = (
+            other
+            for other in paraphrases
+            if passes_substring_filter(substrings, phrase, other.text)
+        )
         return list(islice(wanted, limit))
 
     @cached_property

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from paraext.corrections import applying
 from paraext.corrections.locating import Corrections
-from paraext.corrections.reading import Correction, read_corrections, stated
+from paraext.corrections.reading import Correction, correction_from_record, read_corrections
 from paraext.engine.presenting import LinkedGroup, present
 from paraext.engine.word_steps import IndexPairs, judgement_of
 from paraext.files.reading import Record
@@ -34,7 +34,9 @@ def locate_in(run: Run, given: Iterable[Correction]) -> Corrections:
 def all_corrections(run: Run, paths: Iterable[Path]) -> Corrections:
     """Locate the corrections that the run was made with, and after them those of the files."""
     where = str(run.folder / MANIFEST)
-    stored = (stated(where, record) for record in run.manifest.get("corrections", ()))
+    stored = (
+        correction_from_record(where, record) for record in run.manifest.get("corrections", ())
+    )
     return locate_in(run, [*stored, *read_corrections(paths)])
 
 
@@ -67,8 +69,9 @@ def _corrected(result: Result, verdicts: Verdicts, settings: Record) -> Result:
     """Take a stored group through the pipeline's own steps for verdicts, and present it again."""
     documents = result.documents
     batch = Batch.of_documents(documents)
-    alignment, segments = applying.to_sentences(
-        PositionVerdicts.of(verdicts, documents),
+    by_position = PositionVerdicts.of(verdicts, documents)
+    alignment, segments = applying.correct_links_and_segments(
+        by_position,
         None if settings["method"] == "segments" else result.alignment,
         segment_spans_of(result) if settings.get("segments") else None,
         batch,
@@ -92,4 +95,5 @@ def _corrected(result: Result, verdicts: Verdicts, settings: Record) -> Result:
                 judgements.append(result.judgements[index])
                 word_links.append(None if line is None else read_pharaoh(line))
     corrected = present(linked, judgements, word_links, result.fragments)
-    return replace(corrected, reviewed=corrected.reviewed | result.reviewed)
+    rejected = by_position.sentence_pairs(accepted=False)
+    return replace(corrected, reviewed=corrected.reviewed | (result.reviewed - rejected))

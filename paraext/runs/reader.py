@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paraext.base.errors import InputError
-from paraext.corrections.reading import stated
+from paraext.corrections.reading import correction_from_record
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
 from paraext.model.frames import checked_kind, frame
@@ -115,7 +115,7 @@ class Run:
         """The links that a reviewer accepted. Before format 3, only the manifest says which."""
         keys: set[LinkKey] = set()
         for record in self.manifest.get("corrections", ()):
-            correction = stated(str(self.folder / MANIFEST), record)
+            correction = correction_from_record(str(self.folder / MANIFEST), record)
             if correction.accepted and not correction.stale and correction.kind != "fragments":
                 (a, _), (b, _) = correction.sides
                 pairs = product(range(a.start, a.end), range(b.start, b.end))

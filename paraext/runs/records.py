@@ -203,19 +203,23 @@ def _fragment_record(fragment: Fragment) -> object:
 def _link_ends(result: Result) -> tuple[list[bytes], Ints]:
     """Encode what may follow a link's sentences, and say which of those does for each link."""
     scores = result.alignment.scores + 0.0  # Adding zero turns -0.0 into 0.0.
-    if not (result.judgements or result.reviewed):  # Links with the same score share their end.
-        levels, level_of_link = np.unique(scores, return_inverse=True)
-        numbers = encode(levels.tolist())[1:-1].split(b",")
-        return [b'}, "score": %b, "reviewed": false}\n' % n for n in numbers], level_of_link
-    ends = []
-    for index, (a, b) in enumerate(result.alignment.pairs.tolist()):
-        record: Record = {"score": float(scores[index])}
-        if result.judgements:
-            record |= result.judgements[index]._asdict()
-            record["word_links"] = result.word_links[index]
-        record["reviewed"] = (a, b) in result.reviewed
-        ends.append(b"}, %b\n" % _spaced(record).removeprefix(b"{"))
-    return ends, np.arange(len(ends))
+    is_reviewed = np.zeros(len(scores), bool)
+    if result.reviewed:
+        is_reviewed[:] = [(a, b) in result.reviewed for a, b in result.alignment.pairs.tolist()]
+    if result.judgements:
+        columns = scores.tolist(), result.judgements, result.word_links, is_reviewed.tolist()
+        records = (
+            {"score": score, **judgement._asdict(), "word_links": word_links, "reviewed": reviewed}
+            for score, judgement, word_links, reviewed in zip(*columns, strict=True)
+        )
+        ends = [b"}, %b\n" % _spaced(record).removeprefix(b"{") for record in records]
+        return ends, np.arange(len(ends))
+    # Links with the same score share their end.
+    levels, level_of_link = np.unique(scores, return_inverse=True)
+    numbers = encode(levels.tolist())[1:-1].split(b",")
+    flags = [b"false", b"true"] if result.reviewed else [b"false"]
+    ends = [b'}, "score": %b, "reviewed": %b}\n' % (n, flag) for flag in flags for n in numbers]
+    return ends, level_of_link + len(numbers) * is_reviewed
 
 
 def _sentence_ends(document: Document) -> list[bytes]:

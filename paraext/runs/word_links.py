@@ -34,9 +34,8 @@ class WordLinkReader:
         return [next(new) if line is None else read_pharaoh(line) for line in stored]
 
     def load(self) -> None:
-        """Load the aligner now, if the run stores no word links, so that an error comes early."""
-        first = next(self._run.records("links"), None)
-        if first and first.get("word_links") is None:
+        """Load the aligner now if any link will need it, so that an error comes before output."""
+        if any(link.get("word_links") is None for link in self._run.records("links")):
             _ = self._stage
 
     @cached_property

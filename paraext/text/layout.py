@@ -19,8 +19,8 @@ SENTENCE_ENDS = tuple('.!?…:"”’)')
 SMALL_WORDS = 4  # Letters, up to which a title leaves a word in lower case.
 
 
-def sentence_breaks(paragraph: str) -> list[int]:
-    """Return the offsets of the lines, other than the first, that begin a sentence."""
+def layout_breaks(paragraph: str) -> list[int]:
+    """Return the offsets at which list items, speakers' turns and headings begin or end."""
     line_matches = list(LINE.finditer(paragraph))
     lines = [line[0] for line in line_matches]
     starts = {*_bulleted_lines(lines), *_numbered_lines(lines), *_speaker_lines(lines)}

@@ -7,7 +7,7 @@ from itertools import pairwise
 import sentencex
 
 from paraext.text import speech, stops
-from paraext.text.layout import LINE, sentence_breaks
+from paraext.text.layout import LINE, layout_breaks
 
 LONG = 200  # Characters, beyond which a sentence is split again without its quotes.
 PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
@@ -44,7 +44,7 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
     """Yield each paragraph, heading, list item and speaker's turn, after its offset."""
     for match in PARAGRAPH.finditer(text):
         paragraph = match[0]
-        edges = sentence_breaks(paragraph) if "\n" in paragraph else ()
+        edges = layout_breaks(paragraph) if "\n" in paragraph else ()
         for start, end in pairwise([0, *edges, len(paragraph)]):
             yield match.start() + start, paragraph[start:end]
 

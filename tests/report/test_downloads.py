@@ -33,6 +33,9 @@ def test_downloads_are_the_runs_records(desktop, example_run, ferry_run, tmp_pat
         desktop.set("#kind", kind)
         downloaded = json.loads(json.dumps(parsed(desktop.download("#jsonl"))), parse_int=float)
         expected = [record | {"verdict": None} for record in records(run / f"{kind}.jsonl")]
+        for record in expected:
+            record.pop("word_links", None)
+            record.pop("reviewed", None)
         assert unordered(downloaded) == unordered(json.loads(json.dumps(expected), parse_int=float))
         rows = sheet(desktop.download("#csv"))
         assert [float(row["score"]) for row in rows] == [record["score"] for record in downloaded]

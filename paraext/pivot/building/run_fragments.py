@@ -49,7 +49,8 @@ def read_fragments(run: Run) -> Iterator[FragmentInContext]:
         word_links = {_link_key(link): link.word_links for link in result.links}
         for fragment in result.fragments:
             a, b = (sentences[span.doc][span.sentence] for span in (fragment.a, fragment.b))
-            yield FragmentInContext(fragment, (a, b), word_links.get(_link_key(fragment)))
+            # One that a reviewer added outside any link counts only as a whole.
+            yield FragmentInContext(fragment, (a, b), word_links.get(_link_key(fragment), ""))
 
 
 def _link_key(pair: Link | Fragment) -> tuple[str, int, str, int]:

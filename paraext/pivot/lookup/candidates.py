@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from paraext.parsing.penn import TAGS
-from paraext.pivot.lookup.entries import COMPLEX_BREADTH, Entries, Entry, label_breadth
+from paraext.pivot.lookup.entries import COMPLEX_BREADTH, Entries, Entry, label_vagueness
 from paraext.pivot.phrases import phrase_hash
 from paraext.pivot.store import Store
 from paraext.pivot.syntax.inflection import mend_article, other_inflections
@@ -49,7 +49,7 @@ class Candidate(NamedTuple):
 def find_candidates(store: Store, phrase: str, labels: Sequence[str] | None) -> list[Candidate]:
     """List a lookup's candidates: the best supported first, and last those that change one word."""
     forms = forms_of(phrase)
-    candidates = _of_whole_phrase(store, phrase, labels)
+    candidates = _direct_indirect_and_inflected(store, phrase, labels)
     if labels is None and len(forms) > 1 and all(map(is_word, forms)):
         known = {candidate.text for candidate in candidates}
         by_word = merge_candidates(_through_words(store, forms))
@@ -59,7 +59,7 @@ def find_candidates(store: Store, phrase: str, labels: Sequence[str] | None) -> 
 
 def _flag_doubtful(store: Store, forms: list[str], candidates: list[Candidate]) -> list[Candidate]:
     def has_complex_label(candidate: Candidate) -> bool:
-        return label_breadth(candidate.label, len(forms) - 1) == COMPLEX_BREADTH
+        return label_vagueness(candidate.label, len(forms) - 1) == COMPLEX_BREADTH
 
     # Where some paraphrases of the whole have a simple label, the others are of another kind.
     any_simple = any(
@@ -89,7 +89,9 @@ def as_candidates(entries: Iterable[Entry], frequency: int) -> Iterator[Candidat
         yield Candidate(entry.text, entry.label, entry.support, forward, backward, route)
 
 
-def _of_whole_phrase(store: Store, phrase: str, labels: Sequence[str] | None) -> list[Candidate]:
+def _direct_indirect_and_inflected(
+    store: Store, phrase: str, labels: Sequence[str] | None
+) -> list[Candidate]:
     entries = Entries(store, phrase, labels)
     inflected = (
         candidate
@@ -125,7 +127,7 @@ def _through_words(store: Store, forms: list[str]) -> Iterator[Candidate]:
     tags = sorted(TAGS) if store.has_labels else None
     for at, form in enumerate(forms):
         if is_content(form) and not is_numeral(form):
-            for candidate in _of_whole_phrase(store, form, tags)[:MAX_PER_WORD]:
+            for candidate in _direct_indirect_and_inflected(store, form, tags)[:MAX_PER_WORD]:
                 before = forms_of(mend_article(" ".join([*forms[:at], ""]), candidate.text))
                 text = text_of([*before, candidate.text, *forms[at + 1 :]])
                 yield candidate._replace(text=text, label=NO_LABEL, route="word")

@@ -54,7 +54,7 @@ class Entries:
         """
         names = self._store.label_names(self._rows["label"].tolist())
         spaces = self._phrase.count(" ")
-        breadths = {label_id: label_breadth(name, spaces) for label_id, name in names.items()}
+        breadths = {label_id: label_vagueness(name, spaces) for label_id, name in names.items()}
         least = min(breadths.values(), default=0)
         narrowest = [label_id for label_id, breadth in breadths.items() if breadth == least]
         parts = [self._rows]
@@ -104,17 +104,18 @@ class Entries:
         return entries
 
 
-def label_breadth(label: str, spaces: int) -> int:
-    """Rate how little a label says of a phrase with so many spaces.
+def label_vagueness(label: str, spaces: int) -> int:
+    """Rate how little a label says of a phrase with so many spaces in it.
 
-    It is 0 for a word's tag or a phrase's constituent, 1 for a word's, and 2 for a complex label.
+    It is 0 for a tag on one word or a constituent of several, 1 for a constituent label on one
+    word, and 2 for a complex label.
     """
     if "/" in label or "\\" in label:
         return COMPLEX_BREADTH
     return 0 if spaces or label in TAGS else 1
 
 
-def is_wanted(substrings: str, phrase: str, paraphrase: str) -> bool:
+def passes_substring_filter(substrings: str, phrase: str, paraphrase: str) -> bool:
     """Refuse the phrase itself and, unless `substrings` is "keep", its sub- and superstrings."""
     if paraphrase == phrase:
         return False

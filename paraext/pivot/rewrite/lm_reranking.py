@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from paraext.model.sentences import Sentence, WordSpan
-from paraext.pivot.lookup.entries import Entries, is_wanted
+from paraext.pivot.lookup.entries import Entries, passes_substring_filter
 from paraext.pivot.options import QueryOptions
 from paraext.pivot.rewrite.language_models import LanguageModel
 from paraext.pivot.rewrite.substitution import Edit, substitute
@@ -31,7 +31,11 @@ def likeliest_edits(
     phrase = text_of(sentence.forms[slice(*span)])
     labels = table_labels(store.about, tree, *span) if tree else None
     entries = Entries(store, phrase, labels).likeliest(None, mean=options.constraint == "average")
-    wanted = (entry for entry in entries if is_wanted(options.substrings, phrase, entry.text))
+    wanted = (
+        entry
+        for entry in entries
+        if passes_substring_filter(options.substrings, phrase, entry.text)
+    )
     edits = []
     for entry in islice(wanted, limit):
         new = substitute(store, sentence, span, entry.text)

@@ -13,7 +13,7 @@ from paraext.pivot.lookup.candidates import (
     swaps_cohyponyms,
     through_inflections,
 )
-from paraext.pivot.lookup.entries import Entries, is_wanted
+from paraext.pivot.lookup.entries import Entries, passes_substring_filter
 from paraext.pivot.lookup.hybrid_ranking import ScoredCandidate, rank_candidates
 from paraext.pivot.lookup.meaning_check import MeaningCheck
 from paraext.pivot.options import LONGEST_PHRASE, QueryOptions
@@ -107,7 +107,7 @@ class Proposer:
         def is_allowed(candidate: Candidate) -> bool:
             new_forms = forms_of(candidate.text)
             return (
-                is_wanted(self._options.substrings, phrase, candidate.text)
+                passes_substring_filter(self._options.substrings, phrase, candidate.text)
                 and set(names) <= set(new_forms)
                 and is_rewording(list(forms), new_forms)
                 and not (is_variant(forms, new_forms) or swaps_cohyponyms(forms, new_forms))

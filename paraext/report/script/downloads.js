@@ -46,7 +46,7 @@ function shownPairs() {
 }
 
 // A pair's record as the run has it, with its verdict. A resolved text that was cut is null.
-function fullRecord(pair) {
+function fullRecord(pair, format) {
   const record = { ...recordOf(pair), score: pair.score ?? null };
   if (pair.kind === "fragments") {
     record.label = pair.label ?? null;
@@ -56,7 +56,7 @@ function fullRecord(pair) {
       record[name].resolved = isCut ? null : resolved;
     }
   }
-  if (run.judged) {
+  if (run.judged || format === "csv") {
     for (const key of run.judgementKeys[pair.kind] ?? []) record[key] = pair[key] ?? null;
   }
   return { ...record, verdict: verdictOf(pair) ?? null };
@@ -89,7 +89,7 @@ export function downloadShown(format) {
   const without = rejected ? `, leaving out ${formatCount(rejected, "rejected pair")}` : "";
   if (!pairs.length) return showStatus(`There is nothing to download${without}.`);
   const { kind } = pairs[0];
-  const records = pairs.map(fullRecord);
+  const records = pairs.map((pair) => fullRecord(pair, format));
   if (format === "csv") {
     const rows = records.map((record) => columnsOf(record).map(([, value]) => value));
     const header = columnsOf(records[0]).map(([name]) => name);
