@@ -44,7 +44,7 @@ class Round(NamedTuple):
 
 FIRST_ROUND, SECOND_ROUND = Round(2, 4e-3, 0.05), Round(8, 1.5e-3, 0.2)
 MODERN_REPEATS = 2  # In each epoch of the first round.
-BEST_SENTENCES = 8000  # Of the modern prose, which the best teacher parses.
+BEST_SENTENCES = 6000  # Of the modern prose, which the best teacher parses.
 
 
 def quantised(table):

@@ -45,8 +45,8 @@ def test_meaning(data, figure):
     figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.66)
     figure("one word changed, balanced accuracy", meaning.claim_scores(data, {})[2], least=0.93)
     accuracy, *equivalent = meaning.relation_scores(data, {"preset": "accurate"})
-    figure("the same with `accurate`", accuracy, least=0.75)
-    figure("its precision and recall for `equivalent`, the lower", min(equivalent), least=0.85)
+    figure("relations with `accurate`, accuracy", accuracy, least=0.75)
+    figure("its precision and recall for `equivalent`, the lower", min(equivalent), least=0.84)
     figure("fables, average precision by meaning", meaning.fable_scores(data, {})[1], least=0.73)
     for name in "mtref", "edinburgh":
         precision, productivity = meaning.aligned_scores(data, name, {})

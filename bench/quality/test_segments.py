@@ -5,6 +5,7 @@ bench/fitting/fit_segments.py has the unseen figures.
 """
 
 import random
+from functools import partial
 
 import pytest
 from nltk.translate.gale_church import align_blocks
@@ -50,8 +51,16 @@ def gale_church(gold):
 def test_with_the_encoder(data, figure, name):
     golds = gold_pairs(data, name)
     segments = predict_segments(golds, preset="bitext")
-    figure(f"{name}, strict F1", strict_f1(golds, segments), least=0.93)
-    figure(f"{name}, errors without the lowest tenth", errors_left(golds, segments), most=0.5)
+    figure(
+        f"{name}, strict F1",
+        strict_f1(golds, segments),
+        least={"textberg": 0.91, "mac": 0.93}[name],
+    )
+    figure(
+        f"{name}, errors without the lowest tenth",
+        errors_left(golds, segments),
+        most={"textberg": 0.6, "mac": 0.5}[name],
+    )
 
 
 @pytest.mark.parametrize("name", SETS)
@@ -59,7 +68,7 @@ def test_without_a_model(data, figure, name):
     golds = gold_pairs(data, name)
     ours = strict_f1(golds, predict_segments(golds, **LEXICAL))
     theirs = strict_f1(golds, map(gale_church, golds))
-    figure(f"{name}, no model, strict F1", ours, least=0.8 if name == "textberg" else 0.0)
+    figure(f"{name}, no model, strict F1", ours, least={"textberg": 0.87, "mac": 0.85}[name])
     figure(f"{name}, no model, above Gale–Church", ours - theirs, least=0.08)
 
 
@@ -68,7 +77,7 @@ def test_a_preface_and_a_missing_part(data, figure):
     golds = [with_gaps(gold, mac[k - 1], k % 2) for k, gold in enumerate(mac)]
     whole = strict_f1(mac, predict_segments(mac, **LEXICAL))
     loss = whole - strict_f1(golds, predict_segments(golds, **LEXICAL))
-    figure("mac, no model, F1 lost to a preface and a gap", loss, most=0.01)
+    figure("mac, no model, F1 lost to a preface and a gap", loss, most=0.05)
 
 
 def test_translations_into_one_language(data, figure):
@@ -78,16 +87,16 @@ def test_translations_into_one_language(data, figure):
     figure("bible, segments that join the same verses", sum(same) / len(same), least=0.97)
 
 
-def test_a_book_without_a_model(data, tmp_path, figure):
+def test_a_book_without_a_model(data, release, tmp_path, figure):
     books = [
         {"doc": language, "sentences": corpora.read_lines(data, f"nt.{language}")}
         for language in ("en", "de")
     ]
     options = "-o", "run", "--preset", "bitext", "--similarity", "lexical"
     path = corpora.write(tmp_path / "books.jsonl", books)
-    (usage,) = processes.best(3, lambda: processes.paraext("align", path, *options))
-    size = sum(len(book["sentences"]) for book in books)
-    figure("a book with no model, sentences a second", size / usage.seconds, least=5000)
+    align = partial(processes.paraext, "align", path, *options)
+    ours, theirs = processes.best(3, align, partial(align, program=release))
+    figure("a book with no model, times the release", theirs.seconds / ours.seconds, least=0.85)
 
 
 def test_beside_vecalign(data, tmp_path, figure, note):

@@ -2,8 +2,8 @@
 
 import json
 import subprocess
+import sys
 from itertools import accumulate
-from timeit import repeat
 
 import paraext
 from bench.data import read_records
@@ -66,8 +66,17 @@ def test_speech_without_punctuation(data, figure, note):
     figure("speech, boundary F1, times that of even cuts", f1 / boundary_f1(gold, even), least=2)
 
 
-def test_speed(data, figure):
-    texts = [record["text"] for record in read_records(data / "sentences/squality.jsonl")]
-    count = sum(len(paraext.split(text)) for text in texts)
-    seconds = min(repeat(lambda: list(map(paraext.split, texts)), number=1, repeat=7))
-    figure("splitting, with detection, sentences a second", count / seconds, least=50_000)
+SECONDS = """
+import json, sys, timeit, paraext
+texts = [json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8")]
+print(min(timeit.repeat(lambda: list(map(paraext.split, texts)), number=1, repeat=7)))
+"""
+
+
+def test_speed(data, release, tmp_path, figure):
+    corpus = data / "sentences/squality.jsonl"
+    ours, theirs = (
+        float(subprocess.check_output([python, "-c", SECONDS, corpus], cwd=tmp_path))
+        for python in (sys.executable, release)
+    )
+    figure("splitting, with detection, times the release", theirs / ours, least=0.8)

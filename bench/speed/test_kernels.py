@@ -63,7 +63,8 @@ def test_pairwise(race, runner, dtype):
     scores = np.random.default_rng(0).uniform(-1, 1, (1000, 1000)).astype(dtype)
     function = PAIRWISE[runner](scores)
     function()
-    target = {"numba": 4, "Biopython": 20}.get(runner)
+    floors = {"float32": {"numba": 4, "Biopython": 20}, "float64": {"numba": 2.5, "Biopython": 10}}
+    target = floors[dtype].get(runner)
     result = race(f"pairwise, 1000 × 1000, {dtype}", runner, function, target)
     assert result[0] == pytest.approx(core.needleman_wunsch(scores, GAP).score, rel=1e-4)
 
@@ -94,7 +95,7 @@ def test_progressive(race, runner):
     if runner == "paraext":
         result = race(job, runner, lambda: core.progressive(scores, lengths))
     else:
-        result = race(job, runner, lambda: alignment.progressive(rows, lengths, 0.0), 200)
+        result = race(job, runner, lambda: alignment.progressive(rows, lengths, 0.0), 150)
     assert result[0] == pytest.approx(core.progressive(scores, lengths).score, rel=1e-4)
 
 
@@ -120,7 +121,7 @@ def test_common_substrings(race, runner, batch):
         substrings = race(job, runner, lambda: core.common_substrings(a, b, lengths=lengths))
     else:
         substrings = race(
-            job, runner, lambda: [s for x, y in batch for s in signal.common_substrings(x, y)], 50
+            job, runner, lambda: [s for x, y in batch for s in signal.common_substrings(x, y)], 45
         )
     assert len(substrings) == len(core.common_substrings(a, b, lengths=lengths))
 

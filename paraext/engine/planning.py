@@ -214,7 +214,7 @@ def _word_stage(settings: Settings, encoder: Source[Encoder]) -> WordStage:
 
 
 def _meaning_stage(settings: Settings) -> tuple[str, MeaningStage]:
-    """Choose the judges, and name the last."""
+    """Choose the judges. Also returns the last one's name, or "links" if there is none."""
     name = settings.judge or ("head" if _uses_builtin_judge(settings) else "links")
     if name == "head" and not _uses_builtin_judge(settings):
         raise InputError("the head judges with the builtin aligner or the default encoder only")

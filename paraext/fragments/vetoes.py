@@ -59,6 +59,7 @@ def words_contradict(left: list[str], right: list[str]) -> bool:
 
 
 def _count_negations(sentence: Sentence, span: WordSpan) -> int:
+    """Count the span's words such as "not", and its negating verbs that "to" follows."""
     forms, lemmas = sentence.forms, sentence.parse.lemmas
     return sum(
         forms[word] in NEGATIONS

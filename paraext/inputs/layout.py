@@ -34,13 +34,16 @@ def paragraphs_of(pages: list[list[Line]]) -> Iterator[str]:
     characters_by_height = Counter[float]()
     for line in (line for page in pages for line in page):
         characters_by_height[round(line.height, 1)] += len(line.text)
-    usual_height = characters_by_height.most_common(1)[0][0]
+    body_text_height = characters_by_height.most_common(1)[0][0]
     pages = [
-        _without_notes(page, usual_height) for page in _without_running_lines(pages, usual_height)
+        _without_notes(page, body_text_height)
+        for page in _without_running_lines(pages, body_text_height)
     ]
     lines = [(number, line) for number, page in enumerate(pages) for line in page]
     steps = [a.level - b.level for page in pages for a, b in pairwise(page)]
-    usual_step = _quantile([distance for distance in steps if distance > usual_height / 2], 0.25)
+    usual_step = _quantile(
+        [distance for distance in steps if distance > body_text_height / 2], 0.25
+    )
     full_width = _quantile([line.width for _, line in lines], 0.9)
     vocabulary = set(re.findall(r"\w+(?:-\w+)*", " ".join(line.text for _, line in lines).lower()))
     parts = [line.text for _, line in lines[:1]]
@@ -48,7 +51,7 @@ def paragraphs_of(pages: list[list[Line]]) -> Iterator[str]:
         resized = max(a.height, b.height) > SIZE_RATIO * min(a.height, b.height)
         apart = page == next_page and a.level - b.level > GAP * max(usual_step, a.height)
         short = (
-            a.width < SHORT * full_width and a.height < SIZE_RATIO * usual_height
+            a.width < SHORT * full_width and a.height < SIZE_RATIO * body_text_height
         )  # A heading may wrap.
         if not b.text[:1].islower() and (resized or apart or short):
             yield "".join(parts)
@@ -73,10 +76,11 @@ def _line_with_ending(line: str, following: str, vocabulary: set[str]) -> str:
     return line if f"{head[1]}-{tail[0]}".lower() in vocabulary else line + "\n"
 
 
-def _without_running_lines(pages: list[list[Line]], usual_height: float) -> list[list[Line]]:
-    """Remove running heads and page numbers from the pages.
+def _without_running_lines(pages: list[list[Line]], body_text_height: float) -> list[list[Line]]:
+    """Remove running heads and page numbers from the top and bottom of each page.
 
-    A running line is one that recurs at its level, or stands where mostly such lines do.
+    A line goes if it recurs at its level. An outermost line also goes if it stands where mostly
+    such lines do, or is a page number not much taller than `body_text_height`.
     """
     edges = [
         (number, line)
@@ -92,11 +96,13 @@ def _without_running_lines(pages: list[list[Line]], usual_height: float) -> list
     def is_running(number: int, line: Line) -> bool:
         count = max(counts[key] for key in _recurrence_keys(number, line))
         small_and_outermost = (
-            line.height < SIZE_RATIO * usual_height and (number, line) in outermost
+            line.height < SIZE_RATIO * body_text_height and (number, line) in outermost
         )
         if small_and_outermost and PAGE_NUMBER.fullmatch(line.text):
             return True
-        unlike_prose = line.height * SIZE_RATIO < usual_height or not SENTENCE_END.search(line.text)
+        unlike_prose = line.height * SIZE_RATIO < body_text_height or not SENTENCE_END.search(
+            line.text
+        )
         return count >= often or (small_and_outermost and count > 1 and unlike_prose)
 
     def position(line: Line) -> tuple[int, int]:
@@ -133,10 +139,10 @@ def _recurrence_keys(page_number: int, line: Line) -> set[tuple[int, str]]:
     return {(round(line.level / 2), variant) for variant in (text, *relative)}
 
 
-def _without_notes(page: list[Line], usual_height: float) -> list[Line]:
+def _without_notes(page: list[Line], body_text_height: float) -> list[Line]:
     """Remove footnotes: the last lines of a page, in small type, from one with a note's sign."""
     start = len(page)
-    while start and page[start - 1].height * SIZE_RATIO < usual_height:
+    while start and page[start - 1].height * SIZE_RATIO < body_text_height:
         start -= 1
     return page[:start] if 0 < start < len(page) and NOTE.match(page[start].text) else page
 

@@ -39,7 +39,7 @@ def normalise_spacing(text: str) -> str:
 
 
 def match_versions(old: list[str], new: list[str]) -> tuple[list[Match], list[Match]]:
-    """Return the matches that keep their order, in that order, and those that have moved."""
+    """Match two versions' sentences. Returns the matches that keep their order, and the moved."""
     identical = list(
         _match_identical(list(map(normalise_spacing, old)), list(map(normalise_spacing, new)))
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from paraext.parsing.penn import TAGS
-from paraext.pivot.lookup.entries import COMPLEX_BREADTH, Entries, Entry, label_vagueness
+from paraext.pivot.lookup.entries import COMPLEX_VAGUENESS, Entries, Entry, label_vagueness
 from paraext.pivot.phrases import phrase_hash
 from paraext.pivot.store import Store
 from paraext.pivot.syntax.inflection import mend_article, other_inflections
@@ -59,7 +59,7 @@ def find_candidates(store: Store, phrase: str, labels: Sequence[str] | None) -> 
 
 def _flag_doubtful(store: Store, forms: list[str], candidates: list[Candidate]) -> list[Candidate]:
     def has_complex_label(candidate: Candidate) -> bool:
-        return label_vagueness(candidate.label, len(forms) - 1) == COMPLEX_BREADTH
+        return label_vagueness(candidate.label, len(forms) - 1) == COMPLEX_VAGUENESS
 
     # Where some paraphrases of the whole have a simple label, the others are of another kind.
     any_simple = any(

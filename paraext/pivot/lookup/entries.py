@@ -11,7 +11,7 @@ from paraext.pivot.store import Store
 from paraext.text.tokens import forms_of
 
 MAX_BRIDGES = 100  # The paraphrases whose own paraphrases are considered.
-COMPLEX_BREADTH = 2
+COMPLEX_VAGUENESS = 2
 
 
 class Entry(NamedTuple):
@@ -111,7 +111,7 @@ def label_vagueness(label: str, spaces: int) -> int:
     word, and 2 for a complex label.
     """
     if "/" in label or "\\" in label:
-        return COMPLEX_BREADTH
+        return COMPLEX_VAGUENESS
     return 0 if spaces or label in TAGS else 1
 
 
