@@ -3,7 +3,8 @@
     python -m bench.fitting.fit_network DATA [--write]
 
 It needs en_core_web_sm and en_core_web_trf. The first round reads all the text as the quick
-teacher parses it, and the second part of the modern prose as the best one does.
+teacher parses it, the second the modern prose alone, and the third part of that as the best
+teacher parses it.
 """
 
 import argparse
@@ -42,9 +43,11 @@ class Round(NamedTuple):
     dropout: float
 
 
-FIRST_ROUND, SECOND_ROUND = Round(2, 4e-3, 0.05), Round(8, 1.5e-3, 0.2)
+FIRST_ROUND = Round(2, 4e-3, 0.05)
+SECOND_ROUND = Round(3, 2e-3, 0.1)
+THIRD_ROUND = Round(6, 1.2e-3, 0.15)
 MODERN_REPEATS = 2  # In each epoch of the first round.
-BEST_SENTENCES = 6000  # Of the modern prose, which the best teacher parses.
+BEST_SENTENCES = 6000  # Of the modern prose, which the best teacher parses beside the news.
 
 
 def quantised(table):
@@ -204,6 +207,14 @@ def write(network, corpus, tags, lemmas):
     )
 
 
+def blocks_for_best_teacher(data, modern):
+    """Choose a sample of the modern prose, and the rest of the news, as blocks of indices."""
+    sample = np.random.default_rng(0).permutation(len(modern))[:BEST_SENTENCES]
+    news = {sentence.text for sentence in texts.distinct_sentences(texts.news(data))}
+    indices = {index for index, sentence in enumerate(modern) if sentence.text in news}
+    return [*np.split(sample, BEST_SENTENCES // 1000), sorted(indices - set(sample.tolist()))]
+
+
 def distil(data):
     """Return the trained network, with its corpus, its tags and its rules for lemmas."""
     fiction, modern = texts.fiction(data), texts.modern_prose(data)
@@ -225,15 +236,14 @@ def distil(data):
 
     recipe = teachers.words_of(fiction + modern), FIRST_ROUND, FEATURES, network
     network.load_state_dict(cached("first-round", recipe, first_round))
-    chosen = np.random.default_rng(0).permutation(modern_part)[:BEST_SENTENCES]
-    best = list(quick)
-    for block in np.split(chosen, BEST_SENTENCES // 1000):  # Each is cached when it is done.
-        sentences = [modern[index - len(fiction)] for index in block]
-        for index, parse in zip(
-            block, teachers.parses(teachers.BEST_PARSER, sentences), strict=True
-        ):
-            best[index] = parse
-    train(network, corpus, targets_of(best, tags), chosen, SECOND_ROUND)
+    train(network, corpus, targets_of(quick, tags), modern_part, SECOND_ROUND)
+    best, taught = list(quick), []
+    for block in blocks_for_best_teacher(data, modern):
+        taught += [len(fiction) + index for index in block]
+        parses = teachers.parses(teachers.BEST_PARSER, [modern[index] for index in block])
+        for index, parse in zip(block, parses, strict=True):
+            best[len(fiction) + index] = parse
+    train(network, corpus, targets_of(best, tags), np.array(taught), THIRD_ROUND)
     return network, corpus, tags, lemma_rules(fiction + modern, best)
 
 

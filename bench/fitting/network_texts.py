@@ -55,11 +55,15 @@ def fiction(data):
     return distinct_sentences([*texts, *fitted_stories(data, "")])
 
 
+def news(data):
+    return lines_of(data / "pivot/ntrex.en")
+
+
 def modern_prose(data):
     """Summaries, news, the web and Wikipedia, which the best teacher parses."""
     texts = [*fitted_stories(data, "-answers"), *texts_of(stories(data, fitted=True))]
     texts += texts_of(half(data, "fables", fitted=True))
-    texts += lines_of(data / "pivot/ntrex.en")
+    texts += news(data)
     texts += lines_of(data / "pivot/nt.en")[::8]
     texts += texts_of(read_corpus(data / "trees/ewt-train.conllu"))
     texts += [pair["a"] for pair in read_records(data / "claims/paws.jsonl")[::2]]

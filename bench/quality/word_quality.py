@@ -126,10 +126,10 @@ class Mention(NamedTuple):
 class CoreferenceDocument:
     """A document's parsed sentences, with what its gold clusters say."""
 
-    def __init__(self, record):
+    def __init__(self, record, parser):
         text = self._text = record["sentences"]
         bare = sentences_of(make_document(record["doc"], text))
-        self.sentences = list(map(Sentence.with_parse, bare, builtin_network()(bare)))
+        self.sentences = list(map(Sentence.with_parse, bare, parser(bare)))
         mentions = [
             Mention(entity, sentence, start, end, " ".join(text[sentence][start:end]).lower())
             for entity, cluster in enumerate(record["clusters"])
@@ -168,9 +168,10 @@ class CoreferenceDocument:
         return sum(hits), len(hits), len(self.gold)
 
 
-def coreference_documents(data, name, part):
+def coreference_documents(data, name, part, parser=None):
     """Read and parse a slice of a set's training documents."""
-    return list(map(CoreferenceDocument, read_records(data / f"coref/{name}-train.jsonl")[part]))
+    records = read_records(data / f"coref/{name}-train.jsonl")[part]
+    return [CoreferenceDocument(record, parser or builtin_network()) for record in records]
 
 
 def pronoun_scores(data, resolve=rules.resolve):
