@@ -223,7 +223,8 @@ def test_relations_follow_the_order_of_names_and_come_back_from_a_run(cli, jsonl
     assert [link.relation for link in result.links] == ["narrower", "equivalent", "narrower"]
     turned = paraext.align({"z": STORY["long"], "short": STORY["short"]}, relations=True)
     assert [link.relation for link in turned.links] == ["broader", "equivalent", "broader"]
-    bare = [replace(link, meaning=None, relation=None, wording=None) for link in result.links]
+    unjudged = dict.fromkeys(["meaning", "relation", "wording", "word_links"])
+    bare = [replace(link, **unjudged) for link in result.links]
     assert bare == paraext.align(STORY).links
     corpus = jsonl(*({"doc": name, "sentences": sentences} for name, sentences in STORY.items()))
     cli("align", corpus, "-o", tmp_path / "run", "--relations")

@@ -68,7 +68,8 @@ def test_a_sentence_without_words_has_an_empty_reading():
     assert vectors.shape == (0, others.shape[1]) and parse.heads == []
 
 
-def test_padding_changes_no_reading():
+def test_padding_changes_a_reading_only_by_rounding():
+    """The network multiplies in int8, on a scale that follows from the whole batch."""
     short = "The ferry left at noon."
     ((alone, parse),), ((padded, beside), _) = read(short), read(short, "And then " * 30)
     np.testing.assert_allclose(alone, padded, atol=1e-5)

@@ -78,7 +78,7 @@ def test_a_workbook_is_read_without_changing_the_hosts_warning_filters(
         return openpyxl.reader.excel.load_workbook(*args, **options)
 
     monkeypatch.setattr(openpyxl, "load_workbook", load_with_warning)
-    monkeypatch.setattr(grids, "is_own_process", lambda: not in_host)
+    monkeypatch.setattr(grids, "is_dedicated_process", lambda: not in_host)
     with warnings.catch_warnings(record=True, action="always") as shown:
         rows = [row for _, row in read_table(tmp_path / "t.xlsx", ["text"])]
     assert rows == [{"text": "x"}]

@@ -4,8 +4,9 @@
 
 A pronoun's options depend on what earlier pronouns were taken for, so resolving and fitting take
 turns, from weights of zero. The fit maximises the probability of the options that are right;
-where none is, of those that would leave the pronoun alone. The weights serve every parser, so
-each document counts twice: as the built-in network parses it, and as spaCy does.
+where none is, of those that would leave the pronoun alone.
+
+It reads spaCy's parses. Weights fitted on the built-in network's did worse, with either parser.
 """
 
 import argparse
@@ -19,10 +20,9 @@ from bench.fitting.common import save_weights
 from bench.quality.word_quality import coreference_documents, print_pronouns
 from paraext.coref.rules import resolve
 from paraext.coref.salience import likeliest
-from paraext.network.reading import builtin_network
 from paraext.parsing.spacy_parser import load_english_parser
 
-ROUNDS, RIDGE = 7, 2.0
+ROUNDS, RIDGE = 7, 1.0
 MOST_CUES = 64
 
 
@@ -78,8 +78,7 @@ def fit_and_report(data):
     documents = [
         document
         for name in ("litbank", "gum")
-        for parser in (builtin_network(), load_english_parser())
-        for document in coreference_documents(data, name, slice(0, None, 2), parser)
+        for document in coreference_documents(data, name, slice(0, None, 2), load_english_parser())
     ]
     cues = Cues()
     weights = np.zeros(MOST_CUES)

@@ -50,7 +50,7 @@ def check_language_code(code: object) -> str:
 def primary_language(code: str) -> str:
     """Return a tag's language without the region, in two letters if it has such a code.
 
-    >>> primary_language("pt-BR"), primary("deu"), primary("ceb")
+    >>> tuple(map(primary_language, ["pt-BR", "deu", "ceb"]))
     ('pt', 'de', 'ceb')
     """
     language = code.partition("-")[0].lower()

@@ -1,6 +1,7 @@
 """The default rule, with the real parser and encoder. The sentences are model-written."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from paraext import _constituents
 from paraext.coref.crossing import resolve_across_link
 from paraext.coref.wording import resolved_span_text
 from paraext.fragments import phrase
-from paraext.fragments.candidates import KINDS
+from paraext.fragments.candidates import KINDS, candidates
 from paraext.fragments.syntax_table import syntax_table
 from paraext.text.numbers import numbers
 from tests.helpers import linked, parsed
@@ -29,6 +30,7 @@ def without_vetoes(found, monkeypatch):
     def run(a, b):
         with monkeypatch.context() as patched:
             patched.setattr(phrase, "vetoed", lambda *_, **__: False)
+            patched.setattr(phrase, "candidates", partial(candidates, keep_trivial=True))
             return found(a, b, "--judge", "links", "--min-fragment-score", 0.3)
 
     return run

@@ -38,13 +38,16 @@ def test_threads_can_share_a_parser(parser):
         assert list(pool.map(parser, batches)) == [parser(batch) for batch in batches]
 
 
-def test_it_prints_and_logs_nothing_and_uses_one_thread(stanza_models, capfd, caplog):
+def test_it_prints_nothing_and_uses_one_thread_only_meanwhile(stanza_models, capfd, caplog):
     import torch
 
     torch.set_num_threads(2)
-    StanzaParser(str(stanza_models))([Sentence(text("won"))])
+    threads = set()
+    hook = torch.nn.modules.module.register_module_forward_hook
+    with hook(lambda *_: threads.add(torch.get_num_threads())):
+        StanzaParser(str(stanza_models))([Sentence(text("won"))])
     assert (*capfd.readouterr(), caplog.text) == ("", "", "")
-    assert torch.get_num_threads() == 1
+    assert (threads, torch.get_num_threads()) == ({1}, 2)
 
 
 def test_without_a_folder_stanzas_own_is_reused(parser, stanza_models, monkeypatch):

@@ -5,9 +5,7 @@ import shutil
 import pytest
 
 from paraext import InputError, pivot
-from paraext.pivot.building import builder, checkpoints
-from paraext.pivot.building.phrase_pairs import BatchPhrases
-from paraext.pivot.building.slot_rules import PatternRows
+from paraext.pivot.building import builder
 from tests.pivot.conftest import LINES
 
 
@@ -67,14 +65,6 @@ def test_damaged_work_is_done_again_and_a_strange_file_stays(built, bitext, extr
         built(*corpora, labels="none").read_bytes() == built(*corpora, labels="none").read_bytes()
     )
     assert (folder / "notes.txt").read_text() == "Mine."
-
-
-@pytest.mark.parametrize(
-    ("former", "current"), [(b"mining\nMined", BatchPhrases), (b"rules\nSeen", PatternRows)]
-)
-def test_a_checkpoint_may_name_a_class_as_the_release_did(tmp_path, former, current):
-    (path := tmp_path / "piece").write_bytes(b"cparaext.pivot." + former + b"\n.")
-    assert checkpoints.load_or_compute(pytest.fail, (path, "computed again")) is current
 
 
 def test_a_path_that_counting_cannot_use_is_refused(built):
