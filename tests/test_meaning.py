@@ -311,3 +311,10 @@ def test_a_pivot_table_is_judged_on_request(cli, example_run, tmp_path):
     assert [fields[0] for fields in plain] == [fields[0] for fields in judged]
     forth = [fields[0].split(" ||| ") for fields in judged if fields[2] == "ForwardEntailment"]
     assert sum(len(a) - len(b) for _, a, b, *_ in forth) > 0
+
+
+@pytest.mark.parametrize("clauses", [2, 5, 9])
+def test_a_paraphrase_stays_one_however_long_it_is(clauses):
+    text = ", and ".join(f"the old king gave {k + 2} horses to his son" for k in range(clauses))
+    (related,) = paraext.relate([(text, text.replace("old king", "aged monarch"))])
+    assert related.meaning > 0.9

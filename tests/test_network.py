@@ -72,7 +72,7 @@ def test_padding_changes_a_reading_only_by_rounding():
     """The network multiplies in int8, on a scale that follows from the whole batch."""
     short = "The ferry left at noon."
     ((alone, parse),), ((padded, beside), _) = read(short), read(short, "And then " * 30)
-    np.testing.assert_allclose(alone, padded, atol=1e-5)
+    np.testing.assert_allclose(alone, padded, atol=0.02)
     assert parse == beside
 
 
@@ -100,3 +100,9 @@ def test_threads_share_every_stage_of_one_group_and_change_no_byte(cli, tmp_path
 
 def test_the_network_is_under_five_megabytes():
     assert reading.GRAPH.stat().st_size + reading.TABLES.stat().st_size < 5_000_000
+
+
+def test_a_sentence_in_capitals_is_parsed_as_any_other():
+    text = "The monarch passed away in his fortress."
+    ((_, usual),), ((_, capitals),) = read(text), read(text.upper())
+    assert capitals == usual

@@ -24,6 +24,9 @@ EPOCHS, RATE, DECAY = 5, 4e-3, 0.05
 BATCH = 4000  # Words.
 BLOCK = 10_000  # Pairs that the network reads together.
 WIDENED = 0.4  # The share of pairs that are shown with a word that both have beside their spans.
+LONG_BATCHES = 0.0012  # In an epoch, for each pair.
+MOST_PARTS = 8  # Of a long pair.
+ENTAILS, CONTRADICTION = map(EVIDENCE.index, ["a entails b", "contradiction"])
 HELD_OUT = 97  # One pair in so many.
 IMPORTANCE = torch.tensor([1.0, 1.0, 1.0, 6.0])  # Of each kind of EVIDENCE, as similarity is rare.
 
@@ -67,7 +70,7 @@ class Examples:
         return wider
 
     def batches(self, chosen, rng, widened=0.0):
-        """Deal the chosen pairs into batches of like size, each as its spans and answers."""
+        """Deal the chosen pairs into batches of like size, each as its words' rows and answers."""
         is_wider = rng.random((len(chosen), 1)) < widened
         spans, turned = head.longer_first(
             np.where(is_wider, self._wider[chosen], self._spans[chosen])
@@ -78,16 +81,37 @@ class Examples:
         order = np.argsort(sizes[:, 0] + 0.5 * sizes[:, 1] + 3 * rng.random(len(chosen)))
         batch_of = np.cumsum(sizes[order].sum(1) + 4) // BATCH
         parts = np.split(order, np.flatnonzero(np.diff(batch_of)) + 1)
-        return [(spans[parts[k]], answers[parts[k]]) for k in rng.permutation(len(parts))]
+        return [(head.padded_rows(spans[part]), answers[part]) for part in parts]
 
-    def odds(self, judge, spans):
-        rows = head.padded_rows(spans)
+    def long_batches(self, chosen, rng):
+        """Make batches of long pairs, which the teachers read too slowly, by joining short ones.
+
+        All the parts of a pair are entailed, but in half of the pairs one part is any at all.
+        """
+        entailed = chosen[self.answers[chosen, ENTAILS] > 0.8]
+        for _ in range(round(LONG_BATCHES * len(chosen))):
+            count = rng.integers(2, MOST_PARTS + 1)
+            parts = rng.choice(entailed, (BATCH // (30 * count), count))
+            parts[::2, rng.integers(count)] = rng.choice(chosen, len(parts[::2]))
+            answers = np.full((len(parts), len(EVIDENCE)), np.nan, np.float32)
+            answers[:, ENTAILS] = self.answers[parts, ENTAILS].min(1)
+            answers[:, CONTRADICTION] = self.answers[parts, CONTRADICTION].max(1)
+            sides = head.padded_rows(self._wider[parts.ravel()])
+            yield [without_gaps(side.reshape(len(parts), -1)) for side in sides], answers
+
+    def odds(self, judge, rows):
         a, b = (torch.from_numpy(self.vectors[side]).float() for side in rows)
         flags = (torch.from_numpy(self.flags[side]).float() for side in rows)
         same, scale = torch.from_numpy(head.same_stems(self.stems, *rows)), a.shape[2] ** 0.5
         return judge.odds(
             judge.project(a) * scale, judge.project(b) * scale, *flags, a @ b.mT, same
         )
+
+
+def without_gaps(rows):
+    """Move the zeros that pad to the end of each line, and drop the columns that have no other."""
+    moved = np.take_along_axis(rows, np.argsort(rows == 0, axis=1, kind="stable"), axis=1)
+    return moved[:, : np.count_nonzero(rows, axis=1).max()]
 
 
 def distil(examples):
@@ -98,10 +122,12 @@ def distil(examples):
     optimiser = Optimiser(judge, judge.matrices(), RATE, DECAY)
     for epoch in range(EPOCHS):
         batches = examples.batches(everything[~is_held_out], rng, WIDENED)
-        for number, (spans, answers) in enumerate(batches):
+        batches += examples.long_batches(everything[~is_held_out], rng)
+        for number, index in enumerate(rng.permutation(len(batches))):
+            rows, answers = batches[index]
             wanted = torch.from_numpy(answers)
             loss = functional.binary_cross_entropy_with_logits(
-                examples.odds(judge, spans), wanted.nan_to_num(), ~wanted.isnan() * IMPORTANCE
+                examples.odds(judge, rows), wanted.nan_to_num(), ~wanted.isnan() * IMPORTANCE
             )
             optimiser.step(loss * len(wanted) / 100, (epoch + number / len(batches)) / EPOCHS)
         report(judge, examples, everything[is_held_out])
@@ -111,9 +137,7 @@ def distil(examples):
 def report(judge, examples, held_out):
     batches = examples.batches(held_out, np.random.default_rng(0))
     with torch.no_grad():
-        predicted = torch.cat(
-            [examples.odds(judge, spans).sigmoid() for spans, _ in batches]
-        ).numpy()
+        predicted = torch.cat([examples.odds(judge, rows).sigmoid() for rows, _ in batches]).numpy()
     answers = np.concatenate([answers for _, answers in batches])
     for name, ours, theirs in zip(EVIDENCE, predicted.T, answers.T, strict=True):
         known = ~np.isnan(theirs)

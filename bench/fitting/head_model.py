@@ -66,7 +66,7 @@ class HeadNetwork(nn.Module):
         ]
         parts = [words, (words - found).abs(), words * found, flags, attention @ other_flags]
         compared = self.compare(torch.cat([*parts, 4 * torch.cat(measures, 2)], 2)) * mask
-        pools = compared.amax(1), compared.sum(1) / (mask.sum(1) + 1).sqrt()
+        pools = compared.amax(1), 3 * compared.sum(1) / (mask.sum(1) + 2)
         # One word can speak against a pair, however long the rest of it is.
         objection = (functional.softplus(self.objection(compared)) * mask).amax(1)
         return torch.cat(pools, 1), objection

@@ -33,8 +33,8 @@ SWAPPED_COLUMNS = [1, 0, 2, 3]  # The columns of EVIDENCE, when the two sides ch
 class Words(NamedTuple):
     """The words of a table without its punctuation, after a first row of zeros that pads.
 
-    `vectors` is words × width and `flags` words × SHOWN. `places` gives, for each row of the table
-    and for its end, the next row here.
+    `vectors` is words × width and `flags` words × INPUT_FLAGS. `places` gives, for each row of the
+    table and for its end, the next row here.
     """
 
     vectors: Floats
@@ -112,7 +112,8 @@ class Head:
     ) -> Floats:
         """Run the network on the questions whose indices are in `batch`: batch × EVIDENCE."""
         a, b = padded_rows(spans[batch])
-        if same_numbers[batch].any():  # The teachers take "2,000" for no "two thousand".
+        # The teachers do not know that "2,000" is "two thousand", so equal numbers are hidden.
+        if same_numbers[batch].any():
             a, b = (rows * ~(words.numerals[rows] & same_numbers[batch, None]) for rows in (a, b))
         inputs = {
             "a": projected[a],

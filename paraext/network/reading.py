@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain, pairwise
+from math import ceil
 from operator import itemgetter
 
 import numpy as np
@@ -156,8 +157,13 @@ def builtin_network() -> Network:
 
 
 def _windows(sentence: Sentence) -> list[Window]:
-    words = sentence.words
-    return [tuple(words[start : start + WINDOW]) for start in range(0, len(words), WINDOW)]
+    """Cut a sentence into even windows. One in capitals is read in lower case."""
+    words = list(map(str.lower, sentence.words)) if sentence.text.isupper() else sentence.words
+    if len(words) <= WINDOW:
+        return [tuple(words)] if words else []
+    count = ceil(len(words) / WINDOW)
+    edges = (len(words) * k // count for k in range(count + 1))
+    return [tuple(words[start:end]) for start, end in pairwise(edges)]
 
 
 def _batches(windows: set[Window]) -> Iterator[list[Window]]:
@@ -165,7 +171,7 @@ def _batches(windows: set[Window]) -> Iterator[list[Window]]:
     ordered = sorted(sorted(windows), key=len, reverse=True)
     start = 0
     while start < len(ordered):
-        end = start + BATCH // len(ordered[start])
+        end = start + max(BATCH // len(ordered[start]), 1)
         yield ordered[start:end]
         start = end
 

@@ -50,7 +50,7 @@ def load_english_parser() -> SpacyParser:
         raise ModelError(
             f"--parser spacy and --preset accurate need spaCy and its model {MODEL}: "
             f"pip install 'paraext[spacy]' && python -m spacy download {MODEL}; "
-            "--parser builtin needs neither"
+            "--preset accurate needs 'paraext[spacy,torch]', and --parser builtin neither"
         )
     import spacy
 
