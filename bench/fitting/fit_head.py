@@ -2,7 +2,8 @@
 
     python -m bench.fitting.fit_head [--size N] [--write]
 
-It reads the pairs that bench/fitting/judge_pairs.py has written: all of them, or the first N.
+It reads the first N of the pairs that bench/fitting/judge_pairs.py has written. The default is the
+number that the saved judge was taught on. All 563,000 take the teachers several hours of one core.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from paraext.meaning import EVIDENCE, Questions, head
 from paraext.network.reading import builtin_network
 from paraext.words.table import PairTable
 
+SIZE = 168_000
 EPOCHS, RATE, DECAY = 5, 4e-3, 0.05
 BATCH = 4000  # Words.
 BLOCK = 10_000  # Pairs that the network reads together.
@@ -162,7 +164,7 @@ def write(judge):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int)
+    parser.add_argument("--size", type=int, default=SIZE)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     distilled = distil(Examples(arguments.size))

@@ -92,7 +92,7 @@ class Teachers:
 
 
 def answers(pairs):
-    """Yield the teachers' answers block by block. They take over an hour, so they are kept."""
+    """Yield the teachers' answers block by block. They are slow, so they are kept."""
     teachers = cache(Teachers)
     for start in range(0, len(pairs), BLOCK):
         block = pairs[start : start + BLOCK]
