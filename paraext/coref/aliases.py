@@ -9,6 +9,7 @@ from paraext.coref import lexicon
 from paraext.model.sentences import Sentence
 from paraext.words.links import AlignedPair
 
+PERSONS = lexicon.MALE | lexicon.FEMALE | lexicon.PEOPLE
 ROLES = frozenset(["nsubj", "obj", "iobj", "pobj", "poss", "conj"])
 SURE = 0.5  # The chance above which two words count as linked.
 AS_ITS_NAME = 0.9  # The chance that an alias links to its name.
@@ -40,7 +41,7 @@ def learn_aliases(pairs: Sequence[AlignedPair]) -> dict[str, str]:
         form
         for sentence, forms in mentions.items()
         for word, form in forms.items()
-        if sentence.parse.pos[word] == "PROPN" and form not in lexicon.PERSONS
+        if sentence.parse.pos[word] == "PROPN" and form not in PERSONS
     )
     aliases: dict[str, str] = {}
     for alias, name in sorted(exchanged, key=lambda two: (-len(exchanged[two]), two)):
@@ -104,7 +105,7 @@ def _mentions(sentence: Sentence) -> dict[int, str]:
     for word, (form, relation) in enumerate(zip(sentence.forms, parse.relations, strict=True)):
         if relation in ROLES and word not in sentence.replaced:
             named = parse.tags[word] == "NNP" and sentence.words[word][:1].isupper()
-            if named or (form in lexicon.PERSONS and _is_definite(sentence, word)):
+            if named or (form in PERSONS and _is_definite(sentence, word)):
                 mentions[word] = form
     return mentions
 

@@ -21,18 +21,17 @@ class Cast:
         parse, head = sentence.parse, label.end - 1
         words = [form.rstrip(".") for form in sentence.forms[label.start : label.end]]
         kind = "people" if parse.tags[head] == "NNPS" else name_kind(words)
-        untitled = [word for word in words[:-1] if word not in lexicon.PERSONS] + words[-1:]
-        key = " ".join(untitled), kind
-        entity = self._names.get(key) or self._namesake(untitled, kind)
+        key = " ".join(words), kind
+        entity = self._names.get(key) or self._namesake(words, kind)
         if entity is None:
             entity = Entity(kind, label, named=True)
-        self._names[key] = self._parts[untitled[0]] = self._parts[untitled[-1]] = entity
+        self._names[key] = self._parts[words[0]] = self._parts[words[-1]] = entity
         _refine(entity, "person" if kind == "name" and syntax.acts(parse, head) else kind)
         return entity
 
-    def _namesake(self, untitled: list[str], kind: Kind) -> Entity | None:
+    def _namesake(self, words: list[str], kind: Kind) -> Entity | None:
         """Find the entity that a name of one word is short for."""
-        entity = self._parts.get(untitled[0]) if len(untitled) == 1 else None
+        entity = self._parts.get(words[0]) if len(words) == 1 else None
         return entity if entity and _compatible(entity.kind, kind) else None
 
     def by_noun(self, sentence: Sentence, label: Mention) -> Entity:

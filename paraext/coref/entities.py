@@ -85,10 +85,6 @@ def name_kind(words: list[str]) -> Kind:
     >>> [name_kind(name.split()) for name in ("mrs john dee", "dr dee", "dee river", "dee")]
     ['she', 'person', 'thing', 'name']
     """
-    if words[0] in lexicon.MALE_TITLES:
-        return "he"
-    if words[0] in lexicon.FEMALE_TITLES:
-        return "she"
     if words[-1] in lexicon.GROUPS:
         return "group"
     has_first_name = words[0] in lexicon.MALE_NAMES or words[0] in lexicon.FEMALE_NAMES

@@ -5,18 +5,18 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-MALE_TITLES = _words("mr mister sir lord monsieur herr signor senor señor don master")
-FEMALE_TITLES = _words("mrs ms miss lady madam madame mme mademoiselle dame frau signora señora")
-MALE = MALE_TITLES | _words(
+MALE = _words(
     """
+    mr mister sir lord monsieur herr signor senor señor don master
     man boy gentleman guy lad fellow chap father dad daddy papa son brother husband uncle nephew
     grandfather grandpa grandson stepfather boyfriend groom bridegroom widower bachelor king prince
     duke earl baron emperor sultan monk friar priest pope bishop abbot vicar rector parson squire
     knight butler waiter landlord hero wizard schoolboy cowboy
     """
 )
-FEMALE = FEMALE_TITLES | _words(
+FEMALE = _words(
     """
+    mrs ms miss lady madam madame mme mademoiselle dame frau signora señora
     woman girl lass maid maiden mother mom mum mommy mamma mama daughter sister wife aunt niece
     grandmother grandma granny granddaughter stepmother girlfriend bride widow spinster queen
     princess duchess countess baroness empress nun mistress governess actress waitress hostess
@@ -41,7 +41,6 @@ PEOPLE = _words(
     founder survivor attacker intruder explorer astronaut police folk men women children
     """
 )
-PERSONS = MALE | FEMALE | PEOPLE
 PERSON_ENDINGS = ("ologist", "entist", "alist", "artist", "ician", "arian", "keeper")
 AGENT_ENDINGS = ("er", "or", "ist", "ant", "ian", "ee", "ess")
 CREATURES = _words(
@@ -110,6 +109,5 @@ QUANTIFIERS = _words("these those some many both few several others")
 # Words whose "it" is often empty: "it rains", "it seems that", "it is late".
 WEATHER_VERBS = _words("rain snow hail drizzle thunder")
 RAISING_VERBS = _words("be seem appear happen turn become take occur matter follow look feel")
-AMBIENT = _words("dark late early noon midnight dawn dusk o'clock winter summer spring autumn")
 # "Ann took it with her" needs no reflexive, unlike "Ann talked to her".
 PLACE_PREPOSITIONS = _words("with about around behind before beside above below beneath near")

@@ -115,7 +115,7 @@ def is_empty_it(parse: Parse, word: int) -> bool:
     if parse.lemmas[head] in lexicon.WEATHER_VERBS or parse.pos[head] == "ADJ":
         return True
     predicates = parse.dependents(head, "pred")
-    if any(parse.lemmas[other] in lexicon.TIMES | lexicon.AMBIENT for other in predicates):
+    if any(parse.lemmas[other] in lexicon.TIMES for other in predicates):
         return True
     if parse.lemmas[head] not in lexicon.RAISING_VERBS and parse.tags[head] != "VBN":
         return False

@@ -154,7 +154,7 @@ def test_the_modules_share_no_name():
 
 
 def test_two_documents_that_share_little_are_not_tokenised(tmp_path, monkeypatch):
-    monkeypatch.setattr(report_groups, "plain", pytest.fail)
+    monkeypatch.setattr(report_groups, "normalise_spacing", pytest.fail)
     (group,), _ = embedded(write_report(Run(write_run(tmp_path / "run", [grid("g", 2, 2000)]))))
     assert group["changes"] == []
 
