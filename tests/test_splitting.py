@@ -18,6 +18,7 @@ It was a work of art. |I kept it.
 The lamp went out… |Somebody laughed.
 She hesitated… |“Go on,” he said.
 Well… maybe not today.
+Pens, paper, etc. I keep in the drawer.
 The wall was rebuilt.² |Little of it stands.
 The abbey closed in 1539.‡ |Its bells were sold.
 The mill burned.12 |Nobody rebuilt it.
