@@ -138,7 +138,7 @@ def test_other_fragments_come_only_with_a_lower_cut_off(cli, example_run):
     }
     usual = printed(cli("fragments", example_run))
     more = printed(cli("fragments", example_run, "--min-fragment-score", 0))
-    assert [fragment for fragment in more if fragment["score"] >= 0.5] == usual
+    assert [fragment for fragment in more if fragment["score"] >= 0.47] == usual
     assert "other" in {fragment["relation"] for fragment in more}
 
 

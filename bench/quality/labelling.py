@@ -28,8 +28,6 @@ from bench.linked import LABELS, read_rows, stories, write_rows
 from paraext.evaluation.sampling import draw_sample
 from paraext.runs.reader import Run
 
-PAIRS = 200
-
 
 class RunSubset(Run):
     """The run that a RUN argument names, with only the chosen groups and fragments."""
@@ -61,7 +59,7 @@ def draw_fragments(arguments):
     drawn = [
         (run.name, record)
         for run in runs
-        for record in draw_sample([run], PAIRS, 0, fragments=True)
+        for record in draw_sample([run], arguments.pairs, arguments.seed, fragments=True)
     ]
     random.Random(0).shuffle(drawn)
     rows = []
@@ -144,5 +142,7 @@ if __name__ == "__main__":
         if step is draw_fragments:
             parser.add_argument("name")
             parser.add_argument("runs", nargs="+")
+            parser.add_argument("--pairs", type=int, default=200, help="from each run")
+            parser.add_argument("--seed", type=int, default=0)
     arguments = command_line.parse_args()
     arguments.step(arguments)

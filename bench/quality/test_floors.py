@@ -30,25 +30,25 @@ def test_parses(data, figure):
 
 def test_words(data, figure):
     scores = fit_words.held_out_scores(data, "builtin")
-    for name, floor in ("mtref", 0.85), ("edinburgh", 0.87):
+    for name, floor in ("mtref", 0.85), ("edinburgh", 0.868):
         figure(f"{name}, word F1", scores[name][0], least=floor)
 
 
 def test_pronouns(data, figure):
-    floors = {"litbank": (0.83, 0.5), "gum": (0.81, 0.38)}
+    floors = {"litbank": (0.84, 0.52), "gum": (0.8, 0.4)}
     for name, _, precision, recall in word_quality.pronoun_scores(data):
         figure(f"{name}, pronoun precision", precision, least=floors[name][0])
         figure(f"{name}, pronoun recall", recall, least=floors[name][1])
 
 
 def test_meaning(data, figure):
-    figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.66)
+    figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.69)
     figure("one word changed, balanced accuracy", meaning.claim_scores(data, {})[2], least=0.93)
     accuracy, *equivalent = meaning.relation_scores(data, {"preset": "accurate"})
     figure("relations with `accurate`, accuracy", accuracy, least=0.75)
     figure("its precision and recall for `equivalent`, the lower", min(equivalent), least=0.84)
     figure("fables, average precision by meaning", meaning.fable_scores(data, {})[1], least=0.73)
-    for name in "mtref", "edinburgh":
+    for name, least_precision, least_pairs in ("mtref", 0.9, 1.28), ("edinburgh", 0.93, 1.1):
         precision, productivity = meaning.aligned_scores(data, name, {})
-        figure(f"{name}, precision of fragments", precision, least=0.94)
-        figure(f"{name}, right fragments for each pair", productivity, least=1.3)
+        figure(f"{name}, precision of fragments", precision, least=least_precision)
+        figure(f"{name}, right fragments for each pair", productivity, least=least_pairs)

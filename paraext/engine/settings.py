@@ -97,7 +97,7 @@ class Settings(Options):
         "fragments", "how fragments are cut; English only", "phrase", choices=" ".join(RULES)
     )
     min_fragment_score: float | None = option(
-        "fragments", "the lowest score of a fragment pair (default: 0.5 for phrase)", kind=float
+        "fragments", "the lowest score of a fragment pair (default: 0.47 for phrase)", kind=float
     )
     parser: Any = option(
         "syntax", "the dependency parser; English only", "builtin", choices="builtin spacy stanza"

@@ -25,7 +25,7 @@ from paraext.meaning.chances import (
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.words.aligned import AlignedPairs
 
-THRESHOLD = 0.5  # The default least score of a fragment.
+THRESHOLD = 0.47  # The default least score of a fragment.
 SURELY_EQUIVALENT = 0.48  # The least chance at which a fragment is called equivalent.
 LEAST_CONTAINMENT = 0.15  # A candidate whose chance of containment is lower is dropped.
 # For the first judge and for the second: the candidates that it reads, at most, for one word.
@@ -65,8 +65,14 @@ def phrase(pairs: AlignedPairs, judges: Judges, min_score: float) -> list[list[M
 
 
 def score_of(chances: Floats) -> Floats:
-    """Score each row of chances: that of containment, less that of being unrelated."""
-    return np.maximum(containment_of(chances) + meaning_of(chances) - 1, 0)
+    """Score each row of chances: that of containment, less that of being unrelated.
+
+    A pair whose relation is "other" stays under the default cut-off.
+    """
+    containment = containment_of(chances)
+    highest = np.where(containment > 0.5, 1, THRESHOLD - 0.01)
+    scores: Floats = np.clip(containment + meaning_of(chances) - 1, 0, highest)
+    return scores
 
 
 def rank(shortlist: Candidates, chances: Floats) -> Ints:
