@@ -46,7 +46,7 @@ def test_a_word_that_breaks_an_idiom_scores_less(path):
         )
         return plain - neural
 
-    assert loss("Relax, it is no big deal.") > 0.2 > loss("They live in a big house.")
+    assert loss("Relax, it is no big deal.") - 0.1 > loss("They live in a big house.")
 
 
 def test_an_edit_reads_the_same_among_others_and_late_in_a_long_sentence():
