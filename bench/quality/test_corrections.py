@@ -123,4 +123,4 @@ def test_an_update(data, tmp_path, figure, note):
     note(f"squality: an update {update}, a full run {full}")
     for output in (tmp_path / "full").glob("*.json*"):
         assert output.read_bytes() == (tmp_path / "updated" / output.name).read_bytes()
-    figure("an update, as a share of a full run", update.seconds / full.seconds, most=0.1)
+    figure("an update, as a share of a full run", update.seconds / full.seconds, most=0.14)

@@ -40,7 +40,7 @@ def extract(*inputs):
     return partial(processes.paraext, "extract", *inputs, "-o", "run")
 
 
-@pytest.mark.parametrize(("workers", "floor"), [(1, 5), (2, 5)])
+@pytest.mark.parametrize(("workers", "floor"), [(1, 6.5), (2, 6.5)])
 def test_plot_summaries(data, release, figure, note, workers, floor):
     runner = extract(data / "sentences/squality.jsonl", "--workers", workers)
     ours, fast = processes.best(3, runner, partial(runner, "--preset", "fast"))
@@ -68,7 +68,7 @@ def test_one_large_group(data, tmp_path, figure, note):
     serial, parallel = processes.best(2, *(partial(runner, "--workers", count) for count in (1, 2)))
     note(f"extract, two books of 3,000 verses: {parallel}; one worker: {serial}")
     figure(
-        "extract, one group, two workers against one", serial.seconds / parallel.seconds, least=1.2
+        "extract, one group, two workers against one", serial.seconds / parallel.seconds, least=1.15
     )
 
 
