@@ -7,6 +7,8 @@ import pytest
 
 from paraext.model.documents import make_document
 from paraext.model.sentences import Sentence
+from paraext.text.tokens import forms_of, tokenise
+from paraext.text.wording import wording
 
 
 def split(text):
@@ -56,3 +58,34 @@ def test_spelling_variants_have_the_same_forms():
     typed = unicodedata.normalize("NFD", "Zoë didn’t say “café”.")
     assert Sentence(typed).forms == Sentence(text).forms
     assert Sentence(text).forms == ["zoë", "did", "not", "say", '"', "café", '"', "."]
+
+
+def test_ca_and_wo_are_modals_only_in_a_contraction():
+    assert forms_of("Wo ist CA? I can't, WON’T") == (
+        ["wo", "ist", "ca", "?", "i", "can", "not", ",", "will", "not"]
+    )
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "1,5 mg/15 mg", "0,500/0500", "12,34/1234", "re-sign/resign", "re-cover/recover",
+        "a co-op/a coop", "refilled/refiled", "retilled/retiled", "timbre/timber",
+        "काम/कम", "दिन/दान", "résumé/resume", "schön/schon", "año/ano", "10⁶/106", "5 mW/5 MW",
+        "8Mb/8MB", "in CA/in can", "wo/will", "fine 👍/fine 👎", "ski'd/skid", "20 °/20",
+    ],
+)  # fmt: skip
+def test_words_that_differ_have_a_wording(texts):
+    assert wording(*map(tokenise, texts.split("/"))) > 0
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "1,500/1500", "e-mail/email", "re-enter/reenter", "co-operate/cooperate", "“so”/so",
+        "labelled/labeled", "fuelled/fueled", "dialling/dialing", "fulfill/fulfil", "café/cafe",
+        "kilometres/kilometers", "centred/centered", "can't/cannot", "won't/will not", "ﬁne/fine",
+    ],
+)  # fmt: skip
+def test_spellings_of_one_word_have_none(texts):
+    assert wording(*map(tokenise, texts.split("/"))) == 0

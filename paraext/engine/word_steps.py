@@ -18,7 +18,7 @@ from paraext.meaning.relating import relate_sentences
 from paraext.model.batches import Batch
 from paraext.model.results import Fragment, Judgement, Relation, Span
 from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
-from paraext.text.tokens import fold
+from paraext.text.tokens import fold_all
 from paraext.text.wording import wording
 from paraext.words.aligned import AlignedPairs
 from paraext.words.links import AlignedPair, WordLinks
@@ -131,7 +131,7 @@ def needs_word_links(pair: Pair) -> bool:
 
 def is_verbatim(pair: Pair) -> bool:
     a, b = pair[0].words, pair[1].words
-    return len(a) == len(b) and list(map(fold, a)) == list(map(fold, b))
+    return len(a) == len(b) and fold_all(a) == fold_all(b) and not wording(a, b)
 
 
 def is_too_long(pair: Pair) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from paraext.base.arrays import Ids
 from paraext.base.memo import Memo
 from paraext.model.documents import Document
-from paraext.text.tokens import UNSPACED, is_content, is_word, stem, tokenise
+from paraext.text.tokens import UNSPACED, is_content, is_word, spelt_out, stem, tokenise
 
 Sketches = NDArray[np.uint32]
 COLUMNS = 1 << 22  # Stems are hashed, so that workers share no vocabulary.
@@ -63,7 +63,8 @@ def _sketch(words: NDArray[np.uint64]) -> Sketches:
 
 
 def _codes(chunk: str) -> bytes:
-    return np.array([_code(word) for word in tokenise(chunk) if is_word(word)], np.uint64).tobytes()
+    words = filter(is_word, spelt_out(tokenise(chunk)))
+    return np.array(list(map(_code, words)), np.uint64).tobytes()
 
 
 def _code(word: str) -> int:

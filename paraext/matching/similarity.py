@@ -17,7 +17,7 @@ from paraext.matching.sparse import SparseRows
 from paraext.model.batches import Batch
 from paraext.text.chunks import number_chunks
 from paraext.text.stems import stemmer, stop_words
-from paraext.text.tokens import is_word, tokenise
+from paraext.text.tokens import forms_of, is_word
 
 CENTRING = 0.8  # The share of a group's mean vector that is subtracted.
 LANGUAGE_CENTRING = 0.7  # The same for a document's mean, across languages.
@@ -125,7 +125,7 @@ def _stems_in(language: str) -> tuple[Memo[bytes, bytes], frozenset[bytes]]:
         bare = chunk.rstrip(b",;:!?")
         if bare != chunk and bare.isalpha():
             return stems_of[bare]
-        return " ".join([stem(word) for word in tokenise(chunk.decode()) if is_word(word)]).encode()
+        return " ".join([stem(word) for word in forms_of(chunk.decode()) if is_word(word)]).encode()
 
     stems_of: Memo[bytes, bytes] = Memo(stem_chunk)
     return stems_of, frozenset(stem(word).encode() for word in stop_words(language))

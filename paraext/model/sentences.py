@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paraext.base.arrays import Floats
 from paraext.text.artefacts import printed_spans, remove_artefacts
 from paraext.text.stems import content_test, stemmer
-from paraext.text.tokens import fold, spans_of, stem, tokenise
+from paraext.text.tokens import fold, fold_all, spans_of, stem, tokenise
 from paraext.trees import Parse
 
 
@@ -82,7 +82,7 @@ class Sentence:
     @cached_property
     def forms(self) -> list[str]:
         """Each word as it is compared: folded, or the name that has replaced it."""
-        return list(map(fold, self.words))
+        return fold_all(self.words)
 
     @cached_property
     def stems(self) -> list[str]:

@@ -21,6 +21,7 @@ from paraext.model.sentences import Reading, Sentence
 from paraext.network.lemmas import lemma_of
 from paraext.network.vocabulary import Vocabulary
 from paraext.text.chunks import end_to_end
+from paraext.text.tokens import spelt_out
 from paraext.trees import Parse
 from paraext.weights import FOLDER
 
@@ -158,7 +159,9 @@ def builtin_network() -> Network:
 
 def _windows(sentence: Sentence) -> list[Window]:
     """Cut a sentence into even windows. One in capitals is read in lower case."""
-    words = list(map(str.lower, sentence.words)) if sentence.text.isupper() else sentence.words
+    words = spelt_out(sentence.words)
+    if sentence.text.isupper():
+        words = list(map(str.lower, words))
     if len(words) <= WINDOW:
         return [tuple(words)] if words else []
     count = ceil(len(words) / WINDOW)

@@ -1,7 +1,7 @@
 """Penn Treebank tags for words that come with Universal Dependencies' annotation."""
 
 from paraext.text.lexicon import POSSESSIVE_DETERMINERS
-from paraext.text.tokens import fold
+from paraext.text.tokens import BEFORE_NOT, fold
 from paraext.trees import NOUNS, VERBAL
 
 TAGS = frozenset(
@@ -30,7 +30,8 @@ def penn_tag(form: str, upos: str, xpos: str, feats: str) -> str:
     form = fold(form)
     features = set(feats.split("|"))
     if upos in VERBAL:
-        return "MD" if upos == "AUX" and form in MODALS else _verb_tag(features)
+        is_modal = upos == "AUX" and BEFORE_NOT.get(form, form) in MODALS
+        return "MD" if is_modal else _verb_tag(features)
     if upos == "PUNCT":
         return PUNCTUATION.get(form, ":")
     if upos == "PART":

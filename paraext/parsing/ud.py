@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from paraext.parsing.penn import penn_tag
-from paraext.text.tokens import fold
+from paraext.text.tokens import fold_all
 from paraext.trees import NOMINAL, RELATIONS, VERBAL, Parse
 
 UD_RELATIONS = frozenset(
@@ -73,7 +73,7 @@ class _Tree:
     """A tree under conversion. Each step looks at one word, and keeps the tree a forest."""
 
     def __init__(self, words: Sequence[Word]) -> None:
-        self.forms = [fold(word.form) for word in words]
+        self.forms = fold_all([word.form for word in words])
         self.lemmas = [(word.form if word.lemma == "_" else word.lemma).lower() for word in words]
         self.pos = ["X" if word.upos == "_" else word.upos for word in words]
         self.tags = [penn_tag(word.form, word.upos, word.xpos, word.feats) for word in words]

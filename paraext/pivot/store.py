@@ -19,8 +19,9 @@ import numpy as np
 from paraext.base.errors import InputError
 from paraext.files.reading import Record, place
 from paraext.files.writing import replacing
+from paraext.text.tokens import BEFORE_NOT, forms_of, text_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"pxpt")
 # A phrase's entries are one blob of these, the likeliest first, so a lookup reads one row.
 ENTRY = np.dtype(
@@ -119,7 +120,8 @@ class Store:
         self.close = weakref.finalize(self, self._database.close)
         if self._rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise InputError(f"{path} is not a paraphrase table; `paraext pivot build` makes one")
-        if self._rows("PRAGMA user_version")[0][0] > FORMAT_VERSION:
+        ((self._format_version,),) = self._rows("PRAGMA user_version")
+        if self._format_version > FORMAT_VERSION:
             raise InputError(f"{path} has a newer format than this paraext reads; upgrade it")
         with self._reporting_damage():
             self.about: Record = json.loads(self._rows("SELECT json FROM about")[0][0])
@@ -137,6 +139,9 @@ class Store:
     def entries(self, text: str) -> tuple[int, np.ndarray]:
         """Return the phrase's count and its entries, an array of ENTRY."""
         query = "SELECT count, entries FROM phrases JOIN entries ON id = phrase WHERE text = ?"
+        # Format 1 has "ca" and "wo" as "can" and "will", wherever they stand.
+        if self._format_version == 1 and not BEFORE_NOT.keys().isdisjoint(forms_of(text)):
+            text = text_of(BEFORE_NOT.get(form, form) for form in forms_of(text))
         with self._reporting_damage():
             count, blob = max(self._rows(query, text), default=(0, b""))
             return operator.index(count), _unpack(blob)

@@ -14,6 +14,7 @@ UNKNOWN_SCALES = "dozen", "trillion"  # To text2num.
 # What text2num leaves alone, or would take for an exact number. A hyphen is a word here.
 RESPELT = {"both": "2", "twice": "2", "o": "_", "-": ""} | {f"{word}s": "_" for word in SCALES}
 DIGITS = r"([0-9][0-9,]*(?:\.[0-9]+)?)(?:st|nd|rd|th|s)?"
+DECIMAL_COMMA = re.compile(r"0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})")
 NUMBER = re.compile(rf"(?<!\S)(?:{DIGITS}|(?=\*[0-9]))((?: ?\*[0-9]+)*)(?!\S)")
 
 
@@ -25,9 +26,14 @@ def numbers(forms: Sequence[str]) -> set[float]:
     """
     text = alpha2digit(" ".join(filter(None, _respell(forms))), "en", 0)
     return {
-        float(Decimal(digits.replace(",", "") or 1) * prod(map(int, factors.split("*")[1:])))
+        float(_decimal(digits or "1") * prod(map(int, factors.split("*")[1:])))
         for digits, factors in NUMBER.findall(text)
     }
+
+
+def _decimal(digits: str) -> Decimal:
+    """Read digits. A single comma that does not set off thousands is a decimal one."""
+    return Decimal(digits.replace(",", "." if DECIMAL_COMMA.fullmatch(digits) else ""))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,9 +1,9 @@
 """One tokenisation for every stage, close to the Penn Treebank's, and the forms of a word."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 import regex
 import Stemmer
@@ -28,8 +28,11 @@ TOKEN = regex.compile(
 )
 _UNWANTED_SPACE = regex.compile(r" (?=[-,.;:?!%)](?: |$)|'(?:s|d)?(?: |$))|(?<= -) |(?<=[($]) ")
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
-_FULL_FORMS = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'m": "am"}
-_FULL_FORMS |= {"'ve": "have", "``": '"', "''": '"'}
+_FULL_FORMS = {"n't": "not", "'ll": "will", "'re": "are", "'m": "am", "'ve": "have"}
+_FULL_FORMS |= {"``": '"', "''": '"'}
+# What is left of "can't" and "won't". Anywhere else, these are other words.
+BEFORE_NOT = {"ca": "can", "wo": "will"}
+_CONTRACTED_NOT = frozenset(["n't", "n’t", "N'T", "N’T"])
 
 
 def tokenise(text: str) -> list[str]:
@@ -74,6 +77,25 @@ def fold(word: str) -> str:
     return _FULL_FORMS.get(lower, lower)
 
 
+def spelt_out(words: Sequence[str]) -> Sequence[str]:
+    """Spell out the first halves of "can't" and "won't".
+
+    >>> spelt_out(["CA", "ca", "n't"])
+    ['CA', 'can', "n't"]
+    """
+    if _CONTRACTED_NOT.isdisjoint(words):
+        return words
+    return [
+        BEFORE_NOT.get(word.lower(), word) if following in _CONTRACTED_NOT else word
+        for word, following in pairwise([*words, ""])
+    ]
+
+
+def fold_all(words: Sequence[str]) -> list[str]:
+    """Fold each of a sequence of tokens."""
+    return list(map(fold, spelt_out(words)))
+
+
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
     """Return the English stem of a word's folded form."""
@@ -95,7 +117,7 @@ def is_content(token: str) -> bool:
 
 def forms_of(text: str) -> list[str]:
     """Tokenise a text and fold each token."""
-    return list(map(fold, tokenise(text)))
+    return fold_all(tokenise(text))
 
 
 def text_of(forms: Iterable[str]) -> str:

@@ -1,6 +1,5 @@
 """How much two texts differ in their words, beyond case, punctuation and spelling."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,8 +8,11 @@ from itertools import pairwise
 import regex
 
 from paraext.base.memo import Memo
-from paraext.text.tokens import fold, is_word
+from paraext.text.tokens import fold, is_word, spelt_out
 
+ENDS_IN_RE = "cent|met|theat|lit|fib|somb|lust|spect|calib|sab|meag|scept|mit|sepulch|euv"
+# Any other verb in "-al", "-il" or "-ol" may have a twin in "-le", as "refill" has "refile".
+DOUBLES_L = "dial|equal|signal|total|pedal|rival|spiral|initial|pencil|enrol|fulfil|[^n]stil|instil"
 # British spellings, as American ones. The result is only compared, so it need not be a word.
 # A pattern is tried only on words that have its letters, which is several times as quick.
 SPELLINGS = [
@@ -18,9 +20,10 @@ SPELLINGS = [
     for letters, pattern, replacement in [
         ("our", r"(?<=\w{3}|^od)our", "or"),
         ("s", r"(?<=\w{3}[iy])s(?=e[sdr]?s?$|ing$|ation|able$)", "z"),
-        ("re", r"(?<=\w\w[tb])re(?=s?$)", "er"),
-        ("red", r"(?<=\w\w[tb])red$", "ered"),
-        ("ll", r"(?<=\w{3}[aeio]l)l(?=ed$|ing$|[eo]rs?$|ous|s?$|ment)", ""),
+        ("re", rf"(?<={ENDS_IN_RE})re(?=s?$)", "er"),
+        ("red", rf"(?<={ENDS_IN_RE})red$", "ered"),
+        ("ll", r"(?<=\w{3}el|^[df]uel)l(?=ed$|ing$|[eo]rs?$|ous)", ""),
+        ("ll", rf"(?<={DOUBLES_L})l", ""),
         ("llful", r"(?<=^(?:ski|wi)l)l(?=ful)", ""),
         ("ogue", r"(?<=\w{3})ogue(?=s?$)", "og"),
         ("ence", r"(?<=^(?:def|off|lic|pret))ence", "ense"),
@@ -30,28 +33,39 @@ SPELLINGS = [
         ("t", r"(?<=^(?:burn|learn|dream|leap|spoil))t$", "ed"),
     ]
 ]
-SYMBOL = regex.compile(r"[\p{Sc}\p{Sm}%]")
+SYMBOL = regex.compile(r"[\p{Sc}\p{Sm}\p{So}%‰]")
+# Words whose case counts: "mW" is not "MW", and "Mb" is not "MB".
+CASED_UNIT = regex.compile(r"[0-9.]*(?:m(?:Wh?|V|Pa|J|Hz|N|Bq|Sv)|[kKMGT]b(?:ps)?)")
+GROUPED_DIGITS = regex.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st"})
+# Elsewhere a hyphen is a matter of style. After these it tells "re-sign" from "resign".
+PREFIXES_WITH_TWINS = regex.compile(r"re-(?!e)|co-op$|un-ion|multi-ply|pre-date")
 MINUS = frozenset("-−–")
 RESPELT = {
     british: american
     for pair in """grey/gray tyre/tire plough/plow cheque/check mould/mold pyjamas/pajamas
     sceptic/skeptic sceptical/skeptical aluminium/aluminum moustache/mustache jewellery/jewelry
     draught/draft kerb/curb cosy/cozy practise/practice storey/story whilst/while amongst/among
-    towards/toward afterwards/afterward aeroplane/airplane gaol/jail""".split()  # noqa: SIM905
+    towards/toward afterwards/afterward aeroplane/airplane gaol/jail café/cafe naïve/naive
+    façade/facade rôle/role élite/elite début/debut décor/decor cliché/cliche régime/regime
+    fiancé/fiance fiancée/fiancee coöperate/cooperate""".split()  # noqa: SIM905
     for british, american in [pair.split("/")]
 }
 
 
 @lru_cache(maxsize=1 << 16)
 def normalise_spelling(word: str) -> str:
-    """Return one form for a word's cases, accents, ligatures, and British and American spellings.
+    """Return one form for a word's cases, ligatures, and British and American spellings.
+
+    Accents and vowel signs stay, but for those of a few English loanwords.
 
     >>> list(map(normalise_spelling, ["Harbour", "theatres", "travelled", "ﬁnalise", "café"]))
     ['harbor', 'theaters', 'traveled', 'finalize', 'cafe']
     """
+    form = fold(word)
     if word[:1].isdigit() or not is_word(word):
-        return fold(word).replace(",", "")
-    form = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(word))))
+        return form.replace(",", "") if GROUPED_DIGITS.fullmatch(form) else form
+    form = form.translate(LIGATURES).replace(".", "")
     for suffix in "", "s", "ed", "ing":
         if form.endswith(suffix) and form.removesuffix(suffix) in RESPELT:
             form = RESPELT[form.removesuffix(suffix)] + suffix
@@ -85,18 +99,28 @@ def _compared_forms(tokens: Sequence[str], *, joined: bool = False) -> list[str]
 
     `joined` closes up a hyphen between words.
     """
+    tokens = spelt_out(tokens)
     if MINUS.isdisjoint(tokens):
         return list(filter(None, map(_COMPARED_FORM.__getitem__, tokens)))
     forms: list[str] = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        if joined and before == "-" and forms and forms[-1].isalpha() and token.isalpha():
+        if joined and before == "-" and forms and _may_join(forms[-1], token):
             forms[-1] = normalise_spelling(forms[-1] + token)
         elif _COMPARED_FORM[token] or (token in MINUS and after[:1].isdigit()):
             forms.append("-" if token in MINUS else _COMPARED_FORM[token])
     return forms
 
 
-_COMPARED_FORM: Memo[str, str] = Memo(
-    lambda token: normalise_spelling(token) if is_word(token) or SYMBOL.match(token) else "",
-    1 << 16,
-)
+def _may_join(first: str, second: str) -> bool:
+    """Tell whether two parts are the same word without the hyphen between them."""
+    return (first + second).isalpha() and not PREFIXES_WITH_TWINS.match(f"{first}-{fold(second)}")
+
+
+def _compared_form(token: str) -> str:
+    """Give a token's form, which is empty for punctuation."""
+    if CASED_UNIT.fullmatch(token):
+        return token
+    return normalise_spelling(token) if is_word(token) or SYMBOL.match(token) else ""
+
+
+_COMPARED_FORM = Memo(_compared_form, 1 << 16)

@@ -1,7 +1,7 @@
 """Sentence pairs as arrays of word ids, which is how the word-alignment kernels take them."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
@@ -12,7 +12,7 @@ import numpy as np
 from paraext.base.arrays import Ids, Ints
 from paraext.base.errors import InputError
 from paraext.files.reading import place, read_lines
-from paraext.text.tokens import fold
+from paraext.text.tokens import fold, spelt_out
 
 WordPair = tuple[Sequence[str], Sequence[str]]
 PREFIX = 5
@@ -35,14 +35,18 @@ def key(word: str) -> str:
 
 
 class Numbering(dict[str, int]):
-    """A map from words to ids: those of `known` keys, then new ones, which go into `added`."""
+    """A map from words to ids: those of `known` keys, then new ones, which go into `added`.
 
-    def __init__(self, known: dict[str, int]) -> None:
+    `respelt` has keys that are known under another.
+    """
+
+    def __init__(self, known: dict[str, int], respelt: Mapping[str, str] | None = None) -> None:
         self.known = known
+        self._respelt = respelt or {}
         self.added: dict[str, int] = {}
 
     def __missing__(self, word: str) -> int:
-        number = self.known.get(key(word))
+        number = self.known.get(self._respelt.get(key(word), key(word)))
         if number is None:
             number = self.added.setdefault(key(word), len(self.known) + len(self.added))
         self[word] = number
@@ -53,8 +57,8 @@ class Numbering(dict[str, int]):
         a, b = array("i"), array("i")
         a_starts, b_starts = array("q", [0]), array("q", [0])
         for left, right in pairs:
-            a.extend(map(self.__getitem__, left))
-            b.extend(map(self.__getitem__, right))
+            a.extend(map(self.__getitem__, spelt_out(left)))
+            b.extend(map(self.__getitem__, spelt_out(right)))
             a_starts.append(len(a))
             b_starts.append(len(b))
         return Bitext(np.asarray(a), np.asarray(a_starts), np.asarray(b), np.asarray(b_starts))

@@ -14,10 +14,11 @@ from paraext.base.arrays import Floats, Ids, Ints
 from paraext.base.errors import InputError
 from paraext.files.reading import place
 from paraext.files.writing import replacing
+from paraext.text.tokens import BEFORE_NOT
 from paraext.words.bitext import Bitext, Numbering, WordPair
 from paraext.words.links import WordLinks
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 JUMPS = 15
 STAY = 0.2
 THRESHOLD = 0.55  # The kernel has room for the links of any threshold from 0.25 up.
@@ -39,7 +40,8 @@ class WordModel:
 
     The arrays are those of `_hmm.decode`, and their last word stands for any unknown one. `lexicon`
     is entries × 2, in compressed `rows` with `columns`. `unlinked` and `frequencies` are words × 2,
-    and `jumps` is 2 × (JUMPS + 1).
+    and `jumps` is 2 × (JUMPS + 1). A model of `format_version` 1 knows "ca" and "wo" as "can" and
+    "will", wherever they stand.
     """
 
     vocabulary: dict[str, int]
@@ -49,6 +51,11 @@ class WordModel:
     unlinked: Floats
     frequencies: Floats
     jumps: Floats
+    format_version: int = FORMAT_VERSION
+
+    def numbering(self) -> Numbering:
+        """Make a map from words to this model's ids."""
+        return Numbering(self.vocabulary, BEFORE_NOT if self.format_version == 1 else {})
 
     def decode(
         self, bitext: Bitext, symmetrisation: str
@@ -64,7 +71,7 @@ class WordModel:
 
     def link(self, pairs: Iterable[WordPair], symmetrisation: str = "posterior") -> list[WordLinks]:
         """Link the words of each pair (Regneri & Wang, section 5.2, step 1)."""
-        bitext = Numbering(self.vocabulary).bitext(pairs)
+        bitext = self.numbering().bitext(pairs)
         links, scores, starts, a_associations, b_associations = self.decode(bitext, symmetrisation)
         slices = (_slices(edges) for edges in (starts, bitext.a_starts, bitext.b_starts))
         return [
@@ -77,7 +84,7 @@ class WordModel:
         arrays = {entry.name: getattr(self, entry.name) for entry in fields(self)}
         arrays["vocabulary"] = np.frombuffer(json.dumps(list(self.vocabulary)).encode(), np.uint8)
         with replacing(path) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, format_version=FORMAT_VERSION, **arrays)
+            np.savez_compressed(file, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "WordModel":
@@ -85,7 +92,8 @@ class WordModel:
         try:
             with np.load(path) as stored:
                 arrays = dict(stored)
-            if arrays.pop("format_version") > FORMAT_VERSION:
+            arrays["format_version"] = int(arrays["format_version"])
+            if arrays["format_version"] > FORMAT_VERSION:
                 raise ValueError("it has a newer format; upgrade paraext")
             words = json.loads(arrays.pop("vocabulary").tobytes())
             model = cls({word: number for number, word in enumerate(words)}, **arrays)

@@ -4,13 +4,17 @@ import csv
 import io
 import json
 import shutil
-from dataclasses import asdict
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
 
 import paraext
 from paraext import pivot
+from paraext.words.hmm import WordModel
+from paraext.words.training import train
 from tests.helpers import contents
 from tests.manual import ROOT, code_in, run_examples
 
@@ -110,3 +114,18 @@ def test_pivot_table_1(cli):
 def test_pivot_table_1_with_rules(cli):
     printed = cli("pivot", "rules", STORED / "table-1-rules.sqlite").out
     assert printed.encode() == (STORED / "table-1-rules.jsonl").read_bytes()
+
+
+def test_a_table_of_format_1_is_asked_in_the_spelling_that_it_has(tmp_path):
+    path = shutil.copy(STORED / "table-1.sqlite", tmp_path)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE phrases SET text = 'fresno can' WHERE text = 'dog'")
+    with pivot.Table(path, ranking="probability") as table:
+        assert table.lookup("Fresno CA")[0].paraphrase == "hound"
+
+
+def test_a_word_model_of_format_1_knows_wo_as_it_was_trained(tmp_path):
+    model = train([(["will", "x"], ["where", "y"]), (["will", "z"], ["where", "q"])] * 5)
+    replace(model, format_version=1).save(tmp_path / "old.npz")
+    old = WordModel.load(tmp_path / "old.npz")
+    assert old.numbering()["Wo"] == old.vocabulary["will"] != model.numbering()["Wo"]

@@ -10,7 +10,7 @@ import numpy as np
 from paraext.base.arrays import Ints
 from paraext.pivot.building.probabilities import Counts
 from paraext.pivot.phrases import SENTENCE_END, SENTENCE_START, span_hashes
-from paraext.text.tokens import fold, text_of
+from paraext.text.tokens import fold, fold_all, text_of
 
 
 class EnglishText:
@@ -26,7 +26,7 @@ class EnglishText:
 
     def add_phrases(self, sentences: list[list[str]], spans: Ints) -> None:
         """Store the words, and each phrase's place among them. `spans` are as in `BatchPhrases`."""
-        forms = map(fold, chain.from_iterable(sentences))
+        forms = chain.from_iterable(map(fold_all, sentences))
         numbers = np.fromiter(map(self._numbers.__getitem__, forms), np.int32)
         with self._path.open("ab") as file:
             file.write(numbers.tobytes())
@@ -40,7 +40,7 @@ class EnglishText:
             form
             for words in sentences
             if words
-            for form in (SENTENCE_START, *map(fold, words), SENTENCE_END)
+            for form in (SENTENCE_START, *fold_all(words), SENTENCE_END)
         ]
         hashes = span_hashes(forms, 3)
         # Those that run on into the next sentence are never asked for.

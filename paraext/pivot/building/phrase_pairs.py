@@ -22,8 +22,8 @@ from paraext.pivot.syntax.constituency import Node
 from paraext.pivot.syntax.labels import NO_LABEL, labels_of
 from paraext.pivot.syntax.parsers import tree_parser
 from paraext.pivot.syntax.patterns import patterns_of, translate_patterns
-from paraext.text.tokens import fold, tokenise
-from paraext.words.bitext import Numbering, parallel_lines
+from paraext.text.tokens import fold_all, tokenise
+from paraext.words.bitext import parallel_lines
 from paraext.words.hmm import WordModel
 from paraext.words.training import LONGEST, train
 
@@ -90,7 +90,7 @@ def extract_phrase_pairs(
     line_lengths = list(map(len, english))
     english = [words if len(words) <= LONGEST else [] for words in english]
     line_starts = starts_of(list(map(len, english)))
-    forms = list(map(fold, chain(*english)))
+    forms = list(chain(*map(fold_all, english)))
     usable = usable_spans(forms, longest)
 
     # An English span's code is start × longest + length - 1.
@@ -145,7 +145,7 @@ def _line_state(*lengths: int) -> str:
 def _align_words(
     model: WordModel, english: list[Words], foreign: list[Words], symmetrisation: str
 ) -> _Alignment:
-    bitext = Numbering(model.vocabulary).bitext(zip(english, foreign, strict=True))
+    bitext = model.numbering().bitext(zip(english, foreign, strict=True))
     links, _, link_starts, _, _ = model.decode(bitext, symmetrisation)
     return _Alignment(foreign, np.ascontiguousarray(links), link_starts)
 
@@ -166,7 +166,7 @@ def _consistent_pairs(
     pairs = _phrases.extract(links, link_starts, line_starts, foreign_starts, longest)
     pairs = pairs[usable[pairs[:, 1] - pairs[:, 0] - 1, pairs[:, 0]]]
     start, end, foreign_start, foreign_end = pairs.T
-    hashes = span_hashes(list(map(fold, chain(*foreign))), longest)
+    hashes = span_hashes(list(chain(*map(fold_all, foreign))), longest)
     codes = start.astype(np.int64) * longest + end - start - 1
     return codes, hashes[foreign_end - foreign_start - 1, foreign_start]
 
@@ -208,10 +208,10 @@ def _pattern_rows(
     """Pair the lines' patterns with their translations, for each corpus."""
     by_corpus: list[list[Occurrence]] = [[] for _ in alignments]
     for line, top in trees.items():
-        patterns = patterns_of(top, list(map(fold, english[line])))
+        patterns = patterns_of(top, fold_all(english[line]))
         for occurrences, (foreign, links, starts) in zip(by_corpus, alignments, strict=True):
             line_links = links[starts[line] : starts[line + 1]].tolist()
-            for pair in translate_patterns(patterns, line_links, list(map(fold, foreign[line]))):
+            for pair in translate_patterns(patterns, line_links, fold_all(foreign[line])):
                 key = pattern_key(pair.whole.label, pair.text)
                 pivot = pattern_key(pair.whole.label, pair.translation)
                 occurrences.append((key, pivot, pair.crossed))

@@ -11,7 +11,7 @@ from paraext.base.errors import InputError
 from paraext.files.reading import place, read_lines
 from paraext.pivot.phrases import SENTENCE_END, SENTENCE_START, phrase_hash
 from paraext.pivot.store import Store
-from paraext.text.tokens import fold
+from paraext.text.tokens import fold_all
 
 BACK_OFF = 0.4
 SPACES = re.compile(r"\s+", re.ASCII)  # A word may hold a no-break space.
@@ -79,7 +79,7 @@ class Arpa:
             raise InputError(f"{path} is not a whole ARPA file: it needs \\1-grams: and \\end\\")
 
     def _add(self, cells: list[str], where: str) -> None:
-        ngram = tuple(map(fold, cells[1 : self._order + 1]))
+        ngram = tuple(fold_all(cells[1 : self._order + 1]))
         back_off = cells[self._order + 1 :]
         try:
             if len(ngram) < self._order or len(back_off) > 1:
