@@ -1,6 +1,6 @@
 """Blind sheets of candidates and links, whose labels bench/fitting/fit_meaning.py fits on.
 
-    python -m bench.fitting.draw_for_fitting DATA phrases > sheet.txt    # or kept, or links
+    python -m bench.fitting.draw_for_fitting DATA phrases > sheet.txt    # or kept, pairs, or a set
     python -m bench.quality.labelling enter labels/phrases-fitted.csv answers.txt
 
 The labels are equivalent, narrower (the first says more), broader, overlap and irrelevant. A new
@@ -8,6 +8,7 @@ sheet adds rows to the labels file, which has places and no text.
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,8 @@ from paraext.meaning.relating import sentence_questions
 PLACE = "doc", "sentence", "start", "end"
 HEADER = ["group", *(f"{key}_{side}" for side in "ab" for key in PLACE), "label"]
 LOWEST_LINK = 0.05
+LINK_SETS, CHAPTERS = ("squality", "fables", "bible", "outlets"), 6
+PAIR_SET, PAIRS = "mtref-train", 400
 
 
 def label_key(group, pair, question):
@@ -33,11 +36,18 @@ def label_key(group, pair, question):
     return tuple(map(str, row))
 
 
-def groups_for_links(data):
-    """Read the groups whose links are labelled and fitted on."""
-    fables = linked.half(data, "fables", fitted=True)
-    bible = linked.half(data, "bible", fitted=True)[:1]
-    return [*linked.stories(data, fitted=True), *fables, *bible]
+def groups_for_links(data, name):
+    """Read the groups of one of LINK_SETS whose links are labelled and fitted on."""
+    if name == "squality":
+        return linked.stories(data, fitted=True)
+    groups = linked.half(data, name, fitted=True)
+    return groups[:CHAPTERS] if name == "bible" else groups
+
+
+def given_pairs(data, plan):
+    """Align the pairs that are labelled as `relate` meets them, without a link's score."""
+    pairs = linked.read_sentence_pairs(data / f"words/{PAIR_SET}.jsonl")[:PAIRS]
+    return linked.align_pairs(plan, pairs)[0]
 
 
 def candidate_pool(data):
@@ -64,14 +74,21 @@ def fragment_pool(data):
                 yield label_key(group, pair, question), question, 1
 
 
-def link_pool(data):
-    """Yield each link's key, question and weight, which favours the higher scores."""
+def link_pool(name, data):
+    """Yield each link's key, question and weight, which favours high scores and like lengths."""
     plan = linked.plan_for("align", relations=True, min_score=LOWEST_LINK)
-    for group, pairs, scores in linked.align_groups(plan, groups_for_links(data)):
-        for pair, question, score in zip(
-            pairs, sentence_questions(pairs).listed(), scores, strict=True
-        ):
-            yield label_key(group, pair, question), question, score**0.7
+    for group, pairs, scores in linked.align_groups(plan, groups_for_links(data, name)):
+        questions = sentence_questions(pairs).listed()
+        weights = (scores * pairs.table.lengths.min(1) / pairs.table.lengths.max(1)) ** 2
+        for pair, question, weight in zip(pairs, questions, weights, strict=True):
+            yield label_key(group, pair, question), question, weight
+
+
+def pair_pool(data):
+    """Yield each given pair's key and question, all with one weight."""
+    pairs = given_pairs(data, linked.plan_for("relate"))
+    for pair, question in zip(pairs, sentence_questions(pairs).listed(), strict=True):
+        yield label_key(PAIR_SET, pair, question), question, 1
 
 
 def draw(path, pool, size):
@@ -91,12 +108,13 @@ def draw(path, pool, size):
 
 
 if __name__ == "__main__":
-    pools = {"phrases": candidate_pool, "kept": fragment_pool, "links": link_pool}
+    pools = {"phrases": candidate_pool, "kept": fragment_pool, "pairs": pair_pool}
+    pools |= {name: partial(link_pool, name) for name in LINK_SETS}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("kind", choices=list(pools))
     parser.add_argument("--size", type=int, default=1000)
     arguments = parser.parse_args()
-    name = "links" if arguments.kind == "links" else "phrases"
+    name = "phrases" if arguments.kind in ("phrases", "kept") else "links"
     pool = pools[arguments.kind](arguments.data)
     draw(linked.LABELS / f"{name}-fitted.csv", pool, arguments.size)

@@ -23,7 +23,7 @@ from sklearn.linear_model import LogisticRegression
 from bench import linked
 from bench.data import read_records
 from bench.fitting.common import concatenated, feature_matrix, regress, save_weights
-from bench.fitting.draw_for_fitting import LOWEST_LINK, groups_for_links, label_key
+from bench.fitting.draw_for_fitting import LINK_SETS, LOWEST_LINK, groups_for_links, label_key
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.fragments.candidates import candidates
@@ -193,7 +193,8 @@ def labelled_links(data, aligner):
     gold = gold_links(data / "sentences/fables.jsonl")
     fables = {group for group, _ in gold}
     groups = []
-    for group, pairs, scores in linked.align_groups(plan, groups_for_links(data)):
+    labelled = [group for name in LINK_SETS for group in groups_for_links(data, name)]
+    for group, pairs, scores in linked.align_groups(plan, labelled):
         questions = zip(pairs, relating.sentence_questions(pairs).listed(), strict=True)
         keys = (label_key(group, pair, question) for pair, question in questions)
         classes = np.array([labels.get(key, -1) for key in keys])
