@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WORDNET ?= /usr/share/wordnet
 SOURCES := pyproject.toml setup.py $(wildcard pyext/*)
 NODE_TOOLS := node_modules/.package-lock.json
 
@@ -47,6 +48,8 @@ fit: .venv/installed-bench model
 	$(BIN)/python -m bench.fitting.fit_pronouns $(DATA) --write
 	test -e build/fit/pairs.jsonl.gz || $(BIN)/python -m bench.fitting.judge_pairs $(DATA)
 	$(BIN)/python -m bench.fitting.fit_head --write
+	$(BIN)/python -m bench.fitting.digest_wordnet $(WORDNET)
+	$(BIN)/python -m bench.fitting.fit_conflicts $(DATA)
 	$(BIN)/python -m bench.fitting.fit_meaning $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_pivot $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_rewrites $(DATA) --write

@@ -42,3 +42,8 @@ def print_table(title, header, rows):
     for row in rows:
         cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
         print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def bracketed(text, start, end):
+    """Put a span of the text in double brackets, on one line."""
+    return " ".join(f"{text[:start]}[[{text[start:end]}]]{text[end:]}".split())

@@ -69,7 +69,7 @@ class Pipeline:
         A pair is two texts, two lists of tokens, or a dict like a line of a pair file.
         """
         plan = self._plan("relate")
-        given = list(make_pairs(pairs))
+        given = given_pairs.with_languages(plan, list(make_pairs(pairs)))
         by_pair = process_all(plan, given, given_pairs.prepare, given_pairs.relate, Workers())
         return list(chain.from_iterable(cast(Iterator[list[Related]], by_pair)))
 

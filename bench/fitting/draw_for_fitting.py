@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 
 from bench import linked
+from paraext.conflicts.search import ConflictSearch
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.fragments.candidates import candidates
 from paraext.fragments.phrase import phrase
-from paraext.fragments.vetoes import vetoed
 from paraext.meaning import Question
 from paraext.meaning.relating import sentence_questions
 
@@ -60,8 +60,7 @@ def candidate_pool(data):
         links = of_group.questions.links
         weights = likely / np.bincount(links)[links] ** 0.6
         for link, question, weight in zip(links, of_group.questions.listed(), weights, strict=True):
-            if not vetoed(*question):
-                yield label_key(group, pairs[link], question), question, weight
+            yield label_key(group, pairs[link], question), question, weight
 
 
 def fragment_pool(data):
@@ -69,7 +68,7 @@ def fragment_pool(data):
     judges = make_plan(Settings(), "relate").meaning.loaded
     stories = linked.stories(data, fitted=True)
     for group, pairs, _ in linked.align_groups(linked.plan_for(), stories):
-        for pair, matches in zip(pairs, phrase(pairs, judges, 0.35), strict=True):
+        for pair, matches in zip(pairs, phrase(ConflictSearch(pairs), judges, 0.35), strict=True):
             for question in (Question(pair.a, match.a, pair.b, match.b) for match in matches):
                 yield label_key(group, pair, question), question, 1
 

@@ -6,8 +6,8 @@
 |---|---|
 | phrases | model-labelled candidates, and those of every second pair of mtref and edinburgh |
 | spans | every second pair of data/relations, and the labelled candidates |
-| sentences | model-labelled links |
-| links | those again, and every second fable |
+| sentences | model-labelled links and pairs of mtref-train, some that are the same, and the spans |
+| links | the labelled links again, and every second fable |
 """
 
 import argparse
@@ -23,11 +23,19 @@ from sklearn.linear_model import LogisticRegression
 from bench import linked
 from bench.data import read_records
 from bench.fitting.common import concatenated, feature_matrix, regress, save_weights
-from bench.fitting.draw_for_fitting import LINK_SETS, LOWEST_LINK, groups_for_links, label_key
+from bench.fitting.conflict_examples import harmless_edits
+from bench.fitting.draw_for_fitting import (
+    LINK_SETS,
+    LOWEST_LINK,
+    PAIR_SET,
+    given_pairs,
+    groups_for_links,
+    label_key,
+)
+from paraext.conflicts.search import ConflictSearch
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.fragments.candidates import candidates
-from paraext.fragments.vetoes import vetoed
 from paraext.meaning import relating
 from paraext.meaning.chances import (
     CLASSES,
@@ -37,6 +45,7 @@ from paraext.meaning.chances import (
     judge_features,
     span_features,
 )
+from paraext.model.sentences import Sentence
 from paraext.words.aligned import AlignedPairs
 
 BY_VECTORS = "builtin", "vec", "static"
@@ -143,9 +152,10 @@ def aligned_phrases(data, aligner):
         gold = read_records(path)[::2]
         drawn = defaultdict(list)
         questions = of_set.questions.listed()
+        conflicts = ConflictSearch(pairs).in_spans(*of_set.questions[1:]).conflicts
         for k in rng.permutation(len(questions)):
             of_pair = drawn[indices[of_set.questions.links[k]]]
-            if len(of_pair) < FROM_A_PAIR and not vetoed(*questions[k]):
+            if len(of_pair) < FROM_A_PAIR and not conflicts[k]:
                 of_pair.append(k)
         parts.append(of_set.only(np.array([k for rows in drawn.values() for k in rows])))
         classes += [
@@ -203,28 +213,59 @@ def labelled_links(data, aligner):
     return groups
 
 
-def fit_links(judges, groups):
-    """Fit the weights of sentences and links. A judge reads only the links that are fitted on."""
+@cache
+def labelled_pairs(data, aligner):
+    """Align the labelled pairs, and some that are known to be the same. Returns classes too."""
+    plan = linked.plan_for("relate", aligner=aligner)
+    labels = read_labels("links")
+    pairs = given_pairs(data, plan)
+    questions = zip(pairs, relating.sentence_questions(pairs).listed(), strict=True)
+    classes = [labels[label_key(PAIR_SET, pair, question)] for pair, question in questions]
+    claims = []
+    for path in sorted((data / "claims").glob("*.jsonl")):
+        with_records = zip(linked.read_sentence_pairs(path), read_records(path), strict=True)
+        claims += [pair for pair, record in list(with_records)[::4] if record["same"]]
+    claims += [(Sentence(pair.a), Sentence(pair.b)) for pair in harmless_edits(data)]
+    classes += [CLASS_NUMBERS["equivalent"]] * len(claims)
+    return AlignedPairs([*pairs, *linked.align_pairs(plan, claims)[0]]), np.array(classes)
+
+
+def sentence_features(judges, pairs):
+    negated_opposites = ConflictSearch(pairs).in_sentences.negated_opposites
+    return relating.sentence_features(judges, pairs, negated_opposites)
+
+
+def as_sentences(features, spans):
+    """Give the features of spans those that whole sentences have too."""
+    features = features | {"negated opposite": np.zeros(len(spans))}
+    return relating.with_shortness(features, (spans[:, 1::2] - spans[:, ::2]).max(1))
+
+
+def fit_links(judges, groups, *other_parts):
+    """Fit the weights of sentences, on `other_parts` too, and of links.
+
+    A judge reads only the links that are fitted on.
+    """
     parts, classes_read, features_read = [], [], []
     for pairs, scores, classes, is_gold in groups:
         indices = np.arange(len(classes)) if is_gold else np.flatnonzero(classes >= 0)
         if len(indices):
-            features = relating.sentence_features(judges, AlignedPairs([pairs[k] for k in indices]))
+            features = sentence_features(judges, AlignedPairs([pairs[k] for k in indices]))
             parts.append((pairs, scores, classes, is_gold, indices, features))
             classes_read.append(classes[indices])
             features_read.append(features)
     classes = np.concatenate(classes_read)
     features = {name: values[classes >= 0] for name, values in concatenated(features_read).items()}
-    sentences = fit((features, classes[classes >= 0], 1))
+    sentences = fit((features, classes[classes >= 0], 1), *other_parts)
     rows, answers = [], []
     for pairs, scores, classes, is_gold, indices, features in parts:
         chances = np.zeros((len(pairs), len(CLASSES)))
         chances[indices] = chances_of(sentences, features)
         features = relating.link_features(pairs, chances, scores)
-        # The fables' gold leaves out overlap, so it has a bias of its own.
+        # The fables' gold takes containment more loosely, so it has a bias of its own.
         inputs = np.pad(feature_matrix(features), [(0, 0), (0, 1)])
         rows.append(inputs[classes >= 0])
-        answers.append(classes[classes >= 0] != IRRELEVANT)
+        answers.append(classes[classes >= 0] < OVERLAP)
         if is_gold:
             rows.append(inputs + np.eye(inputs.shape[1])[-1])
             answers.append(is_gold)
@@ -246,7 +287,16 @@ def fit_source(data, name, judges):
     of_spans = span_features(judges, pairs, *rows)
     spans = fit((of_spans, relations, 1), (features, classes, FOR_SPANS))
 
-    sentences, links = fit_links(judges, labelled_links(data, aligner))
+    pairs, pair_classes = labelled_pairs(data, aligner)
+    phrase_spans = np.concatenate([part.questions.spans for part in labelled])
+    of_phrases = {feature: features[feature] for feature in of_spans}
+    sentences, links = fit_links(
+        judges,
+        labelled_links(data, aligner),
+        (sentence_features(judges, pairs), pair_classes, 1),
+        (as_sentences(of_spans, rows[1]), relations, 1),
+        (as_sentences(of_phrases, phrase_spans), classes, FOR_SPANS),
+    )
     models = {"phrases": phrases, "spans": spans, "sentences": sentences, "links": links}
     return {f"{kind}, {name}": weights for kind, weights in models.items()}
 

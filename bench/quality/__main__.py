@@ -6,6 +6,7 @@ python -m bench.quality DATA [PART ...]
 import argparse
 from pathlib import Path
 
+from bench.quality import conflict_quality as conflicts
 from bench.quality import link_quality as links
 from bench.quality import meaning_quality as meaning
 from bench.quality import parse_quality as network
@@ -23,6 +24,7 @@ PARTS = {
     "pronouns": words.print_pronouns,
     "relations": meaning.print_relations,
     "claims": meaning.print_claims,
+    "conflicts": conflicts.print_planted,
     "fables": meaning.print_fables,
     "aligned": meaning.print_aligned,
     "labels": pivot.labels,

@@ -22,7 +22,7 @@ from pathlib import Path
 from scipy.stats import binomtest
 
 import paraext
-from bench.data import print_table
+from bench.data import bracketed, print_table
 from bench.fitting.draw_for_fitting import HEADER, PLACE
 from bench.linked import LABELS, read_rows, stories, write_rows
 from paraext.evaluation.sampling import draw_sample
@@ -45,11 +45,6 @@ class RunSubset(Run):
         elif kind == "fragments" and self._selector:
             records = [record for record in records if record["relation"] == self._selector]
         return (record for record in records if record["group"] in self._groups)
-
-
-def bracketed(text, start, end):
-    """Put a span of the text in double brackets, on one line."""
-    return " ".join(f"{text[:start]}[[{text[start:end]}]]{text[end:]}".split())
 
 
 def draw_fragments(arguments):

@@ -29,9 +29,9 @@ def print_relations(data):
     print_table("Relations", header, rows)
 
 
-def claim_scores(data, options):
+def claim_scores(data, name, options):
     """Return the shares of paraphrases kept and of changed claims caught, and their mean."""
-    pairs = read_records(data / "claims/one_word.jsonl")
+    pairs = read_records(data / f"claims/{name}.jsonl")[1::2]
     same = np.array([pair["same"] for pair in pairs])
     passed = np.array([answer.relation != "other" for answer in paraext.relate(pairs, **options)])
     kept, caught = float(passed[same].mean()), float(1 - passed[~same].mean())
@@ -39,8 +39,8 @@ def claim_scores(data, options):
 
 
 def print_claims(data):
-    rows = ([name, *claim_scores(data, options)] for name, options in SYSTEMS.items())
-    print_table("Sentences that differ in one word", ["system", "kept", "caught", "balanced"], rows)
+    rows = ([name, *claim_scores(data, name, {})] for name in ("one_word", "paws"))
+    print_table("Claims", ["set", "kept", "caught", "balanced"], rows)
 
 
 def fable_scores(data, options):

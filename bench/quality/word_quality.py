@@ -6,6 +6,7 @@ from bench.data import print_table, read_records, word_scores
 from bench.linked import align_pairs, read_sentence_pairs
 from bench.quality.link_quality import encoded_groups
 from paraext import Pipeline
+from paraext.conflicts.search import ConflictSearch
 from paraext.coref import rules
 from paraext.engine import word_steps
 from paraext.engine.planning import make_plan
@@ -68,7 +69,7 @@ def fragment_scores(path, options, part=slice(None)):
     pairs = read_sentence_pairs(path)[part]
     stage = plan.fragments
     linked, indices = align_pairs(plan, pairs)
-    cut = stage.rule.cut(linked, plan.meaning.loaded, stage.min_score)
+    cut = stage.rule.cut(ConflictSearch(linked), plan.meaning.loaded, stage.min_score)
     by_index = dict(zip(indices, cut, strict=True))
     all_matches = [by_index.get(index, []) for index in range(len(pairs))]
     right = distinct = 0

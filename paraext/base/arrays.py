@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Ids = NDArray[np.int32]
+Bools = NDArray[np.bool_]
 
 
 def starts_of(lengths: Sequence[int] | Ints | NDArray[np.bool_]) -> Ints:

@@ -35,7 +35,7 @@ from paraext.runs.folder import check_free, finished
 from paraext.runs.records import json_lines, replacement_record
 from paraext.runs.reuse import unchanged
 from paraext.runs.writer import Writer, outline
-from paraext.text.language import ONLY_ENGLISH, is_foreign
+from paraext.text.language import is_foreign
 
 log = logging.getLogger("paraext")
 
@@ -117,8 +117,9 @@ def resolve(arguments: argparse.Namespace) -> None:
         for document in group.documents:
             if not warned and is_foreign(document.sentences):
                 warned = True
-                parts = "the parser and the resolver"
-                log.warning("%r %s", document.name, ONLY_ENGLISH.format(parts))
+                log.warning(
+                    "%r does not look like English, which the resolver needs", document.name
+                )
             sentences = sentences_of(document)
             sentences = parse_sentences(syntax, sentences) if syntax.resolver else sentences
             replacements = syntax.resolver.loaded(sentences) if syntax.resolver else []

@@ -47,7 +47,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--min-score", type=float, metavar="P", help="leave out lower scores")
     parser.add_argument(
-        "--min-meaning", type=float, metavar="P", help="leave out links with a lower meaning"
+        "--min-meaning", type=float, metavar="P", help="leave out pairs with a lower meaning"
     )
     parser.add_argument(
         "--min-wording", type=float, metavar="P", help="leave out near-copies; try 0.3"
@@ -58,6 +58,9 @@ def register(commands: Commands) -> None:
         type=str.lower,
         choices=RELATIONS,
         help="keep only this relation; may be repeated",
+    )
+    parser.add_argument(
+        "--conflicts", action="store_true", help="keep only the pairs whose sides disagree"
     )
     parser.add_argument(
         "--languages",
@@ -106,7 +109,7 @@ def _export_of(run: Run, name: str, arguments: argparse.Namespace) -> Export:
     """Settle which records the format is to hold, and check the filters against them."""
     least = {key: getattr(arguments, f"min_{key}") for key in ("score", "meaning", "wording")}
     lowest = {key: value for key, value in least.items() if value is not None}
-    selection = Selection(lowest, arguments.relation, arguments.unique)
+    selection = Selection(lowest, arguments.relation, arguments.unique, arguments.conflicts)
     asked = next((kind for kind in ("fragments", "segments") if getattr(arguments, kind)), None)
     only = FORMATS[name].only
     if name == "table":

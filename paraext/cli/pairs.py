@@ -1,11 +1,9 @@
 """`words`, `fragments` and `relate`: from sentence pairs to standard output."""
 
 import argparse
-import logging
 import sys
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from paraext.base.errors import InputError
@@ -26,16 +24,12 @@ from paraext.engine.planning import make_plan
 from paraext.engine.settings import STAGES, Settings
 from paraext.engine.word_steps import link_words
 from paraext.engine.workers import Workers
-from paraext.files.reading import place
 from paraext.files.writing import check_target
 from paraext.inputs.pairs import read_pairs
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES, json_lines
-from paraext.text.language import ONLY_ENGLISH, SAMPLE_SENTENCES, is_foreign
 from paraext.words.links import format_pharaoh, token_line
-
-log = logging.getLogger("paraext")
 
 
 def register(commands: Commands) -> None:
@@ -101,12 +95,9 @@ def _print(
         read_pairs(_pair_file(arguments.pairs), arguments.encoding, spans=command == "relate")
     )
     plan.load()
-    sample = [side.text for given in islice(pairs, SAMPLE_SENTENCES) for side in given.pair]
-    if (parts := plan.english_only()) and (is_foreign(sample[::2]) or is_foreign(sample[1::2])):
-        log.warning("%s %s", place(arguments.pairs), ONLY_ENGLISH.format(parts))
     if target and plan.words.model:
         plan.words.model.loaded.save(target)
-    shown = progress(pairs, unit="pairs")
+    shown = progress(given_pairs.with_languages(plan, pairs), len(pairs), unit="pairs")
     checkpoint = TemporaryCheckpoint(target)
     for text in process_all(
         plan, shown, given_pairs.prepare, lines_of, Workers(), checkpoint=checkpoint

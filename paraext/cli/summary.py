@@ -2,6 +2,7 @@
 
 import heapq
 import sys
+from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 
@@ -18,10 +19,14 @@ NOTICES = {"skipped": "skipped", "warnings": "warning for", "failed": "failed"}
 def print_summary(folder: Path, manifest: Record) -> None:
     """Print a run's notices, its counts and a few of its pairs."""
     for kind, opening in NOTICES.items():
-        for entry in manifest[kind][:SHOWN]:
-            names = " / ".join(repr(entry[key]) for key in ("group", "doc") if entry.get(key))
-            print(f"paraext: {opening} {names}: {entry['reason']}", file=sys.stderr)
-        more = len(manifest[kind]) - SHOWN
+        by_reason = defaultdict(list)
+        for entry in manifest[kind]:
+            by_reason[entry["reason"]].append(entry)
+        for reason, (first, *others) in islice(by_reason.items(), SHOWN):
+            names = " / ".join(repr(first[key]) for key in ("group", "doc") if first.get(key))
+            names += f" and {len(others):,} more" if others else ""
+            print(f"paraext: {opening} {names}: {reason}", file=sys.stderr)
+        more = sum(map(len, islice(by_reason.values(), SHOWN, None)))
         if more > 0:
             print(f"paraext: {opening} {more} more; run.json lists them", file=sys.stderr)
     kinds = kinds_of(manifest)[2:]  # The kinds of pair, which follow the sentences and the table.
@@ -33,8 +38,9 @@ def print_summary(folder: Path, manifest: Record) -> None:
     if manifest["failed"]:
         failed = _format_count(len(manifest["failed"]), "groups")
         print(f"{failed} failed; the same command tries again.")
-    if "fragments" in kinds and counts["links"] and not counts["fragments"]:
-        print(f"paraext: no fragments: {_why_no_fragments(folder, manifest)}", file=sys.stderr)
+    lacks_fragments = "fragments" in kinds and counts["links"] and not counts["fragments"]
+    if lacks_fragments and (why := _why_no_fragments(folder, manifest)):
+        print(f"paraext: no fragments: {why}", file=sys.stderr)
     example_kinds = kinds[1:] if manifest["settings"]["method"] == "segments" else kinds
     for kind in example_kinds:
         records = (record for _, record in islice(read_records(folder / FILES[kind]), CONSIDERED))
@@ -45,9 +51,12 @@ def print_summary(folder: Path, manifest: Record) -> None:
             print(pair_text(record["score"], record["a"]["text"], record["b"]["text"]))
 
 
-def _why_no_fragments(folder: Path, manifest: Record) -> str:
-    links = islice(read_records(folder / FILES["links"]), CONSIDERED)
-    if all(link.get("wording") == 0 for _, link in links):
+def _why_no_fragments(folder: Path, manifest: Record) -> str | None:
+    """Explain a run without fragments, unless a notice on its language has."""
+    links = [link for _, link in islice(read_records(folder / FILES["links"]), CONSIDERED)]
+    if all(link["relation"] is None for link in links):
+        return None
+    if all(link["wording"] == 0 for link in links):
         return "the linked sentences have the same words, so nothing in them is a paraphrase"
     lowest = manifest["settings"]["min_fragment_score"]
     return f"no reworded phrase inside a link scored {lowest:g}; try a lower --min-fragment-score"

@@ -3,28 +3,31 @@
 It has two halves, because a word model may be trained on the whole corpus between them.
 """
 
-from paraext.engine.notices import warnings_for
+from paraext.engine.judging import judge_links, judge_segments
+from paraext.engine.notices import language_notices, warnings_for
 from paraext.engine.plan import Plan
 from paraext.engine.presenting import LinkedGroup, present
 from paraext.engine.sentence_steps import align_sentences, encode, usable_documents
 from paraext.engine.syntax_steps import LinkedText, parse, resolve_pronouns
-from paraext.engine.word_steps import align_words, extract_fragments, judge_links, word_link_indices
+from paraext.engine.word_steps import align_words, extract_fragments, word_link_indices
 from paraext.matching.order import in_working_order
-from paraext.model.documents import Group
-from paraext.model.results import Result
+from paraext.model.documents import Document, Group, is_foreign_group
+from paraext.model.results import Fragment, Result
 
 
 def process_sentences(plan: Plan, group: Group) -> LinkedGroup:
     """Link a group's sentences, and make the linked ones ready for their words to be aligned."""
-    assert plan.sentences
     documents, skipped = usable_documents(group)
     if len(documents) < 2:
         return LinkedGroup(group.name, documents, skipped)
     ordered = in_working_order(documents)
+    warnings = language_notices(plan, ordered)
+    plan = _suited(plan, ordered)
+    assert plan.sentences
 
     encoded = encode(plan.sentences, ordered, group.verdicts, word_vectors=plan.has_one_encoder)
     alignment, segments = align_sentences(plan.sentences, encoded)  # Section 4.
-    warnings = warnings_for(plan, encoded, alignment, segments)
+    warnings += warnings_for(plan, encoded, alignment, segments)
     linked = LinkedGroup(
         group.name, ordered, skipped, warnings, alignment, segments, group.verdicts
     )
@@ -43,10 +46,16 @@ def process_words(plan: Plan, linked: LinkedGroup) -> Result:
     if not plan.meaning:
         return present(linked)
     judges = plan.meaning.loaded
+    fragments: list[Fragment] | None = [] if plan.fragments else None
+    plan = _suited(plan, linked.documents)
 
-    words = align_words(plan, linked.pairs, linked.link_origins)  # Section 5.1.
+    words = align_words(plan, linked.pairs, linked.link_origins, linked.foreign_documents)  # 5.1.
     judgements = judge_links(judges, words, linked.alignment.scores)  # Not in the paper.
-    fragments = None
+    of_segments = judge_segments(plan, linked, judgements)
     if plan.fragments:
         fragments = extract_fragments(plan.fragments, judges, words, linked.name)  # 5.2 and 5.3.
-    return present(linked, judgements, word_link_indices(words), fragments)
+    return present(linked, judgements, word_link_indices(words), fragments, of_segments)
+
+
+def _suited(plan: Plan, documents: list[Document]) -> Plan:
+    return plan.for_other_languages() if is_foreign_group(documents) else plan

@@ -7,15 +7,34 @@ from dataclasses import replace
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Plan, SentenceStage
 from paraext.engine.sentence_steps import EncodedGroup, align_sentences
-from paraext.model.documents import Document, name_order
+from paraext.model.documents import Document, is_foreign_group, name_order
 from paraext.model.results import Alignment, Notice, SegmentSpans
-from paraext.text.language import ONLY_ENGLISH
 from paraext.text.tokens import tokenise
 
 FILE_NAME = re.compile(r"[^\n]{1,200}\.[A-Za-z][A-Za-z0-9]{1,5}")
 UNPUNCTUATED = "text without punctuation was cut into pieces by a guess; `paraext split` shows them"
+ENGLISH_ENCODER = (
+    "is not English, and the default encoder knows no other language; name another with --encoder"
+)
+NOT_JUDGED = "is not English, so relation and meaning are null{}"
 LONG_LINE = 400  # Characters.
 NEARLY = 2 / 3  # Of the lowest score that counts.
+
+
+def language_notices(plan: Plan, documents: list[Document]) -> list[Notice]:
+    """Say what is left undone because documents are not in English."""
+    if not plan.meaning:
+        return []
+    reason = f"its language {not_judged(plan)}"
+    if is_foreign_group(documents):
+        return [Notice(None, reason)]
+    return sorted(Notice(document.name, reason) for document in documents if document.is_foreign)
+
+
+def not_judged(plan: Plan) -> str:
+    """Say what follows for a plan from text that is not English."""
+    loses_fragments = plan.fragments and not plan.fragments.rule.in_any_language
+    return NOT_JUDGED.format(", and no fragments are cut" if loses_fragments else "")
 
 
 def warnings_for(
@@ -40,10 +59,10 @@ def _of_documents(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
     if len(languages) > 1 and needs_encoder and not plan.sentences.crosses_languages:
         mixed = f"its documents are in different languages ({', '.join(languages)})"
         yield Notice(None, f"{mixed}; --preset bitext aligns translations")
-    english_parts = plan.english_only(sentences=needs_encoder)
+    uses_english_encoder = plan.uses_english_encoder(sentences=needs_encoder)
     for document in documents:
-        if english_parts and document.effective_language not in ("en", None):
-            yield Notice(document.name, f"it {ONLY_ENGLISH.format(english_parts)}")
+        if uses_english_encoder and document.is_foreign:
+            yield Notice(document.name, f"its language {ENGLISH_ENCODER}")
         if document.unpunctuated:
             yield Notice(document.name, UNPUNCTUATED)
         long_texts = (text for text in document.sentences if len(text) > MOST_WORDS)

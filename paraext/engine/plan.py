@@ -62,6 +62,7 @@ class SentenceStage:
 
     `segments_by_words` says that the segmenter reads the encoder's word vectors.
     `crosses_languages` is false where documents in different languages are likely to be a mistake.
+    `in_other_languages` stands in for this stage where the text is not English, if one does.
     """
 
     encoder: Source[Encoder] | None
@@ -72,6 +73,7 @@ class SentenceStage:
     segmenter: Segmenter | None
     segments_by_words: bool
     crosses_languages: bool
+    in_other_languages: "SentenceStage | None" = None
 
 
 @dataclass(frozen=True)
@@ -141,9 +143,9 @@ class FragmentStage:
 class Plan:
     """The stages of a job. One is None where the job ends before it, or starts after it.
 
-    `english_encoder` says that the encoders know no other language. `settings` and `notes` are
+    `english_encoder` says that the transformer knows no other language. `settings` and `notes` are
     for the run's manifest. `table` is the static encoder, if a stage uses it, and `network` the
-    built-in one, if a stage uses its word vectors.
+    built-in one, if a stage uses its readings. `builtin` is that network as an encoder.
     """
 
     sentences: SentenceStage | None
@@ -155,11 +157,32 @@ class Plan:
     notes: tuple[str, ...]
     table: Source[Encoder] | None = None
     network: Source[Network] | None = None
+    builtin: Source[Encoder] | None = None
 
     @property
     def has_one_encoder(self) -> bool:
         """Whether the pass that encodes sentences also gives the aligner its word vectors."""
         return bool(self.sentences and self.words and self.words.encoder is self.sentences.encoder)
+
+    @property
+    def learns_aliases(self) -> bool:
+        """Whether names are learnt across a group's links: aliases, and those of pronouns."""
+        if self.fragments:
+            return self.fragments.rule.names_across_links and bool(self.fragments.syntax.resolver)
+        return bool(self.sentences and self.network)
+
+    def without_fragments(self) -> "Plan":
+        return replace(self, fragments=None)
+
+    def for_other_languages(self) -> "Plan":
+        """Return the plan for text that is not English, which nothing parses or judges."""
+        sentences = self.sentences and (self.sentences.in_other_languages or self.sentences)
+        fragments = None
+        if self.fragments and self.fragments.rule.in_any_language:
+            fragments = replace(
+                self.fragments, syntax=replace(self.fragments.syntax, resolver=None)
+            )
+        return replace(self, sentences=sentences, fragments=fragments, network=None)
 
     def with_word_model(self, model: WordModel) -> "Plan":
         assert self.words
@@ -186,16 +209,10 @@ class Plan:
             models[name] = encoder.loaded
         return {name: getattr(model, "revision", "custom") for name, model in models.items()}
 
-    def english_only(self, *, sentences: bool = True) -> str:
-        """Name the components that know no other language, for a warning."""
-        parts = []
-        if self.english_encoder and self._encoders(sentences):
-            parts.append(
-                "the default encoder (--similarity lexical and --aligner hmm do without it)"
-            )
-        if self.fragments:
-            parts.append("the cutting of fragments")
-        return ", and ".join(parts)
+    def uses_english_encoder(self, *, sentences: bool = True) -> bool:
+        """Tell whether a stage was asked to run the default transformer, or its static table."""
+        encoders = self._encoders(sentences)
+        return self.english_encoder and any(encoder is not self.builtin for encoder in encoders)
 
     def _encoders(self, sentences: bool) -> list[Source[Encoder]]:
         stages = self.sentences if sentences else None, self.words

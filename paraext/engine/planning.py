@@ -3,6 +3,7 @@
 import importlib.util
 import logging
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ from paraext.matching import baselines, msa, posterior, similarity
 from paraext.matching.bleu import Bleu
 from paraext.meaning import Judge
 from paraext.meaning.cross import CrossEncoders
-from paraext.meaning.head import Head
+from paraext.meaning.head import builtin_head
 from paraext.network.reading import Network, builtin_network
 from paraext.parsing.spacy_parser import SpacyParser, load_english_parser
 from paraext.text.tokens import tokenise
@@ -61,6 +62,9 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
     notes: list[str] = []
     if "sentences" in stages:
         sentences = _sentence_stage(settings, table if settings.similarity == "static" else encoder)
+        if settings.similarity == "static" and settings.encoder == DEFAULT_ENCODER:
+            lexical = _sentence_stage(replace(settings, similarity="lexical"), encoder)
+            sentences = replace(sentences, in_other_languages=lexical)
         if settings.translations:
             notes.append(_translation_note(settings, sentences))
         record["min_score"] = sentences.min_score
@@ -71,7 +75,7 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
         words = _word_stage(settings, by_aligner.get(str(settings.aligner), encoder))
     if "meaning" in stages:
         record["judge"], meaning = _meaning_stage(settings)
-    if words and (words.encoder is builtin or (meaning and _uses_builtin_judge(settings))):
+    if meaning or (words and words.encoder is builtin):
         network = Lazy(builtin_network)
     if "fragments" in stages:
         rule = RULES[settings.fragments]
@@ -91,11 +95,12 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
         words,
         meaning,
         fragments,
-        english_encoder=settings.encoder == DEFAULT_ENCODER or builtin in encoders,
+        english_encoder=settings.encoder == DEFAULT_ENCODER,
         settings=record,
         notes=tuple(notes),
         table=table if table in encoders else None,
         network=network,
+        builtin=builtin,
     )
 
 
@@ -218,7 +223,7 @@ def _meaning_stage(settings: Settings) -> tuple[str, MeaningStage]:
     name = settings.judge or ("head" if _uses_builtin_judge(settings) else "links")
     if name == "head" and not _uses_builtin_judge(settings):
         raise InputError("the head judges with the builtin aligner or the default encoder only")
-    judges: list[Source[Judge]] = [Lazy(Head)] if _uses_builtin_judge(settings) else []
+    judges: list[Source[Judge]] = [Lazy(builtin_head)] if _uses_builtin_judge(settings) else []
     if name == "cross":
         judges.append(Lazy(CrossEncoders, settings.device))
     aligner = "hmm" if callable(settings.aligner) else settings.aligner

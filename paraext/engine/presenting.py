@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from paraext.base.arrays import Ints, ranges, starts_of
 from paraext.corrections import applying
 from paraext.engine.word_steps import IndexPairs, Origins
 from paraext.matching.order import rounded
-from paraext.model.documents import Document, name_order
+from paraext.model.documents import Document, is_foreign_group, name_order
 from paraext.model.results import (
     NO_ALIGNMENT,
     Alignment,
@@ -46,9 +47,23 @@ class LinkedGroup(NamedTuple):
     pairs: Sequence[Pair] = ()
 
     @property
+    def texts(self) -> list[str]:
+        return [text for document in self.documents for text in document.sentences]
+
+    @property
+    def origins(self) -> list[Origin]:
+        return origins_of(self.documents)
+
+    @property
     def link_origins(self) -> list[Origins]:
-        origins = origins_of(self.documents)
+        origins = self.origins
         return [(origins[a], origins[b]) for a, b in self.alignment.pairs.tolist()]
+
+    @property
+    def foreign_documents(self) -> set[str]:
+        """The names of the documents whose links are not judged, since they are not in English."""
+        all_are = is_foreign_group(self.documents)
+        return {document.name for document in self.documents if all_are or document.is_foreign}
 
 
 def origins_of(documents: list[Document]) -> list[Origin]:
@@ -61,8 +76,11 @@ def present(
     judgements: Sequence[Judgement] = (),
     word_links: Sequence[IndexPairs | None] = (),
     fragments: Iterable[Fragment] | None = None,
+    of_segments: Sequence[Judgement] = (),
 ) -> Result:
     """Make the group's result. `judgements` and `word_links` have an item for each link, or none.
+
+    `of_segments` has a judgement for each segment, or none.
 
     This is where links are reordered, once: by their two documents' names, and then by sentence.
     """
@@ -78,7 +96,7 @@ def present(
         linked.skipped,
         alignment,
         warnings=list(linked.warnings),
-        segments=_segments(linked),
+        segments=_segments(linked, of_segments),
         reviewed=PositionVerdicts.of(verdicts, documents).sentence_pairs(accepted=True),
     )
     if judgements:
@@ -132,11 +150,10 @@ def _pharaoh_line(links: IndexPairs | None, turn: bool) -> str | None:
     return format_pharaoh(sorted([j, i] for i, j in links) if turn else links)
 
 
-def _segments(linked: LinkedGroup) -> list[Segment]:
+def _segments(linked: LinkedGroup, judgements: Sequence[Judgement]) -> list[Segment]:
     if linked.segments is None:
         return []
-    origins = origins_of(linked.documents)
-    texts = [text for document in linked.documents for text in document.sentences]
+    origins, texts = linked.origins, linked.texts
 
     def passage(start: int, end: int) -> Passage:
         doc, index = origins[start]
@@ -144,10 +161,14 @@ def _segments(linked: LinkedGroup) -> list[Segment]:
 
     segments = []
     spans, scores = linked.segments.spans.tolist(), rounded(linked.segments.scores).tolist()
-    for (a_start, a_end, b_start, b_end), score in zip(spans, scores, strict=True):
+    for (a_start, a_end, b_start, b_end), score, judgement in zip_longest(
+        spans, scores, judgements
+    ):
         sides = passage(a_start, a_end), passage(b_start, b_end)
         a, b = sorted(sides, key=lambda side: name_order(side.doc))
-        segments.append(Segment(linked.name, a, b, score))
+        if judgement and a is not sides[0]:
+            judgement = judgement.turned()
+        segments.append(Segment(linked.name, a, b, score, *judgement or ()))
     return sorted(segments, key=_segment_order)
 
 

@@ -1,22 +1,23 @@
-"""The steps inside links: aligning their words, judging them, and extracting fragments."""
+"""The steps inside links: aligning their words, and extracting fragments."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from paraext.base.arrays import Floats
+from paraext.conflicts.search import ConflictSearch
 from paraext.coref import aliases
 from paraext.coref.crossing import resolve_across_link
 from paraext.coref.wording import resolved_span_text
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import FragmentStage, Plan, WordStage
+from paraext.fragments.rules import find_in_each
 from paraext.fragments.spans import Match
 from paraext.matching.order import DIGITS
 from paraext.meaning.chances import Judges
-from paraext.meaning.relating import relate_sentences
 from paraext.model.batches import Batch
-from paraext.model.results import Fragment, Judgement, Relation, Span
+from paraext.model.results import Fragment, Span
 from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
 from paraext.text.tokens import fold_all
 from paraext.text.wording import wording
@@ -28,18 +29,35 @@ IndexPairs = list[list[int]]  # Word links: k × 2.
 
 
 class WordAlignment(NamedTuple):
-    """All the `pairs`, and the word links of those that need them: `aligned`, at `indices`."""
+    """All the `pairs`, and the word links of those that need them: `aligned`, at `indices`.
+
+    Those of them that `are_english` are the ones at `judged`, and the pairs of the `search`.
+    """
 
     pairs: Sequence[Pair]
+    are_english: list[bool]
     indices: list[int]
     aligned: AlignedPairs
+    judged: list[int]
+    search: ConflictSearch
 
 
-def align_words(plan: Plan, pairs: Sequence[Pair], origins: list[Origins]) -> WordAlignment:
-    """Link the words of the pairs that are neither verbatim copies, empty nor too long."""
+def align_words(
+    plan: Plan, pairs: Sequence[Pair], origins: list[Origins], foreign: Collection[str] = ()
+) -> WordAlignment:
+    """Link the words of the pairs that are neither verbatim copies, empty nor too long.
+
+    `foreign` names the documents that are not in English.
+    """
+    are_english = [a[0] not in foreign and b[0] not in foreign for a, b in origins]
     indices = [k for k, pair in enumerate(pairs) if needs_word_links(pair)]
-    aligned = aligned_pairs(plan, [pairs[k] for k in indices], [origins[k] for k in indices])
-    return WordAlignment(pairs, indices, aligned)
+    english = aligned = aligned_pairs(
+        plan, [pairs[k] for k in indices], [origins[k] for k in indices]
+    )
+    judged = [index for index in indices if are_english[index]]
+    if judged != indices:
+        english = AlignedPairs(list(compress(aligned, (are_english[index] for index in indices))))
+    return WordAlignment(pairs, are_english, indices, aligned, judged, ConflictSearch(english))
 
 
 def aligned_pairs(plan: Plan, pairs: list[Pair], origins: list[Origins]) -> AlignedPairs:
@@ -48,10 +66,12 @@ def aligned_pairs(plan: Plan, pairs: list[Pair], origins: list[Origins]) -> Alig
     if plan.network:
         sentences = distinct_sentences(pairs)
         read = plan.network.loaded.read(sentences)
+        if plan.learns_aliases and not plan.fragments:
+            read = list(map(Sentence.with_parse, read, plan.network.loaded(read)))
         pairs = updated_pairs(pairs, dict(zip(sentences, read, strict=True)))
     linked = zip(link_words(plan.words, pairs), origins, strict=True)
     aligned = [AlignedPair(a, b, links, places) for ((a, b), links), places in linked]
-    if plan.fragments and plan.fragments.rule.names_across_links and plan.fragments.syntax.resolver:
+    if plan.learns_aliases:
         aligned = aliases.with_aliases(aliases.learn_aliases(aligned), aligned)
         aligned = [
             AlignedPair(*resolve_across_link(a, b, links), links, places)
@@ -83,44 +103,23 @@ def word_link_indices(words: WordAlignment) -> list[IndexPairs]:
     return [links[index] for index in range(len(words.pairs))]
 
 
-def judge_links(
-    judges: Judges, words: WordAlignment, scores: Floats | None = None
-) -> list[Judgement]:
-    """Say how the two sentences of each pair relate. Pairs that a user brings have no `scores`."""
-    aligned_scores = None if scores is None else scores[words.indices]
-    answers = relate_sentences(judges, words.aligned, aligned_scores)
-    by_index = dict(zip(words.indices, answers, strict=True))
-    return [judgement_of(a.words, b.words, by_index.get(k)) for k, (a, b) in enumerate(words.pairs)]
-
-
-def judgement_of(a: list[str], b: list[str], answer: tuple[Relation, float] | None) -> Judgement:
-    """Join the judges' relation and meaning with the wording of two lists of words.
-
-    There is no `answer` where the words are the same, none, or too many.
-    """
-    difference = round(wording(a, b), DIGITS)
-    if not difference:
-        return Judgement(1.0, "equivalent", 0.0)
-    if answer:
-        relation, meaning = answer
-        return Judgement(round(meaning, DIGITS), relation, difference)
-    if not (a and b):
-        return Judgement(0.0, "other", difference)
-    return Judgement(None, None, difference)
-
-
 def extract_fragments(
     stage: FragmentStage, judges: Judges, words: WordAlignment, group: str
 ) -> list[Fragment]:
-    """Extract the fragments of the aligned pairs, by the stage's rule."""
-    if not words.aligned:
-        return []
-    matches_by_pair = stage.rule.cut(words.aligned, judges, stage.min_score)
-    return [
-        _fragment(group, pair, match)
-        for pair, matches in zip(words.aligned, matches_by_pair, strict=True)
-        for match in sorted(matches)
-    ]
+    """Extract the fragments of the aligned pairs, by the stage's rule.
+
+    A pair that is not in English gets only those of a rule for any language, with no relation.
+    """
+    found: list[tuple[AlignedPair, list[Match]]] = []
+    if words.judged:
+        found += zip(
+            words.search.pairs, stage.rule.cut(words.search, judges, stage.min_score), strict=True
+        )
+    if find := stage.rule.in_any_language:
+        are_foreign = (not words.are_english[index] for index in words.indices)
+        foreign = AlignedPairs(list(compress(words.aligned, are_foreign)))
+        found += zip(foreign, find_in_each(find, foreign, stage.min_score), strict=True)
+    return [_fragment(group, pair, match) for pair, matches in found for match in sorted(matches)]
 
 
 def needs_word_links(pair: Pair) -> bool:

@@ -22,10 +22,10 @@ def ppdb_line(
     features: Mapping[str, float],
     relation: Relation | None = None,
 ) -> str:
-    """Write a pair as one line. An unjudged pair is an equivalence.
+    """Write a pair as one line. The relation of an unjudged pair is "NA".
 
     >>> print(ppdb_line("NP", "the dead bodies", "the corpses", {"p": 0.5}), end="")
-    [NP] ||| the dead bodies ||| the corpses ||| p=0.5 ||| 0-0 1-1 2-1 ||| Equivalence
+    [NP] ||| the dead bodies ||| the corpses ||| p=0.5 ||| 0-0 1-1 2-1 ||| NA
     """
     a, b = _tokens(phrase), _tokens(paraphrase)
     fields = (
@@ -34,7 +34,7 @@ def ppdb_line(
         " ".join(b),
         " ".join(f"{name}={value}" for name, value in features.items()),
         " ".join(f"{i}-{j}" for i, j in _word_links(a, b)),
-        ENTAILMENTS[relation or "equivalent"],
+        ENTAILMENTS[relation] if relation else "NA",
     )
     return " ||| ".join(field.replace("|", "&#124;") for field in fields) + "\n"
 

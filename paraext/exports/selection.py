@@ -18,15 +18,17 @@ Pair = tuple[Record, list[Record]]  # What is said of a pair, and its sides.
 class Selection(NamedTuple):
     """The filters of an export.
 
-    `lowest` has the least value for some keys. Without `relations`, any will do.
+    `lowest` has the least value for some keys. Without `relations`, any will do. With `conflicts`,
+    only the pairs that have one pass.
     """
 
     lowest: Mapping[str, float]
     relations: Collection[str] | None = None
     unique: bool = False
+    conflicts: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.lowest or self.relations or self.unique)
+        return bool(self.lowest or self.relations or self.unique or self.conflicts)
 
     def check(self, run: Run, kind: str) -> None:
         """Refuse a filter that is out of range, or that the run's records cannot answer."""
@@ -41,6 +43,8 @@ class Selection(NamedTuple):
         needed = [key for key in self.lowest if key != "wording"]
         if self.relations:
             needed.append("relation")
+        if self.conflicts:
+            needed.append("conflicts")
         for key in needed:
             if first and key not in first:
                 raise InputError(f"the {kind} of {run.folder} have no {key}; {_advice(kind, key)}")
@@ -74,6 +78,8 @@ class Selection(NamedTuple):
             record = record | {
                 "wording": wording(*(Sentence(side["text"]).words for side in sides[:2]))
             }
+        if self.conflicts and not record.get("conflicts"):
+            return False
         if record.get("reviewed") and record.get("meaning", 0) is None:  # No judge has seen it.
             return bool(record.get("wording", 1) >= self.lowest.get("wording", 0))
         enough = all((record[key] or 0) >= least for key, least in self.lowest.items())
@@ -87,6 +93,7 @@ def _words(sides: list[Record]) -> bytes:
 
 
 def _advice(kind: str, key: str) -> str:
-    if kind == "links":
-        return "`extract` and `align --relations` judge links"
-    return "use --min-score" if key == "meaning" or kind == "segments" else "`extract` again"
+    if kind != "fragments":
+        return f"`extract` and `align --relations` judge {kind}"
+    advice = {"meaning": "use --min-score", "conflicts": "no fragment has one"}
+    return advice.get(key, "`extract` again")

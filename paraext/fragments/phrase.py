@@ -3,55 +3,56 @@
 Word links rank all candidates. Each judge then reads only the best few for any one word.
 """
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from paraext import _candidates
 from paraext.base.arrays import Floats, Ints
+from paraext.conflicts.search import ConflictSearch
 from paraext.fragments.candidates import KINDS, RENUMBERED, Candidates, candidates
 from paraext.fragments.spans import Match
-from paraext.fragments.vetoes import vetoed
 from paraext.meaning.chances import (
     Judges,
     chances_of,
     containment_of,
     judge_features,
     load_class_weights,
-    meaning_of,
+    relatedness_of,
     relations_of,
+    with_conflicts,
 )
-from paraext.model.sentences import Sentence, WordSpan
 from paraext.words.aligned import AlignedPairs
 
 THRESHOLD = 0.47  # The default least score of a fragment.
 SURELY_EQUIVALENT = 0.48  # The least chance at which a fragment is called equivalent.
 LEAST_CONTAINMENT = 0.15  # A candidate whose chance of containment is lower is dropped.
+MOST_DOUBT = 0.4  # And so is one whose chance of a conflict is higher.
 # For the first judge and for the second: the candidates that it reads, at most, for one word.
 DEPTHS = 3, 1
 # What each of CLASSES is worth beside a paraphrase's 1, in choosing among candidates that overlap.
 WORTH = np.array([1, 0.6, 0.6, 0.1, -0.3])
 WORD_COST = 0.003  # So words that both sides share are left out, unless they help.
 LABELS = {"TO": "VP", "OF": "PP"}
-Veto = Callable[[Sentence, WordSpan, Sentence, WordSpan], bool]
 
 
-def phrase(pairs: AlignedPairs, judges: Judges, min_score: float) -> list[list[Match]]:
-    """Cut each link's fragments, whose scores are at least `min_score`."""
+def phrase(search: ConflictSearch, judges: Judges, min_score: float) -> list[list[Match]]:
+    """Cut each link's fragments, whose scores are at least `min_score`. None has a conflict."""
+    pairs = search.pairs
     shortlist = candidates(pairs)
+    is_clear = ~search.overlap_any(shortlist.questions.links, shortlist.questions.spans)
     chances = chances_of(load_class_weights("phrases", judges.aligner), shortlist.features)
-    veto = partial(vetoed, judged=bool(judges.cascade))
+    order = rank(shortlist, chances)
+    order = order[is_clear[order]]
     for judge, depth in zip(judges.cascade, DEPTHS, strict=False):
-        # Vetoes are dearer than the first judge, and cheaper than the second.
-        early_veto = veto if depth == 1 else None
-        chosen = choose(pairs, shortlist, rank(shortlist, chances), depth, early_veto)
-        shortlist = shortlist.only(chosen)
+        shortlist = shortlist.only(choose(pairs, shortlist, order, depth))
         features = shortlist.features | judge_features(judge(shortlist.questions))
         chances = chances_of(load_class_weights("phrases", judge.source(judges.aligner)), features)
+        chances = with_conflicts(chances, features["more against than for"])
+        order = rank(shortlist, chances)
     scores = score_of(chances)
-    order = rank(shortlist, chances)
-    chosen = choose(pairs, shortlist, order[scores[order] >= min(min_score, THRESHOLD)], 1, veto)
+    order = order[scores[order] >= min(min_score, THRESHOLD)]
+    _, links, spans = shortlist.questions.only(order)
+    order = order[search.in_spans(links, spans).chances <= MOST_DOUBT]
+    chosen = choose(pairs, shortlist, order, 1)
     chosen = chosen[scores[chosen] >= min_score]
 
     matches: list[list[Match]] = [[] for _ in pairs]
@@ -71,7 +72,7 @@ def score_of(chances: Floats) -> Floats:
     """
     containment = containment_of(chances)
     highest = np.where(containment > 0.5, 1, THRESHOLD - 0.01)
-    scores: Floats = np.clip(containment + meaning_of(chances) - 1, 0, highest)
+    scores: Floats = np.clip(containment + relatedness_of(chances) - 1, 0, highest)
     return scores
 
 
@@ -86,28 +87,15 @@ def rank(shortlist: Candidates, chances: Floats) -> Ints:
     return order[containment_of(chances)[order] >= LEAST_CONTAINMENT]
 
 
-def choose(
-    pairs: AlignedPairs, shortlist: Candidates, order: Ints, depth: int, veto: Veto | None
-) -> Ints:
+def choose(pairs: AlignedPairs, shortlist: Candidates, order: Ints, depth: int) -> Ints:
     """Take candidates in `order`, while no word is in over `depth` pairs with one other document.
 
-    So where two sentences retell a long one, each of its clauses goes to one of them. The veto
-    reads only what is taken, and what it drops leaves its words to the next in order.
+    So where two sentences retell a long one, each of its clauses goes to one of them.
     """
-    questions = shortlist.questions
+    _, links, spans = shortlist.questions.only(order)
     rival_sets, set_starts = pairs.rival_sets
-    places = set_starts[rival_sets[questions.links]].repeat(2, axis=1) + questions.spans
-    checked = np.zeros(len(questions.links), bool)
-    while True:
-        chosen = order[_candidates.choose(places[order], set_starts[-1], depth)]
-        if veto is None:
-            return chosen
-        unchecked = chosen[~checked[chosen]].tolist()
-        dropped = [k for k in unchecked if veto(*questions.question(k))]
-        if not dropped:
-            return chosen
-        checked[chosen] = True
-        order = order[np.isin(order, dropped, invert=True)]
+    places = set_starts[rival_sets[links]].repeat(2, axis=1) + spans
+    return order[_candidates.choose(places, set_starts[-1], depth)]
 
 
 def _label(kind_a: int, kind_b: int) -> str:

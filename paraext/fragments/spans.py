@@ -16,7 +16,7 @@ class Match(NamedTuple):
     b: WordSpan
     score: float
     label: str
-    relation: Relation = "other"
+    relation: Relation | None = None
 
 
 Finder = Callable[[Sentence, Sentence, WordLinks], list[Match]]

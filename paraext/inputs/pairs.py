@@ -25,6 +25,7 @@ class NamedPair(NamedTuple):
     origins: tuple[Origin, Origin]
     id: str | int | float
     spans: list[tuple[WordSpan, WordSpan]] | None
+    is_foreign: bool = False
 
 
 def read_pairs(path: Path, encoding: str, *, spans: bool = False) -> Iterator[NamedPair]:

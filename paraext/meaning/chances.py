@@ -54,27 +54,13 @@ def chances_of(weights: ClassWeights, features: Features) -> Floats:
     logits = np.column_stack([logits, np.zeros(len(logits))])
     chances: Floats = np.exp(logits - logits.max(1, keepdims=True))
     chances /= chances.sum(1, keepdims=True)
-    if "contradiction" in features:
-        consistent = uncontradicted(features)
-        chances *= consistent[:, None]
-        chances[:, IRRELEVANT] += 1 - consistent
     return chances
-
-
-def uncontradicted(features: Features) -> Floats:
-    """Compute the chance that each pair holds no contradiction.
-
-    A judge that finds more against a pair than for it has the last word. Retellings seldom differ
-    in one word alone, so fitted weights would let "a red dress" pass for "a blue dress" where all
-    else links.
-    """
-    support = np.maximum(features["entails, a"], features["entails, b"]) + BENEFIT_OF_DOUBT
-    return np.asarray(1 / (1 + (features["contradiction"] / support) ** 4))
 
 
 def judge_features(evidence: Floats) -> Features:
     """Turn a judge's evidence (pairs × EVIDENCE) into features."""
     a_entails, b_entails, contradiction, similarity = evidence.T
+    support = np.maximum(a_entails, b_entails) + BENEFIT_OF_DOUBT
     return {
         "entails, a": a_entails,
         "entails, b": b_entails,
@@ -83,6 +69,7 @@ def judge_features(evidence: Floats) -> Features:
         "both entail": np.minimum(a_entails, b_entails),
         "contradiction": contradiction,
         "odds of contradiction": log_odds(contradiction),
+        "more against than for": 1 - 1 / (1 + (contradiction / support) ** 4),
         "similarity": similarity,
     }
 
@@ -98,16 +85,29 @@ def span_features(judges: Judges, pairs: AlignedPairs, links: Ints, spans: Ints)
     return features
 
 
-def meaning_of(chances: Floats) -> Floats:
+def relatedness_of(chances: Floats) -> Floats:
     """Give each pair's chance that one side says what the other says, or part of it."""
-    meaning: Floats = 1 - chances[:, IRRELEVANT]
-    return meaning
+    relatedness: Floats = 1 - chances[:, IRRELEVANT]
+    return relatedness
 
 
 def containment_of(chances: Floats) -> Floats:
     """Give each pair's chance that one side says all that the other says."""
     containment: Floats = chances[:, :OVERLAP].sum(1)
     return containment
+
+
+def with_containment(chances: Floats, containment: Floats) -> Floats:
+    """Scale each row of chances so that it has this chance of containment."""
+    contained, others = np.split(chances + 1e-9, [OVERLAP], axis=1)
+    contained *= (containment / contained.sum(1))[:, None]
+    others *= ((1 - containment) / others.sum(1))[:, None]
+    return np.hstack([contained, others])
+
+
+def with_conflicts(chances: Floats, conflict_chances: Floats) -> Floats:
+    """Lower each chance of containment to that of having no conflict, where that is less."""
+    return with_containment(chances, np.minimum(containment_of(chances), 1 - conflict_chances))
 
 
 def relations_of(chances: Floats, least: float = 0) -> list[Relation]:

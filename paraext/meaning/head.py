@@ -4,7 +4,7 @@ bench/fitting/fit_head.py distils it from the cross-encoders.
 """
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -125,6 +125,12 @@ class Head:
         }
         answers: Floats = self._session.run(None, inputs)[0]
         return answers
+
+
+@cache
+def builtin_head() -> Head:
+    """Load the judge, once in a process."""
+    return Head()
 
 
 def padded_rows(spans: Ints) -> tuple[Ints, Ints]:

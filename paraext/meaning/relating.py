@@ -4,39 +4,30 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paraext.base.arrays import Floats, Ints
+from paraext.base.arrays import Bools, Floats, Ints
 from paraext.meaning import Questions
 from paraext.meaning.chances import (
     Judges,
     chances_of,
     containment_of,
     load_class_weights,
-    meaning_of,
     odds_of,
-    relations_of,
+    relatedness_of,
     span_features,
+    with_containment,
 )
-from paraext.meaning.details import agreement
 from paraext.meaning.rivals import rival_features
-from paraext.model.results import Relation
 from paraext.model.sentences import WordSpan
 from paraext.weights import Features, log_odds, sigmoid
 from paraext.words.aligned import AlignedPairs
 
-SHORT = 10  # Tokens, up to which a word more or less counts as it does in a phrase.
-PARALLEL = 0.75  # The feature "parallel", above which nearly all words link.
-Judgements = list[tuple[Relation, float]]
+SHORT, LONG = 6, 16  # Tokens, between which a pair of phrases turns into one of sentences.
 
 
-def relate_spans(
-    judges: Judges, pairs: AlignedPairs, spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]
-) -> Judgements:
-    """Judge each pair's spans: their relations and chances of shared meaning, in one flat list."""
-    if not any(spans):
-        return []
-    features = span_features(judges, pairs, *span_rows(spans))
-    chances = chances_of(load_class_weights("spans", judges.name), features)
-    return list(zip(relations_of(chances), meaning_of(chances).tolist(), strict=True))
+def span_chances(judges: Judges, pairs: AlignedPairs, links: Ints, spans: Ints) -> Floats:
+    """Compute the chance of each class for pairs of spans: spans × CLASSES."""
+    features = span_features(judges, pairs, links, spans)
+    return chances_of(load_class_weights("spans", judges.name), features)
 
 
 def span_rows(spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]) -> tuple[Ints, Ints]:
@@ -45,64 +36,59 @@ def span_rows(spans: Sequence[Sequence[tuple[WordSpan, WordSpan]]]) -> tuple[Int
     return links, np.array([two for of_pair in spans for two in of_pair], np.int64).reshape(-1, 4)
 
 
-def relate_sentences(
-    judges: Judges, pairs: AlignedPairs, scores: Floats | None = None
-) -> Judgements:
-    """Judge each pair of whole sentences: its relation, and its chance of shared meaning.
+def sentence_chances(
+    judges: Judges, pairs: AlignedPairs, negated_opposites: Bools, scores: Floats | None = None
+) -> Floats:
+    """Compute the chance of each class for each pair of whole sentences: pairs × CLASSES.
 
-    Links have `scores`, which tell of the order of their documents and of their rivals.
+    `negated_opposites` is from the search for conflicts. Links have `scores`, which tell of the
+    order of their documents and of their rivals.
     """
-    if not pairs:
-        return []
-    features = sentence_features(judges, pairs)
+    features = sentence_features(judges, pairs, negated_opposites)
     chances = chances_of(load_class_weights("sentences", judges.name), features)
-    chances_by_size = chances
-    if judges.cascade:
-        span_chances = chances_of(load_class_weights("spans", judges.name), features)
-        is_short = pairs.table.lengths.max(1) <= SHORT
-        chances_by_size = np.where(is_short[:, None], span_chances, chances)
-    relations = relations_of(chances_by_size)
-
-    equivalent = np.flatnonzero([relation == "equivalent" for relation in relations])
-    details_agree = np.ones(len(pairs))
-    details_agree[equivalent] = agreement(
-        judges.cascade[-1:], sentence_questions(pairs).only(equivalent)
-    )
-
     if scores is None:
-        meaning = np.minimum(meaning_of(chances_by_size), details_agree)
-    else:
-        odds = odds_of(
-            load_class_weights("links", judges.name), link_features(pairs, chances, scores)
-        )
-        # Where nearly all words link, a link is sure whatever its sentences say.
-        ceiling = np.where(features["parallel"] > PARALLEL, meaning_of(chances), 1)
-        meaning = np.minimum(sigmoid(odds[:, 0]), ceiling)
-    is_related = np.minimum(meaning, details_agree) >= 0.5
-    return [
-        (relation if related else "other", chance)
-        for relation, chance, related in zip(relations, meaning.tolist(), is_related, strict=True)
-    ]
+        return chances
+    odds = odds_of(load_class_weights("links", judges.name), link_features(pairs, chances, scores))
+    return with_containment(chances, sigmoid(odds[:, 0]))
 
 
 def sentence_questions(pairs: AlignedPairs) -> Questions:
     """Make a question of the whole sentences of each pair."""
-    spans = np.zeros((len(pairs), 4), np.int64)
-    spans[:, 1::2] = pairs.table.lengths
-    return Questions(pairs.table, np.arange(len(pairs)), spans)
+    return Questions(pairs.table, np.arange(len(pairs)), pairs.table.whole_spans)
 
 
-def sentence_features(judges: Judges, pairs: AlignedPairs) -> Features:
+def sentence_features(judges: Judges, pairs: AlignedPairs, negated_opposites: Bools) -> Features:
     """Compute the features of each pair's whole sentences."""
     questions = sentence_questions(pairs)
-    return span_features(judges, pairs, questions.links, questions.spans)
+    features = span_features(judges, pairs, questions.links, questions.spans)
+    features["negated opposite"] = negated_opposites.astype(np.float32)
+    return with_shortness(features, pairs.table.lengths.max(1))
+
+
+def with_shortness(features: Features, lengths: Ints) -> Features:
+    """Add each feature again, weighted by how short the pair is: there, every word counts."""
+    shortness = np.clip((LONG - lengths) / (LONG - SHORT), 0, 1)
+    if_short = {f"if short: {name}": shortness * values for name, values in features.items()}
+    return features | if_short | {"short": shortness}
 
 
 def link_features(pairs: AlignedPairs, chances: Floats, scores: Floats) -> Features:
-    """Compute each link's features from its sentences' chances, its score and its rivals."""
+    """Compute each link's features from its sentences' chances, its score and the other links."""
+    containment = containment_of(chances)
     odds = {
-        "meaning": log_odds(meaning_of(chances)),
-        "containment": log_odds(containment_of(chances)),
+        "relatedness": log_odds(relatedness_of(chances)),
+        "containment": log_odds(containment),
         "score": log_odds(scores),
+        "documents alike": log_odds(_mean_of_the_others(pairs, containment, scores)),
     }
     return odds | rival_features(pairs, scores)
+
+
+def _mean_of_the_others(pairs: AlignedPairs, values: Floats, scores: Floats) -> Floats:
+    """Average the values of the other sure links between each link's two documents."""
+    numbers: dict[tuple[str, str], int] = {}
+    keys = [numbers.setdefault((a[0], b[0]), len(numbers)) for *_, (a, b) in pairs]
+    weights = scores**4
+    totals = np.bincount(keys, weights * values)[keys] - weights * values
+    means: Floats = (totals + 0.5) / (np.bincount(keys, weights)[keys] - weights + 1)
+    return means

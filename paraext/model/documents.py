@@ -72,6 +72,11 @@ class Document:
         code = self.language or language_of(self.sentences)
         return code and primary_language(code)
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it is in another language than English; False if it is too short to tell."""
+        return self.effective_language not in ("en", None)
+
 
 @dataclass(frozen=True)
 class Group:
@@ -123,6 +128,13 @@ def shared_language(documents: list[Document]) -> str:
     if len(set(languages)) == 1 and 2 * len(languages) >= len(documents):
         return languages[0]
     return "en"
+
+
+def is_foreign_group(documents: list[Document]) -> bool:
+    """Tell whether some documents are in another language, and no two are known to be English."""
+    languages = [document.effective_language for document in documents]
+    foreign = sum(document.is_foreign for document in documents)
+    return 2 * foreign >= len(documents) > 0 and languages.count("en") < 2
 
 
 def split_document(name: str, text: str, offsets: list[tuple[int, int]]) -> Document:

@@ -15,19 +15,31 @@ SIDE = {
 }
 LAST = {"links": ["score"], "fragments": ["score", "label"], "segments": ["score"]}
 # What the meaning check adds, where it ran.
-JUDGEMENT_KEYS = {"links": ["meaning", "relation", "wording"], "fragments": ["relation", "wording"]}
+JUDGEMENT_KEYS = dict.fromkeys(SIDE, ["meaning", "relation", "wording", "conflicts"])  # noqa: RUF024
+JUDGEMENT_KEYS["fragments"] = ["relation", "wording"]
 
 
 def columns_of(kind: str) -> list[str]:
     """Name the columns of a sheet of links, fragments or segments."""
     sides = (f"{key}_{side}" for side in "ab" for key in SIDE[kind])
-    return ["group", *sides, *LAST[kind], *JUDGEMENT_KEYS.get(kind, [])]
+    return ["group", *sides, *LAST[kind], *JUDGEMENT_KEYS[kind]]
 
 
 def row_of(kind: str, record: Mapping[str, Any]) -> list[Any]:
     """Flatten a record into those columns, with None for what was not judged."""
     sides = (record[side][key] for side in "ab" for key in SIDE[kind])
-    return [record["group"], *sides, *map(record.get, LAST[kind] + JUDGEMENT_KEYS.get(kind, []))]
+    if record.get("conflicts") is not None:
+        record = {**record, "conflicts": conflicts_text(record)}
+    return [record["group"], *sides, *map(record.get, LAST[kind] + JUDGEMENT_KEYS[kind])]
+
+
+def conflicts_text(record: Mapping[str, Any]) -> str:
+    """Write a record's conflicts for a cell, as in "number: 5 mg / 5 g; name: Leeds / York"."""
+    return "; ".join(
+        f"{conflict['kind']}: "
+        + " / ".join(record[side]["text"][slice(*conflict[side])] for side in "ab")
+        for conflict in record["conflicts"]
+    )
 
 
 def checked_kind(kind: str) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Relation = Literal["equivalent", "narrower", "broader", "other"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
+ConflictKind = Literal["negation", "number", "name", "opposite", "role", "modality"]
 SHOWN, SHOWN_ROWS, SHOWN_DOCUMENTS = 10, 50, 10
 
 
@@ -33,11 +34,24 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
+class Conflict:
+    """Where two texts disagree: `a` and `b` are the start and end of its characters in each."""
+
+    kind: ConflictKind
+    a: tuple[int, int]
+    b: tuple[int, int]
+
+
+Conflicts = tuple[Conflict, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Link:
     """Two sentences that tell the same event.
 
-    `meaning`, `relation` and `wording` are those of a `Judgement`, and `word_links` are in Pharaoh
-    format; they are None where words were not aligned. `reviewed` says that a reviewer accepted it.
+    `meaning`, `relation`, `wording` and `conflicts` are those of a `Judgement`, and `word_links`
+    are in Pharaoh format; they are None where words were not aligned. `reviewed` says that a
+    reviewer accepted it.
     """
 
     group: str
@@ -47,6 +61,7 @@ class Link:
     meaning: float | None = None
     relation: Relation | None = None
     wording: float | None = None
+    conflicts: Conflicts | None = None
     word_links: str | None = None
     reviewed: bool = False
 
@@ -99,12 +114,19 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """Two passages that match. `score` is the chance that they do, and end just where they do."""
+    """Two passages that match. `score` is the chance that they do, and end just where they do.
+
+    The rest is a `Judgement`, where links have one.
+    """
 
     group: str
     a: Passage
     b: Passage
     score: float
+    meaning: float | None = None
+    relation: Relation | None = None
+    wording: float | None = None
+    conflicts: Conflicts | None = None
 
     def __str__(self) -> str:
         return pair_text(self.score, self.a.text, self.b.text)
@@ -113,18 +135,23 @@ class Segment:
 class Judgement(NamedTuple):
     """What the meaning check says of a pair.
 
-    `meaning` is the chance that one side says what the other says, or part of it. In `relation`,
-    "narrower" is where `a` says more than `b`. `wording` is how much their words differ, from 0 to
-    1. Sentences that are too long to judge have only that.
+    `meaning` is the chance that one side says all that the other says, and `relation` is "other"
+    just where that is under a half. It is "narrower" where `a` says more than `b`. `wording` is how
+    much their words differ, from 0 to 1. A pair that is too long, or not in English, has only that.
     """
 
     meaning: float | None
     relation: Relation | None
     wording: float
+    conflicts: Conflicts | None = None
 
     def turned(self) -> "Judgement":
         """Return the judgement of the same pair with its sides changed."""
-        return self._replace(relation=turned(self.relation))
+        conflicts = self.conflicts and tuple(
+            Conflict(conflict.kind, conflict.b, conflict.a)
+            for conflict in sorted(self.conflicts, key=attrgetter("b"))
+        )
+        return self._replace(relation=turned(self.relation), conflicts=conflicts)
 
 
 def turned(relation: Relation | None) -> Relation | None:
@@ -144,6 +171,7 @@ class Related:
     relation: Relation | None
     meaning: float | None
     wording: float
+    conflicts: Conflicts | None
 
 
 class Notice(NamedTuple):

@@ -21,7 +21,7 @@ SAMPLE_SIZE = 500  # About how many sentences the quick test for versions looks 
 Place = tuple[str, int]
 Link = tuple[Any, ...]
 Fragment = tuple[Any, ...]
-Segment = tuple[int, int, int, int, float]
+Segment = tuple[Any, ...]
 
 
 class Budget(NamedTuple):
@@ -41,9 +41,9 @@ class Group(NamedTuple):
     A document has its `name`, its `texts`, and each text's table row in `rows`. A link has two
     positions in the documents laid end to end, and a score. A fragment has two positions, its
     score and label, and for each side the start, the end and, if it differs, the resolved text.
-    After those, each has its `JUDGEMENT_KEYS`, if it was judged. A segment has each side's first
-    position and size, and a score. `changes` are there if two documents are versions of one text.
-    A group is `cut` if the budget ran out in it.
+    A segment has each side's first position and size, and a score. After those, each has its
+    `JUDGEMENT_KEYS`, if it was judged. `changes` are there if two documents are versions of one
+    text. A group is `cut` if the budget ran out in it.
     """
 
     name: str
@@ -216,7 +216,7 @@ def _segments(records: Iterable[Record], positions: dict[Place, int]) -> Iterato
             for side in (record["a"], record["b"])
         )
         if min(a + b) >= 0:
-            yield a[0], len(a), b[0], len(b), record["score"]
+            yield a[0], len(a), b[0], len(b), record["score"], *_judgement("segments", record)
 
 
 def _changes(documents: list[Record], totals: Counter[str]) -> list[tuple[Any, ...]]:
@@ -262,7 +262,7 @@ def _judgement(kind: str, record: Record) -> list[Any]:
     """Return the values of a pair's judgement, or none if it was not judged."""
     if record.get("wording") is None:
         return []
-    return [record[key] for key in JUDGEMENT_KEYS[kind]]
+    return [record.get(key) for key in JUDGEMENT_KEYS[kind]]
 
 
 def _span(side: Record) -> tuple[int, int, str]:

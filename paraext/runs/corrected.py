@@ -8,12 +8,13 @@ from pathlib import Path
 from paraext.corrections import applying
 from paraext.corrections.locating import Corrections
 from paraext.corrections.reading import Correction, correction_from_record, read_corrections
+from paraext.engine.judging import unjudged
 from paraext.engine.presenting import LinkedGroup, present
-from paraext.engine.word_steps import IndexPairs, judgement_of
+from paraext.engine.word_steps import IndexPairs
 from paraext.files.reading import Record
 from paraext.model.batches import Batch
 from paraext.model.documents import name_order
-from paraext.model.results import Judgement, Result
+from paraext.model.results import Judgement, Result, Segment
 from paraext.model.verdicts import PositionVerdicts, Verdicts
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
@@ -88,12 +89,33 @@ def _corrected(result: Result, verdicts: Verdicts, settings: Record) -> Result:
             index = stored.get((a, b))
             if index is None:  # The reviewer added this link, and no model is run for it.
                 words = tokenise(batch.printed[a]), tokenise(batch.printed[b])
-                judgements.append(judgement_of(*words, None))
+                judgements.append(unjudged(*words))
                 word_links.append(None)
             else:
                 line = result.word_links[index]
                 judgements.append(result.judgements[index])
                 word_links.append(None if line is None else read_pharaoh(line))
     corrected = present(linked, judgements, word_links, result.fragments)
+    if any(segment.wording is not None for segment in result.segments):
+        corrected = replace(
+            corrected, segments=_with_judgements(corrected.segments, result.segments)
+        )
     rejected = by_position.sentence_pairs(accepted=False)
     return replace(corrected, reviewed=corrected.reviewed | (result.reviewed - rejected))
+
+
+def _with_judgements(segments: list[Segment], stored: list[Segment]) -> list[Segment]:
+    """Give the segments their stored judgements. One that the reviewer added has only a wording."""
+
+    def key(segment: Segment) -> str:
+        return repr((segment.a, segment.b))
+
+    known = {key(segment): segment for segment in stored}
+    return [
+        replace(known[key(segment)], score=segment.score)
+        if key(segment) in known
+        else replace(
+            segment, wording=unjudged(*map(tokenise, (segment.a.text, segment.b.text))).wording
+        )
+        for segment in segments
+    ]

@@ -19,6 +19,8 @@ from paraext.model.documents import Document
 from paraext.model.results import (
     NO_ALIGNMENT,
     Alignment,
+    ConflictKind,
+    Conflicts,
     Fragment,
     Judgement,
     Notice,
@@ -30,6 +32,7 @@ from paraext.model.sentences import Sentence
 from paraext.text.chunks import end_to_end
 
 PHARAOH = r"^([0-9]+-[0-9]+( |$))*$"
+Offset = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class PlaceRecord(TypedDict):
@@ -54,6 +57,12 @@ class RowRecord(TypedDict):
     sentences: list[int]
 
 
+class ConflictRecord(TypedDict):
+    kind: ConflictKind
+    a: tuple[Offset, Offset]
+    b: tuple[Offset, Offset]
+
+
 class LinkRecord(TypedDict):
     group: str
     a: PlaceRecord
@@ -62,6 +71,7 @@ class LinkRecord(TypedDict):
     meaning: NotRequired[float | None]
     relation: NotRequired[Relation | None]
     wording: NotRequired[float]
+    conflicts: NotRequired[list[ConflictRecord] | None]
     word_links: NotRequired[Annotated[str, msgspec.Meta(pattern=PHARAOH)] | None]
     reviewed: NotRequired[bool]
 
@@ -78,7 +88,7 @@ class FragmentRecord(TypedDict):
     b: SpanRecord
     score: float
     label: str
-    relation: NotRequired[Relation]
+    relation: NotRequired[Relation | None]
     wording: NotRequired[float]
 
 
@@ -93,6 +103,10 @@ class SegmentRecord(TypedDict):
     a: PassageRecord
     b: PassageRecord
     score: float
+    meaning: NotRequired[float | None]
+    relation: NotRequired[Relation | None]
+    wording: NotRequired[float]
+    conflicts: NotRequired[list[ConflictRecord] | None]
 
 
 DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
@@ -150,8 +164,8 @@ def serialise(result: Result) -> Output:
         "sentences": sentence_lines,
         "table": [_table(opening, [document.name for document in documents], alignment.rows)],
         "links": link_lines,
-        "fragments": [json_lines(map(_fragment_record, result.fragments))],
-        "segments": [json_lines(result.segments)],
+        "fragments": [json_lines(map(_pair_record, result.fragments))],
+        "segments": [json_lines(map(_pair_record, result.segments))],
     }
     counts = Counter(
         groups=1,
@@ -193,11 +207,11 @@ def _sentence_and_link_lines(result: Result, opening: bytes) -> tuple[SharedLine
     return SharedLines(shared, sentences), SharedLines(shared, links)
 
 
-def _fragment_record(fragment: Fragment) -> object:
-    """Leave out `relation` and `wording` where a run of format 1 did not have them."""
-    if fragment.relation:
-        return fragment
-    return {key: value for key, value in msgspec.to_builtins(fragment).items() if value is not None}
+def _pair_record(pair: Fragment | Segment) -> object:
+    """Leave out the keys of a judgement where the run makes none."""
+    if pair.wording is not None:
+        return pair
+    return {key: value for key, value in msgspec.to_builtins(pair).items() if value is not None}
 
 
 def _link_ends(result: Result) -> tuple[list[bytes], Ints]:
@@ -267,7 +281,10 @@ def deserialise(
         pairs.append((a, b))
         scores.append(link["score"])
         if "wording" in link:
-            judgements.append(Judgement(link["meaning"], link["relation"], link["wording"]))
+            conflicts = msgspec.convert(link.get("conflicts"), Conflicts | None)
+            judgements.append(
+                Judgement(link["meaning"], link["relation"], link["wording"], conflicts)
+            )
             word_links.append(link.get("word_links"))
         if link["reviewed"]:
             reviewed.add((a, b))

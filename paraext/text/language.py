@@ -6,19 +6,21 @@ import pycld2
 import regex
 
 from paraext.base.errors import InputError
+from paraext.text.lexicon import STOP_WORDS
 
 SAMPLE_SENTENCES = 30  # The most sentences that the detector reads.
 SAMPLE_CHARACTERS = 1_500  # The most characters.
 GUESS_FROM = 200  # Characters, from which the detector's best guess is taken.
 UNREADABLE = regex.compile(r"[\p{Cc}\p{Cn}]")
 LETTER = regex.compile(r"\p{L}")
+WORD = regex.compile(r"\p{L}+")
 TAG = regex.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
 SCRIPTS = {
     "zh": regex.compile(r"\p{Han}"),
     "ja": regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"),
 }
 OLD_CODES = {"iw": "he", "jw": "jv"}
-ONLY_ENGLISH = "does not look like English, and these know English only: {}"
+ENGLISH_STOP_WORDS = 0.15  # Of a sentence's words.
 
 
 def language_of(sentences: Sequence[str]) -> str | None:
@@ -64,3 +66,16 @@ def primary_language(code: str) -> str:
 def is_foreign(sentences: Sequence[str]) -> bool:
     """Tell whether the text is in another language than English; False if too short to tell."""
     return language_of(sentences) not in ("en", None)
+
+
+def is_foreign_sentence(text: str, by_default: bool) -> bool:
+    """Tell whether one sentence is in another language than English.
+
+    A few names mislead the detector, so it is believed only where English stop words are few.
+    """
+    words = WORD.findall(text.lower())
+    is_like_english = sum(word in STOP_WORDS for word in words) > ENGLISH_STOP_WORDS * len(words)
+    language = language_of([text])
+    if language is None:
+        return by_default
+    return language != "en" and (by_default or not is_like_english)

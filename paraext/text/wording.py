@@ -104,14 +104,14 @@ def _compared_forms(tokens: Sequence[str], *, joined: bool = False) -> list[str]
         return list(filter(None, map(_COMPARED_FORM.__getitem__, tokens)))
     forms: list[str] = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        if joined and before == "-" and forms and _may_join(forms[-1], token):
+        if joined and before == "-" and forms and may_join(forms[-1], token):
             forms[-1] = normalise_spelling(forms[-1] + token)
         elif _COMPARED_FORM[token] or (token in MINUS and after[:1].isdigit()):
             forms.append("-" if token in MINUS else _COMPARED_FORM[token])
     return forms
 
 
-def _may_join(first: str, second: str) -> bool:
+def may_join(first: str, second: str) -> bool:
     """Tell whether two parts are the same word without the hyphen between them."""
     return (first + second).isalpha() and not PREFIXES_WITH_TWINS.match(f"{first}-{fold(second)}")
 

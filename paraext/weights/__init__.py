@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paraext.base.arrays import Floats
 
 FOLDER = Path(__file__).parent
 PATH = FOLDER / "weights.json"
 LEAST_PROBABILITY = 0.002  # How near to 0 or 1 a probability may come in `log_odds`.
-Features = dict[str, Floats]
+Features = dict[str, NDArray[Any]]  # Numbers, or truth values.
 Weights = dict[str, float]
 ClassWeights = dict[str, list[float]]  # For each feature, its weight for each class.
 

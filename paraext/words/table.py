@@ -77,6 +77,13 @@ class PairTable:
         """The number of words on each side: pairs × 2."""
         return self.bounds[:, 1::2] - self.bounds[:, ::2]
 
+    @property
+    def whole_spans(self) -> Ints:
+        """The start and end of each pair's two whole sentences, in their own words: pairs × 4."""
+        spans = np.zeros((len(self.pairs), 4), np.int64)
+        spans[:, 1::2] = self.lengths
+        return spans
+
     def flagged(self, flag: Is) -> np.ndarray:
         """Tell whether each word has the flag."""
         return np.asarray(self.words[:, FLAGS] & flag.value != 0)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from paraext import _constituents
+from paraext.conflicts.search import ConflictSearch
 from paraext.coref.crossing import resolve_across_link
 from paraext.coref.wording import resolved_span_text
 from paraext.fragments import phrase
@@ -26,10 +27,10 @@ def found(cli, jsonl):
 
 
 @pytest.fixture
-def without_vetoes(found, monkeypatch):
+def without_checks(found, monkeypatch):
     def run(a, b):
         with monkeypatch.context() as patched:
-            patched.setattr(phrase, "vetoed", lambda *_, **__: False)
+            patched.setattr(ConflictSearch, "suspects", lambda *_: [])
             patched.setattr(phrase, "candidates", partial(candidates, keep_trivial=True))
             return found(a, b, "--judge", "links", "--min-fragment-score", 0.3)
 
@@ -69,17 +70,17 @@ def test_a_reworded_phrase_is_found_once_and_scored(found):
         ("paints the fences", "painted a fence", False),
     ],
 )
-def test_trivial_and_contradictory_pairs_are_dropped(found, without_vetoes, a, b, kept):
+def test_trivial_and_contradictory_pairs_are_dropped(found, without_checks, a, b, kept):
     pair = f"It rained all day, so Anna {a}.", f"We hear from town that Anna {b}."
     assert bool(found(*pair)) == kept
-    assert without_vetoes(*pair)
+    assert without_checks(*pair)
 
 
-def test_who_does_what_to_whom_must_agree(found, without_vetoes):
+def test_who_does_what_to_whom_must_agree(found, without_checks):
     first = "It is said that the dog chased the cat."
     assert found(first, "Everyone saw how the dog pursued the cat.")
     assert not found(first, "Everyone saw how the cat pursued the dog.")
-    assert without_vetoes(first, "Everyone saw how the cat pursued the dog.")
+    assert without_checks(first, "Everyone saw how the cat pursued the dog.")
 
 
 @pytest.mark.parametrize(

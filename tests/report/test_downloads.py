@@ -10,6 +10,7 @@ from paraext.runs.reader import Run
 from tests.helpers import records
 from tests.report.browser import SELECTED, cell
 from tests.report.runs import AWKWARD, STORY, parsed, result
+from tests.test_conflicts import NEWS
 
 VALUES = [
     *("+1", " -x", "@a", "＝1", "'=1", "007", "Mar-1", "7 dwarfs", "TRUE", "3 pm", "1e5", "٣"),
@@ -129,3 +130,23 @@ def test_text_stays_text_in_every_download(desktop, report):
     unwrapped = [text.replace("\r\n", " ").replace("\n", " ") for text in texts]
     assert [row["text_a"] for row in rows] == list(map(guard_cell, unwrapped))
     assert [rows[0][key] for key in ("group", "doc_a", "doc_b")] == ["'=g", "'-x", "'007"]
+
+
+def test_conflicts_are_marked_named_and_filtered(page, cli, jsonl, tmp_path):
+    emoji = {"late": [f"🔥 {text}" for text in NEWS["late"]]}
+    corpus = jsonl(*({"doc": name, "sentences": texts} for name, texts in (NEWS | emoji).items()))
+    cli("align", corpus, "-o", tmp_path / "run", "--relations", "--segments")
+    page.open(write_report(Run(tmp_path / "run"), tmp_path / "page.html"))
+    marked = ["Twelve", "15", "safe", "not safe"]
+    assert page.texts("#table mark.conflict") == marked
+    page.view("segments")
+    assert page.texts("#sheet mark.conflict") == marked
+    page.view("pairs")
+    page.set("#conflict", "any")
+    assert page.texts("#sheet mark.conflict") == marked
+    assert [text.strip() for text in page.texts("#sheet .conflicts")] == [
+        "conflict: number",
+        "conflict: negation",
+    ]
+    page.set("#conflict", "number")
+    assert [row["conflicts"] for row in sheet(page.download("#csv"))] == ["number: Twelve / 15"]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Ints
-from paraext.fragments.vetoes import words_contradict
+from paraext.pivot.lookup.meaning_check import without_conflicts
 from paraext.pivot.phrases import word_hash
 from paraext.pivot.store import RuleRow
 from paraext.pivot.syntax.inflection import is_variant, lemmas_by_tag
@@ -57,10 +57,17 @@ def pattern_key(label: str, text: str) -> str:
 
 
 def select_rules(pairs: Iterable[tuple[str, str, bool, float, int, int]]) -> Iterator[RuleRow]:
-    """Score the pairs from `Counts.pattern_pairs`, and yield those that make a rule.
+    """Score the pairs from `Counts.pattern_pairs`, and yield those that make a rule."""
+    return without_conflicts(_sound_rules(pairs), _fixed_texts)
 
-    The score is the geometric mean of the two directions' probabilities.
-    """
+
+def _fixed_texts(rule: RuleRow) -> tuple[str, str]:
+    a, b = (" ".join(_fixed_words(pattern.split())) or "it" for pattern in rule[:2])
+    return a, b
+
+
+def _sound_rules(pairs: Iterable[tuple[str, str, bool, float, int, int]]) -> Iterator[RuleRow]:
+    """Score each pair by the geometric mean of its two probabilities, and yield the sound ones."""
     for key_a, key_b, crossed, support, count_a, count_b in pairs:
         label, phrase = key_a.split(" ", 1)
         paraphrase = key_b.split(" ", 1)[1]
@@ -83,7 +90,7 @@ def is_sound(label: str, phrase: str, paraphrase: str, crossed: bool) -> bool:
     has_content = any(map(is_content, words_a)), any(map(is_content, words_b))
     if not any(has_content):
         return crossed and _may_reorder(label, a, b)
-    if not all(has_content) or words_contradict(words_a, words_b):
+    if not all(has_content):
         return False
     return crossed or _exchanges_content(words_a, words_b)
 

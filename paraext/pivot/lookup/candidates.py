@@ -10,31 +10,20 @@ from paraext.pivot.store import Store
 from paraext.pivot.syntax.inflection import mend_article, other_inflections
 from paraext.pivot.syntax.labels import NO_LABEL
 from paraext.text.numbers import is_numeral
-from paraext.text.tokens import forms_of, is_content, is_word, stem, text_of
+from paraext.text.tokens import forms_of, is_content, is_word, text_of
 
 # From the phrase's own entries, from those of its paraphrases, from those of another of its
 # forms, from those of one of its words, or by a rule with slots.
 Route = Literal["direct", "indirect", "lemma", "word", "rule"]
 MAX_PER_FORM = 50
 MAX_PER_WORD = 100
-# Translations and vectors confuse the words of each set, and none can stand for another.
-COHYPONYMS = [
-    frozenset(map(stem, words.split("/")))
-    for words in """
-    minute/hour/day/week/fortnight/month/year/decade/century yesterday/today/tonight/tomorrow
-    hourly/daily/weekly/monthly/yearly morning/afternoon/evening spring/summer/autumn/winter
-    north/south/east/west/northeast/northwest/southeast/southwest northern/southern/eastern/western
-    breakfast/lunch/dinner red/orange/yellow/green/blue/purple/pink/brown/black/white
-    inch/foot/yard/mile/metre/kilometre dollar/euro/pound/cent
-    """.split()  # noqa: SIM905
-]
 
 
 class Candidate(NamedTuple):
     """A paraphrase to be ranked, and how it was reached.
 
     `forward` is the `support` as a share of the phrase's count, and `backward` of the paraphrase's.
-    A `doubtful` one is of another kind than the phrase, a co-hyponym, or in a form no corpus has.
+    A `doubtful` one is of another kind than the phrase, or in a form that no corpus has.
     """
 
     text: str
@@ -71,12 +60,9 @@ def _flag_doubtful(store: Store, forms: list[str], candidates: list[Candidate]) 
     attested = store.ngram_counts(list(hashes.values()))
 
     def is_doubtful(candidate: Candidate) -> bool:
-        words = forms_of(candidate.text)
-        return (
-            swaps_cohyponyms(forms, words)
-            or any(hashes[word] not in attested for word in words)
-            or (any_simple and candidate.route != "word" and has_complex_label(candidate))
-        )
+        is_unattested = any(hashes[word] not in attested for word in forms_of(candidate.text))
+        is_whole = candidate.route != "word"
+        return is_unattested or (any_simple and is_whole and has_complex_label(candidate))
 
     return [candidate._replace(doubtful=is_doubtful(candidate)) for candidate in candidates]
 
@@ -148,9 +134,3 @@ def merge_candidates(candidates: Iterable[Candidate]) -> list[Candidate]:
             )
         by_text[candidate.text] = candidate
     return sorted(by_text.values(), key=lambda candidate: -candidate.support)
-
-
-def swaps_cohyponyms(phrase: Sequence[str], paraphrase: Sequence[str]) -> bool:
-    """Tell whether a word has given way to another of its set, as "year" to "decade"."""
-    a, b = set(map(stem, phrase)), set(map(stem, paraphrase))
-    return any(stems & (a - b) and stems & (b - a) for stems in COHYPONYMS)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from paraext.base.arrays import Floats
-from paraext.fragments.vetoes import words_contradict
 from paraext.meaning.chances import relations_of
 from paraext.model.results import Relation
 from paraext.model.sentences import Sentence
@@ -26,6 +25,7 @@ class ScoredCandidate(NamedTuple):
     score: float
     relation: Relation
     contradiction: float
+    has_conflict: bool
 
 
 def pool_size(top: int) -> int:
@@ -48,11 +48,12 @@ def rank_candidates(
     variants = features["variant"] > 0
     repeats = np.array([repeats_content(a.forms, b.forms) for a, b in judgements.pairs])
     doubtful = np.array([candidate.doubtful for candidate in candidates])
-    scores = _demote(scores, variants | repeats | doubtful)
+    scores = _demote(scores, variants | repeats | doubtful | judgements.has_conflict)
     scores = _demote(scores, variants)
     relations = relations_of(judgements.probabilities)
     contradictions = judgements.evidence.get("contradiction", np.zeros(len(candidates)))
-    ranking = map(ScoredCandidate, candidates, scores.tolist(), relations, contradictions.tolist())
+    columns = scores.tolist(), relations, contradictions.tolist(), judgements.has_conflict.tolist()
+    ranking = map(ScoredCandidate, candidates, *columns)
     return sorted(ranking, key=lambda scored: -scored.score)
 
 
@@ -78,7 +79,7 @@ def text_features(judgements: Judgements) -> Features:
         "content words lost": np.clip(-content_added, 0, 2),
         "stop words changed": np.minimum(np.abs(words_added - content_added), 2),
         "other length": (words_added != 0).astype(float),
-        "opposite": np.array([words_contradict(a.forms, b.forms) for a, b in pairs], float),
+        "conflict": judgements.has_conflict.astype(float),
     }
 
 

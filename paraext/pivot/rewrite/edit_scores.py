@@ -43,7 +43,10 @@ def score_proposals(
     tree: Node | None,
     proposals: Sequence[Proposal],
 ) -> tuple[list[Edit], Features]:
-    """Make and score one edit for each distinct new sentence, and return the features too."""
+    """Make and score one edit for each distinct new sentence that has no conflict with the old.
+
+    Returns their features too.
+    """
     distinct: dict[tuple[str, ...], tuple[Proposal, Sentence]] = {}
     for proposal in sorted(proposals, key=lambda proposal: -proposal.alone.score):
         new = substitute(store, sentence, proposal.span, proposal.alone.candidate.text)
@@ -94,8 +97,9 @@ def score_proposals(
             relation=relations[k],
         )
         for k, candidate in enumerate(candidates)
+        if not judgements.has_conflict[k]
     ]
-    return edits, features
+    return edits, {name: values[~judgements.has_conflict] for name, values in features.items()}
 
 
 def _changed_spans(old: list[str], new: list[str]) -> Change:

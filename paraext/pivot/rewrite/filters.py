@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from paraext.fragments.vetoes import words_contradict
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.pivot.rewrite.substitution import starts_sentence
 from paraext.pivot.syntax.constituency import Node, tags_of
@@ -50,9 +49,9 @@ def is_name(sentence: Sentence, tags: Sequence[str] | None, at: int) -> bool:
 
 
 def is_rewording(phrase: list[str], paraphrase: list[str]) -> bool:
-    """Refuse opposites, and a change of endings or stop words alone, which seldom fits."""
+    """Refuse a change of endings or stop words alone, which seldom fits."""
     a, b = ([stem(form) for form in side if is_content(form)] for side in (phrase, paraphrase))
-    return (a != b or not a) and not words_contradict(phrase, paraphrase)
+    return a != b or not a
 
 
 def tags_agree(old: Node, new: Node, start: int, end: int, *, inside: bool) -> bool:

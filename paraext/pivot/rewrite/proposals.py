@@ -10,7 +10,6 @@ from paraext.pivot.lookup.candidates import (
     Candidate,
     as_candidates,
     merge_candidates,
-    swaps_cohyponyms,
     through_inflections,
 )
 from paraext.pivot.lookup.entries import Entries, passes_substring_filter
@@ -110,7 +109,7 @@ class Proposer:
                 passes_substring_filter(self._options.substrings, phrase, candidate.text)
                 and set(names) <= set(new_forms)
                 and is_rewording(list(forms), new_forms)
-                and not (is_variant(forms, new_forms) or swaps_cohyponyms(forms, new_forms))
+                and not is_variant(forms, new_forms)
             )
 
         candidates = merge_candidates([*as_candidates(direct, entries.frequency), *inflected])

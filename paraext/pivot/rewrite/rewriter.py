@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -100,6 +101,9 @@ class Rewriter:
             edits = self._probability_edits(sentence, tree, span, top)
         edits = [edit for edit in edits if edit.score >= self._min_score]
         edits.sort(key=lambda edit: -edit.score)
+        if edits and not self._hybrid:
+            checked = self._check([(sentence, edit.sentence) for edit in edits])
+            edits = list(compress(edits, ~checked.has_conflict))
         return self.keep_agreeing(tree, edits) if self._hybrid else edits
 
     def parse(self, sentence: Sentence) -> Node | None:
@@ -135,7 +139,7 @@ class Rewriter:
         proposals = [
             proposal
             for proposal in self._propose(sentence, tree, span, top)
-            if proposal.alone.score >= least
+            if proposal.alone.score >= least and not proposal.alone.has_conflict
         ]
         return score_proposals(
             self._store, self._check, self._ngram_model, sentence, tree, proposals

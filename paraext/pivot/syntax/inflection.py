@@ -21,7 +21,15 @@ AGREEING_DETERMINERS = frozenset(
 # Matches the text before a word that would have a capital anyway.
 BEFORE_CAPITAL = re.compile(r"(?:^|[.!?:“\"])\W*$")
 LAST_ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
-VOWEL_SOUND = re.compile("(?!uni|us[eu]|uti|eu|one|once)[aeiou]|hon[eo]|hour|heir", re.IGNORECASE)
+VOWEL_SOUND = re.compile(
+    r"""
+      hon(?:est|or|our)|hour|heir | 8 | 1[18](?:,[0-9]{3})*(?![0-9,]) | [aefhilmnorsx](?![a-z'])
+    | un(?!animo|animi|i(?!de|ll|m|n|rr|ss))  # The prefix, but not "unit", "union" or "unanimous".
+    | (?!eu|ewe|once|one(?![a-z])|u[bfkrstvn][aeiou]|ukr|uga|u(?![a-z]))[aeiou]
+    """,
+    re.VERBOSE,
+)
+SPELT_OUT = re.compile(r"[A-Z]{2,3}\b|[B-DF-HJ-NP-TV-Z]{4,}\b")  # As "FBI", and unlike "NATO".
 
 
 class TagChange(NamedTuple):
@@ -97,11 +105,20 @@ def repeats_content(phrase: Sequence[str], other: Sequence[str]) -> bool:
     return bool(content) and all(_roots(form) & roots for form in content)
 
 
+def starts_with_vowel_sound(text: str) -> bool:
+    """Tell whether a text takes "an".
+
+    >>> list(map(starts_with_vowel_sound, ["unimportant", "usable", "hour", "honey", "MP"]))
+    [True, False, True, False, True]
+    """
+    return bool(VOWEL_SOUND.match((text[0] if SPELT_OUT.match(text) else text).lower()))
+
+
 def mend_article(before: str, text: str) -> str:
     """Return what comes `before` a text, with a last "a" or "an" changed to suit the text."""
     article = LAST_ARTICLE.search(before)
     if article and (article[1] == "a" or BEFORE_CAPITAL.search(before[: article.start()])):
-        ending = "n" if VOWEL_SOUND.match(text) else ""
+        ending = "n" if starts_with_vowel_sound(text) else ""
         return before[: article.end(1)] + ending + article[2]
     return before
 

@@ -31,6 +31,14 @@ export function scoreBadge(pair) {
   return element("span", { className: `score ${verdictClass(pair)}`, title }, text);
 }
 
+// The note that names the kinds of a pair's conflicts, if it has any.
+export function conflictNote({ conflicts }) {
+  const kinds = [...new Set(conflicts?.map(({ kind }) => kind))];
+  return (
+    kinds.length && element("small", { className: "conflicts" }, ` conflict: ${kinds.join(", ")}`)
+  );
+}
+
 // The nodes that name a side's document and sentences.
 export function placeName(side) {
   const { doc, index } = sentenceOf(side);

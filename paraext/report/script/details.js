@@ -1,6 +1,7 @@
 // The selected sentence with its links, their scores and their fragment pairs.
 
 import {
+  conflictNote,
   labelName,
   markButtons,
   placeName,
@@ -18,7 +19,15 @@ import {
   formatNumber,
   formatScore,
 } from "./dom.js";
-import { fragmentsOf, linksOf, seenFrom, shownSpans, spansIn, unlinkedFragments } from "./group.js";
+import {
+  conflictsIn,
+  fragmentsOf,
+  linksOf,
+  seenFrom,
+  shownSpans,
+  spansIn,
+  unlinkedFragments,
+} from "./group.js";
 import { view } from "./state.js";
 import { highlightedText } from "./text.js";
 
@@ -131,8 +140,11 @@ function linkItem(link) {
     ...placeName(other),
   );
   const note = relation && ` ${RELATION_NOTES[relation]}; meaning ${formatScore(link.meaning)}`;
-  const facts = element("p", { className: "facts" }, scoreBadge(link), note);
-  const text = highlightedText(other.text, spansIn(other, fragmentsOf(link)));
+  const facts = element("p", { className: "facts" }, scoreBadge(link), note, conflictNote(link));
+  const text = highlightedText(other.text, [
+    ...spansIn(other, fragmentsOf(link)),
+    ...conflictsIn(other, link),
+  ]);
   const head = addEntry(link, element("div", {}, button, facts, text), button);
   return element("li", {}, head, ...fragmentItems(fragmentsOf(link)));
 }

@@ -3,7 +3,7 @@
 import { jsonLines } from "./corrections.js";
 import { csvLines } from "./csv.js";
 import { byId, element, formatCount, showStatus } from "./dom.js";
-import { isAdded, isNotRejected, pairsOf, reachesScore, verdictOf } from "./group.js";
+import { conflictsIn, isAdded, isNotRejected, pairsOf, reachesScore, verdictOf } from "./group.js";
 import { asksForRejected, inTextOrder, listPairs, matchesSearch } from "./pairs.js";
 import { recordOf } from "./records.js";
 import { sheetPairs } from "./sheet.js";
@@ -57,7 +57,11 @@ function fullRecord(pair, format) {
     }
   }
   if (run.judged || format === "csv") {
-    for (const key of run.judgementKeys[pair.kind] ?? []) record[key] = pair[key] ?? null;
+    for (const key of run.judgementKeys[pair.kind]) record[key] = pair[key] ?? null;
+  }
+  if (format === "csv" && pair.conflicts) {
+    const describe = ({ conflict, side, other }) => `${conflict}: ${side.text} / ${other.text}`;
+    record.conflicts = conflictsIn(pair.a, pair).map(describe).join("; ");
   }
   return { ...record, verdict: verdictOf(pair) ?? null };
 }

@@ -35,29 +35,29 @@ function parseGroup(number) {
     });
   });
   // Links come best first, so each sentence's own are sorted too.
-  group.links = data.links.map(([a, b, score, meaning, relation, wording]) => {
-    const link = newPair("links", group, sentences[a], sentences[b], score, relation, wording);
-    link.meaning = meaning;
-    return attachToSentences(link);
-  });
+  group.links = data.links.map(([a, b, score, ...judgement]) =>
+    attachToSentences(
+      judged(newPair("links", group, sentences[a], sentences[b], score), judgement),
+    ),
+  );
   group.fragments = data.fragments.map(([i, j, score, label, a, b, relation, wording]) => {
     const [aSpan, bSpan] = [spanOf(sentences[i], ...a), spanOf(sentences[j], ...b)];
     const fragment = newPair("fragments", group, aSpan, bSpan, score, relation, wording);
     fragment.label = label;
     return attachToSentences(fragment);
   });
-  group.segments = data.segments.map(([a, aSize, b, bSize, score]) =>
-    newPair(
-      "segments",
-      group,
-      passageOf(sentences[a], aSize),
-      passageOf(sentences[b], bSize),
-      score,
-    ),
-  );
+  group.segments = data.segments.map(([a, aSize, b, bSize, score, ...judgement]) => {
+    const sides = [passageOf(sentences[a], aSize), passageOf(sentences[b], bSize)];
+    return judged(newPair("segments", group, ...sides, score), judgement);
+  });
   const kinds = ["sentences", "links", "fragments", "segments"];
   group.sizes = Object.fromEntries(kinds.map((kind) => [kind, group[kind].length]));
   return group;
+}
+
+// Give a link or a segment the values of its judgement, and return it.
+function judged(pair, [meaning, relation, wording, conflicts]) {
+  return Object.assign(pair, { meaning, relation, wording, conflicts });
 }
 
 // Make a pair. One that the run lacks has no score.
@@ -138,6 +138,20 @@ export function seenFrom(sentence, pair) {
 export const spansIn = (sentence, fragments) =>
   fragments.filter(isNotRejected).map((fragment) => seenFrom(sentence, fragment));
 
-// The spans to highlight in a sentence: the fragments of these links, and those without a link.
-export const shownSpans = (sentence, links) =>
-  spansIn(sentence, [...links.flatMap(fragmentsOf), ...unlinkedFragments(sentence)]);
+// A link's or a segment's conflicts, as spans of its `side`, each with its `conflict`'s kind.
+export function conflictsIn(side, pair) {
+  const [own, other] = side === pair.a ? "ab" : "ba";
+  return (pair.conflicts ?? []).map((conflict) => ({
+    pair,
+    conflict: conflict.kind,
+    side: spanOf(pair[own], ...conflict[own]),
+    other: spanOf(pair[other], ...conflict[other]),
+  }));
+}
+
+// The spans to highlight in a sentence: the fragments and the conflicts of these links, and the
+// fragments without a link.
+export const shownSpans = (sentence, links) => [
+  ...spansIn(sentence, [...links.flatMap(fragmentsOf), ...unlinkedFragments(sentence)]),
+  ...links.filter(isNotRejected).flatMap((link) => conflictsIn(sentence, link)),
+];

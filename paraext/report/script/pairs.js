@@ -1,6 +1,6 @@
 // The list of the pairs of all groups. Marking leaves it as it is until a filter changes.
 
-import { labelName, placeName, scoreText } from "./badges.js";
+import { conflictNote, labelName, placeName, scoreText } from "./badges.js";
 import {
   bidiIsolate,
   byId,
@@ -11,7 +11,15 @@ import {
   formatScore,
   roundScore,
 } from "./dom.js";
-import { groupAt, isAdded, pairsOf, positionOf, sentenceOf, verdictOf } from "./group.js";
+import {
+  conflictsIn,
+  groupAt,
+  isAdded,
+  pairsOf,
+  positionOf,
+  sentenceOf,
+  verdictOf,
+} from "./group.js";
 import { showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
 import { highlightedText, LONGEST_IN_CELL } from "./text.js";
@@ -52,6 +60,12 @@ function rangeFilter(key) {
     value !== undefined && !(roundScore(value) < low || roundScore(value) > high);
 }
 
+// A test of whether a pair has a conflict of this kind, or of "any".
+function conflictFilter(wanted) {
+  if (!wanted) return () => true;
+  return ({ conflicts }) => conflicts?.some(({ kind }) => wanted === "any" || kind === wanted);
+}
+
 export const inTextOrder = (x, y) =>
   positionOf(x.a) - positionOf(y.a) || positionOf(x.b) - positionOf(y.b);
 export const matchesSearch = ({ a, b }) => !view.query || view.query.isIn(a.text, b.text);
@@ -62,9 +76,11 @@ export function listPairs() {
   const kind = byId("kind").value;
   const relation = byId("relation").value;
   const tests = [MARK_FILTERS[byId("mark").value], rangeFilter("score"), matchesSearch];
-  const judged = run.judged && kind !== "segments";
+  const { judged } = run;
   for (const field of document.querySelectorAll(".judged")) field.hidden = !judged;
   if (judged) tests.push(rangeFilter("wording"), (pair) => !relation || pair.relation === relation);
+  byId("conflict").closest("label").hidden = !judged || kind === "fragments";
+  if (judged && kind !== "fragments") tests.push(conflictFilter(byId("conflict").value));
   const groups = byId("scope").value ? [view.group] : run.groups.map((_, k) => groupAt(k));
   const passes = (pair) => tests.every((test) => test(pair));
   const pairs = groups.flatMap((group) => pairsOf(group, kind).filter(passes).sort(inTextOrder));
@@ -118,6 +134,7 @@ function factElements(pair) {
   return [
     element("b", {}, scoreText(pair)),
     ...facts.map((fact) => fact && element("small", {}, fact)),
+    conflictNote(pair),
   ];
 }
 
@@ -136,7 +153,12 @@ function sideElements(pair, side, other) {
   const text =
     pair.kind === "fragments"
       ? highlightedText(sentence.text, [{ side, other }])
-      : highlightedText(side.text, [], undefined, LONGEST_IN_CELL * (side.size ?? 1));
+      : highlightedText(
+          side.text,
+          conflictsIn(side, pair),
+          undefined,
+          LONGEST_IN_CELL * (side.size ?? 1),
+        );
   const neighbour = (offset) => {
     const nearText = byId("neighbours").checked && sentence.doc.texts[sentence.index + offset];
     return (

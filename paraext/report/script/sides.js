@@ -1,22 +1,23 @@
 // Two documents side by side: their segments, or the changes between them.
 
-import { scoreText } from "./badges.js";
+import { conflictNote, scoreText } from "./badges.js";
 import { byId, element, formatNumber, roundScore } from "./dom.js";
-import { verdictOf } from "./group.js";
+import { conflictsIn, verdictOf } from "./group.js";
 import { showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
-import { matchesIn, searchHit, within } from "./text.js";
+import { highlightedText, matchesIn, searchHit, within } from "./text.js";
 
 const DOUBTFUL = 0.7;
 export const sideSelects = [byId("left"), byId("right")];
 
 // The rows of two documents: one for each segment, and one for each sentence outside them. A row
-// has its `number`, a note, each side's indices and pieces, and for a segment its `pair`.
+// has its `number`, a note, each side's indices and pieces, and for a segment its `pair`
+// and that pair's `sides`, left and right.
 function segmentRows(group, left, right) {
   const texts = [left, right].map((column) => group.documents[column].texts);
   const next = [0, 0];
   const rows = [];
-  const add = (ends, pair) => {
+  const add = (ends, pair, sides) => {
     const indices = ends.map((end, k) => Array.from({ length: end - next[k] }, () => next[k]++));
     const contents = indices.map((sideIndices, k) => [
       sideIndices.map((index) => texts[k][index]).join(" "),
@@ -25,6 +26,7 @@ function segmentRows(group, left, right) {
       number: rows.length,
       note: pair ? scoreText(pair) : "alone",
       pair,
+      sides,
       indices,
       contents,
     });
@@ -38,7 +40,7 @@ function segmentRows(group, left, right) {
     const [x, y] = sides.map(({ sentence }) => sentence);
     if (x.column !== left || y.column !== right || pair.score === undefined) continue;
     skipTo([x.index, y.index]);
-    add([x.index + sides[0].size, y.index + sides[1].size], pair);
+    add([x.index + sides[0].size, y.index + sides[1].size], pair, sides);
   }
   skipTo(texts.map((sideTexts) => sideTexts.length));
   return rows;
@@ -125,17 +127,21 @@ function pieceElements(content, tag) {
 }
 
 // A row's cells, in the form that the sheet asks for.
-function sideBySide({ note, pair, indices, contents }) {
+function sideBySide({ note, pair, sides, indices, contents }) {
   const cell = (sideIndices, k) => {
     const place = element(
       "small",
       { className: "index" },
       [...new Set([sideIndices[0], sideIndices.at(-1)])].join("–"),
     );
+    if (!sideIndices.length) return [];
+    if (pair) return [place, highlightedText(sides[k].text, conflictsIn(sides[k], pair))];
     const pieces = pieceElements(contents[k], k ? "ins" : "del");
-    return sideIndices.length
-      ? [place, element("p", { className: "text", dir: "auto" }, ...pieces)]
-      : [];
+    return [place, element("p", { className: "text", dir: "auto" }, ...pieces)];
   };
-  return { note: [note], sides: indices.map(cell), doubtful: isDoubtful(pair) };
+  return {
+    note: [note, pair && conflictNote(pair)],
+    sides: indices.map(cell),
+    doubtful: isDoubtful(pair),
+  };
 }

@@ -17,9 +17,9 @@ export const matchesIn = (text) =>
       ])
     : [];
 
-// Make a paragraph with the spans and the search's matches highlighted. A span is as `seenFrom`
-// gives it, and `isActive` picks those to stress. Past `longest`, only what is around a match is
-// kept.
+// Make a paragraph with the spans and the search's matches highlighted. A span is as `seenFrom` or
+// `conflictsIn` gives it, and `isActive` picks those to stress. Past `longest`, only what is around
+// a match is kept.
 export function highlightedText(text, spans = [], isActive = () => true, longest = Infinity) {
   const matches = matchesIn(text);
   const toCodePointEdge = (edge) => (text.codePointAt(edge - 1) > 0xffff ? edge + 1 : edge);
@@ -59,7 +59,10 @@ export const searchHit = (piece) => element("b", { className: "found" }, piece);
 
 // Highlight a piece that these spans cover, with their partners as its tooltip.
 function highlightedSpan(piece, spans, isActive) {
-  const partners = new Set(spans.map(({ other }) => `≈ ${other.text}`));
-  const title = [...partners].slice(0, MOST_PARTNERS_IN_TOOLTIP).join("\n");
-  return element("mark", { title, className: spans.some(isActive) ? "active" : "" }, piece);
+  const partnerOf = ({ other, conflict }) =>
+    conflict ? `≠ ${other.text} (${conflict})` : `≈ ${other.text}`;
+  const title = [...new Set(spans.map(partnerOf))].slice(0, MOST_PARTNERS_IN_TOOLTIP).join("\n");
+  const stress = spans.some(isActive) ? "active" : "";
+  const className = spans.some(({ conflict }) => conflict) ? "conflict" : stress;
+  return element("mark", { title, className }, piece);
 }
