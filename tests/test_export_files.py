@@ -2,10 +2,20 @@
 
 import csv
 import json
+import resource
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import openpyxl
 import pandas
 import pytest
+
+from paraext.exports.publishing import DIGESTS, publish
+from paraext.files.writing import draft_beside
+from paraext.runs.derived import read_digests
+from tests.conftest import EXAMPLES
 
 TEXTS = {
     "a": ["=The old king\r\n  died on Monday.", "His son started a war.", "007"],
@@ -92,3 +102,52 @@ def test_only_an_untouched_export_is_replaced(cli, folder, tmp_path):
 )
 def test_options_that_do_not_fit(cli, folder, options, said):
     assert said in cli("export", folder, *options, status=2).err
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("export", "a.csv"), ("export", "a.xlsx"), ("report", "a.html")]
+)
+def test_a_replaced_file_keeps_its_permissions(cli, example_run, tmp_path, command, name):
+    for mode in 0o600, 0o444:
+        cli(command, example_run, "-o", tmp_path / name)
+        (tmp_path / name).chmod(mode)
+        cli(command, example_run, "-o", tmp_path / name)
+        assert (tmp_path / name).stat().st_mode & 0o777 == mode
+
+
+def test_exports_side_by_side_keep_each_others_entries(tmp_path):
+    def export(number):
+        with draft_beside(tmp_path / f"{number}.csv") as draft:
+            draft.write_text(str(number))
+            publish({tmp_path / f"{number}.csv": draft})
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(export, range(32)))
+    assert len(read_digests(tmp_path / DIGESTS)) == 32
+
+
+def test_a_draft_is_removed_once_its_process_is_dead(tmp_path):
+    program = (
+        "import sys, pathlib; from paraext.files.writing import draft_beside\n"
+        "with draft_beside(pathlib.Path(sys.argv[1])) as draft: print(draft, flush=True); input()"
+    )
+    command = sys.executable, "-c", program, tmp_path / "a"
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        theirs = Path(other.stdout.readline().decode().strip())
+        with draft_beside(tmp_path / "b"):
+            assert theirs.exists()
+        other.kill()
+    with draft_beside(tmp_path / "b"):
+        pass
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.csv", None])
+def test_a_full_disk_gives_one_line(example_run, tmp_path, name):
+    def fill():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    arguments = ["export", example_run, "-o", tmp_path / name] if name else ["group", EXAMPLES]
+    command = sys.executable, "-B", "-m", "paraext", *arguments
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=fill)
+    assert done.returncode == 2 and len(done.stderr.splitlines()) == 1

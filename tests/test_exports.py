@@ -22,7 +22,7 @@ from tests.report.runs import write_run
 NAMES = ["=1+1", "</script><img onerror=x>\t|||\n\x01"]
 TEXTS = [
     ["=1+1 <img onerror=x> said the farmer,\nwho sold a new ||| red tractor\tat the fair in May."],
-    ["+2 </script> on a sad day,\r\nthe farmer sold a new ||| blue tractor\tat the fair."],
+    ["+2 </script> on a sad day,\r\nthe farmer sold a new ||| red tractor\tat the fair."],
 ]
 
 

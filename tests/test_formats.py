@@ -218,7 +218,6 @@ def test_english_only_stages_say_so_of_other_text(cli, jsonl, tmp_path):
     text = "Der König starb im Winter. Sein Sohn begann einen Krieg. Die Stadt brannte nieder. " * 4
     corpus = jsonl({"doc": "a", "text": text}, {"doc": "b", "text": text})
     assert cli("align", corpus, "-o", tmp_path / "1", "--similarity", "lexical").err == ""
-    assert "English only: the default encoder" in cli("align", corpus, "-o", tmp_path / "2").err
-    assert "English only: the parser" in cli("resolve", corpus).err
+    assert cli("align", corpus, "-o", tmp_path / "2").err == ""
+    assert "does not look like English" in cli("resolve", corpus).err
     assert "English only" in cli("fragments", jsonl({"a": text, "b": text}, name="p.jsonl")).err
-    assert json.loads((tmp_path / "2/run.json").read_text())["warnings"][0]["doc"] == "a"

@@ -223,6 +223,14 @@ def test_a_torch_model_has_its_own_pooling_and_prompt(torch_folder):
     assert pairs([texts, texts], encoder=torch_folder) >= {(0, 0), (1, 1)}
 
 
+def test_a_torch_model_reads_a_long_sentence_to_its_end(torch_folder):
+    texts = ["the king " * 600 + last for last in ("died", "war")]
+    batch = Batch.of(list(map(Sentence, texts)))
+    encoded = load_encoder(str(torch_folder)).encode(batch, words=True)
+    assert not np.array_equal(*encoded.sentences)
+    assert not np.allclose(encoded.words[0][-1], encoded.words[1][-1])
+
+
 def test_a_device_that_is_not_there_is_named(torch_folder):
     with pytest.raises(paraext.ModelError, match="device 'cuda:99'"):
         paraext.align([PLAIN, RETOLD], encoder=torch_folder, device="cuda:99")

@@ -60,7 +60,9 @@ def _check_option(entry: Field[Any], value: Any) -> Any:
         if isinstance(value, str) or len(value) != 2:
             raise InputError(f"{entry.name} must be two paths, not {value!r}")
         return tuple(map(Path, value))
-    return value if kind is str else kind(value)
+    if kind is str:
+        return value
+    return str(kind(value)) if issubclass(kind, str) else kind(value)
 
 
 def _describe(value: Any) -> Any:

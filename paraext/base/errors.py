@@ -2,6 +2,8 @@
 
 import re
 
+UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]")
+
 
 class ParaextError(Exception):
     """Base of the errors below."""
@@ -16,5 +18,5 @@ class ModelError(ParaextError, RuntimeError):
 
 
 def printable(path: object) -> str:
-    """Return a path as text, with escapes for the bytes of a name that is not UTF-8."""
-    return re.sub("[\udc80-\udcff]", lambda byte: f"\\x{ord(byte[0]) & 0xFF:x}", str(path))
+    """Return a path or a message as text, with escapes for control characters and stray bytes."""
+    return UNPRINTABLE.sub(lambda byte: f"\\x{ord(byte[0]) & 0xFF:02x}", str(path))

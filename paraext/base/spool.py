@@ -4,17 +4,29 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from contextlib import suppress
+from typing import IO, Generic, TypeVar
 
 T = TypeVar("T")
+
+
+def temporary_file(owner: object) -> IO[bytes]:
+    """Open a file that goes with its owner."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    weakref.finalize(owner, _close, file)
+    return file
+
+
+def _close(file: IO[bytes]) -> None:
+    with suppress(OSError):  # On a full disk, closing tries the failed write again.
+        file.close()
 
 
 class Spool(Generic[T]):
     """Items that are written once, and read back any number of times, one pass at a time."""
 
     def __init__(self, items: Iterable[T]) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
+        self._file = temporary_file(self)
         self._count = 0
         for item in items:
             pickle.dump(item, self._file)

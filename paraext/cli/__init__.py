@@ -27,6 +27,13 @@ MODULES = {
 }
 
 
+class _Formatter(logging.Formatter):
+    """Formats a message so that no text of the user's can act on the terminal."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return f"paraext: {printable(record.getMessage())}"
+
+
 def build_parser(first: str = "") -> argparse.ArgumentParser:
     """Build the parser with every command, or only those that this `first` argument can mean."""
     parser = argparse.ArgumentParser(
@@ -72,7 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("paraext: %(message)s"))
+    handler.setFormatter(_Formatter())
     logging.getLogger("paraext").handlers = [handler]
     logging.getLogger("paraext").setLevel(logging.INFO)
     logging.getLogger("distributed.client").disabled = True  # It logs what it then raises.
@@ -83,12 +90,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = parsed.run(parsed)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 141
     except (ParaextError, OSError) as error:
         print(f"paraext: error: {printable(str(error))}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
         return 2
     except KeyboardInterrupt:
         print("paraext: interrupted", file=sys.stderr)
         return 130
     return int(status or 0)
+
+
+def _drop_output() -> None:
+    """Keep Python from trying again, as it exits, to write what standard output has refused."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -11,7 +11,7 @@ from paraext.base.errors import InputError
 from paraext.cli.options import Commands, add_command, add_options, options_of
 from paraext.files.reading import STDIN, place
 from paraext.files.writing import check_inputs_not_overwritten
-from paraext.inputs.sources import Reader
+from paraext.inputs.sources import Reader, WholeReader
 from paraext.model.display import printable_text
 from paraext.revisions.changes import Change, Kind, diff, diff_words
 from paraext.runs.records import json_lines
@@ -39,7 +39,7 @@ def compare(arguments: argparse.Namespace) -> None:
     options = options_of(arguments, Reader)
     if paths == (STDIN, STDIN):
         raise InputError("only one of the versions can come from standard input")
-    old, new = (Reader(**options).only_document(path) for path in paths)
+    old, new = (WholeReader(**options).only_document(path) for path in paths)
     changes = diff(old, new)
     if arguments.json:
         sys.stdout.write(json_lines(changes).decode())

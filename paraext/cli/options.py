@@ -9,9 +9,19 @@ from typing import Any, TypeVar
 
 from paraext.base.declared import Options
 from paraext.engine.settings import Settings
+from paraext.files.encodings import ENCODING_HELP, Encodings
 
 T = TypeVar("T")
 Commands = Any  # What add_subparsers returns has no public type.
+
+
+class _AddEncoding(argparse.Action):
+    """Collects the settings of a repeated --encoding."""
+
+    def __call__(self, _: object, namespace: object, setting: Any, flag: object = None) -> None:
+        earlier = getattr(namespace, self.dest)
+        is_first = earlier is self.default
+        setattr(namespace, self.dest, setting if is_first else f"{earlier}\n{setting}")
 
 
 def add_command(
@@ -39,6 +49,8 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options], *stages: s
             elif metadata["kind"] is bool:
                 keywords = {"action": "store_true", "default": None}
                 default_note = ""
+            elif metadata["kind"] is Encodings:
+                keywords = {"action": _AddEncoding}
             elif metadata["kind"] is tuple:
                 keywords = {"nargs": 2, "metavar": ("A", "B")}
             flag = "--" + field.name.replace("_", "-")
@@ -74,7 +86,9 @@ def add_corrections(parser: argparse.ArgumentParser, effect: str) -> None:
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     """Add --encoding, for a command that takes none of the reader's other flags."""
-    parser.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
+    parser.add_argument(
+        "--encoding", action=_AddEncoding, default="utf-8", help=f"{ENCODING_HELP} (default: utf-8)"
+    )
 
 
 def add_workers(parser: Any) -> None:

@@ -3,7 +3,9 @@
 import argparse
 import logging
 import sys
+from collections.abc import Iterable
 
+from paraext.base.errors import printable
 from paraext.cli.options import Commands, add_command, add_inputs, add_options, options_of
 from paraext.inputs import read_corpus
 from paraext.inputs.records import corpus_record
@@ -30,7 +32,10 @@ def split(arguments: argparse.Namespace) -> None:
             if not document.sentences:
                 log.warning("%s/%s: the document is empty", group.name, document.name)
             if arguments.text:
-                lines = (" ".join(sentence.split()) for sentence in document.sentences)
+                lines: Iterable[str] = (
+                    " ".join(sentence.split()) for sentence in document.sentences
+                )
+                lines = map(printable, lines) if sys.stdout.isatty() else lines
                 print(*lines, sep="\n", end="\n\n")
             else:
                 sys.stdout.write(json_lines([corpus_record(group.name, document)]).decode())

@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 
+from paraext.base.errors import printable
 from paraext.files.reading import Record, read_records
 from paraext.model.display import pair_text
 from paraext.runs.manifest import kinds_of
@@ -25,7 +26,7 @@ def print_summary(folder: Path, manifest: Record) -> None:
         for reason, (first, *others) in islice(by_reason.items(), SHOWN):
             names = " / ".join(repr(first[key]) for key in ("group", "doc") if first.get(key))
             names += f" and {len(others):,} more" if others else ""
-            print(f"paraext: {opening} {names}: {reason}", file=sys.stderr)
+            print(f"paraext: {opening} {names}: {printable(reason)}", file=sys.stderr)
         more = sum(map(len, islice(by_reason.values(), SHOWN, None)))
         if more > 0:
             print(f"paraext: {opening} {more} more; run.json lists them", file=sys.stderr)

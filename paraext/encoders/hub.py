@@ -17,6 +17,7 @@ TOKENIZER, MODULES, POOLING = "tokenizer.json", "modules.json", "1_Pooling/confi
 PROMPTS = "config_sentence_transformers.json"
 MODEL_FILES = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"]
 EXTERNAL_DATA = "_data", ".data"  # After the model's name, for weights that do not fit in it.
+UNREACHABLE = "ConnectError", "ConnectionError", "ConnectTimeout", "OfflineModeIsEnabled"
 ADVICE = (
     "Pass --encoder FOLDER, a folder with tokenizer.json and model.onnx, or work without a model: "
     "--similarity lexical (and --aligner hmm for words and fragments)."
@@ -64,10 +65,14 @@ def fetch(source: str, name: str, revision: str | None = None) -> Path:
 
 
 def _check_reachable(source: str, name: str, revision: str | None = None) -> None:
-    """Ask the hub for a file, without retries, so that a machine with no network hears at once."""
+    """Raise at once where there is no hub to connect to. The client retries any other fault."""
     import huggingface_hub as hub
 
-    hub.get_hf_file_metadata(hub.hf_hub_url(source, name, revision=revision), timeout=10)
+    try:
+        hub.get_hf_file_metadata(hub.hf_hub_url(source, name, revision=revision), timeout=10)
+    except Exception as error:  # Its class is that of whichever HTTP client the hub uses.
+        if type(error).__name__ in UNREACHABLE:
+            raise
 
 
 def _download(source: str) -> tuple[Path, Path | None]:
@@ -77,7 +82,7 @@ def _download(source: str) -> tuple[Path, Path | None]:
     """
     first = _fetch_first(source, [TOKENIZER]) or fetch(source, "config.json")
     folder = first.parent
-    note = cache_folder() / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.files"
+    note = cache_folder() / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.complete"
     with suppress(OSError):
         names = note.read_text().split()
         if all((folder / name).exists() for name in names):
@@ -99,13 +104,12 @@ def _download(source: str) -> tuple[Path, Path | None]:
 
 
 def _fetch_first(source: str, names: Iterable[str]) -> Path | None:
-    """Fetch the first of these files that the model has."""
-    from huggingface_hub.errors import HfHubHTTPError
-
+    """Fetch the first of these files that the model has. Only a 404 shows that it lacks one."""
     for name in names:
         try:
             return fetch(source, name)
-        except HfHubHTTPError as error:
-            if error.response.status_code not in (403, 404):
+        except Exception as error:  # From a mirror of the hub, the client's error has it as cause.
+            responses = (getattr(link, "response", None) for link in (error, error.__cause__))
+            if not any(getattr(response, "status_code", 0) == 404 for response in responses):
                 raise
     return None

@@ -1,8 +1,10 @@
 """Any sentence-transformers model, with its own pooling and prompt. It needs paraext[torch]."""
 
 import hashlib
+import sys
 import threading
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,13 +16,13 @@ from paraext.base.process import is_dedicated_process
 from paraext.encoders import Encoded
 from paraext.encoders.pieces import model_text, word_vectors
 from paraext.model.batches import Batch
-from paraext.model.sentences import Sentence
 
 BATCH = {"cpu": 32, "other": 256}
+SPECIAL_TOKENS = 4  # The most that a model adds to a text.
 
 
 class TorchEncoder:
-    """A sentence-transformers model as an encoder. A sentence is read up to the model's limit.
+    """A sentence-transformers model as an encoder. A long sentence is read window by window.
 
     With `inner`, word vectors are those of the middle layer, where a multilingual model has
     translated words closest, and are kept in half precision.
@@ -64,32 +66,47 @@ class TorchEncoder:
         Batches follow from the set of texts, since padding changes the last bits.
         """
         sentences = batch.sentences
-        texts = list(map(model_text, sentences))
-        indices_of: dict[str, list[int]] = {text: [] for text in sorted(texts, key=_by_length)}
-        for index, text in enumerate(texts):
-            indices_of[text].append(index)
-        distinct = list(indices_of)
-        vectors = {}
-        of_words: dict[int, Floats] = {}
+        windows = {text: self._windows(text) for text in map(model_text, sentences)}
+        distinct = sorted(set(chain.from_iterable(windows.values())), key=_by_length)
+        vectors, pieces = {}, {}
+        options = {"batch_size": self._batch_size, "output_value": None, "show_progress_bar": False}
         for start in range(0, len(distinct), self._batch_size):
-            batch_texts = distinct[start : start + self._batch_size]
-            options = {
-                "batch_size": self._batch_size,
-                "output_value": None,
-                "show_progress_bar": False,
-            }
+            texts = distinct[start : start + self._batch_size]
             with self._lock, one_torch_thread():
-                outputs = self._model.encode(batch_texts, **options)
-            for text, output in zip(batch_texts, outputs, strict=True):
+                outputs = self._model.encode(texts, **options)
+            for text, output in zip(texts, outputs, strict=True):
                 vectors[text] = output["sentence_embedding"].float().cpu().numpy()
                 if words:
-                    for k in indices_of[text]:
-                        of_words[k] = self._word_vectors(sentences[k], output)
-        pooled = unit_rows(np.array([vectors[text] for text in texts], np.float32))
-        return Encoded(pooled, [of_words[k] for k in range(len(texts))] if words else None)
+                    pieces[text] = self._pieces(output)
+        pooled = []
+        of_words: list[Floats] = []
+        for sentence in sentences:
+            texts = windows[model_text(sentence)]
+            weights = [len(text) or 1 for text in texts]
+            pooled.append(np.average([vectors[text] for text in texts], 0, weights))
+            if words:
+                spellings, states = zip(*map(pieces.__getitem__, texts), strict=True)
+                found = word_vectors(
+                    sentence, [*chain(*spellings)], np.concatenate(states, dtype=np.float32)
+                )
+                of_words.append(found.astype(self._precision, copy=False))
+        return Encoded(unit_rows(np.array(pooled, np.float32)), of_words if words else None)
 
-    def _word_vectors(self, sentence: Sentence, output: Any) -> Floats:
-        """Pool the states of the sentence's pieces, without special tokens and the prompt."""
+    def _windows(self, text: str) -> list[str]:
+        """Halve a text, at a space if it has one, until each part is within the model's limit."""
+        limit = (self._model.max_seq_length or sys.maxsize) - SPECIAL_TOKENS
+        whole = self._prompt + text
+        if len(whole.encode(errors="replace")) < limit or len(text) < 2:
+            return [text]
+        with self._lock:
+            if len(self._model.tokenizer.tokenize(whole, verbose=False)) <= limit:
+                return [text]
+        middle = text.rfind(" ", len(text) // 4, len(text) // 2 + 1)
+        middle = middle if middle > 0 else len(text) // 2
+        return self._windows(text[:middle]) + self._windows(text[middle:].lstrip())
+
+    def _pieces(self, output: Any) -> tuple[list[str], Floats]:
+        """List a text's pieces and their states, without special tokens and the prompt."""
         if "token_embeddings" not in output:
             raise ModelError("the encoder gives no vector for each token; pass --aligner hmm")
         tokenizer = self._model.tokenizer
@@ -98,8 +115,7 @@ class TorchEncoder:
         positions = [k for k, piece in enumerate(pieces) if mask[k] and piece not in special]
         positions = positions[len(tokenizer.tokenize(self._prompt.rstrip())) :]
         states = output["token_embeddings"].float().cpu().numpy()[positions]
-        spellings = [self._spelling(pieces[k]) for k in positions]
-        return word_vectors(sentence, spellings, states).astype(self._precision, copy=False)
+        return [self._spelling(pieces[k]) for k in positions], states.astype(self._precision)
 
 
 def _by_length(text: str) -> tuple[int, str]:

@@ -140,7 +140,7 @@ class Settings(Options):
         implied |= preset
         if translations:
             implied["similarity"] = "vec"
-        if translations and self.encoder is None:
+        if translations and self.encoder is None and self.similarity not in ("lexical", "bleu"):
             has_torch = importlib.util.find_spec("sentence_transformers")
             implied |= {"encoder": MULTILINGUAL} if has_torch else {"similarity": "lexical"}
         if self.gap or (self.similarity == "bleu" and not translations):

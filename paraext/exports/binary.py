@@ -1,11 +1,13 @@
 """Rows as Parquet and XLSX, where text is text without a guard."""
 
+import io
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
@@ -34,17 +36,32 @@ def write_parquet(path: Path, header: list[str], rows: Rows) -> None:
         read = database.read_json(
             str(lines), columns=columns, format="newline_delimited", maximum_object_size=longest
         )
-        read.write_parquet(str(made))
+        try:
+            read.write_parquet(str(made))
+        except duckdb.IOException as error:
+            raise OSError(str(error)) from None
         shutil.copyfile(made, path)
 
 
 def write_xlsx(path: Path, header: list[str], rows: Rows) -> None:
     """Write rows as a workbook with one sheet."""
     try:
-        from xlsxwriter import Workbook
+        from xlsxwriter.exceptions import FileCreateError
     except ImportError:
         raise ModelError("XLSX needs XlsxWriter: pip install 'paraext[formats]'") from None
-    with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
+    with tempfile.TemporaryDirectory() as folder, path.open("wb") as file:
+        packed = io.BytesIO()  # An archive that a full disk has cut short fails again as it goes.
+        try:
+            _write_workbook(packed, folder, header, rows)
+        except FileCreateError as error:
+            raise error.args[0] from None
+        file.write(packed.getbuffer())
+
+
+def _write_workbook(file: IO[bytes], folder: str, header: list[str], rows: Rows) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": folder}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # For the same bytes each time.
         sheet, wrapped = book.add_worksheet("pairs"), book.add_format({"text_wrap": True})
         sheet.freeze_panes(1, 0)

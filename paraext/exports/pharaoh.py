@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from paraext.files.reading import digest
-from paraext.files.writing import check_target, draft_beside, replacing
+from paraext.files.writing import check_target, draft_beside, put_in_place, replacing
 from paraext.model.documents import sentences_of
 from paraext.model.results import Result
 from paraext.model.sentences import Pair
@@ -45,7 +45,7 @@ def write_tokens(run: Run, folder: Path) -> list[Path]:
             check_target(path, derived.is_token_file)
         with replacing(folder / derived.TOKEN_DIGESTS, derived.has_digests) as digests:
             for path, draft in changed.items():
-                draft.replace(path)
+                put_in_place(draft, path)
             derived.write_digests(digests, list(map(digest, paths)))
     return paths
 

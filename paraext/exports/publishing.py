@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from paraext.files.reading import digest
-from paraext.files.writing import check_target, replacing
+from paraext.files.writing import check_target, locked, put_in_place, replacing
 from paraext.runs.derived import has_digests, read_digests, write_digests
 
 DIGESTS = ".paraext-exports.json"
@@ -14,16 +14,17 @@ DIGESTS = ".paraext-exports.json"
 def publish(drafts: Mapping[Path, Path]) -> None:
     """Move each draft to its path. They are all in one folder, which also gets their digests."""
     ledger = next(iter(drafts)).with_name(DIGESTS)
-    known = read_digests(ledger)
+    with locked(ledger.with_suffix(".lock"), wait=True):  # Others may export to the folder too.
+        known = read_digests(ledger)
 
-    def is_own(path: Path) -> bool:
-        return digest(path) in known or filecmp.cmp(drafts[path], path, shallow=False)
+        def is_own(path: Path) -> bool:
+            return digest(path) in known or filecmp.cmp(drafts[path], path, shallow=False)
 
-    for path in drafts:
-        check_target(path, is_own)
-    with replacing(ledger, has_digests) as new:
-        for path, draft in drafts.items():
-            draft.replace(path)
-        names = {digest(path).rpartition(" ")[0] for path in drafts}
-        others = (entry for entry in known if entry.rpartition(" ")[0] not in names)
-        write_digests(new, sorted([*others, *map(digest, drafts)]))
+        for path in drafts:
+            check_target(path, is_own)
+        with replacing(ledger, has_digests) as new:
+            for path, draft in drafts.items():
+                put_in_place(draft, path)
+            names = {digest(path).rpartition(" ")[0] for path in drafts}
+            others = (entry for entry in known if entry.rpartition(" ")[0] not in names)
+            write_digests(new, sorted([*others, *map(digest, drafts)]))

@@ -58,7 +58,8 @@ def as_checked_zip(path: Path, kind: str) -> Iterator[Path]:
             if raw.read(len(OLD_OFFICE)) == OLD_OFFICE:
                 raise encrypted_error(path, f", or in an Office format older than {kind}")
         with zipfile.ZipFile(file) as archive:
-            check_unpacked(path, file, sum(member.file_size for member in archive.infolist()))
+            unpacked = sum(member.file_size for member in archive.infolist())
+            check_unpacked(path, file.stat().st_size, unpacked)
             for member in archive.infolist():
                 if member.flag_bits & ENCRYPTED_FLAG:
                     raise encrypted_error(path)
@@ -70,9 +71,9 @@ def as_checked_zip(path: Path, kind: str) -> Iterator[Path]:
         yield file
 
 
-def check_unpacked(path: Path, file: Path, size: int) -> None:
-    """Refuse a `file` that unpacks to `size`, if that is too much. The error names `path`."""
-    if size > FREE_BYTES and size > MOST_PACKING * file.stat().st_size:
+def check_unpacked(path: Path, packed: int, unpacked: int) -> None:
+    """Refuse a file of `packed` bytes that unpacks to too many."""
+    if unpacked > FREE_BYTES and unpacked > MOST_PACKING * packed:
         raise InputError(
             f"{place(path)} unpacks to over {MOST_PACKING} times its size, which no text does"
         )

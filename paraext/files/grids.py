@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from datetime import datetime, time
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from paraext.base.errors import InputError
 from paraext.base.process import is_dedicated_process
@@ -15,6 +16,7 @@ from paraext.files.reading import place
 
 Grid = tuple[str, Iterator[list[str]]]  # The place of a sheet, and its rows.
 Wanted = Callable[[str], bool]  # Whether a column of this name is read.
+NO_VALUE = "\0formula"  # No cell can hold this.
 OFFLINE = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 
 
@@ -27,15 +29,30 @@ def xlsx_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
         # openpyxl warns of styles that it would not save. The filters are the whole process's, so
         # a host program's are left alone.
         with warnings.catch_warnings(action="ignore") if is_dedicated_process() else nullcontext():
-            book = load_workbook(raw, read_only=True, data_only=True, keep_links=False)
+            book, with_formulas = (
+                load_workbook(raw, read_only=True, data_only=data_only, keep_links=False)
+                for data_only in (True, False)
+            )
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:
-            sheet.reset_dimensions()  # Some programs state them wrongly.
-            rows = _text_rows(path, file, "XLSX", sheet.iter_rows(values_only=True))
+            rows = _text_rows(path, file, "XLSX", _values(sheet, with_formulas[sheet.title]))
             name = place(path)
             if len(sheets) > 1:
                 name += f"[{sheet.title}]"
             yield name, ([cell and unescape(cell) for cell in row] for row in rows)
+
+
+def _values(sheet: Any, with_formulas: Any) -> Iterator[list[object]]:
+    """Yield the values in each row of a sheet, and NO_VALUE for a formula that has none stored."""
+    for version in sheet, with_formulas:
+        version.reset_dimensions()  # Some programs state them wrongly.
+    for cells, sources in zip(sheet.iter_rows(), with_formulas.iter_rows(), strict=True):
+        yield [
+            NO_VALUE
+            if (cell.value, cell.data_type, source.data_type) == (None, "n", "f")
+            else cell.value
+            for cell, source in zip(cells, sources, strict=True)
+        ]
 
 
 def parquet_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
@@ -49,7 +66,7 @@ def parquet_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
         pattern = glob.escape(str(file.resolve()))
         size_query = "SELECT sum(total_uncompressed_size) FROM parquet_metadata(?)"
         unpacked_size = database.execute(size_query, [pattern]).fetchall()[0][0] or 0
-        check_unpacked(path, file, unpacked_size)
+        check_unpacked(path, file.stat().st_size, unpacked_size)
         source = "FROM read_parquet(?, hive_partitioning = false, binary_as_string = true)"
         description = database.execute(f"DESCRIBE {source}", [pattern]).fetchall()
         columns = [row[0] for row in description]
@@ -63,7 +80,7 @@ def parquet_grids(path: Path, wanted: Wanted) -> Iterator[Grid]:
                     'lists of sentences go under "sentences" in JSON Lines'
                 )
             cast = "" if kind in ("DOUBLE", "FLOAT", "BOOLEAN", "TIMESTAMP") else "::VARCHAR"
-            expressions.append("NULL" if nested else f"#{number}{cast}")
+            expressions.append(f"#{number}{cast}" if wanted(column) else "NULL")
         cursor = database.execute(f"SELECT {', '.join(expressions)} {source}", [pattern])
         rows = chain([columns], iter(cursor.fetchone, None))
         yield place(path), _text_rows(path, file, "Parquet", rows)
@@ -76,12 +93,12 @@ def _text_rows(
 
     Both formats store a repeated text once, so what comes out is measured too.
     """
-    size = 0
+    size, packed = 0, file.stat().st_size
     with name_file_in_errors(path, kind):
         for row in rows:
             cells = list(map(_cell_text, row))
             size += 1 + len(cells) + sum(map(len, cells))
-            check_unpacked(path, file, size)
+            check_unpacked(path, packed, size)
             yield cells
 
 

@@ -11,11 +11,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from shlex import quote
 from typing import IO, Any
 
 import msgspec
 
 from paraext.base.errors import InputError, printable
+from paraext.files.encodings import encoding_of
 
 STDIN = Path("-")
 Record = dict[str, Any]
@@ -33,8 +35,11 @@ BINARY_SIGNATURES: dict[str | tuple[str, ...], str] = {
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield the lines of a file, a .gz file or "-", each with its line end as "\\n"."""
-    opening = ""
+    """Yield the lines of a file, a .gz file or "-", each with its line end as "\\n".
+
+    Here as everywhere, `encoding` may be `Encodings`, with settings for single files.
+    """
+    opening, encoding = "", encoding_of(path, encoding) or "utf-8"
     try:
         with open_bytes(path) as raw:
             text = io.TextIOWrapper(raw, encoding, "surrogateescape")
@@ -44,12 +49,14 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
                 if len(line) == MOST_CHARACTERS:
                     raise too_long_error(place(path, number), "line")
                 if "\0" in line or not (line.isascii() or _is_decoded(line)):
-                    raise InputError(f"{place(path, number)}: {not_text_advice(encoding, opening)}")
+                    raise InputError(
+                        f"{place(path, number)}: {not_text_advice(path, encoding, opening)}"
+                    )
                 if number == 1 and line.startswith("ï»¿"):
                     raise InputError(f"{place(path)}: this is UTF-8; leave out --encoding")
                 yield line.lstrip("\ufeff")
     except UnicodeError:
-        raise InputError(f"{place(path)}: {not_text_advice(encoding)}") from None
+        raise InputError(f"{place(path)}: {not_text_advice(path, encoding)}") from None
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known encoding") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -66,12 +73,12 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     return text.getvalue()
 
 
-def not_text_advice(encoding: str, opening: str = "") -> str:
+def not_text_advice(path: Path, encoding: str, opening: str = "") -> str:
     """Say what to do about a file that cannot be decoded, and opens like this."""
     for signature, description in BINARY_SIGNATURES.items():
         if opening.startswith(signature):
             return f"not text, but {description}"
-    return f"not {encoding} text; name the file's encoding with --encoding"
+    return f"not {encoding} text; name its encoding, as in --encoding {quote(f'{path}=cp1252')}"
 
 
 def without_gz(path: Path) -> Path:

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import IO, NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.files.grids import GRIDS, Grid
+from paraext.files.grids import GRIDS, NO_VALUE, Grid
 from paraext.files.reading import place, read_lines, without_gz
 
 log = logging.getLogger("paraext")
@@ -84,7 +84,7 @@ def read_table(
     wanted = [*required, *optional]
     schema = _Schema(required, aliases or {}, advice)
     if read_grids := GRIDS.get(kind or without_gz(path).suffix.lower()[1:]):
-        grids = read_grids(path, lambda cell: column_name(cell) in wanted)
+        grids = read_grids(path, lambda cell: column_name(cell) in {*wanted, *schema.aliases})
         tables = _read_sheets(path, grids, schema)
     else:
         tables = iter([_read_delimited(path, encoding, schema)])
@@ -98,8 +98,13 @@ def read_table(
         titles = list(map(column_name, header.cells))
         for where, cells in rows:
             cells += [""] * (len(header.names) - len(cells))
+            if unstored := [name for name, index in columns.items() if cells[index] == NO_VALUE]:
+                raise InputError(
+                    f"{where}: the {unstored[0]} is a formula with no stored value; open the file "
+                    "in a spreadsheet program and save it again"
+                )
             repeated_header = all(column_name(cells[k]) == titles[k] for k in columns.values())
-            if any(cell.strip() for cell in cells) and not repeated_header:
+            if any(cell.strip() for cell in cells if cell != NO_VALUE) and not repeated_header:
                 yield where, {name: cells[index] for name, index in columns.items()}
 
 

@@ -1,9 +1,12 @@
 """Writing a file in one step, and never over one that paraext cannot show to be its own."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock
 
 from paraext.base.errors import InputError
 
@@ -47,17 +50,58 @@ def replacing(path: Path, is_own: IsOwn | None = None) -> Iterator[Path]:
     with draft_beside(path) as draft:
         yield draft
         check_target(path, is_own)  # A file may have come while the draft was written.
-        draft.replace(path)
+        put_in_place(draft, path)
 
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
-    """Yield a new, empty file beside `path`, and delete it afterwards unless it was moved."""
+    """Yield a new, empty file beside `path`, and delete it afterwards unless it was moved.
+
+    It is no more open to others than the file that it is to replace. A lock shows that it is in
+    use, so the drafts of a process that was killed are known, and are removed here.
+    """
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
+    for old in path.parent.glob(f".{'[0-9a-f]' * 16}{DRAFT}"):
+        with suppress(OSError, InputError), _owning(old):  # A lock that is held raises one too.
+            pass
     draft = path.with_name(f".{os.urandom(8).hex()}{DRAFT}")
-    draft.touch(exist_ok=False)
-    try:
+    with _owning(draft):
+        draft.touch(0o600 if path.is_file() else 0o666, exist_ok=False)
         yield draft
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _owning(draft: Path) -> Iterator[None]:
+    """Hold a draft's lock, and then delete the draft and the lock."""
+    with locked(draft.with_name(f".lock{draft.name}"), wait=False):
+        try:
+            yield
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(lock: Path, *, wait: bool) -> Iterator[None]:
+    """Hold a lock between processes, and leave no file of it behind."""
+    if lock.is_symlink() or _size(lock):  # Locking empties the file.
+        raise in_the_way_error(lock)
+    with FileLock(lock, blocking=wait):
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows refuses, and there FileLock deletes it.
+                lock.unlink()
+
+
+def _size(path: Path) -> int:
+    with suppress(FileNotFoundError):
+        return path.stat().st_size
+    return 0
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Move a draft to its path, with the permissions of the file that it replaces."""
+    if path.is_file():
+        shutil.copymode(path, draft)
+    draft.replace(path)

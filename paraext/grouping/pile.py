@@ -2,8 +2,6 @@
 
 import hashlib
 import pickle
-import tempfile
-import weakref
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,6 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from paraext.base.errors import InputError
+from paraext.base.spool import temporary_file
 from paraext.engine.limits import check_size
 from paraext.files.reading import locate_errors
 from paraext.inputs.sources import Entry
@@ -36,8 +35,7 @@ class Pile:
     """
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
+        self._file = temporary_file(self)
         self._records = sorted(map(self._add, entries))
         uses = Counter(record.name for record in self._records)
         self.names = [

@@ -48,9 +48,12 @@ def _is_part_of_page(folder: Path) -> bool:
 def _walk(folder: Path, group: str, ancestors: list[Path]) -> Iterator[tuple[Path, str]]:
     """Yield each file below the folder with its group, except hidden ones, readmes and licences."""
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(HIDDEN) or path.stem.lower() in ABOUT_THE_FOLDER:
+        if path.name.startswith(HIDDEN):
             continue
-        if not path.is_dir():
+        if path.stem.lower() in ABOUT_THE_FOLDER and not path.is_dir():
+            if not (path.stem.isupper() or path.suffix == ".md"):
+                log.warning("%s is taken to be about its folder, and is not read", path)
+        elif not path.is_dir():
             yield path, group
         elif path.resolve() in ancestors:
             raise InputError(f"{path} is a link to a folder that holds it")

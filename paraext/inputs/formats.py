@@ -19,13 +19,14 @@ from paraext.inputs.word import read_docx
 class Format(NamedTuple):
     """A format of input: its extensions, separated by spaces, and how it is read.
 
-    `read` takes a path and an encoding, for a format in which a file is one document.
+    `read` is for a format in which a file is one document. It takes a path, the encodings, and
+    whether to read everything: also what is no part of the story, as notes and captions.
 
     A table is read by `files/tables.py`.
     """
 
     extensions: str
-    read: Callable[[Path, str], Prose] | None = None
+    read: Callable[[Path, str, bool], Prose] | None = None
     table: bool = False
 
 
@@ -55,8 +56,10 @@ UNSUPPORTED = {
     ".mobi .azw .azw3": "convert it to .epub",
     ".ass .ssa": "convert it to .srt",
     ".mht .mhtml .webarchive": "save the page as .html",
+    ".tmx .xlf .xliff .sdlxliff .mqxliff .mxliff": "export its segments as a table or as text",
     ".zip .7z .rar .tar .tgz .bz2 .xz .zst": "unpack it first",
 }
+MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html|tmx|xliff)\b")
 RECORD = re.compile(r"""\s*\[?\s*\{\s*(?:["'}]|$)""")
 
 
@@ -68,14 +71,18 @@ def named_format(path: Path) -> str | None:
 def format_of(path: Path, encoding: str, fallback: str | None = None) -> str:
     """Return a file's format: the one that its extension names, or else `fallback`.
 
-    Without either it is text, unless it opens as JSON does, or is a pipe.
+    Without either it is text, unless it opens as JSON does, or is a pipe. Markup is refused.
     """
     for extensions, advice in UNSUPPORTED.items():
         if without_gz(path).suffix.lower() in extensions.split():
             raise InputError(f"{place(path)}: this kind of file cannot be read; {advice}")
-    if kind := named_format(path) or fallback:
+    if kind := named_format(path):
         return kind
     if path == STDIN or not path.is_file():
-        return "jsonl"
+        return fallback or "jsonl"
     first_line = next(filter(str.strip, read_lines(path, encoding)), "")
-    return "jsonl" if RECORD.match(first_line) else "text"
+    if MARKUP.match(first_line):
+        raise InputError(
+            f"{place(path)} is markup, not prose; for a page, pass --input-format html"
+        )
+    return fallback or ("jsonl" if RECORD.match(first_line) else "text")

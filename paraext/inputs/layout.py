@@ -9,6 +9,11 @@ from typing import NamedTuple
 PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?i:page|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?[-–—\]) ]*"
 )
+PAGE_NUMBER_BESIDE = re.compile(r"^\d{1,4} |(?<=[^\d]{2}) \d{1,4}$")
+# One word and a number, which a running head seldom is: "Article 3", "§ 12".
+NUMBERED_HEADING = re.compile(
+    r"(?!(?i:page|seite|página|pagina)\b)(?:[^\W\d]{2,}\.?|§) ?\d{1,4}\.?"
+)
 NOTE = re.compile(r"\d{1,3}(?!\d)|[*†‡]")
 SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’»)]*$")
 UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}")
@@ -27,18 +32,34 @@ class Line(NamedTuple):
     height: float
 
 
+def without_margins(pages: list[list[Line]]) -> tuple[list[list[Line]], list[str]]:
+    """Remove running heads, page numbers and footnotes. Also lists their texts, but the numbers."""
+    height = _body_text_height(pages)
+    body = [_without_notes(page, height) for page in _without_running_lines(pages, height)]
+    removed = (
+        line.text
+        for old, new in zip(pages, map(set, body), strict=True)
+        for line in old
+        if line not in new
+    )
+    distinct = dict.fromkeys(
+        PAGE_NUMBER_BESIDE.sub("", text) for text in removed if not PAGE_NUMBER.fullmatch(text)
+    )
+    return body, list(filter(None, distinct))
+
+
+def _body_text_height(pages: list[list[Line]]) -> float:
+    characters_by_height = Counter[float]()
+    for line in (line for page in pages for line in page):
+        characters_by_height[round(line.height, 1)] += len(line.text)
+    return max(characters_by_height, key=characters_by_height.__getitem__, default=0)
+
+
 def paragraphs_of(pages: list[list[Line]]) -> Iterator[str]:
     """Join the lines of the pages into paragraphs, by their size, spacing and width."""
     if not any(pages):
         return
-    characters_by_height = Counter[float]()
-    for line in (line for page in pages for line in page):
-        characters_by_height[round(line.height, 1)] += len(line.text)
-    body_text_height = characters_by_height.most_common(1)[0][0]
-    pages = [
-        _without_notes(page, body_text_height)
-        for page in _without_running_lines(pages, body_text_height)
-    ]
+    body_text_height = _body_text_height(pages)
     lines = [(number, line) for number, page in enumerate(pages) for line in page]
     steps = [a.level - b.level for page in pages for a, b in pairwise(page)]
     usual_step = _quantile(
@@ -132,6 +153,8 @@ def _recurrence_keys(page_number: int, line: Line) -> set[tuple[int, str]]:
     Each has its level, and its text as it is or with one of its numbers taken for the page's.
     """
     text = line.text[:200]
+    if NUMBERED_HEADING.fullmatch(text):  # Its number may keep step with the page's by chance.
+        return {(round(line.level / 2), text)}
     relative = (
         f"{text[: digits.start()]}\0{int(digits[0]) - page_number}\0{text[digits.end() :]}"
         for digits in re.finditer("[0-9]+", text)

@@ -7,8 +7,15 @@ from pathlib import Path
 
 from paraext.base.errors import InputError
 from paraext.inputs.prose import Prose, Splitter, read_plain
+from paraext.text.splitting import split_lines
 
-FRONT_MATTER = re.compile(r"\A---\n(?:\w+:.*\n)(?:.*\n)*?---(?=\n)")
+# Every line is YAML, and the first key is no speaker's name.
+FRONT_MATTER = re.compile(
+    r"\A---\n(?=[a-z_][\w-]*:|(?i:title|author|date|tags):)"
+    r"(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*?(?:---|\.\.\.)(?=\n)"
+)
+MARKER = re.compile(r"\A(?:(?:>|(?:[-*+]|\d+[.)]|#+)(?= |$)) *+)*+")
+RULE = re.compile(r"[-=|:*_`~ ]+")
 EMPHASIS = "*_`"
 BLANK_EMPHASIS = str.maketrans(EMPHASIS, " " * len(EMPHASIS))
 UNSEEN = re.compile(r"(?m)^[ >]*>|!\[[^][\n]*\]\([^()\n]*\)|</?[a-zA-Z][^<>\n]*>")
@@ -17,9 +24,21 @@ NOTE = re.compile(r"\[\^[\w-]+\]:")
 DEEPEST = 204  # In the parser's levels, of which a list takes two.
 
 
-def read_markdown(path: Path, encoding: str) -> Prose:
-    """Read the file's own text, to be split by `split_markdown`."""
-    return read_plain(path, encoding)._replace(cut=split_markdown)
+def read_markdown(path: Path, encoding: str, everything: bool = False) -> Prose:
+    """Read the file's own text, to be split by its markup."""
+    return read_plain(path, encoding)._replace(cut=split_all if everything else split_markdown)
+
+
+def split_all(text: str, split: Splitter) -> list[tuple[int, int]]:
+    """Split the prose, and take each line of the rest as a sentence, without its marker."""
+    prose = split_markdown(text, split)
+    others = []
+    for (_, start), (end, _) in pairwise([(0, 0), *prose, (len(text), 0)]):
+        for first, last in split_lines(text[start:end]):
+            line = text[start + first : start + last]
+            if not RULE.fullmatch(line) and (width := len(MARKER.sub("", line, 1))):
+                others.append((start + last - width, start + last))
+    return sorted(prose + others)
 
 
 def split_markdown(text: str, split: Splitter) -> list[tuple[int, int]]:

@@ -24,7 +24,7 @@ class Prose(NamedTuple):
     time: Callable[[int, int], tuple[float, float]] | None = None
 
 
-def read_plain(path: Path, encoding: str) -> Prose:
+def read_plain(path: Path, encoding: str, everything: bool = False) -> Prose:
     """Read a text file as it is."""
     return Prose(read_text(path, encoding), exact=True)
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, starmap
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError, printable
+from paraext.files.encodings import ENCODING_HELP, Encodings, check_named_files, settings_for
 from paraext.files.reading import STDIN, Record, locate_errors, place, read_records, without_gz
 from paraext.files.tables import column_name, read_table
 from paraext.inputs.conllu import read_conllu
@@ -31,6 +32,8 @@ from paraext.text.splitting import split_lines
 from paraext.text.tokens import compose_accents
 
 log = logging.getLogger("paraext")
+KEYS = "group", "document", "sentences", "language", "times", "events"
+UNREAD = "%s has no %s %s, and %s is not read; to group by it, pass --group-column"
 
 
 class Entry(NamedTuple):
@@ -61,6 +64,8 @@ class _File(NamedTuple):
 class Reader(Options):
     """The options of input, and the reading of documents by them."""
 
+    everything: ClassVar[bool] = False
+
     input_format: str | None = option(
         "input",
         "of named files and stdin; csv covers TSV (default: by extension; jsonl for stdin)",
@@ -70,7 +75,7 @@ class Reader(Options):
     group_column: str | None = option("input", "the column or key of groups (default: group)")
     doc_column: str = option("input", "the column or key of document names", "doc")
     text_column: str = option("input", "the column or key of text", "text")
-    encoding: str = option("input", "the input's encoding", "utf-8")
+    encoding: str = option("input", ENCODING_HELP, "utf-8", kind=Encodings)
     language: str | None = option(
         "input", "of documents with no language key or column, such as de (default: detected)"
     )
@@ -81,7 +86,8 @@ class Reader(Options):
 
     def only_document(self, path: Path) -> Document:
         """Read a file that must hold one document. A file of no known kind is plain text."""
-        reader = replace(self, input_format=self.input_format or format_of(path, "", "text"))
+        kind = self.input_format or format_of(path, self.encoding, "text")
+        reader = replace(self, input_format=kind, encoding=settings_for(path, self.encoding))
         first, *others = islice(reader.read(path), 2)
         if others:
             raise InputError(f"{others[0].where}: a second document, where one is expected")
@@ -98,6 +104,7 @@ class Reader(Options):
         Files of a group that differ only in their extensions keep those in their names.
         """
         inputs = [(path, list(self._list_files(path))) for path in paths]
+        check_named_files(self.encoding, [file.path for _, files in inputs for file in files])
         document_files = [file for _, files in inputs for file in files if file.kind in IN_FOLDERS]
         distinct = {(file.group, file.stem, without_gz(file.path).name) for file in document_files}
         uses = Counter((group, stem) for group, stem, _ in distinct)
@@ -125,9 +132,14 @@ class Reader(Options):
         """Yield the documents of records, which have keys in lower case and follow their place."""
         group_key = (self.group_column or "group").lower()
         text_key = self.text_column.lower()
+        known = {*KEYS, self.doc_column.lower(), text_key}
+        has_warned = False
         for where, record in records:
+            grouped = self.group_column or record.get(group_key) is not None
+            if not (grouped or has_warned) and (others := {*map(str.lower, record)} - known):
+                has_warned = True
+                log.warning(UNREAD, where, "key", group_key, " or ".join(sorted(others)))
             with locate_errors(where):
-                grouped = self.group_column or record.get(group_key) is not None
                 group = name_in(record, group_key) if grouped else DEFAULT_GROUP
                 aliased = self.doc_column == "doc" and "doc" not in record and "document" in record
                 name = name_in(record, "document" if aliased else self.doc_column.lower())
@@ -165,10 +177,10 @@ class Reader(Options):
             yield from self._read_table(path, kind)
         elif printable(Path(group, name)) != str(Path(group, name)):
             raise InputError(
-                f"{place(path)}: the name is not UTF-8, and names a document; rename it"
+                f"{place(path)}: the name is not UTF-8 text, and names a document; rename it"
             )
         elif read := FORMATS[kind].read:
-            prose = read(path, self.encoding)
+            prose = read(path, self.encoding, self.everything)
             with locate_errors(place(path)):
                 document = self._make_document(name, prose)
             yield Entry(place(path), group, document, "rename one of the files")
@@ -223,8 +235,7 @@ class Reader(Options):
 
         def warn_of_unread(absent: list[str], others: list[str]) -> None:
             if group in absent and others:
-                message = "%s has no column %s, and %s is not read; to group by it, pass %s"
-                log.warning(message, place(path), group, " or ".join(others), flags[group])
+                log.warning(UNREAD, place(path), "column", group, " or ".join(others))
 
         rows = read_table(
             path,
@@ -260,6 +271,12 @@ class Reader(Options):
             with locate_errors(where):
                 document = self._make_document(name, content, first.get("language"))
             yield Entry(where, group_name, document, if_twice)
+
+
+class WholeReader(Reader):
+    """A reader that leaves out no text of a document: no heading, table, code, note or caption."""
+
+    everything = True
 
 
 def _with_times(document: Document, stated_times: object) -> Document:

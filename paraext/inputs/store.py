@@ -110,7 +110,7 @@ class ReaderKeywords(TypedDict, total=False):
     group_column: str | None
     doc_column: str | None
     text_column: str | None
-    encoding: str | None
+    encoding: str | Mapping[str | os.PathLike[str], str] | None
     language: str | None
 
 

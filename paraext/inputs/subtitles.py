@@ -12,22 +12,22 @@ from paraext.base.errors import InputError
 from paraext.files.reading import place, read_text
 from paraext.inputs.prose import Prose, Spans
 
-STAMP = r"(?:\d+:)?\d+:\d+[.,]\d+"
-TIMING = re.compile(rf"\s*{STAMP}\s*-->\s*{STAMP}")
+STAMP = r"(?:(\d+):)?(\d+):(\d\d?)(?:[.,](\d+))?"
+TIMING = re.compile(rf"\s*{STAMP}\s*-->\s*{STAMP}(?![:\d])")
 BROKEN_TIMING = re.compile(r"\s*\d+:[\d:.,]*+\s*-+>|.*-->\s*\d+:\d")
-# pysubs2 would take these for text, or for the times of a cue.
-WORD_TIME = re.compile(rf"<{STAMP}>")
-# And it takes a cue's last line for the number of the next one, if that line is a number.
-LAST_NUMBER = re.compile(rf"(?m)(?<=[^\n]\n) *\d+ *$(?!\n *{STAMP} *-->)")
-VTT_EXTRAS = re.compile(
-    rf"(?m)(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b(?:.+\n|(?<=[EN])\n)+|(?!.*-->).+\n(?={STAMP} *-->))"
-)
+VTT_EXTRA = re.compile(r"\s*(?:NOTE|STYLE|REGION)\b")
+LINE_BREAK = re.compile(r"\\N|<br ?/?>")
 VOICE = re.compile(r"<v[ .]([^<>]*)>")
-TAG = re.compile(r"</?\s*[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
-SOUND = re.compile(
-    r"\[[^][]*\]|[♪♫]|(?:(?<![a-z] )\(|\([^a-z\d()]{4})[^a-z\d()]*[A-Z]\)"
-    r"|(?m:(?:^[- ]*|(?<=: ))\([^().!?]*\)(?= *$| [A-Z]))"
+# A ruby's reading goes with its tags. Other text in angle brackets is said.
+TAG = re.compile(
+    r"(?i)<r[tp]\b[^<>]*>[^<>]*"
+    r"|</?(?:[ibuscv]|font|lang|ruby|r[tpb]|span|em|strong)(?:[ .][^<>]*)?>|<[\d:.,]+>|\{\\[^{}]*\}"
 )
+SOUND = re.compile(
+    r"(?:\[[^][]*\]|(?:(?<![a-z] )\(|\([^a-z\d()]{4})[^a-z\d()]*[A-Z]\)"
+    r"|(?m:(?:^[- ]*|(?<=: ))\([^().!?]*\)(?= *$|:| [A-Z]))):?|[♪♫]|^（[^（）。！？]*）"
+)
+CAPITALS = re.compile(r"[A-Z]{2,}(?:[ ,'-]+[A-Z]+)*")
 LABEL = re.compile(r"[A-Z][A-Z .]{1,30}:|[A-Z]\S{0,20}(?: [A-Z]\S{0,20}){0,2}:(?= [A-Z])")
 TURN = re.compile(rf"(?:[-–—]+(?!\d)|>>+)\s*|(?={LABEL.pattern})")
 DOTS = "...", "…"
@@ -41,13 +41,14 @@ class _Cue(NamedTuple):
     lines: list[str]
 
 
-def read_subtitles(path: Path, encoding: str) -> Prose:
+def read_subtitles(path: Path, encoding: str, everything: bool = False) -> Prose:
     """Join the cues into running text, with a paragraph for each turn and after each pause."""
     parts: list[str] = []
     span_cues: list[_Cue] = []  # The cue of each span.
     spans: Spans = []
     size = 0
-    for cue in _without_repeats(sorted(_read_cues(path, encoding), key=lambda cue: cue.start)):
+    cues = sorted(_read_cues(path, encoding, everything), key=lambda cue: cue.start)
+    for cue in _without_repeats(cues):
         for index, line in enumerate(cue.lines):
             turn = TURN.match(line)
             if turn:
@@ -85,46 +86,62 @@ def read_subtitles(path: Path, encoding: str) -> Prose:
     return Prose("".join(parts), lines=spans, time=time)
 
 
-def _read_cues(path: Path, encoding: str) -> Iterator[_Cue]:
+def _read_cues(path: Path, encoding: str, everything: bool) -> Iterator[_Cue]:
     """Yield the file's cues, with one for each voice where a cue has several."""
-    from pysubs2 import SSAFile
+    cues = list(_timed_texts(path, encoding))
+    # Among speech in ordinary letters, a cue in capitals with no stop is a note on a sound.
+    has_small_letters = 2 * sum(not text.isupper() for *_, text in cues) > len(cues)
+    for start, end, text in cues:
+        unvoiced, *voiced = VOICE.split(text)
+        turns = list(zip(voiced[::2], voiced[1::2], strict=True))
+        if unvoiced.strip() or not turns:
+            turns.insert(0, ("", unvoiced))
+        for voice, speech in turns:
+            lines = _spoken_lines(speech, everything)
+            is_note = len(lines) == 1 and " " in lines[0] and CAPITALS.fullmatch(lines[0])
+            is_said = everything or not (is_note and has_small_letters)
+            yield _Cue(start, max(start, end), voice, lines * is_said)
 
-    text = read_text(path, encoding)
-    timings = 0
-    for number, line in enumerate(text.split("\n"), 1):
-        if TIMING.match(line):
-            timings += 1
+
+def _timed_texts(path: Path, encoding: str) -> Iterator[tuple[float, float, str]]:
+    """Yield each cue's start, end and text. The line before its times is its number or name."""
+    lines = read_text(path, encoding).split("\n")
+    is_vtt = next(filter(str.strip, lines), "").lstrip().startswith("WEBVTT")
+    timings = {}
+    for index, line in enumerate(lines):
+        if timing := TIMING.match(line):
+            timings[index] = _seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:])
         elif BROKEN_TIMING.match(line):
             raise InputError(
-                f"{place(path, number)}: expected times such as 00:01:02,500 --> 00:01:04,000"
+                f"{place(path, index + 1)}: expected times such as 00:01:02,500 --> 00:01:04,000"
             )
-    text = re.sub(r"\n{3,}", "\n\n", WORD_TIME.sub("", text))
-    is_vtt = text.lstrip().startswith("WEBVTT")
-    if is_vtt:
-        text = VTT_EXTRAS.sub("", text + "\n")
-    protected = LAST_NUMBER.sub(r"\g<0></i>", text)
-    events = SSAFile.from_string(protected, "vtt" if is_vtt else "srt", keep_html_tags=True)
-    if len(events) != timings or (not timings and not is_vtt and text.strip()):
+    if not (timings or is_vtt) and any(map(str.strip, lines)):
         raise InputError(
             f"{place(path)} is damaged, or is not SRT or WebVTT: cues lack their times"
         )
-    for event in events:
-        start = event.start / 1000
-        end = max(event.start, event.end) / 1000
-        unvoiced, *voiced = VOICE.split(event.text)
-        turns = list(zip(voiced[::2], voiced[1::2], strict=True))
-        if _spoken_lines(unvoiced) or not turns:
-            turns.insert(0, ("", unvoiced))
-        for voice, speech in turns:
-            yield _Cue(start, end, voice, _spoken_lines(speech))
+    for index, following in pairwise([*timings, len(lines)]):
+        text = lines[index + 1 : following]
+        if following < len(lines) and text:
+            is_name = is_vtt and text[-2:-1] == [""]
+            is_number = text[-1].strip().isdigit() and len(text) > 1
+            text = text[:-1] if is_name or is_number else text
+        blocks = "\n".join(text).split("\n\n")
+        said = (block for block in blocks[1:] if not (is_vtt and VTT_EXTRA.match(block)))
+        yield *timings[index], "\n".join([blocks[0], *said])
 
 
-def _spoken_lines(text: str) -> list[str]:
-    """Return a cue's spoken lines, without markup and descriptions of sounds."""
-    plain = html.unescape(TAG.sub("", text)).replace(r"\N", "\n").replace(r"\h", " ")
-    lines = [" ".join(line.split()) for line in SOUND.sub(" ", plain).split("\n")]
+def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
+    whole = 3600 * int(hours or 0) + 60 * int(minutes) + int(seconds)
+    return float(f"{whole}.{fraction or 0}")
+
+
+def _spoken_lines(text: str, with_sounds: bool) -> list[str]:
+    """Return a cue's lines without markup and, unless they are wanted, descriptions of sounds."""
+    plain = html.unescape(TAG.sub("", LINE_BREAK.sub("\n", text))).replace(r"\h", " ")
+    spoken = plain if with_sounds else SOUND.sub(" ", plain)
+    lines = [" ".join(line.split()) for line in spoken.split("\n")]
     lines = [line for line in lines if line.strip(".…")]
-    if lines and LABEL.fullmatch(lines[-1]) and SOUND.search(plain):
+    if lines and LABEL.fullmatch(lines[-1]) and spoken != plain:
         return lines[:-1]  # Without the label of one who only made a sound.
     return lines
 

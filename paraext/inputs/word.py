@@ -1,33 +1,115 @@
-"""DOCX: the paragraphs of the body, as they read with all changes accepted."""
+"""DOCX, as Word shows it with all changes accepted. Mammoth converts it to HTML."""
 
+import io
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import ZipFile
 
+from paraext.base.errors import InputError
 from paraext.files.binary import as_checked_zip
+from paraext.files.reading import place
 from paraext.inputs.prose import Prose, prose_of
 
-ASIDE = "ancestor::w:txbxContent or ancestor::w:del or ancestor::w:moveFrom"
-CONTENTS = "ancestor::w:sdt/w:sdtPr//w:docPartGallery[@w:val='Table of Contents']"
-HIDDEN = "w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]"
-CONTENTS_STYLE = re.compile(r"(?i)toc|table of figures|contents \d")
+if TYPE_CHECKING:
+    from paraext.inputs.markup import Element
+
+MOST_TAGS = 2_000_000  # In the XML of one file. A book of a thousand pages has half as many.
+TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes|(header|footer)\d*)\.xml")
+CONTENTS_STYLES = [f"{name} {level}" for name in ("toc", "contents") for level in range(1, 10)]
+CONTENTS_STYLES += ["toc heading", "table of figures"]
+BREAKS = "br[type='page'] => hr\nbr[type='column'] => hr\n"
+WITHOUT_CONTENTS = "".join(f"p[style-name='{name}'] => !\n" for name in CONTENTS_STYLES)
+IS_ON = "[not(@w:val='0' or @w:val='false' or @w:val='off')]"
+UNSEEN = f"//w:r[w:rPr/w:vanish{IS_ON}] | //w:rt | //w:p[not(*)] | //m:ctrlPr | //m:rPr"
+ASIDES = "//w:txbxContent | //w:sdt[w:sdtPr//w:docPartGallery[@w:val='Table of Contents']]"
+# How the parts of an equation are written on one line.
+LINEAR = {"den": "/{}", "rad": "√{}", "sup": "^{}", "sub": "_{}", "d": "({})"}
 
 
-def read_docx(path: Path, encoding: str) -> Prose:
-    """Read the body, without text boxes, hidden text and tables of contents."""
-    with as_checked_zip(path, "DOCX") as file, file.open("rb") as raw:
-        import docx
+def read_docx(path: Path, encoding: str, everything: bool = False) -> Prose:
+    """Read the body. Only `everything` has notes, text boxes, contents, headers and footers."""
+    with as_checked_zip(path, "DOCX") as file, ZipFile(file) as saved:
+        import mammoth
+        from lxml import etree
 
-        document = docx.Document(raw)
-        contents_styles = {
-            style.style_id for style in document.styles if CONTENTS_STYLE.match(style.name or "")
-        }
-        paragraphs = document.element.body.xpath(f".//w:p[not({ASIDE} or {CONTENTS})]")
-        visible_text = f".//w:r[not({ASIDE} or {HIDDEN})]"
-        return prose_of(
-            path,
-            (
-                "".join(element.text for element in paragraph.xpath(visible_text))
-                for paragraph in paragraphs
-                if paragraph.style not in contents_styles
-            ),
+        from paraext.inputs import markup
+
+        margins, mended = [], io.BytesIO()
+        with ZipFile(mended, "w") as archive:
+            for name in saved.namelist():
+                data = saved.read(name) if name.endswith((".xml", ".rels")) else b""
+                if data.count(b"<") > MOST_TAGS:
+                    raise InputError(f"{place(path)} has over {MOST_TAGS:,} tags; split it")
+                if part := TEXT_PART.fullmatch(name):
+                    root = etree.fromstring(data, etree.XMLParser(resolve_entities=False))
+                    _mend(root, everything)
+                    data = etree.tostring(root)
+                    if part[1] and everything:
+                        margins += [
+                            "".join(p.itertext("{*}t", with_tail=False)) for p in root.iter("{*}p")
+                        ]
+                archive.writestr(name, data)
+        page = mammoth.convert_to_html(
+            mended,
+            style_map=BREAKS + ("" if everything else WITHOUT_CONTENTS),
+            include_embedded_style_map=False,
+            convert_image=lambda image: [],
         )
+        body = markup.parse(path, page.value)
+        notes = "//li[starts-with(@id, 'footnote-') or starts-with(@id, 'endnote-')]"
+        for element in body.xpath("//sup[a] | //a[.='↑']" + ("" if everything else f" | {notes}")):
+            element.clear(keep_tail=True)
+        return prose_of(path, [*markup.paragraphs_of(body, menus=True), *margins])
+
+
+def _mend(root: "Element", everything: bool) -> None:
+    """Rewrite what Mammoth would drop or misread as markup that it knows."""
+    from lxml import etree
+
+    word = etree.QName(root).namespace or ""
+    math = re.sub("wordprocessingml/(2006/)?main", r"officeDocument/\1math", word)
+
+    def find(query: str, start: "Element" = root) -> "list[Element]":
+        return list(start.xpath(query, namespaces={"w": word, "m": math}))
+
+    def add(parent: "Element", name: str, **attributes: str) -> "Element":
+        named = {f"{{{word}}}{key}": value for key, value in attributes.items()}
+        return etree.SubElement(parent, f"{{{word}}}{name}", named)
+
+    for element in find(UNSEEN if everything else f"{UNSEEN} | {ASIDES}"):
+        element.getparent().remove(element)
+    for equation in find("//m:oMath"):
+        text = _linear(equation)
+        equation.clear()
+        equation.tag = f"{{{word}}}r"
+        add(equation, "t").text = text
+    for element in find("//w:r[w:rPr/w:rFonts/@w:ascii='Symbol']/w:t"):
+        for character in element.text or "":
+            symbol = add(element, "sym", font="Symbol", char=f"{ord(character):04X}")
+            element.addprevious(symbol)
+        element.text = ""
+    for properties in find("//w:pPr[w:framePr/@w:dropCap[.!='none']]"):
+        for old in find("w:rPr", properties):
+            properties.remove(old)
+        add(add(properties, "rPr"), "del")  # Joins the paragraph to the next.
+    etree.strip_tags(
+        root, "{*}ruby", "{*}rubyBase", "{*}oMathPara", "{*}fldSimple", "{*}bdo", "{*}dir"
+    )
+
+
+def _linear(element: "Element") -> str:
+    """Write a part of an equation on one line."""
+    from paraext.inputs.markup import RAISABLE, TO_SUPERSCRIPT
+
+    name = element.tag.rpartition("}")[2]
+    text = (
+        element.text or "" if name == "t" else "".join(map(_linear, element.iterchildren("{*}*")))
+    )
+    if name == "chr":  # The sign of a sum or an integral.
+        return "".join(element.attrib.values())
+    if name == "sup" and RAISABLE.fullmatch(text):
+        return text.translate(TO_SUPERSCRIPT)
+    if name in ("num", "den", "rad", "sup", "sub") and re.search(r".[-−+/×=]", text):
+        text = f"({text})"
+    return LINEAR.get(name, "{}").format(text) if text else ""

@@ -7,6 +7,7 @@ from typing import Any
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError
+from paraext.files.encodings import ENCODING_HELP, Encodings
 from paraext.words.hmm import SYMMETRISATIONS
 
 LONGEST_PHRASE = 12
@@ -44,7 +45,7 @@ class BuildOptions(Options):
     memory: int = option(
         "files", "megabytes for counting, before it spills to disk", 1000, kind=int
     )
-    encoding: str = option("files", "the input's encoding", "utf-8")
+    encoding: str = option("files", ENCODING_HELP, "utf-8", kind=Encodings)
 
     def __post_init__(self) -> None:
         self._complete({})

@@ -1,10 +1,13 @@
 """Each sentence's fate between two versions, and the words that changed."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import Literal
 
+from paraext.inputs.sources import WholeReader
 from paraext.model.documents import Document, Text, make_document
 from paraext.revisions.matching import Match, match_versions, normalise_spacing
 from paraext.text.tokens import compose_accents, spans_of, tokenise
@@ -31,7 +34,7 @@ class Change:
 def diff(old: Text | Document, new: Text | Document) -> list[Change]:
     """List what became of each sentence, in the new version's order.
 
-    Each version is a text or its sentences.
+    Each version is a text, its sentences, or the Path of a file, of which all text is read.
     """
     a, b = _sentences("old", old), _sentences("new", new)
 
@@ -61,6 +64,8 @@ def diff(old: Text | Document, new: Text | Document) -> list[Change]:
 
 
 def _sentences(name: str, version: Text | Document) -> list[str]:
+    if isinstance(version, os.PathLike):
+        version = WholeReader().only_document(Path(version))
     document = version if isinstance(version, Document) else make_document(name, version)
     return document.sentences
 

@@ -1,21 +1,20 @@
 """Which sentences of an old version became which of the new. It needs no model."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
-from paraext.matching.similarity import lexical
-from paraext.matching.windows import windows
-from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.segments.bands import longest_rising_chain
 from paraext.text.tokens import compose_accents, is_word, tokenise
 
 CANDIDATES = 3  # For each sentence, the most alike of the other version that are tried.
+NEAREST = 2  # Of the sentences that have a term, so many on each side of its place are counted.
 MAX_SENTENCES = 5  # On one side of a match.
 # The least share of words and pairs of words in common: for sentences that stand between the same
 # neighbours, for ones that have moved, and for the only two left between their neighbours.
@@ -53,8 +52,12 @@ def match_versions(old: list[str], new: list[str]) -> tuple[list[Match], list[Ma
 
 def _match_identical(old: list[str], new: list[str]) -> Iterator[Match]:
     """Match equal sentences. Copies pair off by their neighbours, and else in their order."""
+    numbers = {text: number for number, text in enumerate(set(old) & set(new))}
+    sequences = (
+        [numbers.get(text, -side) for text in texts] for side, texts in ((1, old), (2, new))
+    )
     partners: dict[int, int] = {}
-    for i, j, size in SequenceMatcher(None, old, new).get_matching_blocks():
+    for i, j, size in Levenshtein.editops(*sequences).as_matching_blocks():
         partners |= {i + k: j + k for k in range(size)}
     taken = set(partners.values())
     free = defaultdict[str, deque[int]](deque)
@@ -92,7 +95,9 @@ class _Leftovers:
     """The sentences that are not in both versions, as bags. Side 0 is the old, and 1 the new."""
 
     def __init__(self, old: list[str], new: list[str], identical: list[Match]) -> None:
-        self._texts = old, new
+        self._anchors = np.array(
+            [(-1, -1), *map(_starts, _longest_chain(identical)), (len(old), len(new))]
+        )
         self._end = Match(range(len(old), len(old)), range(len(new), len(new)))
         old_taken = {match.old.start for match in identical}
         new_taken = {match.new.start for match in identical}
@@ -126,25 +131,28 @@ class _Leftovers:
                     yield match
 
     def _candidates(self) -> Iterator[tuple[int, int]]:
-        """Pair each sentence with the few of the other version that are most like it."""
-        old, new = map(list, self._bags)
-        if not (old and new):
-            return
-        texts = [self._texts[0][k] for k in old] + [self._texts[1][k] for k in new]
-        compare = lexical(Batch.of(list(map(Sentence, texts))))
-        for window in windows(compare, slice(0, len(old)), slice(len(old), len(texts))):
-            rows, columns = window.rows, window.columns
-            block = compare(rows, columns)
-            # Among equals, the nearer comes first.
-            old_progress = np.arange(rows.start, rows.stop) / len(old)
-            new_progress = (np.arange(columns.start, columns.stop) - len(old)) / len(new)
-            block -= 1e-4 * abs(np.subtract.outer(old_progress, new_progress))
-            for axis in 0, 1:
-                count = min(CANDIDATES, block.shape[axis])
-                best = np.argpartition(-block, count - 1, axis).take(range(count), axis)
-                for cell in np.ndindex(best.shape):
-                    i, j = (cell[0], best[cell]) if axis else (best[cell], cell[1])
-                    yield old[rows.start + i], new[columns.start + j - len(old)]
+        """Pair each sentence with the few of the other version that share most of its rare terms.
+
+        Of the sentences with a common term, only those count that stand where the unchanged ones
+        lead, which keeps time linear.
+        """
+        for side, (bags, other_bags) in enumerate([self._bags, self._bags[::-1]]):
+            holders = defaultdict(list)
+            for index, bag in other_bags.items():
+                for term in bag:
+                    holders[term].append(index)
+            places = np.interp(list(bags), self._anchors[:, side], self._anchors[:, 1 - side])
+            for (index, bag), place in zip(bags.items(), places.tolist(), strict=True):
+                shared: dict[int, float] = defaultdict(float)
+                for others in filter(None, map(holders.get, bag)):
+                    first = max(min(bisect_left(others, place), len(others) - NEAREST) - NEAREST, 0)
+                    for other in others[first : first + 2 * NEAREST]:
+                        shared[other] += 1 / len(others)
+                ranked = sorted(
+                    (-weight, abs(other - place), other) for other, weight in shared.items()
+                )
+                for *_, other in ranked[:CANDIDATES]:
+                    yield (other, index) if side else (index, other)
 
     def _grow(self, i: int, j: int) -> Match:
         """Extend a pair by the neighbours that bring words which the other side has left over."""

@@ -14,7 +14,7 @@ WORDS_PER_COMMA = 30  # With more commas than this allows, a long sentence is me
 SHORTEST, USUAL, LONGEST = 4, 12, 24  # Words in a piece.
 LENGTH_COST = 0.02  # Times the square of a piece's distance from the usual length.
 CUT_COST = 1.2
-PUNCTUATION = re.compile(r"[.,;:!?，、；。](?!\d)")
+PUNCTUATION = regex.compile(r"[\p{Terminal_Punctuation}།](?!\d)")
 # Two characters of a script without spaces count as a word.
 WORD = regex.compile(rf"(?:{UNSPACED}\p{{M}}*){{1,2}}\p{{P}}*|\S+")
 UNSPACED_LETTER = regex.compile(UNSPACED)

@@ -1,6 +1,7 @@
 """Save the model-written story.md with real programs: `python -m tests.inputs.save`.
 
-It needs pandoc, LibreOffice, FFmpeg, qpdf, Poppler and pyarrow. The tests use what is in saved/.
+It needs pandoc, LibreOffice, FFmpeg, qpdf, Poppler, python-docx and pyarrow.
+The tests use what is in saved/.
 """
 
 import csv

@@ -7,7 +7,7 @@ import pytest
 
 from paraext import InputError, read_corpus
 from paraext.files.tables import read_table
-from paraext.inputs.layout import Line, paragraphs_of
+from paraext.inputs.layout import Line, paragraphs_of, without_margins
 from tests.test_corpus import outline
 
 
@@ -85,7 +85,28 @@ def test_rolling_captions_say_each_line_once(read):
     assert found.times == [(0, 1), (2, 3), (4, 5)]
 
 
+@pytest.mark.parametrize(
+    ("cues", "said"),
+    [
+        (["So x < y and y > z."], ["So x < y and y > z."]),
+        (["<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>へ行く。"], ["山へ行く。"]),
+        (["Go! (GUARD): Stop.", "[Ida]: Run."], ["Go!", "Stop.", "Run."]),
+        (["It is late.", "WIND HOWLS", "Come in."], ["It is late.", "Come in."]),
+        (["IT IS LATE", "COME IN NOW"], ["IT IS LATE COME IN NOW"]),
+    ],
+)
+def test_subtitles_keep_what_is_said_and_only_that(read, cues, said):
+    assert read("a.srt", srt(*cues)).sentences == said
+
+
+def test_cues_may_have_any_name_and_times_in_whole_seconds(read):
+    vtt = "WEBVTT\n\nNOTE-1\n00:01 --> 00:02\nUp.\n\nnext\n00:03.5\t-->\t1:00:04\nDown.\n"
+    found = read("a.vtt", vtt)
+    assert (found.sentences, found.times) == (["Up.", "Down."], [(1, 2), (3.5, 3604)])
+
+
 STORY = "<p>The ferry <a href=/f>left</a>\n late.<sup><a href=#n>1</a></sup></p><p>No.</p>"
+NOTICE = "<p>We keep cookies on your device, and you agree to that by reading on. " * 2
 
 
 @pytest.mark.parametrize(
@@ -95,15 +116,48 @@ STORY = "<p>The ferry <a href=/f>left</a>\n late.<sup><a href=#n>1</a></sup></p>
         "<BODY>The ferry left late.<BR><BR>No.<!-- Not this. --><SCRIPT>go('Now.')</SCRIPT>",
         f"<header><h1><a href=/>Site</a></h1>News daily</header><nav>Home</nav><main>{STORY}</main>"
         "<footer>All rights kept.</footer>",
-        f"<div class=content-sidebar><article>{STORY}<div class=share-bar>Share it.</div></article>"
-        "<div id=comments><p>I read this twice, and then told all of my friends.</p></div></div>",
-        f"<ul><li><a href=/>Home</a> | <a href=/a>About</a></ul><div class=menu>Log in</div>"
+        f"<div id=consent>{NOTICE}</div><main><div class=with-sidebar>{STORY}</div></main>",
         f"<table><tr><td>{STORY}</table><p hidden>Wait.</p>",
-        f'<html><head><title/><script src="a.js"/></head><body>{STORY}</body></html>',
+        "<p>The <acronym>ferry</acronym> left<br><del>early</del> <ins>late</ins>.<p><s>Yes</s>No.",
     ],
 )
 def test_a_page_gives_its_article(read, page):
     assert read("a.html", page).sentences == ["The ferry left late.", "No."]
+
+
+@pytest.mark.parametrize("links", [0, 12])
+def test_the_site_around_an_article_is_left_out(read, links):
+    said = [f"On day {k} the ferry crossed the sound with ¹ more than it should." for k in range(8)]
+    article = "".join(f"<p>{text.replace('¹', '<sup>1</sup>')}" for text in said)
+    menu = "".join(f"<li><a href=/{k}>Section {k}</a>" for k in range(links))
+    page = f"<ul>{menu}</ul><div id=cookie-notice>{NOTICE}</div><div class=post>{article}</div>"
+    assert read("a.html", page).sentences == said
+
+
+def test_a_chapter_is_not_dropped_for_its_name(read):
+    names = "Cookies", "Comments", "Navigation"
+    page = "".join(f"<div id={name.lower()}><h2>{name}</h2><p>So it was.</div>" for name in names)
+    assert read("a.html", page).sentences == [text for n in names for text in (n, "So it was.")]
+
+
+def test_xhtml_is_xml(read):
+    page = (
+        '<html xmlns="http://www.w3.org/1999/xhtml"><head><title/></head><body><p>One&nbsp;came.'
+        "<audio/> <![CDATA[Two < three.]]></p><p>The sea<br/>Was calm.</p></body></html>"
+    )
+    assert read("a.xhtml", page).sentences == ["One came.", "Two < three.", "The sea Was calm."]
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("ISO-8859-1", "cp1252", "It’s 5 €."),
+        ("gb2312", "gbk", "镕。"),
+        ("Shift_JIS", "cp932", "髙。"),
+    ],
+)
+def test_a_label_means_what_it_does_to_a_browser(read, label, codec, text):
+    assert read("a.html", f"<meta charset={label}><p>{text}".encode(codec)).sentences == [text]
 
 
 def test_a_plain_page_loses_nothing(read):
@@ -113,20 +167,86 @@ def test_a_plain_page_loses_nothing(read):
     assert read("a.htm", page).sentences == ["Menu", "Yes.", "Yes.", "Loose", "Tea", "a", "b"]
 
 
-def test_a_class_name_takes_no_words_from_the_story(read):
-    prose = "Three hundred families lost their only way to the mainland."
-    page = (
-        "<article><p>It fell to <span class=share-price>$4</span> a share.<sup>1</sup> See"
-        " <a class=related-link href=/r>the report</a>.<p>It was a bad year for all who held them."
-        f"<div class=social-impact><p>{prose}</div><span class=share>Share</span>"
-        f"<div class=related><a href=/o>Another story</a><p>{prose}</div></article>"
-    )
-    assert read("a.html", page).sentences == [
-        "It fell to $4 a share.¹",
-        "See the report.",
-        "It was a bad year for all who held them.",
-        prose,
+def test_a_scene_between_rules_is_no_front_matter(read):
+    scene = "---\nIda: I will stay.\n\nThey talked until dawn.\n\n---\n\nHe left."
+    assert read("a.md", scene).sentences == [
+        "Ida: I will stay.",
+        "They talked until dawn.",
+        "He left.",
     ]
+    assert read("a.md", "---\ntitle: Tales\ntags:\n- sea\n---\nHe left.").sentences == ["He left."]
+
+
+def test_a_numbered_heading_is_no_running_head():
+    pages = [
+        [Line(f"Clause {k + 1}", 90, 30, 10), Line("xyz"[k] * 9, 70, 100, 10)] for k in range(3)
+    ]
+    assert without_margins(pages) == (pages, [])
+
+
+def test_what_is_left_out_is_named(tmp_path, caplog):
+    for name in "licence/a.txt", "fox/a.txt", "fox/license.txt", "fox/README.md":
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Hi.")
+    assert [group for group, _ in outline(tmp_path)] == ["fox", "licence"]
+    (tmp_path / "c.jsonl").write_text(
+        '{"story": "x", "doc": 1, "text": ""}\n{"doc": 2, "text": ""}'
+    )
+    outline(tmp_path / "c.jsonl")
+    first, second = caplog.messages
+    assert "license.txt" in first and "no key group, and story is not read" in second
+
+
+def test_a_formula_needs_its_value_only_where_it_is_read(tmp_path):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for cells in ["doc", "text", "size"], ["a", "Hi.", "=LEN(B2)"], ["b", "=B2"]:
+        book.active.append(cells)
+    book.save(tmp_path / "c.xlsx")
+    with pytest.raises(InputError, match=r"c.xlsx:3: the text is a formula with no stored value"):
+        read_corpus(tmp_path / "c.xlsx")
+
+
+def test_an_unused_binary_column_is_not_read(tmp_path):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    pq.write_table(
+        pa.table({"doc": ["a"], "text": ["Hi."], "x": [b"\xff"]}), tmp_path / "c.parquet"
+    )
+    assert outline(tmp_path / "c.parquet") == [("default", {"a": ["Hi."]})]
+
+
+@pytest.mark.parametrize(("word", "stop"), [("गाँव", "।"), ("گاؤں", "۔"), ("գյուղ", "։")])
+def test_a_long_sentence_that_ends_in_its_own_stop_stays_whole(read, word, stop):
+    text = " ".join([word] * 50) + stop
+    assert read("a.txt", text).sentences == [text]
+
+
+def test_both_written_norwegians_have_its_stems(read):
+    found = (read("a.txt", "Hei.", language=code).effective_language for code in ("nb", "nn-NO"))
+    assert set(found) == {"no"}
+
+
+def test_each_file_may_have_its_own_encoding(cli, tmp_path):
+    (tmp_path / "en.txt").write_text("It’s a café.", encoding="utf-8")
+    (tmp_path / "es.txt").write_text("Es un café.", encoding="cp1252")
+    (tmp_path / "ru.txt").write_text("Это кафе.", encoding="koi8-r")
+    assert "es.txt=cp1252" in cli("split", tmp_path, status=2).err
+    options = "--encoding", "es.txt=cp1252", "--encoding", f"{tmp_path / 'ru.txt'}=koi8-r"
+    said = ["It’s a café.", "Es un café.", "Это кафе."]
+    assert cli("split", tmp_path, "--text", *options).out.split("\n\n")[:3] == said
+    ((_, documents),) = outline(tmp_path, encoding={"es.txt": "cp1252", "ru.txt": "koi8-r"})
+    assert [sentences[0] for sentences in documents.values()] == said
+    assert "no input is called x" in cli("split", tmp_path, "--encoding", "x=cp1252", status=2).err
+
+
+def test_no_message_holds_a_control_character(cli, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"group": "g\\u001b[2J", "doc": "\\u009b", "text": ""}')
+    (tmp_path / "b.csv").write_text("doc,text,\x1b[2J\na,Hi.,1")
+    printed = cli("split", tmp_path / "a.jsonl", tmp_path / "b.csv").err
+    assert printed.count("\\x1b") == 2 and printed.replace("\n", "").isprintable()
 
 
 def test_a_note_in_markdown_is_no_sentence(read):
@@ -138,7 +258,7 @@ def test_a_note_in_markdown_is_no_sentence(read):
 
 def test_a_sentence_may_end_two_pages():
     pages = [[Line(top, 90, 100, 10), Line("Row on.", 78, 100, 10)] for top in ("One.", "Two.")]
-    assert list(paragraphs_of(pages)) == ["One. Row on. Two. Row on."]
+    assert list(paragraphs_of(without_margins(pages)[0])) == ["One. Row on. Two. Row on."]
 
 
 def test_a_page_may_state_its_encoding(read):
@@ -161,7 +281,9 @@ def test_pages_lose_their_heads_and_notes_but_not_their_refrains():
         return [Line(head, 120, 50, 8), *body, *[Line("1 A note.", 20, 50, 8)] * (number == 4)]
 
     pages = list(map(page, range(1, 10)))
-    assert list(paragraphs_of(pages)) == [" ".join(line.text for p in pages for line in p[1:4])]
+    body, asides = without_margins(pages)
+    assert list(paragraphs_of(body)) == [" ".join(line.text for p in pages for line in p[1:4])]
+    assert asides == ["Sea Tales", "Ann Holm", "A note."]
 
 
 def test_every_sheet_with_the_header_is_read(tmp_path, caplog):
@@ -220,6 +342,9 @@ TIMED = '{"doc": "a", "sentences": ["One.", "Two."], "times": %s}'
         ("split", "c.jsonl", TIMED % "[[0, 1], [3, 2]]", "not a start and a later end"),
         ("split", "c.txt", "%PDF-1.4\n\0", "needs the extension .pdf"),
         pytest.param("split", "c.html", "<div>" * 3000, "2,000 levels is the most", id="deep"),
+        pytest.param("split", "c.html", "<b><i>" * 50_000, "2,000 levels is the most", id="bold"),
+        ("split", "c.tmx", "", "export its segments as a table or as text"),
+        ("split", "c.xml", "<?xml version='1.0'?><xliff/>", "pass --input-format html"),
         ("split", "c.ods", "", "save it as .xlsx or .csv"),
         ("split", "c.srt", srt("A", "B").replace("01,000 -->", "01 ->"), "--> 00:01:04,000"),
         ("split", "c.srt", "Only prose.", "cues lack their times"),

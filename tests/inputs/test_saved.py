@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+import zlib
 
 import pytest
 
@@ -158,21 +159,109 @@ def test_a_book_is_read_in_the_order_of_its_spine(tmp_path):
     assert sentences(repacked("story.epub", tmp_path, swap)) == story[middle:] + story[:middle]
 
 
-def test_tracked_changes_count_as_accepted(tmp_path):
-    body = (
-        b"<w:body><w:p><w:r><w:t>A </w:t></w:r><w:del><w:r><w:delText>red</w:delText></w:r></w:del>"
-        b"<w:ins><w:r><w:t>blue</w:t></w:r></w:ins><w:r><w:t> boat.</w:t></w:r></w:p>"
-    )
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def with_paragraph(folder, content):
+    """Copy the story as a DOCX file, with a paragraph before the first."""
     name = "word/document.xml"
-    path = repacked(
-        "story.docx", tmp_path, lambda members: {name: members[name].replace(b"<w:body>", body)}
+    body = f"<w:body><w:p>{content}</w:p>".encode()
+    return repacked("story.docx", folder, lambda old: {name: old[name].replace(b"<w:body>", body)})
+
+
+MATH = "<m:oMath>{}</m:oMath>".format
+TERM = "<m:{0}><m:r><m:t>{1}</m:t></m:r></m:{0}>".format
+CHOICE = (
+    '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+    f"<mc:Choice>{run('Once.')}</mc:Choice><mc:Fallback>{run('Once.')}</mc:Fallback>"
+    "</mc:AlternateContent>"
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        (f"{run('A ')}<w:del>{run('red')}</w:del><w:ins>{run('blue')}</w:ins>", "A blue"),
+        (
+            f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('A red')}</w:p><w:p>{run(' boat')}",
+            "A red boat",
+        ),
+        (f'<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("O")}</w:p><w:p>{run("ars")}', "Oars"),
+        (f'{run("5 ")}<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>{run("l")}', "5 μl"),
+        (run("5 ") + run("W", '<w:rFonts w:ascii="Symbol"/>'), "5 Ω"),
+        (run("10") + run("-3", '<w:vertAlign w:val="superscript"/>'), "10⁻³"),
+        (MATH(f"<m:sSup>{TERM('e', 'x')}{TERM('sup', 2)}</m:sSup>"), "x²"),
+        (MATH(f"<m:f>{TERM('num', 'a+b')}{TERM('den', 2)}</m:f>"), "(a+b)/2"),
+        (f'{run("The end")}<w:r><w:br w:type="page"/></w:r>{run("and more")}', "The end"),
+        (
+            f"<w:r><w:ruby><w:rt>{run('うみ')}</w:rt><w:rubyBase>{run('海')}</w:rubyBase></w:ruby></w:r>",
+            "海",
+        ),
+        (run("Seen", '<w:vanish w:val="off"/>') + run(" not", "<w:vanish/>"), "Seen"),
+        (CHOICE, "Once."),
+    ],
+)
+def test_a_docx_file_reads_as_word_shows_it(tmp_path, content, shown):
+    assert sentences(with_paragraph(tmp_path, content))[0] == shown
+
+
+def test_a_docx_file_may_not_have_tags_without_end(tmp_path):
+    with pytest.raises(InputError, match=r"story\.docx has over 2,000,000 tags"):
+        read_corpus(with_paragraph(tmp_path, "<w:r/>" * 2_000_000))
+
+
+def test_a_pdf_may_not_draw_without_end(tmp_path):
+    stream = zlib.compress(b"0 0 m 1 1 l S\n" * 2_000_000)
+    (tmp_path / "a.pdf").write_bytes(b"%PDF-1.4\n1 0 obj\n<<>>\nstream\n" + stream + b"\nendstream")
+    with pytest.raises(InputError, match=r"a\.pdf has a page that unpacks to over 24 MB"):
+        read_corpus(tmp_path / "a.pdf")
+
+
+def test_eight_threads_read_pdfs():
+    program = (
+        "import sys, paraext; from concurrent.futures import ThreadPoolExecutor as Pool;"
+        "read = lambda path: next(iter(paraext.read_corpus(path))).documents[0].sentences;"
+        "print(len(set(map(tuple, Pool(8).map(read, sys.argv[1:] * 64)))))"
     )
-    assert sentences(path)[0] == "A blue boat."
+    done = subprocess.run([sys.executable, "-c", program, SAVED / "story.pdf"], capture_output=True)
+    assert (done.returncode, done.stdout.strip()) == (0, b"1")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "# Plan {}\n\nSame."),
+        ("a.md", "Same.\n\n| plan | fee |\n|---|---|\n| for a family | {} |"),
+        ("a.md", "Same.\n\n```\nlimit = {}\n```"),
+        ("a.md", "Same.[^1]\n\n[^1]: For {} days."),
+        ("a.md", "---\nversion: {}\n---\nSame."),
+        ("a.html", "<main><p>Same.</main><footer>Until {}</footer>"),
+        ("a.html", "<p>Same.<figure><figcaption>Room {}</figcaption></figure>"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nSame. [{} shots]"),
+    ],
+)
+def test_diff_compares_all_of_a_document(cli, tmp_path, name, text):
+    paths = [tmp_path / f"{number}{name}" for number in (14, 30)]
+    for path in paths:
+        path.write_text(text.format(path.name[:2]))
+    assert "[-14-]{+30+}" in cli("diff", *paths).out
+    assert {change.kind for change in paraext.diff(*paths)} == {"kept", "edited"}
+
+
+def test_diff_compares_a_text_box_and_a_running_head(tmp_path):
+    box = f"<w:r><w:pict><w:txbxContent><w:p>{run('Fee: 9')}</w:p></w:txbxContent></w:pict></w:r>"
+    pairs = ("story.docx", with_paragraph(tmp_path, box)), ("story.txt", SAVED / "story.pdf")
+    added = [
+        [change.new_text for change in paraext.diff(SAVED / old, new) if change.kind != "kept"]
+        for old, new in pairs
+    ]
+    assert added == [["Fee: 9"], ["Tales of the Coast"]]
 
 
 @pytest.mark.parametrize(
     ("name", "module"),
-    [("story.pdf", "pypdfium2"), ("story.docx", "docx"), ("corpus.xlsx", "openpyxl")],
+    [("story.pdf", "pypdfium2"), ("story.docx", "mammoth"), ("corpus.xlsx", "openpyxl")],
 )
 def test_a_missing_library_names_the_extra(monkeypatch, name, module):
     monkeypatch.setitem(sys.modules, module, None)

@@ -98,12 +98,9 @@ def test_candidates_equal_the_reference(rng, has_cosines, monkeypatch):
 
 @pytest.mark.parametrize("depth", [1, 3])
 def test_the_choice_equals_the_reference(rng, depth):
-    def veto(a, x, b, y):
-        return (x[0] + y[1]) % 3 == 0
-
     pairs = random_group(rng, 600)
     found = candidates(pairs, keep_trivial=True)
     order = rng.permutation(len(found.kinds))
-    chosen = choose(pairs, found, order, depth, veto).tolist()
-    assert chosen == reference.choose(pairs, found.questions, order, depth, veto)
+    chosen = choose(pairs, found, order, depth).tolist()
+    assert chosen == reference.choose(pairs, found.questions, order, depth)
     assert 20 < len(chosen) < len(order)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from paraext import InputError, pivot
-from paraext.pivot.building.slot_rules import is_sound
+from paraext.pivot.building.slot_rules import is_sound, select_rules
 
 OWNED = [("roof", "house"), ("door", "church"), ("mayor", "town"), ("captain", "ship")]
 OF, OWNER = "the [NN,1] of [NP,2]", "[NP,2] 's [NN,1]"
@@ -82,7 +82,6 @@ def test_slots_change_no_other_entry(built, possessives):
         ("NP", "a [NN,1] of [NP,2]", "[NP,1] 's [NN,2]", True, False),
         ("VP", "buy [NP,1]", "purchase [NP,1]", False, True),
         ("VP", "buy [NP,1]", "bought [NP,1]", False, False),
-        ("VP", "buy [NP,1]", "not purchase [NP,1]", False, False),
     ],
 )
 def test_soundness(label, a, b, crossed, sound):
@@ -101,3 +100,8 @@ def test_a_run_gives_rules_and_the_words_inside_its_fragments(cli, jsonl, tmp_pa
     for word, other in ("king", "monarch"), ("enormous", "huge"), ("kings", "monarchs"):
         assert table.lookup(word)[0].paraphrase == other
     assert (OF, OWNER) in [(rule.phrase, rule.paraphrase) for rule in table.rules()]
+
+
+def test_no_rule_has_a_conflict():
+    pairs = [("VP buy [NP,1]", f"VP {verb} [NP,1]", False, 9, 9, 9) for verb in ("not buy", "get")]
+    assert [rule[1] for rule in select_rules(pairs)] == ["get [NP,1]"]

@@ -100,8 +100,8 @@ def meaningful_stems(sentence, span, names):
     ]
 
 
-def choose(pairs, questions, order, depth, veto):
-    """Take candidates in order, unless vetoed or one of their words is in `depth` already."""
+def choose(pairs, questions, order, depth):
+    """Take candidates in order, unless one of their words is in `depth` already."""
     uses, chosen = Counter(), []
     for index in order:
         question, (first, second) = (
@@ -109,7 +109,7 @@ def choose(pairs, questions, order, depth, veto):
             pairs[questions.links[index]].rival_keys,
         )
         words = [(first, k) for k in range(*question.x)] + [(second, k) for k in range(*question.y)]
-        if all(uses[word] < depth for word in words) and not veto(*question):
+        if all(uses[word] < depth for word in words):
             chosen.append(index)
             uses.update(words)
     return chosen

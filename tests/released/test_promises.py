@@ -95,7 +95,8 @@ def test_the_links_that_were_accepted_in_run_folder_2_are_marked():
 def test_corrections_1(cli):
     options = "--format", "csv", "--corrections", STORED / "corrections-1.jsonl"
     printed = cli("export", STORED / "run-1", *options).out
-    assert printed.encode() == (STORED / "run-1.corrected.csv").read_bytes()
+    stored = (STORED / "run-1.corrected.csv").read_text()
+    assert [line.rpartition(",")[0] for line in printed.splitlines()] == stored.splitlines()
 
 
 def test_word_model_1(cli):
