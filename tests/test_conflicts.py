@@ -55,6 +55,7 @@ def described(a, b, conflicts):
         ("number", "The deal is worth [$3 million].", "The deal is worth [$3 billion]."),
         ("name", "They flew to [Paris] by night.", "By night they flew to [Rome]."),
         ("name", "[Alice] won the race.", "[Maria] won the race."),
+        ("name", "[Anna] paid the bill.", "[Clara] paid the bill."),
         ("opposite", "Profits [rose] last year.", "Profits [fell] last year."),
         ("opposite", "He is not [happy].", "He is not [sad]."),
         ("opposite", "She wore a [red] dress.", "She wore a [blue] dress."),
@@ -96,6 +97,7 @@ def test_a_conflict_has_its_kind_and_its_spans_either_way_round(kind, a, b):
         ("The United Nations sent food.", "The UN sent food."),
         ("The shop will re-open today.", "The shop will reopen today."),
         ("A war began.", "War broke out."),
+        ("The prize went to Ms. Byron.", "The prize went to Ada Byron."),
     ],
 )
 def test_the_same_in_other_words_is_no_conflict(a, b):

@@ -220,4 +220,4 @@ def test_english_only_stages_say_so_of_other_text(cli, jsonl, tmp_path):
     assert cli("align", corpus, "-o", tmp_path / "1", "--similarity", "lexical").err == ""
     assert cli("align", corpus, "-o", tmp_path / "2").err == ""
     assert "does not look like English" in cli("resolve", corpus).err
-    assert "English only" in cli("fragments", jsonl({"a": text, "b": text}, name="p.jsonl")).err
+    assert "is not English" in cli("fragments", jsonl({"a": text, "b": text}, name="p.jsonl")).err

@@ -10,7 +10,7 @@ from paraext.conflicts.words import NOTHING, ParsedWords, Trait
 from paraext.words.aligned import AlignedPairs
 
 LEAST_CHANCE = 0.3  # Of a word link that counts.
-MOST_NEW_SHARE, MOST_NEW_WORDS = 0.4, 2  # Of the side that is better covered. Either will do.
+MOST_NEW_SHARE, MOST_NEW_WORDS = 0.4, 2  # Of either side, and of both. One limit will do.
 OPENING, CLOSING = 1, 2  # What a side's two edge rows have for a stem.
 
 
@@ -109,8 +109,8 @@ class Comparison:
     def close_pairs(self) -> Ints:
         """Find the pairs in which most of one side is linked. The others tell different things."""
         new, content = self.count_new_words()
-        is_covered = new <= np.maximum(MOST_NEW_SHARE * (content + 1), MOST_NEW_WORDS)
-        return np.flatnonzero(is_covered[::2] | is_covered[1::2])
+        is_covered = (new <= MOST_NEW_SHARE * (content + 1)).reshape(-1, 2).any(1)
+        return np.flatnonzero(is_covered | (new <= MOST_NEW_WORDS).reshape(-1, 2).all(1))
 
     def cosines(self, rows: Ints) -> Floats:
         """Compare the vectors of each two rows (n × 2)."""

@@ -10,10 +10,13 @@ from paraext.conflicts.comparison import Comparison, nearest
 from paraext.conflicts.places import NO_SUSPECTS, Suspects, facing, lower_and_higher
 from paraext.conflicts.word_pairs import consonants_of, likeness
 from paraext.conflicts.words import ParsedWords, Trait
+from paraext.coref.lexicon import FEMALE, MALE, PEOPLE
 from paraext.text.tokens import is_content
 
 NAMING = Trait.PROPER | Trait.CAPITAL | Trait.RARE
 LONGEST_ACRONYM = 6
+BY_CHANCE = 0.5
+TITLES = MALE | FEMALE | PEOPLE
 OF_THE_PAIR = (
     "spelt alike",
     "parts spelt alike",
@@ -42,6 +45,7 @@ def suspects(comparison: Comparison) -> Suspects:
     spans = comparison.word_spans(firsts, lasts)
     _, kept = np.unique(firsts[:, 0] << 32 | firsts[:, 1], return_index=True)
     kept = kept[~_share_a_full_name(comparison.words, spans[kept])]
+    kept = kept[~_title_faces_first_name(comparison, lasts[kept])]
     firsts, lasts, spans = firsts[kept], lasts[kept], spans[kept]
 
     forms = comparison.words.forms
@@ -93,6 +97,13 @@ def _share_a_full_name(words: ParsedWords, spans: Ints) -> Bools:
     return np.isin(words.stems[spans[:, 1] - 1] ^ words.stems[spans[:, 3] - 1], full_names)
 
 
+def _title_faces_first_name(comparison: Comparison, lasts: Ints) -> Bools:
+    """Tell whether each two names (n × 2) are as in "Ms. Byron" and "Ada Byron"."""
+    forms = [comparison.words.forms[word] for word in comparison.word[lasts].ravel().tolist()]
+    is_title = np.reshape([form.rstrip(".") in TITLES for form in forms], (-1, 2))
+    return np.asarray(np.not_equal(*is_title.T) & comparison.correspond(*(lasts + 1).T))
+
+
 @lru_cache(maxsize=1 << 14)
 def _describe(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[float, ...]:
     """Give the features in OF_THE_PAIR."""
@@ -103,9 +114,9 @@ def _describe(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[float, .
     sounds_a, sounds_b = consonants_of("".join(a)), consonants_of("".join(b))
     relations = wordnet.relations_between(_entry_name(a), _entry_name(b))
     return (
-        likeness("".join(a), "".join(b)),
-        max(likeness(x, y) for x in (a[0], a[-1]) for y in (b[0], b[-1])),
-        likeness(sounds_a, sounds_b),
+        _beyond_chance("".join(a), "".join(b)),
+        max(_beyond_chance(x, y) for x in (a[0], a[-1]) for y in (b[0], b[-1])),
+        _beyond_chance(sounds_a, sounds_b),
         sounds_a[:1] == sounds_b[:1],
         any(x[:3] == y[:3] for x in a for y in b),
         relations.known,
@@ -113,6 +124,11 @@ def _describe(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[float, .
         relations.related or relations.hypernym or relations.similar,
         relations.cousins,
     )
+
+
+def _beyond_chance(first: str, second: str) -> float:
+    """Measure how much more alike two spellings are than any two short names may be."""
+    return max(likeness(first, second) - BY_CHANCE, 0) / (1 - BY_CHANCE)
 
 
 def _entry_name(name: list[str]) -> wordnet.Word:
