@@ -42,6 +42,7 @@ fit: .venv/installed-bench model
 	$(BIN)/python scripts/install_spacy_model.py en_core_web_trf
 	$(BIN)/python -m bench.fitting.fit_links $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_segments $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_relatedness $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_grouping $(DATA)
 	$(BIN)/python -m bench.fitting.fit_network $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_words $(DATA) --write

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import networkx
 
-from bench.data import read_groups
+from bench.data import read_groups, read_records
+from paraext import read_corpus
+from paraext.model.documents import Document
+from paraext.segments.bands import longest_rising_chain
 
 
 class Gold(NamedTuple):
@@ -14,6 +17,12 @@ class Gold(NamedTuple):
 
     texts: tuple[list[str], list[str]]
     events: tuple[list[list[str]], list[list[str]]]
+    times: tuple = (None, None)
+
+    @property
+    def documents(self):
+        sides = zip("ab", self.texts, self.times, strict=True)
+        return [Document(name, texts, times=times) for name, texts, times in sides]
 
     @property
     def segments(self):
@@ -60,6 +69,41 @@ def gold_pairs(data, name):
         for documents in read_groups(data / f"sentences/{name}.jsonl").values()
         for a, b in combinations(documents, 2)
     ]
+
+
+def letters_of(text):
+    """Keep the letters and digits, by which subtitles are compared with their gold."""
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def subtitle_pairs(data):
+    """Read each group of subtitles by its name, with the gold pairs that are whole sentences."""
+    gold = {
+        record["group"]: record["pairs"] for record in read_records(data / "subtitles/gold.jsonl")
+    }
+    pairs = {}
+    for group in read_corpus(data / "subtitles/saved"):
+        texts = tuple(document.sentences for document in group.documents)
+        events = tuple(map(_number_passages, texts, zip(*gold[group.name], strict=True)))
+        pairs[group.name] = Gold(
+            texts, events, tuple(document.times for document in group.documents)
+        )
+    return pairs
+
+
+def _number_passages(sentences, passages):
+    """Give each sentence the number of the passage that it is in. Passages keep their order."""
+    places = defaultdict(dict)
+    for size in range(6, 0, -1):
+        for start in range(len(sentences)):
+            places[letters_of("".join(sentences[start : start + size]))][start] = size
+    keys = list(map(letters_of, passages))
+    points = [[number, start] for number, key in enumerate(keys) for start in places[key]]
+    events = [[] for _ in sentences]
+    for number, start in longest_rising_chain(points):
+        for index in range(start, start + places[keys[number]][start]):
+            events[index] = [number]
+    return events
 
 
 def with_gaps(gold, other, side):

@@ -82,7 +82,8 @@ class Pipeline:
 
     def _stream(self, groups: Groups, executor: Executor | None, command: str) -> Iterator[Result]:
         workers = Workers(executor, threads=1 if executor else usable_cores())
-        for (parsed, vectors), alike in groupby(groups_of(groups), _has_parses_and_vectors):
+        read = groups_of(groups, translations=self._settings.translations)
+        for (parsed, vectors), alike in groupby(read, _has_parses_and_vectors):
             yield from _results(self._plan(command, parsed, vectors), alike, workers)
 
 

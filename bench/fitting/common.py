@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from paraext.weights import PATH
+from paraext.weights import PATH, _models
 
 FOLDER = Path(__file__).parents[2] / "build/fit"
 
@@ -62,3 +62,4 @@ def save_weights(models):
         lines = [f"    {json.dumps(name)}: {json.dumps(value)}" for name, value in weights.items()]
         blocks.append(f"  {json.dumps(model)}: {{\n" + ",\n".join(lines) + "\n  }")
     PATH.write_text("{\n" + ",\n".join(blocks) + "\n}\n")
+    _models.cache_clear()

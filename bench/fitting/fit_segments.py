@@ -2,7 +2,8 @@
 
     python -m bench.fitting.fit_segments DATA [--kinds KIND...] [--write | --only PART...]
 
-Translations are fitted on textberg and mac, and retellings on every second fable.
+Translations are fitted on textberg and mac, retellings on every second fable, and times on the
+subtitles of one episode.
 Each pair also counts with a preface and a gap. With `--only`, just those parts are
 fitted on, so the figures for the others are for unseen text.
 """
@@ -16,20 +17,26 @@ from scipy.optimize import minimize
 
 from bench.data import print_table
 from bench.fitting.common import save_weights
-from bench.segment_data import errors_left, gold_pairs, strict_f1, with_gaps
+from bench.segment_data import errors_left, gold_pairs, strict_f1, subtitle_pairs, with_gaps
 from paraext import _segments
 from paraext.encoders.hub import DEFAULT_ENCODER, MULTILINGUAL
 from paraext.encoders.static import StaticEncoder
 from paraext.encoders.torch import TorchEncoder
 from paraext.matching import similarity
 from paraext.model.batches import Batch
-from paraext.model.documents import Document
 from paraext.model.sentences import Sentence
 from paraext.segments.lattice import MATCH_FEATURES
-from paraext.segments.passes import PASSES, GroupEvidence, build_lattice
+from paraext.segments.passes import PASSES, GroupEvidence, build_lattice, with_changes
+from paraext.segments.times import TIME_FEATURES
+from paraext.weights import load_weights
 
 OF_A_STEP = "match", "extra", "many to many", "habit", "skip", "skip by length", "skip unended"
 CLAMP, RIDGE = 40, 0.1
+KINDS = *PASSES, "times"
+FITTED_EPISODE = "0-"
+# The labelled subtitles have too few such pairs to fit these. By chance, about one pair of
+# neighbouring cues in a few hundred has the same times.
+PRIORS_OF_TIMES = {"far apart": -12.0, "skip a twin": -2.0}
 
 
 @cache
@@ -42,13 +49,13 @@ def encode_texts(model, texts):
 
 def texts_of(gold, kind, encodings):
     """Prepare a pair of documents for the passes of one kind."""
-    batch = Batch.of_documents([Document("", sentences) for sentences in gold.texts])
+    batch = Batch.of_documents(gold.documents)
     if kind == "lexicon":
         return GroupEvidence(batch, None)
     if kind == "retelling":
         vectors = StaticEncoder(DEFAULT_ENCODER).encode(batch, words=False).sentences
         return GroupEvidence(batch, similarity.static(batch, vectors))
-    vectors, words = zip(*map(encodings.__getitem__, batch.texts), strict=True)
+    vectors, words = zip(*map(encodings.__getitem__, batch.printed), strict=True)
     compare = similarity.across_languages(batch, np.array(vectors))
     return GroupEvidence(batch, compare, words if kind == "word vectors" else None)
 
@@ -70,17 +77,20 @@ def gold_bonus(gold, grid):
         step = len(x), len(y)
         if step == (i - x[0], j - y[0]) and step in steps and first[i] <= j <= grid.band.last(i):
             bonus[offsets[i] + j - first[i], steps.index(step)] = CLAMP
-    rows = np.repeat(np.arange(len(first)), np.diff(offsets))
-    for side, ends in enumerate([rows, first[rows] + np.arange(len(rows)) - offsets[rows]]):
+    for side, ends in enumerate(grid.band.cells()):
         matched = [index + 1 for segment in segments for index in segment[side]]
         bonus[:, side] = CLAMP / 2 * ~np.isin(ends, matched)
     return bonus
 
 
-def fit(golds, grids):
-    """Maximise the likelihood of the gold paths. Scores are linear in all weights but one."""
+def fit(golds, grids, base=None):
+    """Maximise the likelihood of the gold paths. Scores are linear in all weights but one.
+
+    With `base`, it fits the changes to those weights that times bring.
+    """
     words = [f"{name}{end}" for name in grids[0].words for end in ("", " missed")]
-    names = [*OF_A_STEP, *MATCH_FEATURES, *words]
+    names = [*OF_A_STEP, *MATCH_FEATURES, *words, *(TIME_FEATURES if base else ())]
+    start = np.array([(base or {}).get(name, 0.0) for name in [*names, "skip again"]])
     examples = []
     for gold, grid in zip(golds, grids, strict=True):
         features = np.stack(
@@ -92,8 +102,9 @@ def fit(golds, grids):
     scales = np.array([0.1 if name in words else 1 for name in [*names, ""]])
 
     def loss(scaled):
-        weights = scaled * scales
-        value, gradient = RIDGE * weights @ weights, 2 * RIDGE * weights
+        changes = scaled * scales
+        value, gradient = RIDGE * changes @ changes, 2 * RIDGE * changes
+        weights = start + changes
         for band, features, bonus in examples:
             scores = (np.float32(weights[:-1]) @ features).reshape(bonus.shape)
             free, clamped = (
@@ -103,7 +114,10 @@ def fit(golds, grids):
             gradient += [*features @ (free[1] - clamped[1]).ravel(), free[2] - clamped[2]]
         return value, gradient * scales
 
-    bounds = [(None, None)] * len(names) + [(0.1, None)]
+    # Times say nothing of what a similarity is worth, so their changes suit every kind.
+    fixed = [name for name in names if base and (name in words or "cosine" in name)]
+    bounds = [(0, 0) if name in fixed else (None, None) for name in names]
+    bounds.append((0 if base else 0.1, None))
     options = {"maxiter": 100, "ftol": 1e-8}
     scaled_weights = minimize(
         loss, np.zeros(len(scales)), jac=True, bounds=bounds, options=options
@@ -172,16 +186,44 @@ def fit_and_report(data, kind, chosen, model):
     return {f"segments, {kind}, first pass": weights[0], f"segments, {kind}": weights[1]}
 
 
+def fit_times(data):
+    """Fit the changes that times bring, on the first episode, and print each group's figure."""
+    golds = subtitle_pairs(data)
+    texts = {name: texts_of(gold, "lexicon", None) for name, gold in golds.items()}
+    base = load_weights("segments, lexicon")
+    first_pass = load_weights("segments, lexicon, first pass")
+    paths = {name: lattice_of(golds[name], texts[name], None).path(first_pass) for name in golds}
+    fitted_on = [name for name in golds if name.startswith(FITTED_EPISODE)]
+    for _ in range(2):
+        grids = {name: lattice_of(golds[name], texts[name], paths[name]) for name in golds}
+        changes = fit(
+            [golds[name] for name in fitted_on], [grids[name] for name in fitted_on], base
+        )
+        changes |= PRIORS_OF_TIMES
+        paths = {name: grid.path(with_changes(base, changes)) for name, grid in grids.items()}
+    rows = (
+        [name, name in fitted_on, strict_f1([golds[name]], [scored_segments(path)])]
+        for name, path in paths.items()
+    )
+    print_table("times", ["group", "fitted on", "strict F1"], rows)
+    return {
+        "segments, changes with times": {name: value for name, value in changes.items() if value}
+    }
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--kinds", nargs="+", choices=PASSES, default=PASSES)
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--encoder", default=MULTILINGUAL)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     for kind in arguments.kinds:
-        fitted = fit_and_report(arguments.data, kind, arguments.only, arguments.encoder)
+        if kind == "times":
+            fitted = fit_times(arguments.data)
+        else:
+            fitted = fit_and_report(arguments.data, kind, arguments.only, arguments.encoder)
         if arguments.write:
             save_weights(fitted)
         else:

@@ -27,11 +27,13 @@ from paraext.engine.planning import make_plan, make_syntax
 from paraext.engine.settings import STAGES, Settings
 from paraext.engine.syntax_steps import parse_sentences
 from paraext.engine.workers import cluster, processes, usable_cores
+from paraext.files.reading import Record
 from paraext.inputs import read_corpus
 from paraext.inputs.sources import Reader
 from paraext.model.documents import sentences_of
 from paraext.model.sentences import Sentence
 from paraext.runs.folder import check_free, finished
+from paraext.runs.manifest import stored_corrections
 from paraext.runs.records import json_lines, replacement_record
 from paraext.runs.reuse import unchanged
 from paraext.runs.writer import Writer, outline
@@ -76,13 +78,16 @@ def align(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace, command: str) -> int:
-    settings = settings_of(arguments)
     folder, overwrite = arguments.output, arguments.overwrite
+    earlier = finished(folder) if arguments.update and folder.is_dir() else None
+    settings = _settings_for_update(arguments, earlier) if earlier else settings_of(arguments)
     inputs = [*arguments.inputs, *settings.word_files, *arguments.corrections]
     job = outline(command, settings.record(*settings.stages(command)))
     check_free(folder, job, inputs, overwrite=overwrite or arguments.update)
-    corrections = Corrections(read_corrections(arguments.corrections))
-    corpus = read_corpus(*arguments.inputs, **options_of(arguments, Reader))
+    stored = stored_corrections(folder, earlier) if earlier else []
+    corrections = Corrections([*stored, *read_corrections(arguments.corrections)])
+    reading = options_of(arguments, Reader)
+    corpus = read_corpus(*arguments.inputs, translations=settings.translations, **reading)
     for packed in corpus.after(0) if corrections.waiting else ():
         if packed.name in corrections.waiting:
             corrections.locate(packed.name, packed.unpack().documents)
@@ -94,7 +99,7 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
             _ = plan.table.loaded  # If it has to be made, that is done here, once.
     tasks = len(corpus)
     if arguments.update and not (plan.words and plan.words.needs_training):
-        tasks -= len(unchanged(finished(folder), corpus.digests(corrections.verdicts)))
+        tasks -= len(unchanged(earlier, corpus.digests(corrections.verdicts)))
     local = partial(processes, arguments.workers, tasks, fork=True)
     with cluster(address) if address else local() as workers:
         bar = partial(progress, unit="groups")
@@ -104,6 +109,15 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
         manifest = writer.write()
     print_summary(folder, manifest)
     return 1 if manifest["failed"] else 0
+
+
+def _settings_for_update(arguments: argparse.Namespace, earlier: Record) -> Settings:
+    """Read the settings. A run made without a model stays so, though one is installed by now."""
+    given = options_of(arguments, Settings)
+    is_open = Settings(**given).translations and not (given.get("similarity") or given.get("encoder"))
+    if is_open and earlier["settings"].get("similarity") == "lexical":
+        given["similarity"] = "lexical"
+    return Settings(**given)
 
 
 def resolve(arguments: argparse.Namespace) -> None:

@@ -30,5 +30,6 @@ def report(arguments: argparse.Namespace) -> None:
     from paraext.runs.reader import Run
 
     run = Run(arguments.folder)
-    corrections = all_corrections(run, arguments.corrections).records
-    print(write_report(run, arguments.output, groups=arguments.group, corrections=corrections))
+    corrections = all_corrections(run, arguments.corrections)
+    records = [*corrections.records, *corrections.removals]
+    print(write_report(run, arguments.output, groups=arguments.group, corrections=records))

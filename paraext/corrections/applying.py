@@ -3,8 +3,9 @@
 A new run and an export of a finished one both come here.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -59,16 +60,17 @@ def correct_segments(
 ) -> SegmentSpans:
     """Drop the rejected segments, and add the accepted ones in the place of any that they overlap.
 
-    A segment goes with a rejected link inside it. An accepted link between two sentences that are
-    left alone becomes a segment.
+    A segment goes with a rejected link or segment inside it. An accepted link between two sentences
+    that are left alone becomes a segment.
     """
     if not (verdicts.links or verdicts.segments):
         return segments
     by_priority = [(span, 1.0) for span, accepted in verdicts.segments.items() if accepted]
+    rejected = set(verdicts.rejected_spans())
     for span, score in _by_position(segments.spans, segments.scores).items():
-        inside = [verdicts.links.get(pair) for pair in product(range(*span[:2]), range(*span[2:]))]
-        if span not in verdicts.segments and False not in inside:
-            by_priority.append((span, 1.0 if inside == [True] else score))
+        if span not in verdicts.segments and rejected.isdisjoint(_spans_within(span)):
+            is_accepted = verdicts.links.get(span[::2]) and span[1::2] == (span[0] + 1, span[2] + 1)
+            by_priority.append((span, 1.0 if is_accepted else score))
     lone = ((a, a + 1, b, b + 1) for (a, b), accepted in verdicts.links.items() if accepted)
     by_priority += [(span, 1.0) for span in lone if span not in verdicts.segments]
 
@@ -112,6 +114,12 @@ def correct_fragments(
             difference = round(wording(tokenise(a.text), tokenise(b.text)), DIGITS)
             corrected.append(Fragment(group, a, b, 1.0, ADDED, "equivalent", difference))
     return sorted(corrected, key=fragment_order)
+
+
+def _spans_within(span: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """Yield every segment that this one holds, and itself."""
+    sides = (combinations(range(start, end + 1), 2) for start, end in (span[:2], span[2:]))
+    return (a + b for a, b in product(*sides))
 
 
 def _by_position(positions: np.ndarray, scores: np.ndarray) -> Scores:

@@ -2,23 +2,19 @@
 
 import json
 import logging
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
 from paraext.base.errors import InputError
+from paraext.corrections.contradictions import contradictions
+from paraext.corrections.finder import DocumentText, finders_for
 from paraext.corrections.reading import Correction, record_of
 from paraext.files.reading import Record
 from paraext.model.documents import Document, name_order
-from paraext.model.verdicts import ReviewedPair, Side, Verdicts
-from paraext.text.tokens import plain
+from paraext.model.verdicts import ReviewedPair, Verdicts
 
 log = logging.getLogger("paraext")
-EDGE = r"(?!(?<=[0-9A-Za-z\xc0-\u052f])[0-9A-Za-z\xc0-\u052f])"  # Not inside a European word.
-ALIKE = {" ": r"\s+", '"': '["“”„]', "'": "['‘’]"}
 
 
 class Corrections:
@@ -31,17 +27,18 @@ class Corrections:
         self.verdicts: dict[str, Verdicts] = {}
         self.waiting: dict[str, list[Correction]] = {}
         self._done: list[Correction] = []
+        self._misfits: dict[str, tuple[Correction, str]] = {}  # With their causes.
         for correction in corrections:
             self.waiting.setdefault(correction.group, []).append(correction)
 
     def locate(self, group: str, documents: list[Document]) -> None:
-        """Find the sentences of a group's corrections, and warn of those that have no place."""
-        texts = {document.name: _Text(document.sentences) for document in documents}
+        """Find the sentences of a group's corrections, and warn of those that contradict."""
+        texts = {document.name: DocumentText(document.sentences) for document in documents}
         located: dict[ReviewedPair, Correction] = {}
         # Files may be of different ages, so each has its own shifts.
         for _, of_file in groupby(self.waiting.pop(group, []), attrgetter("source")):
             corrections = list(of_file)
-            finders = _finders_for(corrections, texts)
+            finders = finders_for(corrections, texts)
             for correction in corrections:
                 try:
                     sides = [
@@ -49,188 +46,56 @@ class Corrections:
                         for side, text in correction.sides
                     ]
                 except InputError as error:
-                    self._report(correction._replace(stale=True), str(error))
+                    self._set_aside(correction._replace(stale=True), str(error))
                     continue
                 sides.sort(key=lambda side_and_text: name_order(side_and_text[0].doc))
                 (a, _), (b, _) = sides
                 pair = ReviewedPair(correction.kind, a, b)
                 located[pair] = correction._replace(sides=sides, stale=False)
         self._done += located.values()
-        if located:
-            self.verdicts[group] = {pair: located[pair].accepted for pair in sorted(located)}
+        verdicts = {
+            pair: accepted
+            for pair in sorted(located)
+            if (accepted := located[pair].accepted) is not None
+        }
+        if verdicts:
+            self.verdicts[group] = verdicts
+        for first, second in contradictions(verdicts):
+            cause = "two accepted segments share a sentence, so only this one stands"
+            if not verdicts[second]:
+                cause = "this accepted pair holds a rejected one, and stands all the same"
+            log.warning("%s contradicts %s: %s", located[first].where, located[second].where, cause)
 
     def finished(self) -> "Corrections":
-        """Warn of the corrections whose group never came."""
+        """Warn of the corrections that have no place, or whose group never came."""
         for group in list(self.waiting):
             for correction in self.waiting.pop(group):
-                self._report(correction, f"there is no group {group!r}")
+                self._set_aside(correction, f"there is no group {group!r}")
+        for correction, cause in self._misfits.values():
+            if correction.accepted is not None:
+                message = "%s: this correction no longer fits, and is not applied: %s"
+                log.warning(message, correction.where, cause)
+            self._done.append(correction)
+        self._misfits.clear()
         return self
 
     @property
     def records(self) -> list[Record]:
-        """All of them, with today's indices where they were located, in a canonical order."""
-        distinct = {json.dumps(record): record for record in map(record_of, self._done)}
-        return [distinct[key] for key in sorted(distinct)]
+        """The verdicts, with today's indices where they were located, in a canonical order."""
+        return _canonical(
+            correction for correction in self._done if correction.accepted is not None
+        )
 
-    def _report(self, correction: Correction, cause: str) -> None:
-        message = "%s: this correction no longer fits, and is not applied: %s"
-        log.warning(message, correction.where, cause)
-        self._done.append(correction)
+    @property
+    def removals(self) -> list[Record]:
+        """The same for the records that take a verdict back."""
+        return _canonical(correction for correction in self._done if correction.accepted is None)
 
-
-def _finders_for(corrections: list[Correction], texts: dict[str, "_Text"]) -> dict[str, "_Finder"]:
-    """Make a finder for each document that the corrections name, and show it how text has moved."""
-    names = {side.doc for correction in corrections for side, _ in correction.sides}
-    finders = {name: _Finder(name, texts.get(name, _Text([]))) for name in names}
-    for correction in corrections:
-        if not correction.stale:
-            for side, text in correction.sides:
-                finders[side.doc].learn(side, text)
-    return finders
+    def _set_aside(self, correction: Correction, cause: str) -> None:
+        sides = sorted(map(repr, correction.sides))
+        self._misfits[repr((correction.group, correction.kind, sides))] = correction, cause
 
 
-class _Text:
-    """A document's sentences, looked up whatever their spacing, quotes and accents."""
-
-    def __init__(self, sentences: list[str]) -> None:
-        self.sentences = sentences
-        self._passages: dict[int, dict[str, list[int]]] = {}
-        self._holders: dict[str, list[int]] = {}
-
-    @cached_property
-    def keys(self) -> list[str]:
-        return list(map(_key, self.sentences))
-
-    def starts(self, text: str, size: int) -> list[int]:
-        """List where so many sentences in a row are the text."""
-        if size not in self._passages:
-            passages = self._passages[size] = {}
-            for start in range(len(self.keys) - size + 1):
-                key = " ".join(filter(None, self.keys[start : start + size]))
-                passages.setdefault(key, []).append(start)
-        return self._passages[size].get(_key(text), [])
-
-    def holders(self, part: str) -> list[int]:
-        """List the sentences that contain the text."""
-        key = _key(part)
-        if key and key not in self._holders:
-            self._holders[key] = [k for k, sentence in enumerate(self.keys) if key in sentence]
-        return self._holders.get(key, [])
-
-    def has_at(self, index: int, span: tuple[int, ...], part: str) -> bool:
-        sentence = self.sentences[index]
-        return span[1] <= len(sentence) and _key(sentence[span[0] : span[1]]) == _key(part)
-
-
-@dataclass
-class _Finder:
-    """Finds the sides of corrections in one document.
-
-    The report's `finder.js` has the same rules, and `tests/test_locating.py` has the cases.
-    """
-
-    name: str
-    text: _Text
-    _shifts: dict[int, int] = field(default_factory=dict)
-
-    def learn(self, side: Side, text: str | None) -> None:
-        """Note how far a text has moved, if it stands only once."""
-        exact, loose = self._places(side, text)
-        if text is not None and len(exact) == 1 and (not loose or exact == [side.start]):
-            self._shifts[side.start] = exact[0] - side.start
-
-    def find(self, side: Side, text: str | None, stale: bool) -> tuple[Side, str | None]:
-        """Return the side as it is now, with the whole text of its sentences."""
-        if not any(map(str.strip, self.text.sentences)):
-            raise InputError(f"there is no document {self.name!r} with text")
-        start = self._start(side, text, stale)
-        moved = side._replace(start=start, end=start + side.end - side.start)
-        if side.span:
-            moved = moved._replace(span=self._span(moved.start, side, text))
-        return moved, " ".join(self.text.sentences[moved.start : moved.end])
-
-    def _is_part(self, side: Side, text: str) -> bool:
-        """Say whether a fragment's text is its own, and not its sentence's."""
-        if not side.span or len(text.strip()) > side.span[1] - side.span[0]:
-            return False
-        return side.span[0] > 0 or side.start not in self.text.starts(text, 1)
-
-    def _places(self, side: Side, text: str | None) -> tuple[list[int], list[int]]:
-        """List the sentences that have the text as stated, and those with it at other offsets."""
-        if text is None:
-            is_inside = side.end <= len(self.text.sentences)
-            return [side.start] if is_inside else [], []
-        if not self._is_part(side, text):
-            return self.text.starts(text, side.end - side.start), []
-        exact, loose, pattern = [], [], _pattern(text)
-        for index in self.text.holders(text):
-            if self.text.has_at(index, side.span, text):
-                exact.append(index)
-            elif pattern.search(self.text.keys[index]):
-                loose.append(index)
-        return exact, loose
-
-    def _expected(self, side: Side) -> int:
-        """Guess where a side is, from how far the nearest located sentence has moved."""
-        nearest = min(self._shifts, key=lambda start: (abs(start - side.start), start), default=-1)
-        return side.start + self._shifts.get(nearest, 0)
-
-    def _is_pinned(self, side: Side) -> bool:
-        """Say whether the located sentences on both sides of it have moved equally far."""
-        before = max((start for start in self._shifts if start <= side.start), default=None)
-        after = min((start for start in self._shifts if start >= side.start), default=None)
-        return len({self._shifts[start] for start in (before, after) if start is not None}) == 1
-
-    def _start(self, side: Side, text: str | None, stale: bool) -> int:
-        """Find a side's first sentence, or raise an InputError that says why it has none."""
-        exact, loose = self._places(side, text)
-        if len(exact) == 1 and not loose:
-            return exact[0]
-        is_part = text is not None and self._is_part(side, text)
-        what = f"{side.end - 1}" if text is None else f"{text!r:.70}"
-        if not (exact or loose):
-            raise InputError(f"{self.name!r} has no {what if is_part else f'sentence {what}'}")
-        if stale:
-            raise InputError(f'it is "stale", and {what} has no single place in {self.name!r}')
-        expected = self._expected(side)
-        candidates = exact or loose
-        if exact and expected in loose:
-            candidates = [*exact, expected]
-        is_ambiguous = is_part and len({self.text.keys[index] for index in candidates}) > 1
-        if is_ambiguous and not (expected in candidates and self._is_pinned(side)):
-            raise InputError(
-                f'{self.name!r} has {what} in several sentences; give the whole sentence as "text"'
-            )
-        if not exact and expected not in candidates:
-            raise InputError(f"{self.name!r} has {what} only in another sentence, at other offsets")
-        first, *rest = sorted(candidates, key=lambda start: abs(start - expected))
-        if rest and abs(first - expected) == abs(rest[0] - expected):
-            raise InputError(f"{self.name!r} has {what} twice, and neither is in its place")
-        return first
-
-    def _span(self, index: int, side: Side, text: str | None) -> tuple[int, ...]:
-        """Find a fragment's offsets in its sentence."""
-        sentence, (start, end) = self.text.sentences[index], side.span
-        where = f"sentence {index} of {self.name!r}"
-        if text is None or not self._is_part(side, text):
-            whole = sentence if text is None else text
-            if end > len(whole):
-                raise InputError(f"{where} ends before offset {end}")
-            text = whole[start:end]
-        if self.text.has_at(index, side.span, text):
-            return side.span
-        spans = [match.span() for match in _pattern(text).finditer(sentence)]
-        if len(spans) != 1:
-            raise InputError(f"{where} has no single new place for {text!r:.70}")
-        return spans[0]
-
-
-def _key(text: str) -> str:
-    return " ".join(plain(text).split())
-
-
-def _pattern(part: str) -> re.Pattern[str]:
-    """Match the text as whole words, whatever its spacing and quotes."""
-    return re.compile(
-        EDGE + "".join(ALIKE.get(char, re.escape(char)) for char in _key(part)) + EDGE
-    )
+def _canonical(corrections: Iterable[Correction]) -> list[Record]:
+    distinct = {json.dumps(record): record for record in map(record_of, corrections)}
+    return [distinct[key] for key in sorted(distinct)]

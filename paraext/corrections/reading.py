@@ -31,18 +31,24 @@ class Correction(NamedTuple):
     group: str
     kind: Kind
     sides: list[tuple[Side, str | None]]  # With their texts.
-    accepted: bool
+    accepted: bool | None  # None takes back an earlier verdict.
     stale: bool = False  # It once had no place, so its indices are older than the others'.
     source: Path | None = None
 
 
 def read_corrections(paths: Iterable[Path]) -> Iterator[Correction]:
-    """Read corrections files, as UTF-8 like the report saves them. Skip empty verdicts."""
+    """Read corrections files, as UTF-8 like the report saves them.
+
+    A record with an empty verdict is skipped, unless it says that its verdict is "removed".
+    """
     for path in paths:
         for where, record in read_records(path):
             verdict = record.get("verdict", "missing")
             if verdict is not None and str(verdict).strip():
                 yield correction_from_record(where, record)._replace(source=path)
+            elif record.get("removed") is True:
+                correction = correction_from_record(where, record | {"verdict": "reject"})
+                yield correction._replace(accepted=None, source=path)
 
 
 def correction_from_record(where: str, record: Record) -> Correction:
@@ -73,9 +79,11 @@ def record_of(correction: Correction) -> Record:
         return {"doc": place.doc, **record} | ({} if text is None else {"text": text})
 
     a, b = (side(place, text) for place, text in correction.sides)
-    verdict = "accept" if correction.accepted else "reject"
+    verdict: Record = {"verdict": "accept" if correction.accepted else "reject"}
+    if correction.accepted is None:
+        verdict = {"verdict": None, "removed": True}
     stale = {"stale": True} if correction.stale else {}
-    return {"group": correction.group, "a": a, "b": b, "verdict": verdict, **stale}
+    return {"group": correction.group, "a": a, "b": b, **verdict, **stale}
 
 
 def _side(record: Record, key: str) -> tuple[Kind, tuple[Side, str | None]]:

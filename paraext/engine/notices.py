@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Plan, SentenceStage
 from paraext.engine.sentence_steps import EncodedGroup, align_sentences
 from paraext.model.documents import Document, is_foreign_group, name_order
 from paraext.model.results import Alignment, Notice, SegmentSpans
+from paraext.segments.copies import untranslated
 from paraext.text.tokens import tokenise
 
 FILE_NAME = re.compile(r"[^\n]{1,200}\.[A-Za-z][A-Za-z0-9]{1,5}")
@@ -44,6 +46,8 @@ def warnings_for(
     assert plan.sentences
     documents = sorted(group.documents, key=lambda document: name_order(document.name))
     warnings = list(_of_documents(plan, documents))
+    if plan.sentences.translations:
+        warnings += _of_copies(documents)
     has_segments = segments is not None and len(segments.spans) > 0
     if not (len(alignment.pairs) or has_segments):
         warnings.append(Notice(None, _why_no_links(plan.sentences, group)))
@@ -70,6 +74,15 @@ def _of_documents(plan: Plan, documents: list[Document]) -> Iterator[Notice]:
             yield Notice(document.name, f"sentences of over {MOST_WORDS} words give no fragments")
 
 
+def _of_copies(documents: list[Document]) -> Iterator[Notice]:
+    for a, b in combinations(documents, 2):
+        if copies := untranslated(a, b):
+            first = next(sentence for sentence in a.sentences if sentence in copies)
+            more = f" and {len(copies) - 1} more" if len(copies) > 1 else ""
+            both = f"{a.name!r} and {b.name!r} both have {first!r:.60}{more}"
+            yield Notice(None, f"{both}; untranslated text gives no segment")
+
+
 def _is_file_name(document: Document) -> bool:
     return len(document.sentences) == 1 and bool(FILE_NAME.fullmatch(document.sentences[0]))
 
@@ -86,6 +99,10 @@ def _why_no_links(stage: SentenceStage, group: EncodedGroup) -> str:
     cause = _cause_in_input(group.documents, may_mix_languages)
     if not cause and best is not None and best >= NEARLY * stage.min_score:
         cause = "the documents have little in common; a lower --min-score gives less sure links"
+    if not cause and stage.translations:
+        cause = (
+            "nothing shows that the documents translate each other; --min-score 0 pairs them anyway"
+        )
     cause = cause or "the documents seem to tell different stories; `paraext group` sorts a pile"
     scored = "no pair had a score" if best is None else f"the best score was {best:.2f}"
     return f"no links: {scored}, and a link needs {stage.min_score:.2f}. Likely cause: {cause}"
@@ -93,9 +110,8 @@ def _why_no_links(stage: SentenceStage, group: EncodedGroup) -> str:
 
 def _best_score(stage: SentenceStage, group: EncodedGroup) -> float | None:
     """Find the highest score of any pair, by matching again without a cut-off."""
-    if not stage.matcher:
-        return None
-    alignment, _ = align_sentences(replace(stage, min_score=0.0, segmenter=None), group)
+    of_links = replace(stage, segmenter=None) if stage.matcher else stage
+    alignment, _ = align_sentences(of_links.with_min_score(0.0), group)
     return float(alignment.scores.max()) if len(alignment.scores) else None
 
 

@@ -71,9 +71,15 @@ class SentenceStage:
     min_score: float
     check_size: Callable[[list[Document]], None]
     segmenter: Segmenter | None
+    min_segment_score: float
     segments_by_words: bool
     crosses_languages: bool
+    translations: bool
     in_other_languages: "SentenceStage | None" = None
+
+    def with_min_score(self, min_score: float) -> "SentenceStage":
+        """Return the stage with one cut-off for links and segments, as `--min-score` sets it."""
+        return replace(self, min_score=min_score, min_segment_score=min_score)
 
 
 @dataclass(frozen=True)

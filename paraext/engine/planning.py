@@ -49,6 +49,8 @@ from paraext.words.hmm import WordModel
 log = logging.getLogger("paraext")
 WITHOUT_VECTORS: dict[str, Similarity] = {"lexical": similarity.lexical, "bleu": Bleu}
 LINK_WEIGHTS = {"static": "static", "lexical": "lexical", "bleu": "lexical"}  # Otherwise "hybrid".
+# An unsure segment of a translation is mostly a right pair with a doubtful boundary.
+MIN_TRANSLATED_SEGMENT, MIN_RETOLD_SEGMENT = 0.05, 0.25
 
 
 def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan:
@@ -68,6 +70,8 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
         if settings.translations:
             notes.append(_translation_note(settings, sentences))
         record["min_score"] = sentences.min_score
+        if sentences.segmenter:
+            record["min_segment_score"] = sentences.min_segment_score
     if "words" in stages:
         by_aligner: dict[str, Source[Encoder]] = {"builtin": builtin, "static": table}
         if callable(settings.encoder):  # A caller's function gives no word vectors.
@@ -129,18 +133,25 @@ def _sentence_stage(settings: Settings, encoder: Source[Encoder]) -> SentenceSta
         source = settings.encoder
         encoder = Lazy(load_multilingual, os.fspath(source), settings.device, files=(Path(source),))
     has_other_encoder = not of_texts and settings.encoder != DEFAULT_ENCODER
-    return SentenceStage(
+    stage = SentenceStage(
         encoder=None if of_texts else encoder,
         similarity=of_texts or _similarity_of_vectors(settings),
         matcher=matcher,
-        min_score=default_min_score if settings.min_score is None else settings.min_score,
+        min_score=default_min_score,
         check_size=partial(check_size, method=settings.method),
         segmenter=_segmenter(settings),
+        min_segment_score=_min_segment_score(settings),
         segments_by_words=segments_by_words,
         crosses_languages=(
             settings.translations or callable(settings.similarity) or has_other_encoder
         ),
+        translations=settings.translations,
     )
+    return stage if settings.min_score is None else stage.with_min_score(settings.min_score)
+
+
+def _min_segment_score(settings: Settings) -> float:
+    return MIN_TRANSLATED_SEGMENT if settings.translations else MIN_RETOLD_SEGMENT
 
 
 def _similarity_of_texts(settings: Settings) -> Similarity | None:
@@ -171,7 +182,7 @@ def _matcher(settings: Settings) -> tuple[Matcher | None, float]:
     weights = LINK_WEIGHTS.get(str(settings.similarity), "hybrid")
     methods: dict[str, tuple[Matcher | None, float]] = {
         "posterior": (partial(posterior.posterior, model=weights), posterior.DEFAULT_MIN_SCORE),
-        "segments": (None, 0.0),
+        "segments": (None, _min_segment_score(settings)),
         "msa": (partial(msa.msa, gap=settings.gap), 0.02 if settings.similarity == "bleu" else 0.3),
         "cluster": (baselines.cluster, 0.0),
         "random": (baselines.link_above_threshold, 0.5),

@@ -82,6 +82,8 @@ def align_sentences(
     alignment = segments = None
     if stage.segmenter:
         segments = stage.segmenter(batch, group.compare, group.segment_vectors, verdicts)
+        is_sure = segments.scores >= stage.min_segment_score
+        segments = SegmentSpans(segments.spans[is_sure], segments.scores[is_sure])
     if stage.matcher:
         compare = with_verdicts(group.compare, len(batch), verdicts)
         alignment = stage.matcher(compare, batch, stage.min_score).among(batch.has_words)

@@ -60,7 +60,9 @@ class Settings(Options):
         choices="static hybrid vec lexical bleu",
     )
     min_score: float | None = option(
-        "sentences", "the lowest score of a link (default: 0.45 for posterior)", kind=float
+        "sentences",
+        "the lowest score of a link or a segment (default: 0.45 for posterior links)",
+        kind=float,
     )
     gap: float = option("sentences", "msa's cost of leaving a sentence unmatched", 0.0, kind=float)
     translations: bool = option(

@@ -96,7 +96,7 @@ def tune(
     if settings.method in UNTUNABLE:
         _, hits = _labelled_links(gold, groups, stage)
         return Tuning({}, _scores(gold, hits))
-    scores, hits = _labelled_links(gold, groups, replace(stage, min_score=LOWEST_CUT))
+    scores, hits = _labelled_links(gold, groups, stage.with_min_score(LOWEST_CUT))
     return best_cut(gold, scores, hits)
 
 

@@ -34,6 +34,8 @@ class Languages:
             first = list(islice(records, SAMPLE_SENTENCES))
             code = first[0].get("language") or language_of([record["text"] for record in first])
             self._known.setdefault(group, {})[doc] = code
+        for group, by_doc in self._known.items():
+            self._known[group] = {doc: by_doc[doc] for doc in run.in_named_order(group, by_doc)}
         groups = {name: by_doc for name, by_doc in self._known.items() if len(by_doc) > 1}
         if self.asked:
             self._check(groups)
@@ -58,7 +60,7 @@ class Languages:
             log.warning("%s; %d of %d groups are left out", message, len(unfit), len(groups))
         blind = next((by_doc for by_doc in groups.values() if not any(by_doc.values())), None)
         if blind and len(set(self.asked)) > 1:
-            taken = f"{next(iter(blind))!r}, the first by name, is taken for {self.asked[0]}"
+            taken = f"{next(iter(blind))!r}, the first, is taken for {self.asked[0]}"
             log.warning("the languages cannot be told, so %s; if that is wrong, %s", taken, ADVICE)
 
     def of(self, group: str, doc: str) -> str:
@@ -74,7 +76,8 @@ class Languages:
     ) -> Iterator[tuple[Record, list[tuple[str, Record]]]]:
         """Yield each record in the asked languages, with its codes and sides, the source first."""
         for record in records:
-            sides = record["a"], record["b"]
+            named = list(self._known[record["group"]])
+            sides = sorted((record["a"], record["b"]), key=lambda side: named.index(side["doc"]))
             known = [self._known[record["group"]][side["doc"]] for side in sides]
             codes = self._asked_codes(*known) if self.asked else [code or UNKNOWN for code in known]
             if codes:

@@ -59,6 +59,7 @@ def segment_units(run: Run, languages: Languages) -> Iterator[Unit]:
                 for doc in sorted(row)
             ]
             variants = [(languages.of(result.group, side["doc"]), side) for side in sides]
+            variants.sort(key=lambda variant: languages.all.index(variant[0]))
             yield {"group": result.group, "score": score}, variants
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from paraext.base.errors import InputError
 from paraext.files.reading import locate_errors
 from paraext.inputs.frames import is_instance_of, is_table
+from paraext.inputs.naming import namesakes
 from paraext.inputs.sources import Reader
 from paraext.inputs.store import Corpus, read_corpus
 from paraext.model.documents import (
@@ -50,15 +51,17 @@ def group_of(
             )
         documents = first if name == DEFAULT_GROUP else first.documents
     elif not isinstance(documents, Group):
-        documents = [
-            _to_document(key, content, language) for key, content in _name_documents(documents)
-        ]
+        named = list(_name_documents(documents))
+        paired = namesakes(
+            Path(content) for _, content in named if isinstance(content, os.PathLike)
+        )
+        documents = [_to_document(key, content, language, paired) for key, content in named]
     return make_group(name, documents, vectors)
 
 
-def groups_of(groups: object) -> Iterator[Group]:
+def groups_of(groups: object, *, translations: bool = False) -> Iterator[Group]:
     """Yield the groups of whatever a caller passes as many groups."""
-    corpus = corpus_of(groups)
+    corpus = corpus_of(groups, translations=translations)
     if corpus is not None:
         yield from corpus
         return
@@ -77,7 +80,9 @@ def groups_of(groups: object) -> Iterator[Group]:
             raise InputError(f"{expected}, and {entry!r:.60} is no such pair")
 
 
-def corpus_of(source: Any, language: str | None = None) -> Corpus | None:
+def corpus_of(
+    source: Any, language: str | None = None, *, translations: bool = False
+) -> Corpus | None:
     """Read a source that names its own documents and groups, as files and tables do.
 
     Return None for any other.
@@ -87,7 +92,7 @@ def corpus_of(source: Any, language: str | None = None) -> Corpus | None:
     if is_instance_of(source, "datasets", "DatasetDict", "IterableDatasetDict"):
         raise InputError(f"choose one of the data set's splits: {', '.join(map(str, source))}")
     if is_table(source) or isinstance(source, os.PathLike):
-        return read_corpus(source, language=language)
+        return read_corpus(source, language=language, translations=translations)
     return None
 
 
@@ -118,11 +123,12 @@ def _file_names(paths: list[Path]) -> list[str]:
     return list(map(str, paths))
 
 
-def _to_document(name: str, content: Any, language: str | None) -> Document:
+def _to_document(name: str, content: Any, language: str | None, paired: set[Path]) -> Document:
     if isinstance(content, Document):
         return content
     if isinstance(content, os.PathLike):
-        return replace(Reader(language=language).only_document(Path(content)), name=name)
+        document = Reader(language=language).only_document(Path(content))
+        return replace(document, name=name, has_namesake=Path(content) in paired)
     with locate_errors(f"document {name!r}"):
         if is_instance_of(content, "spacy", "Doc", "Span"):
             return document_of(name, content)

@@ -1,23 +1,25 @@
 """The documents in each kind of input."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, starmap
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import msgspec
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError, printable
 from paraext.files.encodings import ENCODING_HELP, Encodings, check_named_files, settings_for
-from paraext.files.reading import STDIN, Record, locate_errors, place, read_records, without_gz
+from paraext.files.reading import STDIN, Record, locate_errors, place, read_records
 from paraext.files.tables import column_name, read_table
 from paraext.inputs.conllu import read_conllu
 from paraext.inputs.folders import documents_in
-from paraext.inputs.formats import FORMATS, IN_FOLDERS, format_of, named_format
+from paraext.inputs.formats import FORMATS, format_of
+from paraext.inputs.naming import InputFile, check_folders_differ, with_names
+from paraext.inputs.pairing import pair_by_name
 from paraext.inputs.prose import Prose
 from paraext.model.documents import (
     DEFAULT_GROUP,
@@ -27,11 +29,12 @@ from paraext.model.documents import (
     make_splitter,
     split_document,
 )
-from paraext.text.language import check_language_code
+from paraext.text.language import check_language_code, language_of
 from paraext.text.splitting import split_lines
 from paraext.text.tokens import compose_accents
 
 log = logging.getLogger("paraext")
+T = TypeVar("T")
 KEYS = "group", "document", "sentences", "language", "times", "events"
 UNREAD = "%s has no %s %s, and %s is not read; to group by it, pass --group-column"
 
@@ -39,25 +42,15 @@ UNREAD = "%s has no %s %s, and %s is not read; to group by it, pass --group-colu
 class Entry(NamedTuple):
     """A document, with its place in the input and the name of its group.
 
-    `if_twice` is the advice for when its group has a document of that name already.
+    `if_twice` is the advice for when its group has a document of that name already. `position` is
+    that of the argument that names it, where it is a file of its own.
     """
 
     where: str
     group: str
     document: Document
     if_twice: str = "give one of them another name"
-
-
-class _File(NamedTuple):
-    path: Path
-    group: str
-    kind: str
-
-    @property
-    def stem(self) -> str:
-        """The name without a known extension. An unknown one is part of it, as in book.en."""
-        bare = without_gz(self.path)
-        return compose_accents(bare.stem if named_format(bare) else bare.name)
+    position: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,34 +91,17 @@ class Reader(Options):
         code = self.language if stated is None or not str(stated).strip() else stated
         return None if code is None else check_language_code(code)
 
-    def read(self, *paths: Path) -> Iterator[Entry]:
-        """Yield the documents of files and folders.
-
-        Files of a group that differ only in their extensions keep those in their names.
-        """
-        inputs = [(path, list(self._list_files(path))) for path in paths]
-        check_named_files(self.encoding, [file.path for _, files in inputs for file in files])
-        document_files = [file for _, files in inputs for file in files if file.kind in IN_FOLDERS]
-        distinct = {(file.group, file.stem, without_gz(file.path).name) for file in document_files}
-        uses = Counter((group, stem) for group, stem, _ in distinct)
-        full_names = {
-            file: without_gz(file.path).name
-            for file in document_files
-            if uses[file.group, file.stem] > 1
-        }
-        if full_names:
-            message = "%s and another file differ only in their extensions; each is a document"
-            log.warning(message, place(next(iter(full_names)).path))
-        for path, files in inputs:
-            entries = (
-                entry
-                for file in files
-                for entry in self._read_file(file, full_names.get(file, file.stem))
-            )
-            first = next(entries, None)
-            if not first:
-                raise InputError(f"{place(path)}: no documents")
-            yield first
+    def read(self, *paths: Path, translations: bool = False) -> Iterator[Entry]:
+        """Yield the documents of files and folders. Translations may be paired by their names."""
+        files = [file for argument in enumerate(paths) for file in self._list_files(*argument)]
+        check_named_files(self.encoding, [file.path for file in files])
+        paired = pair_by_name(files, self._language_of) if translations else None
+        if paired is None:
+            check_folders_differ(paths)
+        for file in with_names(paired or files):
+            entries = self._read_file(file)
+            if file.argument == file.path:
+                entries = _at_least_one(entries, file.path)
             yield from entries
 
     def entries(self, records: Iterable[tuple[str, Record]]) -> Iterator[Entry]:
@@ -159,17 +135,25 @@ class Reader(Options):
                     )
             yield Entry(where, group, document)
 
-    def _list_files(self, path: Path) -> Iterator[_File]:
+    def _list_files(self, position: int, path: Path) -> Iterator[InputFile]:
         if path != STDIN and path.is_dir():
-            for file, group in documents_in(path):
-                yield _File(file, compose_accents(group), format_of(file, self.encoding))
+            for file, group in _at_least_one(documents_in(path), path):
+                kind = format_of(file, self.encoding)
+                yield InputFile(file, kind, path, position, compose_accents(group))
         else:
-            yield _File(path, DEFAULT_GROUP, self.input_format or format_of(path, self.encoding))
+            kind = self.input_format or format_of(path, self.encoding)
+            yield InputFile(path, kind, path, position, DEFAULT_GROUP)
 
-    def _read_file(self, file: _File, name: str) -> Iterator[Entry]:
-        """Yield a file's documents. `name` is for those that the file does not name."""
-        path, group, kind = file
-        name = compose_accents(name)
+    def _language_of(self, file: InputFile) -> str | None:
+        """Detect a file's language. What is wrong with the file is said when it is read again."""
+        with suppress(InputError):
+            for entry in self._read_file(file._replace(name=DEFAULT_GROUP, group=DEFAULT_GROUP)):
+                return language_of(entry.document.sentences)
+        return None
+
+    def _read_file(self, file: InputFile) -> Iterator[Entry]:
+        """Yield a file's documents."""
+        path, kind, group, name = file.path, file.kind, file.group, file.name
         if kind == "jsonl":
             advice = "for another format, see --input-format"
             yield from self.entries(read_records(path, self.encoding, lambda line: advice))
@@ -182,8 +166,9 @@ class Reader(Options):
         elif read := FORMATS[kind].read:
             prose = read(path, self.encoding, self.everything)
             with locate_errors(place(path)):
-                document = self._make_document(name, prose)
-            yield Entry(place(path), group, document, "rename one of the files")
+                document = self._make_document(name, prose, file.language)
+            document = replace(document, has_namesake=file.has_namesake)
+            yield Entry(place(path), group, document, "rename one of the files", file.position)
         else:
             for index, (where, doc_id, document) in enumerate(read_conllu(path, self.encoding)):
                 default_name = f"{name}-{index + 1}" if index else name
@@ -277,6 +262,15 @@ class WholeReader(Reader):
     """A reader that leaves out no text of a document: no heading, table, code, note or caption."""
 
     everything = True
+
+
+def _at_least_one(found: Iterator[T], path: Path) -> Iterator[T]:
+    """Pass on what is found in a file or a folder, which must be something."""
+    first = next(found, None)
+    if first is None:
+        raise InputError(f"{place(path)}: no documents")
+    yield first
+    yield from found
 
 
 def _with_times(document: Document, stated_times: object) -> Document:

@@ -46,6 +46,7 @@ class Corpus:
         )
         self.parsed = True  # Whether every document brings its parses.
         self._digests: dict[str, int] = {}
+        self._positions: dict[str, dict[str, int]] = {}
         try:
             for entry in entries:
                 self._add(entry)
@@ -55,7 +56,9 @@ class Corpus:
             ) from None
 
     def _add(self, entry: Entry) -> None:
-        where, group, document, if_twice = entry
+        where, group, document, if_twice, position = entry
+        if position is not None:
+            self._positions.setdefault(group, {})[document.name] = position
         self.parsed &= document.parses is not None
         key = name_order(group), document.name
         content = msgspec.msgpack.encode(document)
@@ -76,6 +79,17 @@ class Corpus:
     def digest(self) -> str:
         """A hash of the documents, whatever their order and their files."""
         return f"{reduce(xor, self._digests.values(), 0):032x}"
+
+    @property
+    def order(self) -> dict[str, list[str]]:
+        """Each group's documents in the order in which they were named, unless that is by name."""
+        order = {}
+        for group in sorted(self._positions, key=name_order):
+            positions = self._positions[group]
+            by_name = sorted(positions, key=name_order)
+            if (as_named := sorted(by_name, key=positions.__getitem__)) != by_name:
+                order[group] = as_named
+        return order
 
     def digests(self, verdicts: Mapping[str, Verdicts]) -> dict[str, str]:
         """Return a hash of each group's documents and verdicts, in the order of the groups."""
@@ -114,10 +128,13 @@ class ReaderKeywords(TypedDict, total=False):
     language: str | None
 
 
-def read_corpus(*paths: Source, **options: Unpack[ReaderKeywords]) -> Corpus:
+def read_corpus(
+    *paths: Source, translations: bool = False, **options: Unpack[ReaderKeywords]
+) -> Corpus:
     """Read the groups in files, folders and tables.
 
-    Bad input raises InputError before any group is given.
+    With `translations`, files of one name in different languages are a group. Bad input raises
+    InputError before any group is given.
     """
     reader = Reader(**cast(dict[str, Any], options))
     tables = list(filter(is_table, paths))
@@ -128,11 +145,5 @@ def read_corpus(*paths: Source, **options: Unpack[ReaderKeywords]) -> Corpus:
                 f"not {type(source).__name__}"
             )
     disk_paths = [Path(source) for source in paths if isinstance(source, str | os.PathLike)]
-    folders: dict[str, Path] = {}
-    for folder in filter(Path.is_dir, disk_paths):
-        other = folders.setdefault(folder.resolve().name, folder)
-        if other is not folder:
-            raise InputError(f"{other} and {folder} would be one group; name a folder above both")
-    return Corpus(
-        chain(reader.read(*disk_paths), *(table_entries(table, reader) for table in tables))
-    )
+    on_disk = reader.read(*disk_paths, translations=translations)
+    return Corpus(chain(on_disk, *(table_entries(table, reader) for table in tables)))

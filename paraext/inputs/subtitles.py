@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from paraext.base.errors import InputError
 from paraext.files.reading import place, read_text
-from paraext.inputs.prose import Prose, Spans
+from paraext.inputs.prose import Prose, Spans, Splitter
+from paraext.text.stops import spoken_ends
 
 STAMP = r"(?:(\d+):)?(\d+):(\d\d?)(?:[.,](\d+))?"
 TIMING = re.compile(rf"\s*{STAMP}\s*-->\s*{STAMP}(?![:\d])")
@@ -30,6 +31,8 @@ SOUND = re.compile(
 CAPITALS = re.compile(r"[A-Z]{2,}(?:[ ,'-]+[A-Z]+)*")
 LABEL = re.compile(r"[A-Z][A-Z .]{1,30}:|[A-Z]\S{0,20}(?: [A-Z]\S{0,20}){0,2}:(?= [A-Z])")
 TURN = re.compile(rf"(?:[-–—]+(?!\d)|>>+)\s*|(?={LABEL.pattern})")
+FULL_STOP = re.compile(r"(?<!\.)[.。．।۔։።](?![.\d])")
+FEW_STOPS = 0.1  # The share of cues with a full stop, up to which a file counts as having none.
 DOTS = "...", "…"
 PAUSE = 2.0  # Seconds, after which a capital starts a new sentence.
 
@@ -41,6 +44,33 @@ class _Cue(NamedTuple):
     lines: list[str]
 
 
+class _Style(NamedTuple):
+    """Whether a file ends its sentences with full stops, and starts them with capitals."""
+
+    has_stops: bool
+    has_capitals: bool
+
+    @classmethod
+    def of(cls, cues: list[_Cue], scrolls: bool) -> "_Style":
+        """Find the style. Scrolling captions break anywhere, so their cues never end sentences."""
+        texts = [" ".join(cue.lines) for cue in cues if cue.lines]
+        stopped = sum(bool(FULL_STOP.search(text)) for text in texts)
+        has_capitals = any(text[0].isupper() for text in texts)
+        return cls(scrolls or stopped > FEW_STOPS * len(texts), has_capitals)
+
+    def ends_sentence(self, cue: _Cue, last_line: str, next_cue: _Cue, next_line: str) -> bool:
+        """Tell whether a sentence ends between two cues, where the splitter may not see it."""
+        if next_line[0].islower():
+            return not (self.has_stops or self.has_capitals)
+        is_sign = last_line.isupper() != next_line.isupper() and last_line[-1].isalnum()
+        return (
+            not (self.has_stops or last_line.endswith((",", "，", "、")))
+            or next_cue.start - cue.end >= PAUSE
+            or last_line.endswith(DOTS)
+            or is_sign
+        )
+
+
 def read_subtitles(path: Path, encoding: str, everything: bool = False) -> Prose:
     """Join the cues into running text, with a paragraph for each turn and after each pause."""
     parts: list[str] = []
@@ -48,7 +78,10 @@ def read_subtitles(path: Path, encoding: str, everything: bool = False) -> Prose
     spans: Spans = []
     size = 0
     cues = sorted(_read_cues(path, encoding, everything), key=lambda cue: cue.start)
-    for cue in _without_repeats(cues):
+    scrolls = _scrolls(cues)
+    cues = _without_repeats(cues) if scrolls else cues
+    style = _Style.of(cues, scrolls)
+    for cue in cues:
         for index, line in enumerate(cue.lines):
             turn = TURN.match(line)
             if turn:
@@ -65,9 +98,10 @@ def read_subtitles(path: Path, encoding: str, everything: bool = False) -> Prose
                 line = undotted
             if parts:
                 previous_cue = span_cues[-1]
-                paused = not index and cue.start - previous_cue.end >= PAUSE
-                new_paragraph = cue.voice != previous_cue.voice or (
-                    (turn or paused) and not line[0].islower()
+                new_paragraph = (
+                    cue.voice != previous_cue.voice
+                    or (turn and not line[0].islower())
+                    or (not index and style.ends_sentence(previous_cue, parts[-1], cue, line))
                 )
                 parts.append("\n\n" if new_paragraph else " ")
                 size += len(parts[-1])
@@ -83,7 +117,16 @@ def read_subtitles(path: Path, encoding: str, everything: bool = False) -> Prose
         covering_cues = span_cues[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
         return covering_cues[0].start, max(cue.end for cue in covering_cues)
 
-    return Prose("".join(parts), lines=spans, time=time)
+    return Prose("".join(parts), cut=_cut_speech, lines=spans, time=time)
+
+
+def _cut_speech(text: str, split: Splitter) -> Spans:
+    """Split a text, and cut it further at the stops that the splitter took for abbreviations."""
+    spans: Spans = []
+    for start, end in split(text):
+        cuts = [start + cut for cut in spoken_ends(text[start:end])]
+        spans += zip([start, *(cut + len(" ") for cut in cuts)], [*cuts, end], strict=True)
+    return spans
 
 
 def _read_cues(path: Path, encoding: str, everything: bool) -> Iterator[_Cue]:
@@ -146,20 +189,22 @@ def _spoken_lines(text: str, with_sounds: bool) -> list[str]:
     return lines
 
 
-def _without_repeats(cues: list[_Cue]) -> list[_Cue]:
-    """Remove the lines that scrolling captions repeat.
-
-    Automatic captions scroll, so that a cue opens with the last lines of the one before it.
-    """
-    shared = [_count_repeated(before.lines, cue.lines) for before, cue in pairwise(cues)]
+def _scrolls(cues: list[_Cue]) -> bool:
+    """Tell whether a cue opens with the last lines of the one before, as automatic captions do."""
     scrolled = [
-        count > 0 for count, cue in zip([0, *shared], cues, strict=False) if len(cue.lines) > 1
+        count > 0 for count, cue in zip(_repeated(cues), cues, strict=False) if len(cue.lines) > 1
     ]
-    if 3 * sum(scrolled) <= len(scrolled):
-        return cues
-    return [
-        cue._replace(lines=cue.lines[count:]) for count, cue in zip([0, *shared], cues, strict=True)
-    ]
+    return 3 * sum(scrolled) > len(scrolled)
+
+
+def _without_repeats(cues: list[_Cue]) -> list[_Cue]:
+    """Remove the lines that scrolling captions repeat."""
+    repeated = zip(_repeated(cues), cues, strict=True)
+    return [cue._replace(lines=cue.lines[count:]) for count, cue in repeated]
+
+
+def _repeated(cues: list[_Cue]) -> list[int]:
+    return [0, *(_count_repeated(before.lines, cue.lines) for before, cue in pairwise(cues))]
 
 
 def _count_repeated(before: list[str], lines: list[str]) -> int:

@@ -22,6 +22,8 @@ class Batch:
     the user has them, and `texts` the same without print artefacts.
     """
 
+    documents: Sequence[Document] = ()  # If it was made of some.
+
     def __init__(
         self, printed: list[str], sentences: Iterator[Sentence], lengths: list[int], language: str
     ) -> None:
@@ -46,7 +48,9 @@ class Batch:
             sentence for document in documents for sentence in sentences_of(document, language)
         )
         lengths = [len(document.sentences) for document in documents]
-        return cls(texts, sentences, lengths, language)
+        batch = cls(texts, sentences, lengths, language)
+        batch.documents = documents
+        return batch
 
     def with_sentences(self, sentences: Sequence[Sentence]) -> "Batch":
         """Return a copy that has these versions of the same sentences."""

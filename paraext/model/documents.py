@@ -53,7 +53,8 @@ class Document:
     `vectors`, if the caller gave them, is an array with a row for each sentence. `language`
     is a code that was given, and never one that was detected. `times` are those of subtitles:
     when each sentence starts and ends, in seconds. `unpunctuated` says that some sentences were
-    cut where the text has no stop.
+    cut where the text has no stop. `has_namesake` says that its file has the name of another in
+    its group, but for the folder or the language.
     """
 
     name: str
@@ -65,6 +66,7 @@ class Document:
     language: str | None = field(default=None, repr=False)
     times: list[tuple[float, float]] | None = field(default=None, repr=False)
     unpunctuated: bool = field(default=False, repr=False, compare=False)
+    has_namesake: bool = field(default=False, repr=False, compare=False)
 
     @cached_property
     def effective_language(self) -> str | None:

@@ -82,6 +82,11 @@ class PositionVerdicts(NamedTuple):
         }
         return PositionVerdicts(links, segments)
 
+    def rejected_spans(self) -> list[tuple[int, ...]]:
+        """List what no segment may hold: the rejected segments, and the rejected links as such."""
+        links = [(a, a + 1, b, b + 1) for (a, b), accepted in self.links.items() if not accepted]
+        return [span for span, accepted in self.segments.items() if not accepted] + links
+
     def sentence_pairs(self, *, accepted: bool) -> frozenset[tuple[int, ...]]:
         """List the pairs of sentences with this verdict, by themselves or within a segment."""
         pairs = {pair for pair, verdict in self.links.items() if verdict == accepted}

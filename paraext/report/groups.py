@@ -1,6 +1,7 @@
 """A run's groups in the page's compact form, as far as a budget allows."""
 
 import heapq
+import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
@@ -10,14 +11,11 @@ from typing import Any, NamedTuple
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.frames import JUDGEMENT_KEYS
-from paraext.revisions.changes import Change, diff, diff_words
-from paraext.revisions.matching import normalise_spacing
 from paraext.runs.reader import Run
-from paraext.text.tokens import compose_accents
 
 LONGEST_RESOLVED = 300  # Characters.
-VERSION_OVERLAP = 0.2  # Two documents that share more of their sentences are versions of one text.
-SAMPLE_SIZE = 500  # About how many sentences the quick test for versions looks at.
+OLDER = re.compile("(?<![a-z])(old|older|before|original|draft|source)(?![a-z])", re.IGNORECASE)
+NEWER = re.compile("(?<![a-z])(new|newer|after|revised|final|target)(?![a-z])", re.IGNORECASE)
 Place = tuple[str, int]
 Link = tuple[Any, ...]
 Fragment = tuple[Any, ...]
@@ -42,8 +40,8 @@ class Group(NamedTuple):
     positions in the documents laid end to end, and a score. A fragment has two positions, its
     score and label, and for each side the start, the end and, if it differs, the resolved text.
     A segment has each side's first position and size, and a score. After those, each has its
-    `JUDGEMENT_KEYS`, if it was judged. `changes` are there if two documents are versions of one
-    text. A group is `cut` if the budget ran out in it.
+    `JUDGEMENT_KEYS`, if it was judged. `order` has the documents' indices, with the old or the
+    source first. A group is `cut` if the budget ran out in it.
     """
 
     name: str
@@ -52,7 +50,7 @@ class Group(NamedTuple):
     fragments: list[Fragment]
     totals: Counter[str]
     segments: list[Segment]
-    changes: list[tuple[Any, ...]]
+    order: list[int]
     cut: bool
 
     def size(self) -> Budget:
@@ -98,9 +96,9 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         cut = len(positions) < totals["sentences"] or any(
             totals[kind] > getattr(budget, kind) for kind in ("links", "fragments", "segments")
         )
-        changes = _changes(documents, totals)
+        order = _oldest_first(run, name, [document["name"] for document in documents])
         group = Group(
-            name, documents, best_links, best_fragments, totals, first_segments, changes, cut
+            name, documents, best_links, best_fragments, totals, first_segments, order, cut
         )
         size = group.size()
         if size.sentences:
@@ -219,43 +217,12 @@ def _segments(records: Iterable[Record], positions: dict[Place, int]) -> Iterato
             yield a[0], len(a), b[0], len(b), record["score"], *_judgement("segments", record)
 
 
-def _changes(documents: list[Record], totals: Counter[str]) -> list[tuple[Any, ...]]:
-    """Return the changes if the group is two versions of one text, both whole on the page."""
-    texts = [document["texts"] for document in documents]
-    if len(texts) != 2 or sum(map(len, texts)) < totals["sentences"]:
-        return []
-    if not _may_be_versions(*sorted(texts, key=len)):
-        return []
-    shared = len(set(map(normalise_spacing, texts[0])) & set(map(normalise_spacing, texts[1])))
-    return compact_changes(diff(*texts)) if shared > VERSION_OVERLAP * min(map(len, texts)) else []
-
-
-def _may_be_versions(shorter: list[str], longer: list[str]) -> bool:
-    """Test cheaply whether two documents may share enough sentences to be versions.
-
-    A sample of the shorter must be in the longer half as often as `VERSION_OVERLAP` asks, spacing
-    aside.
-    """
-    sample = shorter[:: max(1, len(shorter) // SAMPLE_SIZE)]
-    longer_texts = set(map(_without_spaces, longer))
-    shared = sum(_without_spaces(text) in longer_texts for text in sample)
-    return shared > VERSION_OVERLAP / 2 * len(sample)
-
-
-def _without_spaces(text: str) -> str:
-    return "".join(compose_accents(text).split())
-
-
-def compact_changes(changes: list[Change]) -> list[tuple[Any, ...]]:
-    """Return each change's kind, old and new indices, and pieces, as the page reads them."""
-    return [(change.kind, change.old, change.new, _compact_pieces(change)) for change in changes]
-
-
-def _compact_pieces(change: Change) -> list[str | tuple[str, str]]:
-    """Return each piece as the text that both versions have, or as the two that differ."""
-    if change.kind == "kept":
-        return [change.new_text]
-    return [old if old == new else (old, new) for old, new in diff_words(change)]
+def _oldest_first(run: Run, group: str, names: list[str]) -> list[int]:
+    """List the documents' indices in the order in which they were named, or as their names say."""
+    if group in run.manifest.get("order", {}):
+        return list(map(names.index, run.in_named_order(group, names)))
+    ages = [bool(NEWER.search(name)) - bool(OLDER.search(name)) for name in names]
+    return sorted(range(len(names)), key=ages.__getitem__)
 
 
 def _judgement(kind: str, record: Record) -> list[Any]:

@@ -13,7 +13,7 @@ from paraext.files.writing import check_inputs_not_overwritten, replacing
 from paraext.model.documents import DEFAULT_GROUP
 from paraext.model.frames import JUDGEMENT_KEYS
 from paraext.report.frame import page_frame
-from paraext.report.groups import LONGEST_RESOLVED, Budget, compact_changes, read_groups
+from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups
 from paraext.revisions.changes import Change
 from paraext.runs.derived import REPORT, is_report
 from paraext.runs.manifest import MANIFEST, files_of, kinds_of
@@ -35,7 +35,7 @@ def write_report(
 ) -> Path:
     """Write the named groups, or all that fit the budget, and return the page's path.
 
-    The page starts with `corrections` as its marks.
+    The page starts with the `corrections` of its groups as its marks.
     """
     path = path or run.folder / REPORT
     check_inputs_not_overwritten(
@@ -57,8 +57,12 @@ def write_report(
 def write_changes(path: Path, names: list[str], changes: list[Change]) -> Path:
     """Write a page with only the changes between two versions, and return its path."""
     head, tail = page_frame()
+    rows = [
+        (change.kind, change.old, change.new, change.old_text, change.new_text)
+        for change in changes
+    ]
     with replacing(path, is_report) as draft:
-        index: Record = {"groups": [], "names": names, "changes": compact_changes(changes)}
+        index: Record = {"groups": [], "names": names, "changes": rows}
         draft.write_bytes(head + _block("index", index) + tail)
     return path
 
@@ -94,6 +98,14 @@ def _blocks(
         {"kind": kind, **entry}
         for kind in ("failed", "skipped", "warnings")
         for entry in run.manifest[kind]
+        if not names or entry["group"] in names
+    ]
+    shown = set(included)
+    # The marks of a group that the run lacks are on its whole page, where they can be removed.
+    marks = [
+        record
+        for record in corrections
+        if record["group"] in shown or not (names or record["group"] in run)
     ]
     settings = run.manifest["settings"]
     index = {
@@ -106,7 +118,8 @@ def _blocks(
         "defaultGroup": DEFAULT_GROUP,
         "judgementKeys": JUDGEMENT_KEYS,
         "longestResolved": LONGEST_RESOLVED,
-        "corrections": list(corrections),
+        "corrections": marks,
+        "marksElsewhere": len(corrections) - len(marks),
         "counts": {kind: counts.get(kind, 0) for kind in COUNTED_KINDS},
         "shown": {kind: page_counts[kind] for kind in COUNTED_KINDS},
         "chosen": bool(names),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from paraext.corrections import applying
 from paraext.corrections.locating import Corrections
-from paraext.corrections.reading import Correction, correction_from_record, read_corrections
+from paraext.corrections.reading import Correction, read_corrections
 from paraext.engine.judging import unjudged
 from paraext.engine.presenting import LinkedGroup, present
 from paraext.engine.word_steps import IndexPairs
@@ -16,7 +16,7 @@ from paraext.model.batches import Batch
 from paraext.model.documents import name_order
 from paraext.model.results import Judgement, Result, Segment
 from paraext.model.verdicts import PositionVerdicts, Verdicts
-from paraext.runs.manifest import MANIFEST
+from paraext.runs.manifest import stored_corrections
 from paraext.runs.reader import Run
 from paraext.runs.records import DECODERS, serialise
 from paraext.segments.links import segment_spans_of
@@ -34,10 +34,7 @@ def locate_in(run: Run, given: Iterable[Correction]) -> Corrections:
 
 def all_corrections(run: Run, paths: Iterable[Path]) -> Corrections:
     """Locate the corrections that the run was made with, and after them those of the files."""
-    where = str(run.folder / MANIFEST)
-    stored = (
-        correction_from_record(where, record) for record in run.manifest.get("corrections", ())
-    )
+    stored = stored_corrections(run.folder, run.manifest)
     return locate_in(run, [*stored, *read_corrections(paths)])
 
 

@@ -33,7 +33,11 @@ WORKING = (
     JOB,
 )
 RECIPE = "format_version", "paraext", "command", "settings", "models"
-CHANGES = {"input": "its input has changed", "corrections": "its corrections have changed"}
+CHANGES = {
+    "input": "its input has changed",
+    "order": "its documents were named in another order",
+    "corrections": "its corrections have changed",
+}
 
 
 def finished(folder: Path) -> Record | None:

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 import msgspec
 
 from paraext.base.errors import InputError
+from paraext.corrections.reading import Correction, correction_from_record
 from paraext.files.reading import Record, read_text
 from paraext.runs.records import FILES
 
@@ -51,6 +52,7 @@ class Manifest(Job):
     failed: list[Remark]
     checksums: NotRequired[dict[str, str]]
     digests: NotRequired[dict[str, str]]
+    order: NotRequired[dict[str, list[str]]]
     corrections: NotRequired[list[dict[str, Any]]]
 
 
@@ -69,6 +71,12 @@ def read_manifest(path: Path, shape: type = Manifest) -> Record:
     if newer:
         raise InputError(f"{path} has a newer format than this paraext reads; upgrade it")
     return record
+
+
+def stored_corrections(folder: Path, manifest: Record) -> list[Correction]:
+    """List the corrections that a run was made with."""
+    where = str(folder / MANIFEST)
+    return [correction_from_record(where, record) for record in manifest.get("corrections", ())]
 
 
 def kinds_of(job: Record) -> list[str]:

@@ -1,21 +1,20 @@
 """Reading a finished run folder."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import product, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paraext.base.errors import InputError
-from paraext.corrections.reading import correction_from_record
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
 from paraext.model.frames import checked_kind, frame
 from paraext.model.results import Notice, Result
 from paraext.model.verdicts import Kind
 from paraext.runs.integrity import damaged, decoded, lines_of, verify
-from paraext.runs.manifest import MANIFEST, files_of, kinds_of, read_manifest
+from paraext.runs.manifest import MANIFEST, files_of, kinds_of, read_manifest, stored_corrections
 from paraext.runs.records import FILES, deserialise
 
 if TYPE_CHECKING:
@@ -79,6 +78,12 @@ class Run:
     def has_segments(self) -> bool:
         return "segments" in self._kinds
 
+    def in_named_order(self, group: str, docs: Iterable[str]) -> list[str]:
+        """Sort the names of a group's documents as the command named their files, or by name."""
+        named = self.manifest.get("order", {}).get(group, [])
+        positions = {doc: position for position, doc in enumerate(named)}
+        return sorted(docs, key=lambda doc: (positions.get(doc, len(named)), name_order(doc)))
+
     def records(self, kind: str) -> Iterator[Record]:
         """Read the records of "sentences", "table", "links", "fragments" or "segments"."""
         if kind not in self._kinds:
@@ -114,8 +119,7 @@ class Run:
     def _accepted_links(self) -> set[LinkKey]:
         """The links that a reviewer accepted. Before format 3, only the manifest says which."""
         keys: set[LinkKey] = set()
-        for record in self.manifest.get("corrections", ()):
-            correction = correction_from_record(str(self.folder / MANIFEST), record)
+        for correction in stored_corrections(self.folder, self.manifest):
             if correction.accepted and not correction.stale and correction.kind != "fragments":
                 (a, _), (b, _) = correction.sides
                 pairs = product(range(a.start, a.end), range(b.start, b.end))

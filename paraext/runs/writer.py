@@ -81,6 +81,8 @@ class Writer:
             models["words"] = " ".join(map(digest, plan.words.files))
         job = outline("extract" if plan.fragments else "align", plan.settings)
         job |= {"models": models, "notes": plan.notes, "input": self.corpus.digest}
+        if order := self.corpus.order:
+            job["order"] = order
         if records := self.corrections.records:
             job["corrections"] = records
         as_stored: Record = json.loads(json.dumps(job))
@@ -124,11 +126,6 @@ class Writer:
             if part(earlier) != part(job):
                 why = run_folder.change(part(earlier), part(job))
                 raise run_folder.already_there(self.folder, f", and {why}")
-            if earlier.get("corrections") and "corrections" not in job:
-                raise InputError(
-                    f"{self.folder} was made with corrections; name them again with --corrections, "
-                    "or drop them with --overwrite"
-                )
 
     def _is_current(self, job: Record) -> bool:
         earlier = None if run_folder.unfinished(self.folder) else self._reusable(job)

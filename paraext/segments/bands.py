@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraext.base.arrays import Ints, starts_of
+from paraext.base.arrays import Ints, ranges, starts_of
 from paraext.base.threads import map_on_threads
 from paraext.matching.similarity import Comparison
 from paraext.matching.windows import Window, windows
@@ -35,6 +35,11 @@ class Band(NamedTuple):
     def last(self, row: int) -> int:
         """Return the last column of a row."""
         return int(self.first[row] + self.offsets[row + 1] - self.offsets[row] - 1)
+
+    def cells(self) -> tuple[Ints, Ints]:
+        """List the row and the column of each cell."""
+        widths = np.diff(self.offsets)
+        return np.repeat(np.arange(len(widths)), widths), ranges(self.first, widths)
 
 
 def find_anchors(compare: Comparison, a: slice, b: slice) -> Ints:

@@ -18,6 +18,7 @@ from paraext.matching.similarity import Comparison
 from paraext.model.verdicts import PositionVerdicts
 from paraext.segments.bands import Band
 from paraext.segments.punctuation import UNENDED
+from paraext.segments.times import Clock
 from paraext.segments.verdicts import impose_verdicts
 from paraext.weights import Weights
 
@@ -87,6 +88,7 @@ class Lattice:
 
     `step_bias` has a value for each step that is to be used: the log of how much more often than
     usual these documents take it. `usual_misfit` is how far a segment's sides differ in length.
+    `clock` has the sentences' times, if they are subtitles.
     """
 
     sides: tuple[Side, Side]
@@ -96,6 +98,7 @@ class Lattice:
     step_bias: Floats
     usual_misfit: float
     verdicts: PositionVerdicts
+    clock: Clock | None = None
 
     @property
     def steps(self) -> Ints:
@@ -133,6 +136,8 @@ class Lattice:
             _segments.score(first, offsets, start, stop, *model, *sides, *corner, *sums, scores)
 
         deque(map_on_threads(fill, self._blocks(), worth=len(scores) > THREADED), maxlen=0)
+        if self.clock:
+            scores += self.clock.scores(self.band, self.steps, weights)
         impose_verdicts(scores, self.band, self.steps, self.verdicts)
         return scores
 

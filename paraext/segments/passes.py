@@ -15,15 +15,17 @@ from scipy.sparse import csr_array
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
+from paraext.model.documents import Document
 from paraext.model.verdicts import NO_VERDICTS, PositionVerdicts
 from paraext.segments import bands
 from paraext.segments.lattice import STEPS, Lattice, Path, Side, WordEvidence
 from paraext.segments.lexicon import Lexicon
 from paraext.segments.punctuation import punctuation_of
 from paraext.segments.terms import terms_of
+from paraext.segments.times import Clock, Timing
 from paraext.segments.verdicts import add_accepted_anchors
 from paraext.segments.word_vectors import WordVectors
-from paraext.weights import load_weights
+from paraext.weights import Weights, load_weights
 
 # For each kind of evidence, which names its weights: the most passes after the first.
 PASSES = {"retelling": 1, "sentence vectors": 1, "word vectors": 1, "lexicon": 5}
@@ -65,9 +67,25 @@ class GroupEvidence:
         documents = [self.batch.printed[start:end] for start, end in pairwise(starts)]
         return np.hstack([punctuation_of(document) for document in documents])
 
+    def document(self, sentences: slice) -> Document:
+        """Find the document that has these sentences."""
+        index = int(starts_of(self.batch.lengths).searchsorted(sentences.start))
+        return self.batch.documents[index]
+
+    def clock(self, a: slice, b: slice, sure: Ints) -> Clock | None:
+        """Put two documents on one clock, if they have times and the `sure` segments show one."""
+        a_times, b_times = self.document(a).times, self.document(b).times
+        if not (a_times and b_times):
+            return None
+        timings = Timing.of(a_times, self.lengths[a]), Timing.of(b_times, self.lengths[b])
+        return Clock.fitted(*timings, sure) or Clock.shared(*timings)
+
 
 def find_segments(texts: GroupEvidence, a: slice, b: slice, kind: str) -> Path:
-    """Cut two documents into segments, in passes until they settle. `kind` is one of PASSES."""
+    """Cut two documents into segments, in passes until they settle. `kind` is one of PASSES.
+
+    The scores take for granted that the documents are related.
+    """
     path = build_lattice(texts, a, b, None).path(load_weights(f"segments, {kind}, first pass"))
     # Two texts in one language may be as close as translations are.
     covered = (path.spans[:, 1::2] - path.spans[:, ::2]).sum(0) / path.corners[-1]
@@ -75,16 +93,25 @@ def find_segments(texts: GroupEvidence, a: slice, b: slice, kind: str) -> Path:
         kind = "sentence vectors"
     for _ in range(PASSES[kind]):
         before = set(map(bytes, path.spans))
-        path = build_lattice(texts, a, b, path).path(load_weights(f"segments, {kind}"))
+        lattice = build_lattice(texts, a, b, path)
+        weights = load_weights(f"segments, {kind}")
+        if lattice.clock:
+            weights = with_changes(weights, load_weights("segments, changes with times"))
+        path = lattice.path(weights)
         after = set(map(bytes, path.spans))
         if len(before & after) >= SETTLED * len(after):
             break
     return path
 
 
+def with_changes(weights: Weights, changes: Weights) -> Weights:
+    """Add two sets of weights."""
+    return {name: weights.get(name, 0) + changes.get(name, 0) for name in weights | changes}
+
+
 def build_lattice(texts: GroupEvidence, a: slice, b: slice, earlier: Path | None) -> Lattice:
     """Build the lattice of the first pass, or of one that learns from an `earlier` path."""
-    sure = earlier.spans[earlier.scores > SURE] if earlier else np.empty((0, 4), np.int64)
+    sure = sure_spans(earlier) if earlier else np.empty((0, 4), np.int64)
     lengths = _normalise_lengths(texts.lengths[a], texts.lengths[b], sure)
     verdicts = texts.verdicts.between(a, b)
     compare = texts.compare
@@ -112,9 +139,16 @@ def build_lattice(texts: GroupEvidence, a: slice, b: slice, earlier: Path | None
     if not texts.compare:
         # A better lexicon may find anchors where the last pass was lost.
         paths.append(bands.find_anchors(compare, *positions))
+    if clock := texts.clock(a, b, sure):
+        paths.append(clock.path())
     band = bands.along_paths(*paths)
     misfit = _usual_misfit(*lengths, sure)
-    return Lattice(sides, band, compare, words, _step_bias(earlier), misfit, verdicts)
+    return Lattice(sides, band, compare, words, _step_bias(earlier), misfit, verdicts, clock)
+
+
+def sure_spans(path: Path) -> Ints:
+    """Select the segments that are learnt from."""
+    return path.spans[path.scores > SURE]
 
 
 def _step_bias(path: Path) -> Floats:

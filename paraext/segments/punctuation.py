@@ -33,4 +33,7 @@ def punctuation_of(texts: list[str]) -> Ints:
         else:
             open_for -= 1
         sentences.append((ENDINGS.get(ending, UNENDED), open_for > 0))
-    return np.array(sentences, np.int64).reshape(-1, 2).T
+    endings, quoted = np.array(sentences, np.int64).reshape(-1, 2).T
+    if 2 * np.count_nonzero(endings == UNENDED) > len(endings):  # It is written without stops.
+        endings[endings == UNENDED] = ENDINGS["."]
+    return np.stack([endings, quoted])

@@ -1,15 +1,32 @@
-"""The segments of each two documents of a group."""
+"""The segments of each two documents of a group, with the chance that each is right."""
 
+from functools import partial
 from itertools import combinations, pairwise
 
 import numpy as np
 
-from paraext.base.arrays import Floats, starts_of
+from paraext.base.arrays import Bools, Floats, Ints, starts_of
 from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
+from paraext.model.documents import Document
 from paraext.model.results import SegmentSpans
 from paraext.model.verdicts import PositionVerdicts
-from paraext.segments.passes import GroupEvidence, find_segments
+from paraext.segments.copies import untranslated
+from paraext.segments.lattice import Path
+from paraext.segments.lexicon import Lexicon
+from paraext.segments.passes import GroupEvidence, find_segments, sure_spans
+from paraext.segments.relatedness import form_evidence, relatedness_features
+from paraext.weights import Features, load_weights, logistic
+
+# For each kind of evidence, the weights that say whether a segment's sides are related.
+RELATEDNESS = {
+    "lexicon": "related, by lexicon",
+    "sentence vectors": "related, by vectors",
+    "word vectors": "related, by vectors",
+    "retelling": "related, retelling",
+}
+CLEARLY_RELATED = 0.75
+NAMESAKE_LOG_ODDS = 4.0  # What it says for two files that they have one name. A prior, not fitted.
 
 
 def segment_translations(
@@ -35,7 +52,10 @@ def segment_retellings(
 
 
 def _segment_group(texts: GroupEvidence, kind: str) -> SegmentSpans:
-    """Segment each two documents. A segment with no word on one side is dropped."""
+    """Segment each two documents.
+
+    A segment with no word on one side is dropped, and so is one that was left untranslated.
+    """
     starts = starts_of(texts.batch.lengths).tolist()
     documents = [slice(start, end) for start, end in pairwise(starts)]
     worded_before = np.append(0, texts.batch.has_words.cumsum())
@@ -43,7 +63,61 @@ def _segment_group(texts: GroupEvidence, kind: str) -> SegmentSpans:
     for a, b in combinations(documents, 2):
         path = find_segments(texts, a, b, kind)
         in_group = path.spans + np.repeat([a.start, b.start], 2)
-        has_words = (worded_before[in_group[:, 1::2]] > worded_before[in_group[:, ::2]]).all(1)
-        spans.append(in_group[has_words])
-        scores.append(path.scores[has_words])
+        kept = (worded_before[in_group[:, 1::2]] > worded_before[in_group[:, ::2]]).all(1)
+        if kind != "retelling":
+            kept &= ~_hold_copies(texts.document(a), texts.document(b), path.spans)
+        spans.append(in_group[kept])
+        scores.append((path.scores * _chances_related(texts, a, b, path, kind))[kept])
     return SegmentSpans(np.concatenate(spans), np.concatenate(scores))
+
+
+def _hold_copies(a: Document, b: Document, spans: Ints) -> Bools:
+    """Tell which segments have one untranslated sentence on both sides."""
+    if not (copies := untranslated(a, b)):
+        return np.zeros(len(spans), bool)
+    passages = ((a.sentences[slice(*span[:2])], b.sentences[slice(*span[2:])]) for span in spans)
+    return np.array([bool(copies.intersection(*sides)) for sides in passages], bool)
+
+
+def _chances_related(texts: GroupEvidence, a: slice, b: slice, path: Path, kind: str) -> Floats:
+    """Estimate the chance that each segment's sides are related.
+
+    In documents that seem unrelated, it is 0 unless the segment is clearly an exception. Otherwise
+    a sure lattice would make a pair of lengths alone.
+    """
+    if not len(path.spans):
+        return path.scores
+    weights = load_weights(RELATEDNESS[kind])
+    if kind != "retelling" and texts.document(a).has_namesake and texts.document(b).has_namesake:
+        weights = weights | {"bias": weights["bias"] + NAMESAKE_LOG_ODDS}
+    chances = logistic(weights, path_features(texts, a, b, path))
+    return chances if chances.mean() >= 0.5 else np.where(chances >= CLEARLY_RELATED, chances, 0)
+
+
+def path_features(texts: GroupEvidence, a: slice, b: slice, path: Path) -> Features:
+    """Compute the features that say whether the sides of each segment of a path are related."""
+    spans, sure = path.spans, sure_spans(path)
+    terms = texts.terms[a], texts.terms[b]
+    height = a.stop - a.start
+    evidence = form_evidence(path, texts.punctuation[:, a], texts.punctuation[:, b])
+    if texts.compare:
+        comparisons = {
+            "same terms": Lexicon(terms, sure[:0]).comparison(),
+            "similarity": partial(_compare_pair, texts.compare, a.start, b.start - height),
+        }
+    else:
+        comparisons = {"lexicon": Lexicon(terms, sure).comparison()}
+        clock = texts.clock(a, b, sure)
+        evidence["times"] = clock.agreement(spans) if clock else np.zeros(len(spans))
+    end_to_end = spans + np.repeat([0, height], 2)
+    return relatedness_features(end_to_end, comparisons, evidence)
+
+
+def _compare_pair(
+    compare: Comparison, down: int, across: int, rows: slice, columns: slice
+) -> Floats:
+    """Compare two documents of a group as if they lay end to end by themselves."""
+    return compare(
+        slice(rows.start + down, rows.stop + down),
+        slice(columns.start + across, columns.stop + across),
+    )

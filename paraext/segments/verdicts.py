@@ -1,6 +1,7 @@
 """A reviewer's verdicts on two documents, as the band's course and as scores of steps."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -24,19 +25,33 @@ def add_accepted_anchors(anchors: Ints, verdicts: PositionVerdicts) -> Ints:
 
 
 def impose_verdicts(scores: Floats, band: Band, steps: Ints, verdicts: PositionVerdicts) -> None:
-    """Raise accepted steps and lower rejected ones in `scores`, (cells, steps), in place."""
-    for i, j, step, accepted in _reviewed_steps(steps, verdicts):
+    """Raise accepted steps and lower rejected ones in `scores`, (cells, steps), in place.
+
+    The sentences of a rejected pair are free to stand alone, or they would join their neighbours.
+    """
+    for i, j, step, change in _reviewed_steps(steps, verdicts):
         if i < len(band.first) and band.first[i] <= j <= band.last(i):
-            scores[band.offsets[i] + j - band.first[i], step] += DECISIVE if accepted else -DECISIVE
+            scores[band.offsets[i] + j - band.first[i], step] += change
+    if rejected := verdicts.rejected_spans():
+        for side, ends in enumerate(band.cells()):
+            sentences = [k for span in rejected for k in range(*span[2 * side : 2 * side + 2])]
+            is_freed = np.isin(ends - 1, sentences)
+            scores[is_freed, side] = np.maximum(scores[is_freed, side], 0)
 
 
 def _reviewed_steps(
     steps: Ints, verdicts: PositionVerdicts
-) -> Iterator[tuple[int, int, int, bool]]:
-    """Yield each step that a verdict is about: the cell that it ends in, the step, the verdict."""
+) -> Iterator[tuple[int, int, int, float]]:
+    """Yield each step that a verdict is about: the cell that it ends in, the step, its change."""
+    accepted = [span for span, verdict in verdicts.segments.items() if verdict]
+    inner = [(span, -DECISIVE) for span in verdicts.rejected_spans()]
+    inner += [
+        ((a, a + 1, b, b + 1), DECISIVE) for (a, b), verdict in verdicts.links.items() if verdict
+    ]
     for step, (m, n) in enumerate(steps.tolist()):
-        for (a_start, a_end, b_start, b_end), accepted in verdicts.segments.items():
+        for a_start, a_end, b_start, b_end in accepted:
             if (a_end - a_start, b_end - b_start) == (m, n):
-                yield a_end, b_end, step, accepted
-        for (a, b), accepted in verdicts.links.items():
-            yield from ((a + i + 1, b + j + 1, step, accepted) for i in range(m) for j in range(n))
+                yield a_end, b_end, step, DECISIVE
+        for (a_start, a_end, b_start, b_end), change in inner:
+            for i, j in product(range(a_end, a_start + m + 1), range(b_end, b_start + n + 1)):
+                yield i, j, step, change

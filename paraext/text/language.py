@@ -19,6 +19,7 @@ LEAST_CHANCE, LEAST_CHANCE_IF_SHORT = 0.3, 0.8
 WORD = regex.compile(r"(?<!\w)[\p{L}\p{M}]{2,}(?!\w)")
 UNSPACED_WORD = regex.compile(f"{UNSPACED}{{2}}")
 TAG = regex.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
+PLAIN_TAG = regex.compile(r"[A-Za-z]{2,3}(?:-(?:[A-Za-z]{2}|Han[st]))?")
 SAME_LANGUAGE = {"nb": "no", "nn": "no", "wuu": "zh", "yue": "zh", "als": "gsw", "iw": "he"}
 ENGLISH_STOP_WORDS = 0.15  # Of a sentence's words.
 
@@ -54,6 +55,18 @@ def check_language_code(code: object) -> str:
         raise InputError(f"a language is a code such as de or pt-BR, not {code!r:.40}")
     language, dash, subtags = tag.partition("-")
     return language.lower() + dash + subtags
+
+
+def is_language_code(name: str) -> bool:
+    """Tell whether a name is the tag of a language that has a code of two letters.
+
+    >>> list(filter(is_language_code, ["DE", "pt_BR", "deu", "up", "old", "de-luxe"]))
+    ['DE', 'pt_BR', 'deu']
+    """
+    from langcodes import tag_is_valid
+
+    tag = name.replace("_", "-")
+    return bool(PLAIN_TAG.fullmatch(tag)) and tag_is_valid(tag) and len(primary_language(tag)) == 2
 
 
 def primary_language(code: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 import regex
 
@@ -66,6 +67,7 @@ EMOJI = regex.compile(
     r"(?:\p{Extended_Pictographic}(?<![©®™‼⁉↔-↪▪-◾])[\p{Emoji_Modifier}\ufe0f\u200d]*)++"
     r"(?= +\p{Lu}\S{0,30} \w)"
 )
+SPOKEN_END = regex.compile(r"[.!?](?= [¿¡]?\p{Lu})|[!?](?= \d)")
 MAYBE_EMOJI = re.compile("[\u2600-\U0001faff]")
 
 
@@ -135,6 +137,20 @@ def missed_ends(text: str, known: set[int], language: str) -> Iterator[int]:
         last = end
         if quotes % 2 == 0 and depth <= 0 and not _in_single_quotes(text, end):
             yield end
+
+
+def spoken_ends(text: str) -> Iterator[int]:
+    """Yield where the sentences of speech end, in which only titles and initials are abbreviated.
+
+    >>> list(spoken_ends("No. Ask Dr. Lee. ¿Bien? 32."))
+    [3, 16, 23]
+    """
+    for stop in SPOKEN_END.finditer(text):
+        word = _last_word(text, stop.end())
+        is_title = word.lower() in BEFORE_NAMES or word in chain(*TITLES.values(), ["Jr"])
+        is_short_form = is_title or len(word) < 2 or word.isdigit() or "." in word
+        if stop[0] != "." or not is_short_form:
+            yield stop.end()
 
 
 def _after_clause(text: str, start: int) -> bool:

@@ -8,6 +8,7 @@ import { canUndo, markPair, undoMarks } from "./marks.js";
 import { enterGroup, focusTable, goTo, redraw, select, setCursor, showView } from "./navigation.js";
 import { sheetCursor } from "./sheet.js";
 import { inSheet, view } from "./state.js";
+import { partnerElsewhere } from "./table.js";
 
 // The cursor over pairs in the current view. It has `pair()`, `step(step)` and `goTo(pair)`.
 export const pairCursor = () => (inSheet() ? sheetCursor : detailCursor);
@@ -25,8 +26,9 @@ export function undo() {
   if (!canUndo()) return showStatus("There is nothing to undo.");
   const undone = undoMarks();
   showStatus(`Undid ${formatCount(undone.length, "mark")}.`);
+  emit("undone");
   const { pair } = undone[0];
-  if (undone.length > 1 || !pair) return;
+  if (undone.length > 1 || !pair) return emit("reloaded");
   const sentences = [pair.a, pair.b].map(sentenceOf);
   if (!inSheet() && pair.group === view.group && !sentences.includes(view.selected))
     goTo(sentences[0]);
@@ -54,11 +56,12 @@ export function toggleLinking() {
   goTo(from ?? view.selected);
 }
 
-// Select a cell's sentence, or end the link that is being added there. A click and Enter do this.
+// Select a cell's sentence or the one that it points to, or end the link that is being added there.
+// A click and Enter do this.
 export function chooseCell(place) {
   const from = view.linking;
   const to = view.group.rows[place.row][place.column];
-  if (!from) return goTo(place);
+  if (!from) return goTo(to ?? partnerElsewhere(place) ?? place);
   if (!to || to.column === from.column) return showStatus("Choose a sentence of another document.");
   const [a, b] = [from, to].sort((x, y) => positionOf(x) - positionOf(y));
   const existing = linkBetween(a, b);

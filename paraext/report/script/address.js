@@ -1,10 +1,13 @@
 // The place in the page's address and title, so that reloading, Back and a new tab find it.
 
-import { byId, emit, on } from "./dom.js";
+import { byId, clamp, emit, on, showNotice } from "./dom.js";
 import { groupAt } from "./group.js";
 import { enterGroup, firstView, setCursor, showView } from "./navigation.js";
-import { currentItem } from "./sheet.js";
+import { drawPlot } from "./plot.js";
+import { currentItem, currentPosition, sheet } from "./sheet.js";
 import { groupNumbers, inSheet, run, view } from "./state.js";
+import { drawTable, pageStart, table, topRow } from "./table.js";
+import { readZoom, zoomText } from "./zoom.js";
 
 // Browsers ignore a page that changes its address too often, as a held key would.
 const WRITE_LIMIT = { writes: 80, within: 10_000, pause: 400 };
@@ -52,7 +55,41 @@ function currentAddress() {
   const item = inSheet() && currentItem();
   if (item && name !== "pairs") fields.set("row", item.number);
   else if (item) fields.set("pair", `${item.group.number}.${item.group[item.kind].indexOf(item)}`);
+  for (const [key, value] of Object.entries(partInSight())) if (value) fields.set(key, value);
   return `#${fields}`;
+}
+
+// The fields that say what is in sight, where the cursor does not.
+function partInSight() {
+  const { name, selected, firstColumn } = view;
+  if (name === "plot") return { zoom: zoomText() };
+  if (inSheet())
+    return {
+      top: sheet.items.length && !sheet.shows(currentPosition()) && String(sheet.topPosition()),
+    };
+  const isOnPage = selected && pageStart(selected.column) === firstColumn;
+  if (isOnPage && table.shows(table.items.indexOf(selected.row))) return {};
+  return { top: (selected || table.topPosition()) && String(topRow() ?? 0), column: firstColumn };
+}
+
+function showPartInSight(fields) {
+  const [top, column] = ["top", "column"].map((key) => Math.floor(fields.get(key)) || 0);
+  if (view.name === "plot") {
+    readControls(fields); // The selection has chosen the documents.
+    readZoom(fields.get("zoom") ?? "");
+    drawPlot();
+  } else if (inSheet()) {
+    if (fields.has("top")) sheet.show(sheet.items, top);
+  } else if (fields.has("top") || fields.has("column")) {
+    view.firstColumn = pageStart(clamp(column, 0, view.group.documents.length - 1));
+    drawTable(top);
+  }
+}
+
+function readControls(fields) {
+  for (const control of addressControls) {
+    setControl(control, fields.get(control.dataset.address) ?? defaultValue(control));
+  }
 }
 
 function setTitle() {
@@ -78,6 +115,7 @@ function flushAddress() {
 
 // Put the place in the current entry of the history, after a pause if there were many writes.
 function replaceAddress() {
+  if (!pendingWrite && currentAddress() === location.hash) return setTitle();
   clearTimeout(pendingWrite?.timer);
   pendingWrite = { address: currentAddress(), timer: setTimeout(flushAddress, WRITE_LIMIT.pause) };
   if (
@@ -93,6 +131,7 @@ function replaceAddress() {
 
 // Put the place in a new entry of the history.
 function pushAddress() {
+  showNotice("unknown-group", []);
   flushAddress();
   if (currentAddress() !== location.hash) history.pushState(null, "", currentAddress());
   setTitle();
@@ -102,11 +141,16 @@ function pushAddress() {
 function followAddress() {
   clearTimeout(pendingWrite?.timer);
   pendingWrite = null;
-  const fields = new URLSearchParams(location.hash.slice(1));
-  enterGroup(groupNumbers.get(fields.get("group")) ?? 0);
-  for (const control of addressControls) {
-    setControl(control, fields.get(control.dataset.address) ?? defaultValue(control));
-  }
+  let fields = new URLSearchParams(location.hash.slice(1));
+  const wanted = fields.get("group");
+  const isUnknown = wanted !== null && !groupNumbers.has(wanted);
+  showNotice("unknown-group", [
+    isUnknown && `This page has no group “${wanted}”, so it shows its first.`,
+  ]);
+  if (isUnknown) fields = new URLSearchParams();
+  enterGroup(groupNumbers.get(wanted) ?? 0);
+  view.firstColumn = 0;
+  readControls(fields);
   readSlider();
   const { documents, sentences } = view.group;
   const doc = documents.find(({ name }) => name === fields.get("doc"));
@@ -116,6 +160,7 @@ function followAddress() {
   const pair = number in run.groups && groupAt(number)[byId("kind").value][position];
   const row = fields.has("row") ? Number(fields.get("row")) : undefined;
   showView(fields.get("view") ?? firstView(), pair || row);
+  showPartInSight(fields);
   setTitle();
   emit("arrived");
 }
@@ -123,6 +168,7 @@ function followAddress() {
 export function connectAddress() {
   history.scrollRestoration = "manual";
   on("moved", replaceAddress);
+  for (const { scroller } of [table, sheet]) scroller.addEventListener("scroll", replaceAddress);
   on("went", pushAddress);
   addEventListener("popstate", followAddress);
   followAddress();

@@ -1,6 +1,6 @@
 // The corrections file: JSON Lines, a record for each marked pair.
 
-import { kindOf, placeKey } from "./records.js";
+import { kindOf, placeKey, withoutRemoved } from "./records.js";
 import { run } from "./state.js";
 
 const isIndex = (value) => Number.isInteger(value) && value >= 0;
@@ -30,12 +30,12 @@ function parseSide(side, name) {
 
 const asPassage = ({ sentence, ...side }) => ({ sentences: [sentence], ...side });
 
-// Parse a line into a list of one record, or of none if its verdict is empty.
+// Parse a line into a list of one record, or of none if its verdict is empty and not `removed`.
 function parseLine(line) {
-  const written = JSON.parse(line)?.verdict;
+  const { verdict: written, removed } = JSON.parse(line) ?? {};
   const verdict = written === null ? "" : String(written).trim().toLowerCase();
-  if (!verdict) return [];
-  if (verdict !== "accept" && verdict !== "reject") {
+  if (!verdict && removed !== true) return [];
+  if (verdict && verdict !== "accept" && verdict !== "reject") {
     throw new Error('"verdict" must be "accept" or "reject"');
   }
   const record = { group: run.defaultGroup, ...JSON.parse(line, (_, value) => value ?? undefined) };
@@ -46,7 +46,7 @@ function parseLine(line) {
     throw new Error('both sides of a fragment need "start" and "end"');
   }
   const [a, b] = kinds.has("segments") ? sides.map(asPassage) : sides;
-  return [{ ...record, group, a, b, verdict }];
+  return [withoutRemoved({ ...record, group, a, b, verdict })];
 }
 
 // Parse a file's text into records. Throw an error that names the first bad line.

@@ -132,7 +132,8 @@ function addEntry(pair, node, target) {
 
 // A link's list item: the partner, the score and the fragments.
 function linkItem(link) {
-  const { other, relation } = seenFrom(pane.sentence, link);
+  const { other } = seenFrom(pane.sentence, link);
+  const { relation } = seenFrom(other, link); // It stands under the partner's name.
   const onclick = () => emit("follow", other);
   const button = element(
     "button",

@@ -45,17 +45,9 @@ export function showStatus(text) {
   statusTimer = setTimeout(() => byId("said").replaceChildren(), STATUS_DURATION);
 }
 
-// Fill each select with the documents. The first starts at the first document, and so on.
-export function listDocuments(selects, documents) {
-  selects.forEach((select, column) => {
-    select.replaceChildren(...documents.map(({ name }) => new Option(name)));
-    select.selectedIndex = Math.min(column, documents.length - 1);
-  });
-}
-
 // The page's own events. "moved": the place changed. "went": it changed, and Back should return.
-// "arrived": the address was followed. "marked": marks changed. "follow" asks to go to a sentence,
-// and "open" to show a pair in the table.
+// "arrived": the address was followed. "marked": marks changed. "reloaded": many did, so lists are
+// made again. "undone": a step was. "follow" asks to go to a sentence, and "open" to show a pair in the table.
 const events = new EventTarget();
 export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 export const on = (name, react) => events.addEventListener(name, ({ detail }) => react(detail));

@@ -3,11 +3,10 @@
 import { jsonLines } from "./corrections.js";
 import { csvLines } from "./csv.js";
 import { byId, element, formatCount, showStatus } from "./dom.js";
-import { conflictsIn, isAdded, isNotRejected, pairsOf, reachesScore, verdictOf } from "./group.js";
-import { asksForRejected, inTextOrder, listPairs, matchesSearch } from "./pairs.js";
+import { conflictsIn, isNotRejected, reachesScore, verdictOf } from "./group.js";
+import { asksForRejected, inTextOrder } from "./pairs.js";
 import { recordOf } from "./records.js";
 import { sheetPairs } from "./sheet.js";
-import { sideSelects } from "./sides.js";
 import { inSheet, run, view } from "./state.js";
 
 // Have the browser save the strings in `parts` as a file.
@@ -17,23 +16,9 @@ export function download(name, parts, type) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// The pairs that marks have added to this sheet. They may have come since a list was drawn, and two
-// texts side by side have no row for them.
-function addedPairs() {
-  if (view.name === "pairs") return listPairs().filter(isAdded);
-  const columns = sideSelects.map((menu) => menu.selectedIndex);
-  const between = ({ a, b }) => [a, b].every(({ sentence }) => columns.includes(sentence.column));
-  return pairsOf(view.group, "segments").filter(
-    (segment) => isAdded(segment) && between(segment) && matchesSearch(segment),
-  );
-}
-
 // The pairs that the current view shows, with its search and filters. Rejected ones are included.
 function shownPairs() {
-  if (inSheet()) {
-    const pairs = [...new Set([...sheetPairs(), ...addedPairs()])];
-    return pairs.filter((pair) => pair.score !== undefined || verdictOf(pair));
-  }
+  if (inSheet()) return sheetPairs().filter((pair) => pair.score !== undefined || verdictOf(pair));
   const { group, lowest, matches } = view;
   const rows = view.name === "table" && matches && new Set(matches.map(({ row }) => row));
   const inRows = ({ a, b }) => !rows || rows.has(a.row) || rows.has(b.row);

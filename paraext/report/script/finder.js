@@ -1,11 +1,15 @@
 // Finding a side of a correction in a document that may have changed. The rules are those of
-// `corrections/locating.py`, and `tests/test_fitting.py` has the cases of both.
+// `corrections/finder.py`, and `tests/test_locating.py` has the cases of both.
 
 import { passageOf, spanOf } from "./group.js";
 import { kindOf, sizeOf, startOf } from "./records.js";
 
 const WORD_EDGE = "(?!(?<=[0-9A-Za-zÀ-ԯ])[0-9A-Za-zÀ-ԯ])"; // Not inside a European word.
 const CHARACTER_VARIANTS = { " ": "\\p{White_Space}+", '"': '["“”„]', "'": "['‘’]" };
+const MOST_EDITED_IN_PLACE = 0.4;
+const MOST_EDITED = 0.3;
+const EDIT_REACH = 200;
+const EDIT_MARGIN = 0.1;
 
 // Normalise a text's composition, quotes and spacing, for comparing.
 const textKey = (text) =>
@@ -47,6 +51,24 @@ function findPassageStarts(doc, text, size) {
   doc.passageStarts ??= [];
   doc.passageStarts[size] ??= Map.groupBy(keys.slice(size - 1).keys(), joinedAt);
   return doc.passageStarts[size].get(textKey(text)) ?? [];
+}
+
+function triplesOf(key) {
+  const letters = [...` ${key.toLowerCase()} `];
+  return new Set(letters.slice(2).map((letter, k) => letters[k] + letters[k + 1] + letter));
+}
+
+// How much a text, given by its triples, differs from `size` sentences: from 0 to 1.
+function differenceAt(doc, start, size, triples) {
+  doc.triples ??= {};
+  doc.triples[[start, size]] ??= triplesOf(
+    textKeysOf(doc)
+      .slice(start, start + size)
+      .join(" "),
+  );
+  const other = doc.triples[[start, size]];
+  const shared = [...triples].filter((triple) => other.has(triple)).length;
+  return 1 - (2 * shared) / Math.max(triples.size + other.size, 1);
 }
 
 // Whether the side is a fragment whose `text` is the fragment's, and not its sentence's.
@@ -138,13 +160,37 @@ export class Finder {
     return new Set(this.neighbours(side).map((index) => this.shifts.get(index))).size === 1;
   }
 
+  // The start of the one passage that the side's text may have become by a small edit.
+  findEdited(side) {
+    const { doc, shifts } = this;
+    const [size, expected, triples] = [
+      sizeOf(side),
+      this.expectedStart(side),
+      triplesOf(textKey(side.text)),
+    ];
+    const near = [];
+    const last = Math.min(expected + EDIT_REACH, doc.texts.length - size);
+    for (let start = Math.max(expected - EDIT_REACH, 0); start <= last; start++)
+      near.push({ start, difference: differenceAt(doc, start, size, triples) });
+    const [best, second] = near.sort((x, y) => x.difference - y.difference);
+    if (!best || second?.difference - best.difference < EDIT_MARGIN) return undefined;
+    const most = best.start === expected ? MOST_EDITED_IN_PLACE : MOST_EDITED;
+    const isAnother = [...shifts].some(
+      ([start, shift]) => start + shift === best.start && start !== startOf(side),
+    );
+    return best.difference <= most / size && !isAnother ? best.start : undefined;
+  }
+
   // Return the index of the side's first sentence today, or why there is none.
   findStart(side, stale) {
     const { doc } = this;
     const [exact, loose] = findOccurrences(doc, side);
     if (exact.length === 1 && !loose.length) return exact[0];
     if (side.text === undefined) return "its sentence is past the end of the document";
-    if (!exact.length && !loose.length) return "its text is not in the document";
+    if (!exact.length && !loose.length) {
+      const edited = stale || hasFragmentText(doc, side) ? undefined : this.findEdited(side);
+      return edited ?? "its text is not in the document";
+    }
     if (stale) return "it is stale, and its text has no single place";
     const expected = this.expectedStart(side);
     const candidates = exact.length

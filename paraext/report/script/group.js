@@ -4,6 +4,7 @@
 // A document is called `doc` in all modules, since `document` is the browser's.
 
 import { readBlock, roundScore } from "./dom.js";
+import { shortNames } from "./names.js";
 
 const parsedGroups = [];
 
@@ -25,7 +26,9 @@ function parseGroup(number) {
     implied: [], // The segments that follow from accepted links.
   };
   const { rows, sentences } = group; // A row has its sentences by column.
+  const labels = shortNames(data.documents.map(({ name }) => name));
   data.documents.forEach((doc, column) => {
+    doc.label = labels[column];
     doc.first = sentences.length;
     doc.texts.forEach((text, index) => {
       const sentence = { text, index, doc, column, row: doc.rows[index], links: [] };

@@ -9,6 +9,7 @@ import {
   undo,
 } from "./actions.js";
 import { byId } from "./dom.js";
+import { cancelPairing, MENDING_KEYS } from "./mending.js";
 import { focusTable, goTo } from "./navigation.js";
 import { saveMarks } from "./saving.js";
 import { sheetCursor, sheetKey } from "./sheet.js";
@@ -30,6 +31,7 @@ const SHORTCUTS = new Map([
   ["?", () => byId("keys").showModal()],
   ["escape", cancelLinkOrSelection],
   ["/", focusSearch],
+  ...MENDING_KEYS,
 ]);
 const WITH_CONTROL = new Map([
   ["z", undo],
@@ -42,8 +44,8 @@ function startOrEndLink() {
 }
 
 function cancelLinkOrSelection() {
-  if (inSheet()) return;
-  if (view.linking) toggleLinking();
+  if (inSheet()) cancelPairing();
+  else if (view.linking) toggleLinking();
   else clearSelection();
 }
 
@@ -96,13 +98,19 @@ function focusRows() {
 export function connectKeys() {
   document.onkeydown = (event) => {
     const { target, key, altKey, ctrlKey, metaKey } = event;
-    if (altKey || event.isComposing || event.defaultPrevented || byId("keys").open) return;
+    if (
+      altKey ||
+      event.isComposing ||
+      event.defaultPrevented ||
+      document.querySelector("dialog[open]")
+    )
+      return;
     if (target === byId("search")) return leaveSearch(event);
     if (target.matches(TYPED_IN)) return key === "Escape" ? focusRows() : undefined;
     const shortcuts = ctrlKey || metaKey ? WITH_CONTROL : SHORTCUTS;
     const action = view.group && shortcuts.get(key.toLowerCase());
     // A key that is held down would mark pairs that nobody has read.
-    if (action && !(event.repeat && /^[ars]$/i.test(key))) action();
+    if (action && !(event.repeat && /^[arsmdp1-4]$/i.test(key))) action();
     if (action || (!metaKey && moveKey(event))) event.preventDefault();
   };
 }

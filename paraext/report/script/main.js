@@ -7,18 +7,28 @@ import { byId, clamp, emit, on, roundScore } from "./dom.js";
 import { downloadShown } from "./downloads.js";
 import { connectKeys } from "./keys.js";
 import { restoreMarks } from "./marks.js";
-import { goTo, redraw, showGroup, showParts, showView, viewButtons } from "./navigation.js";
+import { connectMending } from "./mending.js";
+import { optionsFor } from "./names.js";
+import {
+  goTo,
+  listDocuments,
+  redraw,
+  showGroup,
+  showParts,
+  showView,
+  viewButtons,
+} from "./navigation.js";
 import { describeRun } from "./notices.js";
 import { connectSaving } from "./saving.js";
 import { connectSearch } from "./search.js";
 import { connectSheet, currentItem, focusSheet, sheetCursor } from "./sheet.js";
-import { showSides } from "./sides.js";
+import { showSides, sideSelects } from "./sides.js";
 import { inSheet, run, view } from "./state.js";
 import { COLUMNS_PER_PAGE, drawTable, placeOf, topRow } from "./table.js";
 import { connectPlot } from "./zoom.js";
 
 function connectControls() {
-  byId("group").replaceChildren(...run.groups.map((name) => new Option(name || "(no name)")));
+  byId("group").replaceChildren(...optionsFor(run.groups));
   byId("group").onchange = () => showGroup(byId("group").selectedIndex);
   byId("group-back").onclick = () => showGroup(view.group.number - 1);
   byId("group-on").onclick = () => showGroup(view.group.number + 1);
@@ -69,12 +79,26 @@ function connectTable() {
         if (column !== clamp(column, 0, view.group.documents.length - 1)) return;
         view.firstColumn = column;
         drawTable(topRow());
+        emit("moved");
       };
     });
   byId("close").onclick = clearSelection;
   byId("add").onclick = toggleLinking;
   on("follow", (sentence) => goTo(sentence, "went"));
   on("open", openInTable);
+}
+
+// Where the sheet's cursor goes when a control changes. It stays if that only shows more.
+function placeAfterChange(control) {
+  if (control.id === "neighbours") return sheetCursor.pair();
+  return control.id === "sides-order" && !control.checked ? currentItem()?.number : undefined;
+}
+
+function swapSides() {
+  const [left, right] = sideSelects;
+  [left.selectedIndex, right.selectedIndex] = [right.selectedIndex, left.selectedIndex];
+  showSides(currentItem()?.number);
+  emit("moved");
 }
 
 function connectFilters() {
@@ -95,7 +119,7 @@ function connectFilters() {
   });
   for (const filters of [byId("filters"), byId("sides-options"), byId("neighbours")]) {
     filters.onchange = ({ target }) => {
-      showView(view.name, target.id === "neighbours" ? sheetCursor.pair() : undefined);
+      showView(view.name, placeAfterChange(target));
       if (target.type !== "number" && (pointed || document.activeElement === document.body))
         focusSheet();
       emit("moved");
@@ -112,11 +136,13 @@ function startReport() {
   connectFilters();
   connectSearch();
   connectSaving();
+  connectMending();
   connectPlot(({ sentence, link }) => {
     goTo(sentence);
     detailCursor.goTo(link);
   });
   on("marked", redraw);
+  on("reloaded", () => view.name === "pairs" && showView("pairs", currentItem()));
   connectAddress();
 }
 
@@ -125,12 +151,15 @@ function startChanges() {
   view.name = "changes";
   document.title = byId("summary").textContent = run.names.join(" → ");
   showParts();
+  listDocuments(sideSelects, run.names, [0, 1]);
+  for (const menu of sideSelects) menu.disabled = true;
   showSides();
-  byId("sides-order").onchange = () => showSides();
+  byId("sides-order").onchange = ({ target }) => showSides(placeAfterChange(target));
 }
 
 connectSheet();
 connectKeys();
+byId("swap").onclick = swapSides;
 if (run.changes) startChanges();
 else describeRun();
 if (run.groups.length) startReport();

@@ -3,9 +3,9 @@
 import { emit } from "./dom.js";
 import { attachToSentences, linkBetween, newPair, sentenceOf } from "./group.js";
 import { locateAll } from "./locating.js";
-import { correctionOf, idOf, placeKey } from "./records.js";
+import { correctionOf, idOf, placeKey, withoutRemoved } from "./records.js";
 import { settleSegments } from "./segments.js";
-import { run } from "./state.js";
+import { belongsOnPage, run } from "./state.js";
 import { onEntryOfOtherTab, savedAt, storedEntries, storeEntry } from "./storage.js";
 
 // A mark has an `id`, a `record`, and either its `pair` or the `reason` why none was located.
@@ -71,12 +71,13 @@ function announceMarks() {
   emit("marked");
 }
 
-// Apply a mark and store it. The browser keeps only what differs from the page's initial marks.
+// Apply a mark and store it. Until marks are saved, the browser keeps only what differs from the
+// page's initial ones. After that, a return to those differs from the file.
 function applyAndStore(mark) {
   applyMark(mark);
   const { id, record } = mark;
   const base = initialVerdict(id);
-  const entry = record.verdict === base ? null : { record, base, at: Date.now() };
+  const entry = record.verdict === base && !savedAt() ? null : { record, base, at: Date.now() };
   if (storeEntry(id, entry)) unstoredIds.delete(id);
   else unstoredIds.add(id);
 }
@@ -90,14 +91,25 @@ export function changeMarks(changed) {
   announceMarks();
 }
 
-// Give a pair a verdict, or take its mark off if there is none.
-export function markPair(pair, verdict) {
+// A pair's mark, which has no verdict if the pair is unmarked.
+export function markOfPair(pair) {
   const record = correctionOf(pair);
   const id = idOf(record);
   if (!pair.group.pairsById.has(id)) pair.group.pairsById.set(id, pair);
-  const mark = marks.get(id) ?? { id, record, pair: pair.group.pairsById.get(id) };
+  return marks.get(id) ?? { id, record, pair: pair.group.pairsById.get(id) };
+}
+
+// Give a pair a verdict, or take its mark off if there is none.
+export function markPair(pair, verdict) {
+  const mark = markOfPair(pair);
   if (mark.record.verdict !== verdict) changeMarks([withVerdict(mark, verdict)]);
 }
+
+// The records that take back the initial marks which are gone. A run keeps its verdicts otherwise.
+export const removalRecords = () =>
+  [...initialMarks.values()]
+    .filter(({ id }) => !marks.has(id))
+    .map(({ record }) => ({ ...record, verdict: null, removed: true }));
 
 export const canUndo = () => undoStack.length > 0;
 
@@ -111,12 +123,13 @@ export function undoMarks() {
 
 // Apply the page's initial marks, then the stored ones, and from then on those of other tabs.
 export function restoreMarks() {
-  for (const mark of marksOf(run.corrections)) {
+  for (const mark of marksOf(run.corrections.map(withoutRemoved))) {
     applyMark(mark);
     initialMarks.set(mark.id, mark);
   }
   const saved = savedAt();
   for (const { id, record, base, at } of storedEntries()) {
+    if (!belongsOnPage(record)) continue;
     const mark = markOf(record);
     // It went into a file, and the page has since been made with another verdict.
     if (at <= saved && initialMarks.has(mark.id) && initialVerdict(mark.id) !== base) continue;
@@ -127,7 +140,7 @@ export function restoreMarks() {
   announceMarks();
   onEntryOfOtherTab((id, entry) => {
     const mark = entry ? markOf(entry.record) : (marks.get(id) ?? initialMarks.get(id));
-    if (!mark) return;
+    if (!mark || !belongsOnPage(mark.record)) return;
     applyMark(entry ? mark : withVerdict(mark, initialVerdict(id)));
     announceMarks();
   });

@@ -1,14 +1,15 @@
 // Going to a group, a view or a sentence, and drawing what that changes.
 
 import { drawDetails } from "./details.js";
-import { byId, emit, listDocuments, setAvailable } from "./dom.js";
+import { byId, emit, setAvailable } from "./dom.js";
 import { groupAt } from "./group.js";
+import { optionsFor } from "./names.js";
 import { countLinks, describeGroup } from "./notices.js";
 import { showPairs } from "./pairs.js";
 import { drawPlot } from "./plot.js";
 import { queryOf } from "./query.js";
 import { redrawSheet } from "./sheet.js";
-import { showSides, sideSelects } from "./sides.js";
+import { redrawSides, showSides, sideSelects } from "./sides.js";
 import { inSheet, run, view } from "./state.js";
 import {
   drawSelection,
@@ -19,13 +20,13 @@ import {
   table,
   tabStop,
 } from "./table.js";
-import { resetZoom } from "./zoom.js";
+import { resetZoom, showSelectionInPlot } from "./zoom.js";
 
 export const viewButtons = [...byId("views").querySelectorAll("button")];
 
 // The views that the current group has.
 function viewNames() {
-  const changes = view.group.changes.length > 0;
+  const changes = view.group.documents.length > 1;
   const has = { segments: run.kinds.includes("segments"), changes };
   return viewButtons.map(({ value }) => value).filter((name) => has[name] ?? true);
 }
@@ -41,9 +42,18 @@ export function enterGroup(number) {
   setAvailable(byId("group-back"), number > 0);
   setAvailable(byId("group-on"), number < run.groups.length - 1);
   describeGroup();
-  listDocuments([byId("down"), byId("across")], group.documents);
-  listDocuments(sideSelects, group.documents);
+  const names = group.documents.map(({ name }) => name);
+  listDocuments([byId("down"), byId("across")], names, group.order);
+  listDocuments(sideSelects, names, group.order);
   resetZoom();
+}
+
+// Fill each select with the documents. They start at the first two of `order`.
+export function listDocuments(selects, names, order) {
+  selects.forEach((select, k) => {
+    select.replaceChildren(...optionsFor(names));
+    select.selectedIndex = select.dataset.index = order[k] ?? 0;
+  });
 }
 
 // Read the search box into `view.query` and `view.matches`.
@@ -76,7 +86,7 @@ export function showView(name, place) {
   if (inSheet()) return showSides(place);
   countLinks();
   drawDetails();
-  if (view.name === "plot") return drawPlot();
+  if (view.name === "plot") return showSelectionInPlot();
   const wanted = view.cursor ?? view.matches?.[0];
   view.firstColumn = pageStart(wanted?.column ?? view.firstColumn);
   drawTable(wanted ? wanted.row - 1 : 0);
@@ -103,7 +113,7 @@ export const focusTable = () => tabStop()?.focus({ preventScroll: true });
 
 // Draw the current view again, after a mark or a move of the slider.
 export function redraw() {
-  if (inSheet()) return redrawSheet();
+  if (inSheet()) return view.name === "pairs" ? redrawSheet() : redrawSides();
   const focused = table.body.contains(document.activeElement);
   countLinks();
   drawDetails();
@@ -117,7 +127,7 @@ export function select(place) {
   if (place) setCursor(place);
   else view.selected = null;
   drawDetails();
-  if (view.name === "plot") return drawPlot();
+  if (view.name === "plot") return showSelectionInPlot();
   drawSelection();
   if (place) revealCursor();
 }

@@ -32,6 +32,8 @@ export function describeRun() {
     (run.chosen || run.overBudget) && short.length && `This page shows ${formatList(short)}.`,
     run.overBudget && `A page holds at most ${limits}.`,
     run.overBudget && "Choose groups with: paraext report RUN --group NAME",
+    run.marksElsewhere &&
+      `It leaves out ${formatCount(run.marksElsewhere, "mark")} of other groups, and so does Save.`,
     !run.groups.length && "There is no group to show.",
   ]);
   listProblems(run);

@@ -1,4 +1,4 @@
-// The list of the pairs of all groups. Marking leaves it as it is until a filter changes.
+// The list of the pairs of all groups. Marking one leaves it as it is until a filter changes.
 
 import { conflictNote, labelName, placeName, scoreText } from "./badges.js";
 import {
@@ -22,7 +22,7 @@ import {
 } from "./group.js";
 import { showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
-import { highlightedText, LONGEST_IN_CELL } from "./text.js";
+import { contextText, highlightedText, LONGEST_IN_CELL } from "./text.js";
 
 const RELATIONS = {
   equivalent: "same meaning",
@@ -30,7 +30,6 @@ const RELATIONS = {
   broader: "first says less",
   other: "differs",
 };
-const LONGEST_NEIGHBOUR = 300;
 
 const MARK_FILTERS = {
   "": () => true,
@@ -68,11 +67,11 @@ function conflictFilter(wanted) {
 
 export const inTextOrder = (x, y) =>
   positionOf(x.a) - positionOf(y.a) || positionOf(x.b) - positionOf(y.b);
-export const matchesSearch = ({ a, b }) => !view.query || view.query.isIn(a.text, b.text);
+const matchesSearch = ({ a, b }) => !view.query || view.query.isIn(a.text, b.text);
 
 // The pairs that pass the search and the filters, in the chosen order. It also hides the filters
 // that need a judgement, if the pairs have none.
-export function listPairs() {
+function listPairs() {
   const kind = byId("kind").value;
   const relation = byId("relation").value;
   const tests = [MARK_FILTERS[byId("mark").value], rangeFilter("score"), matchesSearch];
@@ -159,17 +158,8 @@ function sideElements(pair, side, other) {
           undefined,
           LONGEST_IN_CELL * (side.size ?? 1),
         );
-  const neighbour = (offset) => {
-    const nearText = byId("neighbours").checked && sentence.doc.texts[sentence.index + offset];
-    return (
-      nearText &&
-      element(
-        "div",
-        { className: "neighbour" },
-        highlightedText(nearText, [], undefined, LONGEST_NEIGHBOUR),
-      )
-    );
-  };
+  const neighbour = (offset) =>
+    byId("neighbours").checked && contextText(sentence.doc.texts[sentence.index + offset]);
   const resolved = side.resolved && element("i", {}, "(", bidiIsolate(side.resolved), ")");
   return [place, neighbour(-1), text, resolved, neighbour(side.size ?? 1)];
 }

@@ -52,3 +52,9 @@ export const placeKey = ({ doc, sentence, sentences, start, end }) => [
 export function idOf({ group, a, b }, keyOf = placeKey) {
   return JSON.stringify(group) + [a, b].map((side) => JSON.stringify(keyOf(side))).sort();
 }
+
+// A record as the page keeps it, where one that takes a verdict back just has none.
+export const withoutRemoved = ({ removed, verdict, ...record }) => ({
+  ...record,
+  verdict: verdict || undefined,
+});

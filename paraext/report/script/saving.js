@@ -2,9 +2,8 @@
 
 import { jsonLines, parseCorrections, sortRecords } from "./corrections.js";
 import {
-  bidiIsolate,
   byId,
-  element,
+  emit,
   formatCount,
   formatNumber,
   on,
@@ -13,31 +12,51 @@ import {
   showStatus,
 } from "./dom.js";
 import { download } from "./downloads.js";
-import { canUndo, changeMarks, marks, marksOf, unstoredIds, withVerdict } from "./marks.js";
-import { startOf } from "./records.js";
-import { entriesOfEarlierReports, forgetEarlierReports, storeSavedAt } from "./storage.js";
-
-const MOST_UNLOCATED_LISTED = 200;
-const LONGEST_QUOTE = 80;
+import { listDoubtfulMarks, listOverwritten } from "./mark_lists.js";
+import {
+  canUndo,
+  changeMarks,
+  marks,
+  marksOf,
+  removalRecords,
+  unstoredIds,
+  withVerdict,
+} from "./marks.js";
+import { belongsOnPage } from "./state.js";
+import {
+  entriesOfEarlierReports,
+  forgetEarlierReports,
+  storedEntries,
+  storeSavedAt,
+} from "./storage.js";
 
 // Download all marks as a corrections file.
 export function saveMarks() {
-  if (!marks.size) return showStatus("There is no mark to save.");
-  const records = sortRecords([...marks.values()].map(({ record }) => record));
+  const removals = removalRecords();
+  if (!marks.size && !removals.length) return showStatus("There is no mark to save.");
+  const records = sortRecords([...[...marks.values()].map(({ record }) => record), ...removals]);
   download("corrections.jsonl", jsonLines(records), "application/jsonl");
   storeSavedAt();
   unstoredIds.clear();
   describeMarks();
-  showStatus(`Saved ${formatCount(records.length, "mark")}.`);
+  const removed = removals.length ? ` and ${formatCount(removals.length, "removal")}` : "";
+  showStatus(`Saved ${formatCount(marks.size, "mark")}${removed}.`);
 }
 
 // Add marks as one step. Of several for the same pair, the last holds.
 function addMarks(added) {
   const distinct = [...new Map(added.map((mark) => [mark.id, mark])).values()];
+  const changedCount = listOverwritten(distinct);
   if (distinct.length) changeMarks(distinct);
-  const unlocatedCount = distinct.filter(({ reason }) => reason).length;
-  const note = unlocatedCount ? `; ${formatNumber(unlocatedCount)} not placed` : "";
-  showStatus(`Loaded ${formatCount(distinct.length, "mark")}${note}.`);
+  emit("reloaded");
+  const loaded = distinct.filter(({ record }) => record.verdict);
+  const unlocatedCount = loaded.filter(({ reason }) => reason).length;
+  const notes = [
+    `Loaded ${formatCount(loaded.length, "mark")}`,
+    changedCount && `${formatNumber(changedCount)} of yours changed`,
+    unlocatedCount && `${formatNumber(unlocatedCount)} not placed`,
+  ];
+  showStatus(`${notes.filter(Boolean).join("; ")}.`);
 }
 
 async function loadMarks(file) {
@@ -53,53 +72,34 @@ async function loadMarks(file) {
   addMarks(marksOf(records));
 }
 
-// The list item for a mark that could not be located, with the reason.
-function unlocatedItem({ record: { group, a, b }, reason }) {
-  const nodesOf = (side) => {
-    const { doc, text } = side;
-    if (text === undefined) return [bidiIsolate(doc), `, sentence ${startOf(side)}`];
-    const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
-    return [bidiIsolate(doc), " “", bidiIsolate(quote), "”"];
-  };
-  return element(
-    "li",
-    {},
-    bidiIsolate(group),
-    " / ",
-    ...nodesOf(a),
-    " and ",
-    ...nodesOf(b),
-    `: ${reason}`,
-  );
-}
-
 // Update the count of marks, their buttons and their notices.
 function describeMarks() {
   byId("marks-count").textContent = formatCount(marks.size, "mark");
   setAvailable(byId("undo"), canUndo());
-  setAvailable(byId("save"), marks.size > 0);
+  setAvailable(byId("save"), marks.size + removalRecords().length > 0);
   setAvailable(byId("clear"), marks.size > 0);
   byId("unstored").hidden = !unstoredIds.size;
-
-  const unlocated = [...marks.values()].filter(({ reason }) => reason);
-  const items = unlocated.slice(0, MOST_UNLOCATED_LISTED).map(unlocatedItem);
-  const unlisted = unlocated.length - items.length;
-  if (unlisted) items.push(element("li", {}, `And ${formatNumber(unlisted)} more.`));
-  byId("misfits").hidden = !unlocated.length;
-  byId("misfits").querySelector("summary").textContent =
-    `${formatCount(unlocated.length, "mark")} could not be placed on this page. Saving keeps every mark.`;
-  byId("misfits")
-    .querySelector("ul")
-    .replaceChildren(...items);
+  listDoubtfulMarks();
 }
 
 // Offer the marks of earlier reports at this address. It asks, because the input has changed since
 // they were made, perhaps into something else altogether.
+// One that was saved gives way to the page's, and any to a change that was made on this page.
 function offerEarlierMarks() {
-  const reports = entriesOfEarlierReports().map((entries) => entries.map(({ record }) => record));
+  const reports = entriesOfEarlierReports().map((entries) =>
+    entries.filter(({ record }) => belongsOnPage(record)),
+  );
+  const marksOfReport = (entries) =>
+    marksOf(entries.map(({ record }) => record)).map((mark, k) => [mark, entries[k].unsaved]);
   const newMarks = () => {
-    const last = new Map(reports.flatMap(marksOf).map((mark) => [mark.id, mark]));
-    return [...last.values()].filter(({ id, record }) => record.verdict && !marks.has(id));
+    const last = new Map(reports.flatMap(marksOfReport).map((both) => [both[0].id, both]));
+    for (const { id } of storedEntries()) last.delete(id);
+    return [...last.values()]
+      .filter(
+        ([{ id, record }, unsaved]) =>
+          record.verdict !== marks.get(id)?.record.verdict && (unsaved || !marks.has(id)),
+      )
+      .map(([mark]) => mark);
   };
   const { length } = newMarks();
   const box = byId("earlier");
@@ -117,6 +117,14 @@ function offerEarlierMarks() {
   };
 }
 
+function clearMarks() {
+  const { size } = marks;
+  byId("clearing").close();
+  changeMarks([...marks.values()].map((mark) => withVerdict(mark, undefined)));
+  emit("reloaded");
+  showStatus(`Removed ${formatCount(size, "mark")}. Undo brings them back.`);
+}
+
 export function connectSaving() {
   byId("save").onclick = saveMarks;
   byId("load").onclick = () => byId("file").click();
@@ -125,15 +133,16 @@ export function connectSaving() {
     target.value = "";
   };
   byId("clear").onclick = () => {
-    const { size } = marks;
-    if (!size) return;
-    changeMarks([...marks.values()].map((mark) => withVerdict(mark, undefined)));
-    showStatus(`Removed ${formatCount(size, "mark")}. Undo brings them back.`);
+    byId("clearing-title").textContent = `Remove ${formatCount(marks.size, "mark")}?`;
+    if (marks.size) byId("clearing").showModal();
   };
+  byId("clearing-no").onclick = () => byId("clearing").close();
+  byId("clearing-yes").onclick = clearMarks;
   addEventListener("beforeunload", (event) => {
     if (unstoredIds.size) event.preventDefault();
   });
   on("marked", describeMarks);
+  on("undone", () => listOverwritten([]));
   describeMarks();
   offerEarlierMarks();
 }

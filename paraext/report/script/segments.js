@@ -1,6 +1,6 @@
 // What a group's marks mean for its segments, by the rules of `corrections/applying.py`.
 
-import { isNotRejected, linkBetween, newPair, passageOf, positionOf } from "./group.js";
+import { isNotRejected, linkBetween, newPair, passageOf, positionOf, sentenceOf } from "./group.js";
 import { idOf, recordOf } from "./records.js";
 import { run } from "./state.js";
 
@@ -10,12 +10,15 @@ const sentencesIn = ({ sentence: { doc, index }, size }, { sentences }) =>
 
 // A segment's claims: each of its sentences, with the document of its partners. No two segments may
 // share one.
-const claimsOf = ({ a, b }) =>
+export const claimsOf = ({ a, b }) =>
   [
     [a, b],
     [b, a],
-  ].flatMap(([{ sentence, size }, other]) =>
-    Array.from({ length: size }, (_, k) => `${positionOf(sentence) + k} ${other.sentence.column}`),
+  ].flatMap(([side, other]) =>
+    Array.from(
+      { length: side.size ?? 1 },
+      (_, k) => `${positionOf(side) + k} ${sentenceOf(other).column}`,
+    ),
   );
 
 const linksIn = ({ group, a, b }) =>
@@ -30,19 +33,26 @@ function segmentsByClaim(group) {
   return group.holders;
 }
 
-// The segment of a link's two sentences alone.
-function segmentOf({ group, a, b }) {
-  const pair = newPair("segments", group, passageOf(a, 1), passageOf(b, 1));
+// The run's segments that share a sentence with this one, once for each such sentence.
+export const runSegmentsAt = (pair) =>
+  claimsOf(pair).flatMap((claim) => segmentsByClaim(pair.group).get(claim) ?? []);
+
+// The one object for the segment with these sides: the run's, or else the first that was asked for.
+export function segmentLike(pair) {
+  const { pairsById } = pair.group;
   const id = idOf(recordOf(pair));
-  const holder = segmentsByClaim(group).get(claimsOf(pair)[0]);
-  const same = holder && idOf(recordOf(holder)) === id;
-  if (!group.pairsById.has(id)) group.pairsById.set(id, same ? holder : pair);
-  return group.pairsById.get(id);
+  if (!pairsById.has(id))
+    pairsById.set(id, runSegmentsAt(pair).find((held) => idOf(recordOf(held)) === id) ?? pair);
+  return pairsById.get(id);
 }
 
+// The segment of a link's two sentences alone.
+const segmentOf = ({ group, a, b }) =>
+  segmentLike(newPair("segments", group, passageOf(a, 1), passageOf(b, 1)));
+
 // Give each pair whose fate follows from other marks its `outcome`. A segment goes with a rejected
-// link inside it, and gives way to an accepted one. An accepted link between two sentences that are
-// left alone becomes a segment, which is among the `implied`.
+// link or segment inside it, and gives way to an accepted one. An accepted link between two
+// sentences that are left alone becomes a segment, which is among the `implied`.
 export function settleSegments(group) {
   for (const pair of group.settled) pair.outcome = undefined;
   Object.assign(group, { settled: [], implied: [] });
@@ -54,12 +64,10 @@ export function settleSegments(group) {
     [...group.pairsById.values()]
       .filter((pair) => pair.kind === kind && pair.verdict === verdict)
       .sort((x, y) => sideOrder(x.a, y.a) || sideOrder(x.b, y.b));
-  const holders = segmentsByClaim(group);
   const taken = new Map();
   const take = (pair) => {
     for (const claim of claimsOf(pair)) taken.set(claim, pair);
   };
-  const holdersAt = (pair) => claimsOf(pair).flatMap((claim) => holders.get(claim) ?? []);
 
   for (const pair of pairsMarked("segments", "accept")) {
     if (claimsOf(pair).some((claim) => taken.has(claim))) {
@@ -67,16 +75,17 @@ export function settleSegments(group) {
       continue;
     }
     take(pair);
-    for (const holder of holdersAt(pair)) if (!holder.verdict) settle(holder, "reject");
+    for (const holder of runSegmentsAt(pair)) if (!holder.verdict) settle(holder, "reject");
   }
-  for (const link of pairsMarked("links", "reject")) {
-    const [x, y] = holdersAt(segmentOf(link));
-    if (x && x === y && !x.verdict) settle(x, "reject");
+  for (const pair of [...pairsMarked("links", "reject"), ...pairsMarked("segments", "reject")]) {
+    const holders = runSegmentsAt(pair);
+    const isInsideOne = holders.length === claimsOf(pair).length && new Set(holders).size === 1;
+    if (isInsideOne && !holders[0].verdict) settle(holders[0], "reject");
   }
   const rejected = [...pairsMarked("segments", "reject"), ...group.settled];
   for (const pair of pairsMarked("links", "accept").map(segmentOf)) {
     if (pair.verdict || claimsOf(pair).some((claim) => taken.has(claim))) continue;
-    if (holdersAt(pair).some(isNotRejected)) continue;
+    if (runSegmentsAt(pair).some(isNotRejected)) continue;
     take(pair);
     settle(pair, "accept");
     group.implied.push(pair);

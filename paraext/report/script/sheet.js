@@ -20,19 +20,25 @@ export const sheet = new VirtualTable(byId("sheet-scroller"), drawSheetRow, high
 const sheetState = { layout: null, current: 0 };
 
 export const currentItem = () => sheet.items[sheetState.current];
+export const currentPosition = () => sheetState.current;
 export const sheetPairs = () => sheet.items.map(sheetState.layout.pairOf).filter(Boolean);
 
-// Draw a row for each item, with the cursor at `position`.
-export function showSheet(layout, items, position = 0) {
-  Object.assign(sheetState, { layout, current: clamp(position, 0, items.length - 1) });
+// Draw a row for each item, with the cursor at `position`. With `inPlace`, the sheet is not
+// scrolled, and the cursor stays where it was if there is no position.
+export function showSheet(layout, items, position = 0, inPlace = false) {
+  const focused = inPlace && sheet.body.contains(document.activeElement);
+  const top = inPlace && sheet.topPosition();
+  const current = inPlace && position < 0 ? sheetState.current : position;
+  Object.assign(sheetState, { layout, current: clamp(current, 0, items.length - 1) });
   const titles = layout.titles.map((title) =>
     element("th", { role: "columnheader" }, bidiIsolate(title)),
   );
   sheet.head.replaceChildren(element("tr", { role: "row" }, ...titles));
   byId("sheet").className = `card ${view.name}`;
-  sheet.show(items, sheetState.current - 1);
+  sheet.show(items, inPlace ? top : sheetState.current - 1);
   if (sheetState.current) sheet.reveal(sheetState.current, (row) => row, AHEAD);
   byId("sheet-summary").textContent = layout.summary(items);
+  if (focused) focusSheet();
 }
 
 export function redrawSheet() {
@@ -46,7 +52,7 @@ export const focusSheet = () => sheet.rowAt(sheetState.current)?.focus({ prevent
 
 function drawSheetRow(item, position) {
   const pair = sheetState.layout.pairOf(item);
-  const { note, sides, doubtful } = sheetState.layout.cellsOf(item);
+  const { note, sides, doubtful, waiting } = sheetState.layout.cellsOf(item);
   const cell = (...content) => element("td", { role: "gridcell" }, ...content);
   const unmarkedClass = doubtful ? "doubtful" : "";
   const row = element(
@@ -56,6 +62,7 @@ function drawSheetRow(item, position) {
     ...sides.map((content) => cell(...content)),
     view.name !== "changes" && cell(pair && markButtons(pair)),
   );
+  row.classList.toggle("linking", Boolean(waiting));
   row.dataset.position = position;
   return row;
 }

@@ -1,96 +1,99 @@
 // Two documents side by side: their segments, or the changes between them.
 
 import { conflictNote, scoreText } from "./badges.js";
-import { byId, element, formatNumber, roundScore } from "./dom.js";
+import { changeRows, givenChangeRows, textsIn } from "./changes.js";
+import { bidiIsolate, byId, element, formatNumber, roundScore } from "./dom.js";
 import { conflictsIn, verdictOf } from "./group.js";
-import { showSheet } from "./sheet.js";
+import { shortNames } from "./names.js";
+import { lengthOf, rangesOverlap, segmentRows } from "./rows.js";
+import { runSegmentsAt } from "./segments.js";
+import { currentItem, redrawSheet, showSheet } from "./sheet.js";
 import { run, view } from "./state.js";
-import { highlightedText, matchesIn, searchHit, within } from "./text.js";
+import { contextText, highlightedText, matchesIn, searchHit, within } from "./text.js";
+import { piecesOf } from "./words.js";
 
 const DOUBTFUL = 0.7;
 export const sideSelects = [byId("left"), byId("right")];
+export const chosenColumns = () => sideSelects.map((menu) => menu.selectedIndex);
 
-// The rows of two documents: one for each segment, and one for each sentence outside them. A row
-// has its `number`, a note, each side's indices and pieces, and for a segment its `pair`
-// and that pair's `sides`, left and right.
-function segmentRows(group, left, right) {
-  const texts = [left, right].map((column) => group.documents[column].texts);
-  const next = [0, 0];
-  const rows = [];
-  const add = (ends, pair, sides) => {
-    const indices = ends.map((end, k) => Array.from({ length: end - next[k] }, () => next[k]++));
-    const contents = indices.map((sideIndices, k) => [
-      sideIndices.map((index) => texts[k][index]).join(" "),
-    ]);
-    rows.push({
-      number: rows.length,
-      note: pair ? scoreText(pair) : "alone",
-      pair,
-      sides,
-      indices,
-      contents,
-    });
-  };
-  const skipTo = (starts) => {
-    while (next[0] < starts[0]) add([next[0] + 1, next[1]]);
-    while (next[1] < starts[1]) add([next[0], next[1] + 1]);
-  };
-  for (const pair of group.segments) {
-    const sides = left > right ? [pair.b, pair.a] : [pair.a, pair.b];
-    const [x, y] = sides.map(({ sentence }) => sentence);
-    if (x.column !== left || y.column !== right || pair.score === undefined) continue;
-    skipTo([x.index, y.index]);
-    add([x.index + sides[0].size, y.index + sides[1].size], pair, sides);
-  }
-  skipTo(texts.map((sideTexts) => sideTexts.length));
-  return rows;
-}
+// What is shown: the two `docs`, their `titles`, and all their `rows`, whatever the search leaves.
+const shownSides = { docs: [], titles: [], rows: [] };
+export const sideRows = () => shownSides.rows;
 
-// A row for each change. A piece of a change is a text that both sides have, or the two texts that
-// differ. In a row, a text that differs is in a list of its own.
-function changeRows(changes) {
-  const content = (pieces, k) => pieces.map((piece) => (Array.isArray(piece) ? [piece[k]] : piece));
-  return changes.map(([note, old, fresh, pieces], number) => ({
-    number,
-    note,
-    indices: [old, fresh],
-    contents: [content(pieces, 0), content(pieces, 1)],
-  }));
-}
+const textsOf = (row) => row.texts ?? textsIn(shownSides.docs, row.ranges);
+const showsLeastSure = () => view.name === "segments" && byId("sides-order").checked;
+
+// A mended segment keeps the place of those that it replaced.
+const scoreToSortBy = (pair) =>
+  pair.score ?? Math.min(1, ...runSegmentsAt(pair).map(({ score }) => score));
 
 // Apply the search and the checkbox, which leaves out what is kept or puts the least sure first.
 function chosenRows(rows) {
-  const isMatch = ({ contents }) =>
-    view.query.isIn(...contents.map((content) => content.flat().join("")));
-  const matching = view.query ? rows.filter(isMatch) : rows;
+  const matching = view.query ? rows.filter((row) => view.query.isIn(...textsOf(row))) : rows;
   if (!byId("sides-order").checked) return matching;
   if (view.name === "changes") return matching.filter(({ note }) => note !== "kept");
-  return matching.filter(({ pair }) => pair).sort((x, y) => x.pair.score - y.pair.score);
+  return matching
+    .filter(({ pair }) => pair)
+    .sort((x, y) => scoreToSortBy(x.pair) - scoreToSortBy(y.pair));
 }
 
-// Draw the segments or the changes, with the cursor on the row of that number if it is shown.
-export function showSides(number) {
-  const { group } = view;
+function currentRows() {
+  const columns = chosenColumns();
+  if (run.changes) return givenChangeRows(run.changes, columns[0] > columns[1]);
+  if (columns[0] === columns[1]) return [];
+  return (view.name === "changes" ? changeRows : segmentRows)(view.group, columns);
+}
+
+// Draw the segments or the changes, with the cursor on the row of that number if it is shown. With
+// `inPlace`, the rows stay where they are on the screen.
+export function showSides(number, inPlace = false) {
   const showsChanges = view.name === "changes";
-  const columns = showsChanges ? [0, 1] : sideSelects.map((menu) => menu.selectedIndex);
-  const names = run.names ?? columns.map((column) => group.documents[column].name);
-  const all = showsChanges ? changeRows((group ?? run).changes) : segmentRows(group, ...columns);
-  byId("sides-pair").hidden = showsChanges;
+  const columns = chosenColumns();
+  const names = shortNames(run.names ?? view.group.documents.map(({ name }) => name));
+  const titles = columns.map(
+    (column, k) => (showsChanges ? ["Old: ", "New: "][k] : "") + names[column],
+  );
+  const docs = columns.map((column) => view.group?.documents[column]);
+  Object.assign(shownSides, { docs, titles, rows: currentRows() });
+  view.pairing = null;
   byId("sides-order-name").textContent = showsChanges
     ? "Leave out what is kept"
     : "Least sure first";
+  columns.forEach((column, k) => {
+    byId("sides-pair").querySelectorAll("span")[k].textContent = showsChanges
+      ? ["Old", "New"][k]
+      : ["Left", "Right"][k];
+    byId("mending").querySelectorAll("bdi")[k].textContent = names[column];
+  });
   const layout = {
-    titles: showsChanges ? ["Change", ...names] : ["Score", ...names, "Mark"],
+    titles: showsChanges ? ["Change", ...titles] : ["Score", ...titles, "Mark"],
     pairOf: ({ pair }) => pair,
     cellsOf: sideBySide,
-    summary: () => summaryOf(all),
+    summary: () =>
+      columns[0] === columns[1] ? "Choose two that differ" : summaryOf(shownSides.rows),
   };
-  const rows = chosenRows(all);
+  const rows = chosenRows(shownSides.rows);
   showSheet(
     layout,
     rows,
     rows.findIndex((row) => row.number === number),
+    inPlace,
   );
+}
+
+// Draw the rows again after marks have changed, which may have cut them in other places.
+export function redrawSides() {
+  const rows = currentRows();
+  const isAsShown = (row, k) =>
+    row.pair === shownSides.rows[k].pair && row.note === shownSides.rows[k].note;
+  if (rows.length === shownSides.rows.length && rows.every(isAsShown)) return redrawSheet();
+  const ranges = currentItem()?.ranges ?? [];
+  const sharesSentence = (row) =>
+    ranges.some(
+      (range, k) =>
+        lengthOf(range) && lengthOf(row.ranges[k]) && rangesOverlap(range, row.ranges[k]),
+    );
+  showSides(rows.find(sharesSentence)?.number, true);
 }
 
 const isDoubtful = (pair) => roundScore(pair?.score) < DOUBTFUL;
@@ -98,7 +101,7 @@ const isDoubtful = (pair) => roundScore(pair?.score) < DOUBTFUL;
 // Count the rows of each category, as in "3 sure · 1 alone".
 function summaryOf(rows) {
   const categoryOf = ({ note, pair }) => {
-    if (!pair) return note;
+    if (!pair) return note ?? "alone";
     if (verdictOf(pair)) return `${verdictOf(pair)}ed`;
     return isDoubtful(pair) ? `below ${DOUBTFUL}` : "sure";
   };
@@ -110,11 +113,10 @@ function summaryOf(rows) {
 
 // The nodes for one side's pieces, with those that differ inside `tag` and the search's matches
 // highlighted. A match may run across pieces.
-function pieceElements(content, tag) {
-  const matches = matchesIn(content.flat().join(""));
+function pieceElements(pieces, tag) {
+  const matches = matchesIn(pieces.map(({ text }) => text).join(""));
   let end = 0;
-  return content.flatMap((piece) => {
-    const text = Array.isArray(piece) ? piece[0] : piece;
+  return pieces.flatMap(({ text, differs }) => {
     const start = end;
     end += text.length;
     const cuts = [start, ...matches.flat().filter((edge) => start < edge && edge < end), end];
@@ -122,26 +124,37 @@ function pieceElements(content, tag) {
       const part = text.slice(cuts[k] - start, to - start);
       return part && within(matches, cuts[k]) ? searchHit(part) : part;
     });
-    return Array.isArray(piece) ? element(tag, {}, ...parts) : parts;
+    return differs ? element(tag, {}, ...parts) : parts;
   });
 }
 
 // A row's cells, in the form that the sheet asks for.
-function sideBySide({ note, pair, sides, indices, contents }) {
-  const cell = (sideIndices, k) => {
+function sideBySide(row) {
+  const { note, pair, sides, ranges } = row;
+  const texts = textsOf(row);
+  const pieces = view.name === "changes" && piecesOf(texts);
+  const cell = ([start, end], k) => {
+    if (start === end) return [];
     const place = element(
       "small",
       { className: "index" },
-      [...new Set([sideIndices[0], sideIndices.at(-1)])].join("–"),
+      [...new Set([start, end - 1])].join("–"),
     );
-    if (!sideIndices.length) return [];
-    if (pair) return [place, highlightedText(sides[k].text, conflictsIn(sides[k], pair))];
-    const pieces = pieceElements(contents[k], k ? "ins" : "del");
-    return [place, element("p", { className: "text", dir: "auto" }, ...pieces)];
+    const owner = element("span", { className: "owner" }, bidiIsolate(shownSides.titles[k]));
+    const text = pieces
+      ? element(
+          "p",
+          { className: "text", dir: "auto" },
+          ...pieceElements(pieces[k], k ? "ins" : "del"),
+        )
+      : highlightedText(texts[k], pair ? conflictsIn(sides[k], pair) : []);
+    const neighbour = (index) => showsLeastSure() && contextText(shownSides.docs[k].texts[index]);
+    return [place, owner, neighbour(start - 1), text, neighbour(end)];
   };
   return {
-    note: [note, pair && conflictNote(pair)],
-    sides: indices.map(cell),
+    note: pair ? [scoreText(pair), conflictNote(pair)] : [note ?? "alone"],
+    sides: ranges.map(cell),
     doubtful: isDoubtful(pair),
+    waiting: row.number === view.pairing,
   };
 }

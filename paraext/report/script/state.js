@@ -16,6 +16,10 @@ export const view = {
   cursor: null, // The row and column of the table's tab stop.
   selected: null,
   linking: null, // The sentence that waits for a partner.
+  pairing: null, // The number of the row of Segments that waits for one.
 };
 
 export const inSheet = () => view.name !== "table" && view.name !== "plot";
+
+// A page of chosen groups shows no mark of another, even one that the browser has.
+export const belongsOnPage = ({ group }) => !run.chosen || groupNumbers.has(group);

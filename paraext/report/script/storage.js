@@ -4,7 +4,7 @@
 import { run } from "./state.js";
 
 const prefixOf = (identity) => `paraext:${identity}:mark:`;
-const SAVED_AT_KEY = `paraext:${run.identity}:saved`;
+const savedAtKey = (identity) => `paraext:${identity}:saved`;
 const EARLIER_REPORTS_KEY = `paraext:page:${location.pathname}`;
 
 // Return what the action gives, or `otherwise` if storage is refused or full, or holds something
@@ -42,8 +42,8 @@ export function storedEntries(identity = run.identity) {
 }
 
 export const storeEntry = (id, entry) => writeKey(prefixOf(run.identity) + id, entry);
-export const savedAt = () => readKey(SAVED_AT_KEY, 0);
-export const storeSavedAt = () => writeKey(SAVED_AT_KEY, Date.now());
+export const savedAt = (identity = run.identity) => readKey(savedAtKey(identity), 0);
+export const storeSavedAt = () => writeKey(savedAtKey(run.identity), Date.now());
 
 // Call `react(id, entry)` when another tab changes a mark. A removed entry is null.
 export function onEntryOfOtherTab(react) {
@@ -57,11 +57,14 @@ export function onEntryOfOtherTab(react) {
 const identitiesHere = () =>
   readKey(EARLIER_REPORTS_KEY, []).filter((identity) => identity !== run.identity);
 
-// A list of entries for each earlier report at this address. It also notes this report there.
+// A list of entries for each earlier report at this address, which say whether they are `unsaved`.
+// It also notes this report there.
 export function entriesOfEarlierReports() {
   const earlier = identitiesHere().filter((identity) => storedEntries(identity).length);
   writeKey(EARLIER_REPORTS_KEY, [...earlier, run.identity]);
-  return earlier.map((identity) => storedEntries(identity));
+  return earlier.map((identity) =>
+    storedEntries(identity).map((entry) => ({ ...entry, unsaved: entry.at > savedAt(identity) })),
+  );
 }
 
 export const forgetEarlierReports = () => writeKey(EARLIER_REPORTS_KEY, [run.identity]);

@@ -31,8 +31,9 @@ function listRows() {
 // Draw the table with that row, or the next that is listed, at the top.
 export function drawTable(firstRow = 0) {
   const columns = shownColumns();
-  const heading = (title) => element("th", { role: "columnheader", title }, bidiIsolate(title));
-  const titles = ["row", ...columns.map((column) => view.group.documents[column].name)];
+  const heading = ({ name, label = name }) =>
+    element("th", { role: "columnheader", title: name }, bidiIsolate(label));
+  const titles = [{ name: "row" }, ...columns.map((column) => view.group.documents[column])];
   byId("table").style.setProperty("--columns", columns.length);
   table.head.replaceChildren(element("tr", { role: "row" }, ...titles.map(heading)));
   const rows = listRows();
@@ -88,15 +89,32 @@ function otherMatches(row) {
   );
 }
 
+// The sentence of a gap's document that has the best link to one of the gap's row, if any has one.
+export function partnerElsewhere({ row, column }) {
+  const links = Object.values(view.group.rows[row]).flatMap((sentence) =>
+    linksOf(sentence, view.lowest)
+      .filter(isNotRejected)
+      .map((link) => ({ score: link.score ?? Infinity, partner: partnerOf(link, sentence) }))
+      .filter(({ partner }) => partner.column === column),
+  );
+  return links.sort((x, y) => y.score - x.score || 0)[0]?.partner;
+}
+
+function gapSign(row, partner) {
+  if (!partner) return element("span", { role: "img", ariaLabel: "gap" }, "Ø");
+  const text = `${partner.row < row ? "↑" : "↓"} row ${partner.row}`;
+  return element("span", { className: "pointer", title: "Go to the partner in that row" }, text);
+}
+
 function drawCell(row, column) {
   const { group, selected, lowest } = view;
   const cell = element("td", { role: "gridcell", tabIndex: -1 });
   Object.assign(cell.dataset, { row, column });
-  cell.append(element("bdi", { className: "owner" }, group.documents[column].name));
+  cell.append(element("bdi", { className: "owner" }, group.documents[column].label));
   const sentence = group.rows[row][column];
   if (!sentence) {
     cell.className = "gap";
-    cell.append(element("span", { role: "img", ariaLabel: "gap" }, "Ø"));
+    cell.append(gapSign(row, partnerElsewhere({ row, column })));
     return cell;
   }
   const links = linksOf(sentence, lowest);

@@ -4,6 +4,7 @@ import { element } from "./dom.js";
 import { view } from "./state.js";
 
 export const LONGEST_IN_CELL = 1000;
+const LONGEST_NEIGHBOUR = 300;
 const AROUND_A_MATCH = 60;
 const MOST_LATE_MATCHES = 20;
 const MOST_PARTNERS_IN_TOOLTIP = 8;
@@ -53,6 +54,15 @@ export function highlightedText(text, spans = [], isActive = () => true, longest
   });
   return paragraph;
 }
+
+// The sentence before or after a pair's side, if there is one.
+export const contextText = (text) =>
+  text &&
+  element(
+    "div",
+    { className: "neighbour" },
+    highlightedText(text, [], undefined, LONGEST_NEIGHBOUR),
+  );
 
 export const within = (ranges, at) => ranges.some(([start, end]) => start <= at && at < end);
 export const searchHit = (piece) => element("b", { className: "found" }, piece);

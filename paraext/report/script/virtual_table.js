@@ -131,6 +131,12 @@ export class VirtualTable {
     return this.first + Math.max(above, 0);
   }
 
+  // Whether a part of the row at this position is in sight.
+  shows(position) {
+    const [box, { top, bottom }] = [this.rowAt(position)?.getBoundingClientRect(), this.viewport()];
+    return Boolean(box) && box.bottom > top && box.top < bottom;
+  }
+
   // Scroll as little as shows the row, or a part of it, with `ahead` of the height free below.
   reveal(position, partOf = (row) => row.firstChild, ahead = 0) {
     if (!this.rowAt(position)) this.show(this.items, position);

@@ -1,6 +1,7 @@
 // Zooming and moving the dot plot, by buttons, wheel, keys, dragging or pinching.
 
-import { byId, clamp } from "./dom.js";
+import { byId, clamp, emit } from "./dom.js";
+import { isNotRejected, linksOf, partnerOf } from "./group.js";
 import { dotNear, dotsOn, drawPlot, plotAxes, plotWindow } from "./plot.js";
 import { view } from "./state.js";
 
@@ -22,6 +23,49 @@ function zoomAndPan(factor, point = {}, move = {}) {
   plotWindow.zoom = zoom;
   cancelAnimationFrame(pendingFrame);
   pendingFrame = requestAnimationFrame(drawPlot);
+  emit("moved");
+}
+
+// Draw the plot with the selected sentence and its best partner on the axes, and in sight.
+export function showSelectionInPlot() {
+  const { selected, lowest } = view;
+  if (!selected) return drawPlot();
+  const menus = [byId("down"), byId("across")];
+  const [own, other] = menus[1].selectedIndex === selected.column ? menus.toReversed() : menus;
+  const partners = linksOf(selected, lowest)
+    .filter(isNotRejected)
+    .map((link) => partnerOf(link, selected));
+  const partner = partners.find(({ column }) => column === other.selectedIndex) ?? partners[0];
+  for (const [menu, sentence] of [
+    [own, selected],
+    [other, partner],
+  ]) {
+    if (!sentence) continue;
+    menu.selectedIndex = sentence.column;
+    const [share, shown] = [
+      (sentence.index + 0.5) / sentence.doc.texts.length,
+      1 / plotWindow.zoom,
+    ];
+    if (share < plotWindow[menu.id] || share > plotWindow[menu.id] + shown)
+      plotWindow[menu.id] = clamp(share - shown / 2, 0, 1 - shown);
+  }
+  drawPlot();
+}
+
+// The zoom and the part in sight as text, which is empty for the whole plot.
+export const zoomText = () =>
+  plotWindow.zoom > 1
+    ? Object.values(plotWindow)
+        .map((value) => Number(value.toPrecision(6)))
+        .join("_")
+    : "";
+
+// Take the zoom from a text of `zoomText`.
+export function readZoom(text) {
+  const [zoom, down, across] = text.split("_").map(Number);
+  if (!(zoom > 1 && Number.isFinite(zoom + down + across))) return resetZoom();
+  const inside = (share) => clamp(share, 0, 1 - 1 / zoom);
+  Object.assign(plotWindow, { zoom, down: inside(down), across: inside(across) });
 }
 
 export const resetZoom = () => Object.assign(plotWindow, { zoom: 1, down: 0, across: 0 });
