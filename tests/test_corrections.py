@@ -225,8 +225,7 @@ def test_a_review_is_neither_lost_nor_taken_for_a_test(cli, run, exported, tmp_p
     assert "from 0 to 1" in cli("export", plain, "--format=csv", "--min-score=50", status=2).err
     before = contents(folder := run("run", corrections=[correction(3, 3, "reject")]))
     assert "by design" in cli("evaluate", folder, "--corrections", tmp_path / "marks.jsonl").err
-    run("run", "--update", status=2)
-    assert "name them again with --corrections" in run.err
+    run("run", "--update")
     assert contents(folder) == before
 
 

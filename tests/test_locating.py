@@ -87,7 +87,14 @@ CASES = {
     "segment, parted": Case([RULED, "New.", SON], [([0, 1], f"{RULED} {SON}")], [GONE]),
     "span in its sentence": Case(["New.", RULED, DIED], [(1, DIED, *KING)], [(2, *KING)]),
     "span in a respaced sentence": Case(["😀  a b."], [(0, "😀 a b.", 2, 5)], [(0, 3, 6)]),
-    "span in a changed sentence": Case([RULED, f"So: {DIED}"], [(1, DIED, *KING)], [GONE]),
+    "span in a changed sentence": Case([RULED, f"So: {DIED}"], [(1, DIED, *KING)], [(1, 4, 16)]),
+    "edited": Case([RULED, DIED.replace("cold", "hard")], [(1, DIED)], [(1,)]),
+    "edited and moved": Case(["New.", RULED, DIED.replace("cold", "bold")], [(0, DIED)], [(2,)]),
+    "edited in two ways": Case([f"So {DIED}", f"Ah {DIED}"], [(0, DIED)], [GONE]),
+    "gone, with a like neighbour": Case(
+        [f"So {DIED}"], [(0, DIED), (1, f"So {DIED}")], [GONE, (0,)]
+    ),
+    "segment, edited": Case([RULED, f"So {DIED}"], [([0, 1], f"{RULED} {DIED}")], [(0,)]),
     "span that is its sentence": Case(
         [RULED, "The old king"], [(1, "The old king", *KING)], [(1, *KING)]
     ),
@@ -133,7 +140,7 @@ def places_in(records):
 def locate(sentences, given):
     corrections = Corrections(given)
     corrections.locate("g", [Document("a", sentences), Document("b", PARTNERS)])
-    return corrections
+    return corrections.finished()
 
 
 def of_records(case, records):

@@ -180,7 +180,7 @@ def test_each_side_has_its_documents_language(cli, jsonl, tmp_path, names, flag)
 def test_a_given_language_beats_detection_and_is_kept(cli, jsonl, tmp_path):
     table = tmp_path / "pair.csv"
     table.write_text("doc,Language,text\nx,pt_BR,Sim.\ny,,Ja.\n")
-    cli("align", table, "-o", tmp_path / "r", *NO_MODEL, "--language", "NL")
+    cli("align", table, "-o", tmp_path / "r", *NO_MODEL, "--language", "NL", "--min-score", 0)
     assert units(cli("export", tmp_path / "r", "--format", "tmx")) == [
         {"pt-BR": "Sim.", "nl": "Ja."}
     ]

@@ -36,7 +36,7 @@ KINDS = *PASSES, "times"
 FITTED_EPISODE = "0-"
 # The labelled subtitles have too few such pairs to fit these. By chance, about one pair of
 # neighbouring cues in a few hundred has the same times.
-PRIORS_OF_TIMES = {"far apart": -12.0, "skip a twin": -2.0}
+PRIORS_OF_TIMES = {"far apart": -12.0, "skip a twin": -2.0, "join twins": -2.0}
 
 
 @cache

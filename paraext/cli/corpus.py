@@ -114,7 +114,9 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
 def _settings_for_update(arguments: argparse.Namespace, earlier: Record) -> Settings:
     """Read the settings. A run made without a model stays so, though one is installed by now."""
     given = options_of(arguments, Settings)
-    is_open = Settings(**given).translations and not (given.get("similarity") or given.get("encoder"))
+    is_open = Settings(**given).translations and not (
+        given.get("similarity") or given.get("encoder")
+    )
     if is_open and earlier["settings"].get("similarity") == "lexical":
         given["similarity"] = "lexical"
     return Settings(**given)

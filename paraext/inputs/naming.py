@@ -40,25 +40,52 @@ class InputFile(NamedTuple):
         return self.kind in IN_FOLDERS and self.path != STDIN
 
 
+class Title(NamedTuple):
+    """A file's name, and the code of a language that ended it."""
+
+    name: str
+    language: str | None
+
+
 def stem_of(path: Path) -> str:
     """Return the name without a known extension. An unknown one is part of it, as in book.en."""
     bare = without_gz(path)
     return compose_accents(bare.stem if named_format(bare) else bare.name)
 
 
-def split_language(stem: str) -> tuple[str, str | None]:
-    """Take a language's code off the end of a name.
+def titles_of(paths: Iterable[Path]) -> dict[Path, Title]:
+    """Take the codes of languages off the ends of files' names.
 
-    >>> split_language("guide.pt-BR"), split_language("set-up")
-    (('guide', 'pt-BR'), ('set-up', None))
+    An ending is one only if the rest of the name occurs with another ending, or with none.
+
+    >>> [*map(tuple, titles_of(map(Path, ["a/how-to.txt", "b/how-to.txt"])).values())]
+    [('how-to', None), ('how-to', None)]
+    >>> [*map(tuple, titles_of(map(Path, ["how-to.txt", "how-to.pt-BR.txt"])).values())]
+    [('how-to', None), ('how-to', 'pt-BR')]
     """
-    match = LANGUAGE_SUFFIX.fullmatch(stem)
-    return (match[1], match[2]) if match and is_language_code(match[2]) else (stem, None)
+    stems = {path: stem_of(path) for path in paths}
+    endings: dict[str, set[str | None]] = defaultdict(set)
+    splits = {}
+    for path, stem in stems.items():
+        endings[stem.casefold()].add(None)
+        if match := LANGUAGE_SUFFIX.fullmatch(stem):
+            splits[path] = Title(match[1], match[2])
+            endings[match[1].casefold()].add(match[2])
+
+    def title_of(path: Path) -> Title:
+        split = splits.get(path)
+        has_versions = split and len(endings[split.name.casefold()]) > 1
+        is_title = len(endings[stems[path].casefold()]) > 1
+        if split and has_versions and not is_title and is_language_code(str(split.language)):
+            return split
+        return Title(stems[path], None)
+
+    return {path: title_of(path) for path in stems}
 
 
 def namesakes(paths: Iterable[Path]) -> set[Path]:
     """Select the files that have the name of another, but for the folder or the language."""
-    titles = {path: split_language(stem_of(path))[0].casefold() for path in paths}
+    titles = {path: title.name.casefold() for path, title in titles_of(paths).items()}
     uses = Counter(titles.values())
     return {path for path, title in titles.items() if uses[title] > 1}
 

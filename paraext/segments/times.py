@@ -109,7 +109,7 @@ class Clock(NamedTuple):
         scores = np.empty((len(i), len(steps)), np.float32)
         scores[:, 0] = _skip_scores(a, b, weights)[i - 1]
         scores[:, 1] = _skip_scores(b, a, weights)[j - 1]
-        a_joins, b_joins = _join_scores(a, weights), _join_scores(b, weights)
+        a_joins, b_joins = _join_scores(a, b, weights), _join_scores(b, a, weights)
         a_end, b_end = a.ends[i - 1], b.ends[j - 1]
         of_ends = weights["ends differ"] * _misfit(a_end - b_end) + a_joins[i - 1] + b_joins[j - 1]
         inside_cues = np.append(a.shares_cue, 0)[i] + np.append(b.shares_cue, 0)[j]
@@ -134,10 +134,14 @@ def _misfit(seconds: Floats) -> Floats:
     return np.asarray(np.log1p((seconds / TOLERANCE) ** 2))
 
 
-def _join_scores(timing: Timing, weights: Weights) -> Floats:
+def _join_scores(timing: Timing, other: Timing, weights: Weights) -> Floats:
     """Sum up the scores of joining each sentence to the one before it."""
     pauses = np.append(0, np.maximum(timing.starts[1:] - timing.ends[:-1], 0))
-    return np.cumsum(weights["pause"] * np.log1p(pauses) + weights["one cue"] * timing.shares_cue)
+    twins = _has_twin(timing, other)
+    scores = weights["pause"] * np.log1p(pauses) + weights["one cue"] * timing.shares_cue
+    # Twins say most where the files were made from one template.
+    scores += weights.get("join twins", 0) * (twins & np.roll(twins, 1)) * twins.mean()
+    return np.cumsum(scores)
 
 
 def _skip_scores(timing: Timing, other: Timing, weights: Weights) -> Floats:

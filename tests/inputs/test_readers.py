@@ -92,7 +92,8 @@ def test_rolling_captions_say_each_line_once(read):
         (["<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>へ行く。"], ["山へ行く。"]),
         (["Go! (GUARD): Stop.", "[Ida]: Run."], ["Go!", "Stop.", "Run."]),
         (["It is late.", "WIND HOWLS", "Come in."], ["It is late.", "Come in."]),
-        (["IT IS LATE", "COME IN NOW"], ["IT IS LATE COME IN NOW"]),
+        (["IT IS LATE", "COME IN NOW"], ["IT IS LATE", "COME IN NOW"]),
+        (["你去哪儿了", "我去了市场，", "买了鱼"], ["你去哪儿了", "我去了市场， 买了鱼"]),
     ],
 )
 def test_subtitles_keep_what_is_said_and_only_that(read, cues, said):

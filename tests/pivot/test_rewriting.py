@@ -98,11 +98,12 @@ def test_names_and_addresses_are_not_rewritten_unasked(path, ranking):
         assert table.rewrite(f"We saw the {text} there.")
 
 
-@pytest.mark.parametrize("sentence", ["We left at 7 a.m. then.", "It took a year."])
-def test_a_measure_is_not_exchanged_for_another(path, sentence):
+@pytest.mark.parametrize("ranking", ["probability", None])
+@pytest.mark.parametrize(("opening", "measure"), [("We left at 7", "a.m."), ("It took a", "year")])
+def test_a_measure_is_not_exchanged_for_another(path, opening, measure, ranking):
     options = {"min_score": 0, "constraint": "extraction"}
-    assert pivot.Table(path, ranking="probability", **options).rewrite(sentence)
-    assert pivot.Table(path, **options).rewrite(sentence) == []
+    assert pivot.Table(path, ranking="probability", **options).lookup(measure)
+    assert pivot.Table(path, ranking=ranking, **options).rewrite(f"{opening} {measure} then.") == []
 
 
 def test_an_abbreviation_keeps_its_last_stop(path):

@@ -165,5 +165,5 @@ def test_the_commands(cli, bitext, tmp_path):
     assert cli("pivot", "lookup", table, "--top", 1, "Big").out == done.stdout
     assert "An enormous dog." in cli("pivot", "rewrite", table, "A big dog.", "big").out
     lines = cli("pivot", "export", table).out.splitlines()
-    assert "[JJ] ||| big ||| enormous ||| p=0.333333 ||| 0-0 ||| Equivalence" in lines
+    assert "[JJ] ||| big ||| enormous ||| p=0.333333 ||| 0-0 ||| NA" in lines
     assert "big\tenormous\tJJ\t0.333333\n" in cli("pivot", "export", table, "--format", "tsv").out

@@ -151,6 +151,10 @@ class Page:
     def view(self, name):
         self.click(f'#views [value="{name}"]')
 
+    def clear_marks(self):
+        self.click("#clear")
+        self.click("#clearing-yes")
+
     def set(self, selector, value):
         self.script(
             """const node = document.querySelector(args[0]);

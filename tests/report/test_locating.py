@@ -52,7 +52,7 @@ def test_a_download_can_be_loaded(desktop, report, tmp_path):
     desktop.press("ENTER", "a")
     path = tmp_path / "shown.jsonl"
     path.write_bytes(desktop.download("#jsonl") + b'{"verdict": " "}\n')
-    desktop.click("#clear")
+    desktop.clear_marks()
     desktop.load(path)
     assert desktop.text("#said") == "Loaded 1 mark."
     path.write_text(json.dumps({key: records(path)[0][key] for key in ("group", "a", "b")}))

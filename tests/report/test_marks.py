@@ -46,11 +46,11 @@ def test_the_whole_loop_by_pointer(page, report, corrections_file):
     page.reload()
     expected = [ACCEPTED, REJECTED, FRAGMENT, ADDED]
     assert saved(page) == expected
-    page.click("#clear")
+    page.clear_marks()
     assert page.text("#marks-count") == "0 marks" and not page.texts("#details .score")
     page.click("#undo")
     assert page.text("#marks-count") == "4 marks"
-    page.click("#clear")
+    page.clear_marks()
     page.reload()
     page.load(corrections_file(*expected))
     assert page.text("#said") == "Loaded 4 marks." and saved(page) == expected
@@ -111,7 +111,7 @@ def test_segments_are_marked_and_found_again(page, ferry_run, tmp_path, correcti
     assert [record["verdict"] for record in marks] == ["reject", "accept"]
     assert all({k: record[k] for k in ("group", "a", "b")} in segments for record in marks)
     assert marks[0]["b"]["sentences"] == [2, 3]
-    page.click("#clear")
+    page.clear_marks()
     page.load(corrections_file(marks[0] | {"b": marks[0]["b"] | {"sentences": [7, 8]}}))
     assert page.texts("tr.reject .index") == ["2", "2–3"]
 
@@ -164,7 +164,7 @@ def test_a_page_starts_with_corrections_which_can_be_changed(desktop, report):
     assert desktop.texts("#details .score") == ["0.90", "✗ 0.50"]
     desktop.press("a", "DOWN", "x")
     desktop.reload()
-    assert saved(desktop) == [ACCEPTED, REJECTED]
+    assert saved(desktop) == [ACCEPTED, REJECTED, ADDED | {"verdict": None, "removed": True}]
     edited = [ACCEPTED | {"verdict": "reject"}]
     desktop.open(report(STORY, corrections=edited, input="one"))
     assert saved(desktop) == edited

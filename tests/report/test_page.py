@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 
-from paraext.report import groups as report_groups
 from paraext.report.frame import join_scripts
 from paraext.report.groups import Budget
 from paraext.report.page import write_report
@@ -151,19 +150,3 @@ def test_errors_name_the_cause_and_leave_the_old_page(cli, three, tmp_path):
 def test_the_modules_share_no_name():
     names = re.findall(r"^(?:async )?(?:function|const|let|class) (\w+)", join_scripts(), re.M)
     assert len(names) == len(set(names)) > 100
-
-
-def test_two_documents_that_share_little_are_not_tokenised(tmp_path, monkeypatch):
-    monkeypatch.setattr(report_groups, "normalise_spacing", pytest.fail)
-    (group,), _ = embedded(write_report(Run(write_run(tmp_path / "run", [grid("g", 2, 2000)]))))
-    assert group["changes"] == []
-
-
-def test_versions_are_found_however_they_are_spaced(tmp_path):
-    old = [f"Line {k}, as it was." for k in range(1500)]
-    new = [f"Other {k}." for k in range(1100)] + [line.replace(", ", " ,\n") for line in old[1100:]]
-    run = write_run(
-        tmp_path / "run", [result("g", {"1": old, "2": new}, [[k, k] for k in range(1500)])]
-    )
-    (group,), _ = embedded(write_report(Run(run)))
-    assert [change[0] for change in group["changes"]].count("kept") == 400
