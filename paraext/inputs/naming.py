@@ -16,7 +16,10 @@ from paraext.text.language import is_language_code
 from paraext.text.tokens import compose_accents
 
 log = logging.getLogger("paraext")
-LANGUAGE_SUFFIX = re.compile(r"(.+?)[._-]([a-z]{2,3}(?:[_-](?:[A-Z]{2}|Han[st]))?|[A-Z]{2})")
+LANGUAGE_SUFFIXES = (
+    re.compile(r"(.+)[._-]([a-z]{2,3}[_-](?:[A-Za-z]{2}|Han[st]))"),
+    re.compile(r"(.+)[._-]([a-z]{2,3}|[A-Z]{2})"),
+)
 
 
 class InputFile(NamedTuple):
@@ -65,22 +68,27 @@ def titles_of(paths: Iterable[Path]) -> dict[Path, Title]:
     """
     stems = {path: stem_of(path) for path in paths}
     endings: dict[str, set[str | None]] = defaultdict(set)
-    splits = {}
-    for path, stem in stems.items():
-        endings[stem.casefold()].add(None)
-        if match := LANGUAGE_SUFFIX.fullmatch(stem):
-            splits[path] = Title(match[1], match[2])
-            endings[match[1].casefold()].add(match[2])
+    for stem in stems.values():
+        for name, ending in Title(stem, None), *_splits(stem):
+            endings[name.casefold()].add(ending)
 
     def title_of(path: Path) -> Title:
-        split = splits.get(path)
-        has_versions = split and len(endings[split.name.casefold()]) > 1
-        is_title = len(endings[stems[path].casefold()]) > 1
-        if split and has_versions and not is_title and is_language_code(str(split.language)):
-            return split
-        return Title(stems[path], None)
+        whole = Title(stems[path], None)
+        shared = [
+            title
+            for title in (whole, *_splits(whole.name))
+            if len(endings[title.name.casefold()]) > 1
+        ]
+        # A name that some file has by itself is the likeliest.
+        return max(shared, key=lambda title: None in endings[title.name.casefold()], default=whole)
 
     return {path: title_of(path) for path in stems}
+
+
+def _splits(stem: str) -> list[Title]:
+    """List the ways in which a name may end in the code of a language."""
+    matches = (pattern.fullmatch(stem) for pattern in LANGUAGE_SUFFIXES)
+    return [Title(match[1], match[2]) for match in matches if match and is_language_code(match[2])]
 
 
 def namesakes(paths: Iterable[Path]) -> set[Path]:

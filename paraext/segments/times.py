@@ -22,7 +22,7 @@ TIME_FEATURES = (
 NEIGHBOURS = 21  # Pairs whose median shift counts at a place, since a cut or a break changes it.
 SLOWEST, FASTEST = 0.75, 4 / 3  # The ratio of two frame rates.
 TOLERANCE = 0.5  # Seconds, by which two makers of subtitles often differ.
-FAR_APART = 5, 30  # Seconds between two sides, over which "far apart" goes from 0 to 1.
+FAR_APART = 5, 30  # Seconds between two starts or ends, over which "far apart" goes from 0 to 1.
 SAME_TIME = 0.05  # Seconds.
 MIN_IN_TIME = 0.3  # The share of pairs that a clock must bring within twice that.
 
@@ -120,12 +120,13 @@ class Clock(NamedTuple):
             a_start, b_start = a.starts[a_first], b.starts[b_first]
             both = np.minimum(a_end, b_end) - np.maximum(a_start, b_start)
             either = np.maximum(a_end, b_end) - np.minimum(a_start, b_start)
+            apart = np.maximum(abs(a_start - b_start), abs(a_end - b_end))
             scores[:, step] = (
                 of_ends
                 - (a_joins[a_first] + b_joins[b_first])
                 + weights["starts differ"] * _misfit(a_start - b_start)
                 + weights["overlap"] * np.clip(both / np.maximum(either, TOLERANCE), 0, 1)
-                + weights.get("far apart", 0) * np.interp(-both, FAR_APART, (0, 1))
+                + weights.get("far apart", 0) * np.interp(apart, FAR_APART, (0, 1))
             )
         return scores
 
