@@ -3,8 +3,8 @@
 from statistics import fmean
 
 from bench.fitting import fit_links, fit_words
+from bench.quality import conflict_quality, parse_quality, word_quality
 from bench.quality import meaning_quality as meaning
-from bench.quality import parse_quality, word_quality
 from bench.quality.link_quality import mixed_counts, paraext_system
 
 
@@ -43,7 +43,8 @@ def test_pronouns(data, figure):
 
 def test_meaning(data, figure):
     figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.69)
-    figure("one word changed, balanced accuracy", meaning.claim_scores(data, {})[2], least=0.93)
+    for name, floor in ("one_word", 0.95), ("paws", 0.82):
+        figure(f"{name}, balanced accuracy", meaning.claim_scores(data, name, {})[2], least=floor)
     accuracy, *equivalent = meaning.relation_scores(data, {"preset": "accurate"})
     figure("relations with `accurate`, accuracy", accuracy, least=0.75)
     figure("its precision and recall for `equivalent`, the lower", min(equivalent), least=0.84)
@@ -52,3 +53,12 @@ def test_meaning(data, figure):
         precision, productivity = meaning.aligned_scores(data, name, {})
         figure(f"{name}, precision of fragments", precision, least=least_precision)
         figure(f"{name}, right fragments for each pair", productivity, least=least_pairs)
+
+
+def test_conflicts(data, figure):
+    outcomes = conflict_quality.planted_scores(data)["all"]
+    for kind, floor in ("negation", 0.87), ("number", 0.89), ("name", 0.81):
+        figure(f"planted edits found: {kind}", fmean(outcomes[kind]), least=floor)
+    figure(
+        "untouched pairs with a conflict", fmean(outcomes[conflict_quality.UNTOUCHED]), most=0.14
+    )
