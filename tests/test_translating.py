@@ -69,6 +69,7 @@ def memory(cli, *options):
     [
         ("source/{}.txt", "target/{}.txt", "source target"),
         ("ours/{}.txt", "theirs/{1}.md", "ours theirs"),
+        ("uk/{}.txt", "de/{}.txt", "uk de"),
         ("all/en/{}.txt", "all/de/{}.txt", "all"),
         ("en/docs/{}.txt", "de/docs/{}.txt", "en/docs de/docs"),
         ("a/deep/{}.txt", "b/deep/{}_DE.txt", "a b"),
@@ -91,6 +92,22 @@ def test_a_folder_for_each_story_stays_a_group(here, names):
     assert [group.name for group in groups] == sorted(MANUALS)
 
 
+@pytest.mark.parametrize("other", ["sub/faq", "guide_it", "guide.de"])
+@pytest.mark.parametrize("folders", [("en", "de"), ("ours", "theirs")])
+def test_two_folders_are_paired_whatever_their_files_are_called(cli, here, folders, other):
+    for name, sides in zip(("guide", other), sorted(MANUALS.items()), strict=True):
+        for folder, sentences in zip(folders, sides[1], strict=True):
+            write(f"{folder}/{name}.txt", sentences)
+    cli("align", *folders, "-o", "run", *NO_MODEL)
+    assert sorted(units(memory(cli)), key=PAIRS.index) == PAIRS
+
+
+def test_one_name_does_not_make_long_texts_a_translation(here, rng):
+    for side, folder in enumerate(["a", "b"]):
+        write(f"{folder}/x.txt", ["\n\n".join(made_up(rng, 45)[side])])
+    assert len(bitext([Path("a/x.txt"), Path("b/x.txt")]).segments) <= 2
+
+
 def test_python_pairs_folders_too(here):
     write_manuals("all/en/{}.txt", "all/de/{}.txt")
     results = paraext.Pipeline(preset="bitext", similarity="lexical").align_groups(Path("all"))
@@ -107,6 +124,10 @@ def test_files_with_no_partner_are_listed(cli, here):
     printed = cli("align", "en", "de", "-o", "run", *NO_MODEL).err
     assert "no partner of the same name: de/garten.txt, en/warranty.txt" in printed
     assert units(memory(cli)) == PAIRS
+    assert [entry["group"] for entry in paraext.load_run("run").manifest["skipped"]] == [
+        "garten",
+        "warranty",
+    ]
     for name in MANUALS:
         Path(f"de/{name}.txt").unlink()
     assert (
@@ -220,6 +241,14 @@ def test_a_rejected_pair_never_returns_inside_a_larger_segment(rerun):
         after = rerun(mark(a, b, "reject"))
         assert not any({*a} <= {*x} and {*b} <= {*y} for x, y in after)
         rerun(mark(a, b, None))
+
+
+def test_a_pair_that_is_accepted_out_of_order_leaves_the_others(rerun):
+    plain = rerun()
+    (a, _), (_, b) = plain[3], plain[-3]
+    untouched = [pair for pair in plain if pair not in (plain[3], plain[-3])]
+    after = rerun(mark(*plain[3], "reject"), mark(*plain[-3], "reject"), mark(a, b, "accept"))
+    assert after == sorted([*untouched, (a, b)])
 
 
 def test_an_update_keeps_verdicts_until_they_are_taken_back(rerun, here):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import timedelta
+from itertools import pairwise
 from statistics import fmean
 from xml.etree import ElementTree
 
@@ -77,7 +78,7 @@ def boundary_errors(gold, found):
     """Yield the keys that mend each error of one step, with a sentence of its row and the truth."""
     truth = gold.segments
     ordered = sorted(found)
-    for (a, b), (x, y) in zip(ordered, ordered[1:], strict=False):
+    for (a, b), (x, y) in pairwise(ordered):
         if (a[-1] + 1, b[-1] + 1) != (x[0], y[0]):
             continue
         steps = {

@@ -77,7 +77,7 @@ def write_sample(folder, kind, count):
     contents = {
         "md": "\n\n".join(texts),
         "html of a book": f"<html><body>{paragraphs}</body></html>",
-        "html of a site": f"<html><body><ul>{menu}</ul><article>{paragraphs}</article></body></html>",
+        "html of a site": f"<html><body><ul>{menu}</ul><article>{paragraphs}</article>",
         "srt": "".join(
             f"{k + 1}\n{k}:00,000 --> {k}:02,000\n{text}\n\n" for k, text in enumerate(texts)
         ),

@@ -62,6 +62,7 @@ CONTRASTS = """
 """
 # These contrast only before one form of a noun: "all day" is not "every day", but "all men" is
 # "every man".
+MUTUAL_VERBS = "marry", "wed", "meet", "resemble", "equal", "border", "adjoin", "overlap"
 DISTRIBUTIVE = ("all", "every"), ("all", "each")
 
 

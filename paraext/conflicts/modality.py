@@ -38,6 +38,9 @@ def suspects(comparison: Comparison) -> Suspects:
     doubts = doubts[comparison.is_linked[predicates[doubts]]]
     plain = counterparts_of(comparison, predicates[doubts], doubts)
     rows = np.concatenate([rows, np.stack([doubts, plain], 1)])
+    # "May not" also forbids.
+    forbids = (forms[rows] == hash("may")).any(1) & (forms[rows] == hash("must")).any(1)
+    rows = rows[~(forbids & negated[rows].all(1))]
     # Where only one side is negated, that is the conflict, or an opposite undoes both.
     rows = rows[np.not_equal(*forces[rows].T) & np.equal(*negated[rows].T)]
 

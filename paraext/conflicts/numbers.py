@@ -18,7 +18,7 @@ from paraext.conflicts.words import NOTHING, Trait
 from paraext.text.numbers import SCALES
 
 YEAR = re.compile("1[0-9]{3}|20[0-9]{2}")
-VAGUE = frozenset(["one", "first", "second", "both", "twice", *SCALES])  # Often no exact count.
+VAGUE = frozenset(["one", "first", "second", "both", *SCALES])  # Often no exact count.
 OF_THE_PAIR = (
     "comparable",
     "both have units",

@@ -4,6 +4,7 @@ import numpy as np
 
 from paraext.base.arrays import Bools, Ints, starts_of
 from paraext.conflicts.comparison import Comparison, nearest
+from paraext.conflicts.lexicon import MUTUAL_VERBS
 from paraext.conflicts.places import (
     NO_SUSPECTS,
     Suspects,
@@ -37,7 +38,7 @@ def suspects(comparison: Comparison) -> Suspects:
     continues = comparison.is_linked & (np.roll(partners, 1) + 1 == partners)
     firsts, lasts = nearest(~continues)[0], nearest(~np.roll(continues, -1))[1]
     a_rows = _displaced(comparison, firsts, lasts)
-    a_rows = a_rows[~_are_under_converses(comparison, a_rows)]
+    a_rows = a_rows[~_are_under_converses(comparison, a_rows) & ~_are_mutual(comparison, a_rows)]
     if not len(a_rows):
         return NO_SUSPECTS
     # Suspects × 2 sides × 2 parties. On side b, the party in the first one's place comes first.
@@ -110,6 +111,13 @@ def _are_under_converses(comparison: Comparison, a_rows: Ints) -> Bools:
     if differ.any():
         differ[differ] = are_opposed(relations_of(comparison.words, comparison.word[verbs[differ]]))
     return np.asarray(differ)
+
+
+def _are_mutual(comparison: Comparison, a_rows: Ints) -> Bools:
+    """Tell whether each two parties are under one verb that holds both ways, as "marry" does."""
+    verbs = comparison.word[comparison.governors[a_rows]]
+    is_mutual = comparison.words.lemma_hashes[verbs[:, :1]] == list(map(hash, MUTUAL_VERBS))
+    return np.asarray(is_mutual.any(1) & (verbs[:, 0] == verbs[:, 1]))
 
 
 def _describe_sides(

@@ -49,6 +49,15 @@ class Selection(NamedTuple):
             if first and key not in first:
                 raise InputError(f"the {kind} of {run.folder} have no {key}; {_advice(kind, key)}")
 
+        if (
+            self.conflicts
+            and first
+            and all(record["conflicts"] is None for record in run.records(kind))
+        ):
+            raise InputError(
+                f"the {kind} of {run.folder} were not judged; conflicts are found in English only"
+            )
+
     def of(self, run: Run, kind: str) -> Iterator[Record]:
         """Yield the run's records of this kind that pass."""
         return self.among(

@@ -78,6 +78,8 @@ def not_text_advice(path: Path, encoding: str, opening: str = "") -> str:
     for signature, description in BINARY_SIGNATURES.items():
         if opening.startswith(signature):
             return f"not text, but {description}"
+    if "\0" in opening and "\0" not in opening[:4]:
+        return "it has a NUL character, so it is damaged or is no text"
     return f"not {encoding} text; name its encoding, as in --encoding {quote(f'{path}=cp1252')}"
 
 

@@ -39,7 +39,9 @@ def _paragraphs(path: Path, book: ZipFile, page: str, everything: bool) -> Itera
     if is_garbled:
         raise ValueError(f"{page} is not in the encoding that it states")
     root = markup.parse(path, text, is_xml=True)
-    if not everything:
+    if everything:
+        markup.spell_out_layout(root)
+    else:
         markup.remove_asides(root)
     return markup.paragraphs_of(root, menus=everything)
 

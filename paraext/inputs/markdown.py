@@ -14,7 +14,8 @@ FRONT_MATTER = re.compile(
     r"\A---\n(?=[a-z_][\w-]*:|(?i:title|author|date|tags):)"
     r"(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*?(?:---|\.\.\.)(?=\n)"
 )
-MARKER = re.compile(r"\A(?:(?:>|(?:[-*+]|\d+[.)]|#+)(?= |$)) *+)*+")
+MARKERS = re.compile(r"(?:(?:>|(?:[-*+]|\d+[.)]|#+)(?= |$)) *+)*+")
+HEADING = re.compile(r"\A#+ +")
 RULE = re.compile(r"[-=|:*_`~ ]+")
 EMPHASIS = "*_`"
 BLANK_EMPHASIS = str.maketrans(EMPHASIS, " " * len(EMPHASIS))
@@ -30,13 +31,16 @@ def read_markdown(path: Path, encoding: str, everything: bool = False) -> Prose:
 
 
 def split_all(text: str, split: Splitter) -> list[tuple[int, int]]:
-    """Split the prose, and take each line of the rest as a sentence, without its marker."""
+    """Split the prose, and take each line of the rest as a sentence."""
     prose = split_markdown(text, split)
-    others = []
+    others, is_code = [], False
     for (_, start), (end, _) in pairwise([(0, 0), *prose, (len(text), 0)]):
         for first, last in split_lines(text[start:end]):
             line = text[start + first : start + last]
-            if not RULE.fullmatch(line) and (width := len(MARKER.sub("", line, 1))):
+            if line.startswith(("```", "~~~")):
+                is_code = not is_code
+            elif is_code or not (RULE.fullmatch(line) or MARKERS.fullmatch(line)):
+                width = len(line if is_code else HEADING.sub("", line))
                 others.append((start + last - width, start + last))
     return sorted(prose + others)
 

@@ -10,7 +10,7 @@ from lxml import etree, html
 
 from paraext.base.errors import InputError
 from paraext.files.reading import place
-from paraext.text.artefacts import RAISED
+from paraext.inputs.equations import RAISABLE, TO_SUPERSCRIPT, one_line
 
 Element = Any  # One of lxml's.
 # The last row has the names that the article extractor gives to blocks.
@@ -36,8 +36,6 @@ ROLE_ATTRIBUTES = "role", "epub:type", "{http://www.idpf.org/2007/ops}type"
 NAMED_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)(\w+);")
 DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 DEEPEST = 2_000  # A little under the parser's limit.
-RAISABLE = re.compile(r"[-−+()]*[0-9][-−+(),0-9]*")
-TO_SUPERSCRIPT = str.maketrans("0123456789-−+()", f"{RAISED}⁻⁻⁺⁽⁾")
 STOPS = ".", "!", "?", "”", '"'
 
 
@@ -59,6 +57,8 @@ def parse(path: Path, text: str, *, is_xml: bool = False) -> Element:
         is_hidden = "hidden" in element.attrib or UNSEEN_STYLE.search(element.get("style", ""))
         if is_hidden and element.tag not in ("html", "body"):
             element.clear(keep_tail=True)
+    for element in list(root.iter("math")):
+        element[:], element.text = [], one_line(element)
     for element in list(root.iter("sup")):
         if RAISABLE.fullmatch(text := "".join(element.itertext()).strip()) and not _is_note(
             element
@@ -87,7 +87,17 @@ def _parse_xml(text: str) -> Element | None:
 
 def _is_note(raised: Element) -> bool:
     """Tell whether raised text is a link to a footnote."""
-    return raised.getparent().tag == "a" or raised.find("a") is not None
+    return bool(raised.xpath("parent::a | a"))
+
+
+def spell_out_layout(root: Element) -> None:
+    """Put into the text what only the layout shows: empty cells, and raised or lowered letters."""
+    for cell in root.iter("td", "th"):
+        if not "".join(cell.itertext()).strip():
+            cell.text = "[empty cell]"
+    for element in root.iter("sup", "sub"):
+        if element.text:
+            element.text = ("^" if element.tag == "sup" else "_") + element.text
 
 
 def remove_asides(root: Element) -> None:

@@ -7,13 +7,14 @@ their name. The reading that puts more files beside one in another language is t
 import logging
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache
-from itertools import chain, combinations, islice
+from functools import cache, partial
+from itertools import chain, combinations, starmap
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from paraext.base.errors import InputError
-from paraext.inputs.naming import InputFile, distinct_folders, titles_of
+from paraext.inputs.naming import InputFile, distinct_folders, stem_of, titles_of
 from paraext.text.language import check_language_code, is_language_code, primary_language
 from paraext.text.tokens import compose_accents
 
@@ -43,7 +44,7 @@ Groups = dict[str, list[_Text]]
 def pair_by_name(
     files: list[InputFile], detect: Callable[[InputFile], str | None]
 ) -> list[InputFile] | None:
-    """Put the files of one name in a group, and leave out those with no partner.
+    """Put the files of one name in a group, and list those with no partner.
 
     Returns None if the folders are the groups. `detect` reads a file, and gives its language.
     """
@@ -57,17 +58,15 @@ def pair_by_name(
     if len(within_folders) == len(across_sides) == len(texts):
         _refuse_language_folders(texts)
         return None
-
-    @cache
-    def language(text: _Text) -> str | None:
-        return _stated_side(text.suffix or text.title, *text.side.split("/")) or detect(text.file)
-
-    readings = by_folder, within_folders, across_sides
-    groups = max(readings, key=lambda groups: _share_across_languages(groups, language))
+    unsuffixed = [text._replace(title=stem_of(text.file.path), suffix=None) for text in texts]
+    by_whole_names = _grouped(unsuffixed, lambda text: [text.below, text.title])
+    differ = partial(_differ_in_language, detect=cache(detect))
+    readings = by_folder, within_folders, across_sides, by_whole_names
+    groups = max(readings, key=lambda groups: _merit(groups, differ))
     if groups is by_folder:
         return None
     _list_unpaired([group[0].file.path for group in groups.values() if len(group) == 1])
-    paired = (_as_group(name, group) for name, group in groups.items() if len(group) > 1)
+    paired = (_as_group(name, group) for name, group in groups.items())
     return [*chain.from_iterable(paired), *(file for file in files if not file.is_one_text)]
 
 
@@ -102,15 +101,23 @@ def _stated_side(*names: str) -> str | None:
     return None
 
 
-def _share_across_languages(groups: Groups, language: Callable[[_Text], str | None]) -> float:
-    """Estimate the share of pairs within groups that join two languages. It is -1 with no pairs."""
-    sample = islice((group for group in groups.values() if len(group) > 1), SAMPLE_GROUPS)
-    pairs = [
-        {language(a), language(b)}
-        for group in sample
-        for a, b in combinations(sorted(group)[:SAMPLE_FILES], 2)
-    ]
-    return sum(len(pair - {None}) == 2 for pair in pairs) / len(pairs) if pairs else -1
+def _differ_in_language(a: _Text, b: _Text, detect: Callable[[InputFile], str | None]) -> bool:
+    """Tell whether two files are in different languages: by their folders, texts or names."""
+    clues: tuple[Callable[[_Text], str | None], ...] = (
+        lambda text: _stated_side(*text.side.split("/")) if a.side != b.side else None,
+        lambda text: detect(text.file),
+        lambda text: _stated_side(text.suffix or text.title),
+    )
+    languages = ((clue(a), clue(b)) for clue in clues)
+    return next((x != y for x, y in languages if x and y), False)
+
+
+def _merit(groups: Groups, differ: Callable[[_Text, _Text], bool]) -> tuple[float, int]:
+    """Estimate the share of pairs in groups that join two languages, and count the paired files."""
+    partnered = [sorted(group) for group in groups.values() if len(group) > 1]
+    sample = (combinations(group[:SAMPLE_FILES], 2) for group in partnered[:SAMPLE_GROUPS])
+    outcomes = list(starmap(differ, chain.from_iterable(sample)))
+    return fmean(outcomes) if outcomes else -1, sum(map(len, partnered))
 
 
 def _refuse_language_folders(texts: list[_Text]) -> None:
@@ -127,7 +134,7 @@ def _list_unpaired(paths: list[Path]) -> None:
     if paths:
         more = f" and {len(paths) - MOST_LISTED} more" if len(paths) > MOST_LISTED else ""
         listed = ", ".join(map(str, paths[:MOST_LISTED]))
-        log.warning("left out, with no partner of the same name: %s%s", listed, more)
+        log.warning("these have no partner of the same name: %s%s", listed, more)
 
 
 def _as_group(name: str, texts: list[_Text]) -> list[InputFile]:

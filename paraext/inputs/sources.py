@@ -29,7 +29,7 @@ from paraext.model.documents import (
     make_splitter,
     split_document,
 )
-from paraext.text.language import check_language_code, language_of
+from paraext.text.language import check_language_code, language_of, primary_language
 from paraext.text.splitting import split_lines
 from paraext.text.tokens import compose_accents
 
@@ -166,7 +166,14 @@ class Reader(Options):
         elif read := FORMATS[kind].read:
             prose = read(path, self.encoding, self.everything)
             with locate_errors(place(path)):
-                document = self._make_document(name, prose, file.language)
+                # English in a folder called "uk" is not Ukrainian.
+                is_misnamed = file.language and language_of([prose.text]) == "en"
+                stated = (
+                    None
+                    if is_misnamed and primary_language(str(file.language)) != "en"
+                    else file.language
+                )
+                document = self._make_document(name, prose, stated)
             document = replace(document, has_namesake=file.has_namesake)
             yield Entry(place(path), group, document, "rename one of the files", file.position)
         else:

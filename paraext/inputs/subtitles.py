@@ -181,6 +181,7 @@ def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None
 def _spoken_lines(text: str, with_sounds: bool) -> list[str]:
     """Return a cue's lines without markup and, unless they are wanted, descriptions of sounds."""
     plain = html.unescape(TAG.sub("", LINE_BREAK.sub("\n", text))).replace(r"\h", " ")
+    plain = plain.replace("\xa0", " ")
     spoken = plain if with_sounds else SOUND.sub(" ", plain)
     lines = [" ".join(line.split()) for line in spoken.split("\n")]
     lines = [line for line in lines if line.strip(".…")]

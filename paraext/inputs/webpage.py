@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MOST_LINKED = 0.02  # Of the text of a page that is all prose: the share in links to other pages.
 LONGEST_NOTICE = 1_500  # Characters.
 SHORTEST_ARTICLE, LONGEST_ARTICLE = 250, 200_000  # Characters. A longer page is a book.
+SITE_LINKS = "//a[@href and not(starts-with(@href, '#') or ancestor::p)]"
 BOXES = "body/*[self::div or self::section][@id or @class][not(.//h1 | .//h2 | .//h3 | .//h4)]"
 
 
@@ -37,6 +38,8 @@ def read_webpage(path: Path, encoding: str, everything: bool = False) -> Prose:
         with as_plain_file(path, "HTML") as file, file.open("rb") as raw:
             text, is_garbled = decode(path, raw.read(MOST_CHARACTERS))
     root = markup.parse(path, text, is_xml=without_gz(path).suffix.lower() == ".xhtml")
+    if everything:
+        markup.spell_out_layout(root)
     prose = prose_of(path, markup.paragraphs_of(root, menus=True) if everything else _story(root))
     if is_garbled and "\ufffd" in prose.text:
         raise InputError(f"{place(path)}: {not_text_advice(path, 'utf-8')}")
@@ -61,7 +64,7 @@ def _story(root: "Element") -> Iterator[str]:
     from paraext.inputs.markup import paragraphs_of, remove_asides
 
     length = _length(root)
-    linked = sum(map(_length, root.xpath("//a[@href and not(starts-with(@href, '#'))]")))
+    linked = sum(map(_length, root.xpath(SITE_LINKS)))
     is_on_a_site = linked > MOST_LINKED * length and len(root.xpath("//a[@href]")) > 3
     if is_on_a_site and length < LONGEST_ARTICLE and (article := _article(root)):
         yield from article

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 from paraext.base.errors import InputError
 from paraext.files.binary import as_checked_zip
 from paraext.files.reading import place
+from paraext.inputs.equations import one_line
 from paraext.inputs.prose import Prose, prose_of
 
 if TYPE_CHECKING:
@@ -23,8 +24,6 @@ WITHOUT_CONTENTS = "".join(f"p[style-name='{name}'] => !\n" for name in CONTENTS
 IS_ON = "[not(@w:val='0' or @w:val='false' or @w:val='off')]"
 UNSEEN = f"//w:r[w:rPr/w:vanish{IS_ON}] | //w:rt | //w:p[not(*)] | //m:ctrlPr | //m:rPr"
 ASIDES = "//w:txbxContent | //w:sdt[w:sdtPr//w:docPartGallery[@w:val='Table of Contents']]"
-# How the parts of an equation are written on one line.
-LINEAR = {"den": "/{}", "rad": "√{}", "sup": "^{}", "sub": "_{}", "d": "({})"}
 
 
 def read_docx(path: Path, encoding: str, everything: bool = False) -> Prose:
@@ -60,6 +59,8 @@ def read_docx(path: Path, encoding: str, everything: bool = False) -> Prose:
         notes = "//li[starts-with(@id, 'footnote-') or starts-with(@id, 'endnote-')]"
         for element in body.xpath("//sup[a] | //a[.='↑']" + ("" if everything else f" | {notes}")):
             element.clear(keep_tail=True)
+        if everything:
+            markup.spell_out_layout(body)
         return prose_of(path, [*markup.paragraphs_of(body, menus=True), *margins])
 
 
@@ -80,7 +81,7 @@ def _mend(root: "Element", everything: bool) -> None:
     for element in find(UNSEEN if everything else f"{UNSEEN} | {ASIDES}"):
         element.getparent().remove(element)
     for equation in find("//m:oMath"):
-        text = _linear(equation)
+        text = one_line(equation)
         equation.clear()
         equation.tag = f"{{{word}}}r"
         add(equation, "t").text = text
@@ -96,20 +97,3 @@ def _mend(root: "Element", everything: bool) -> None:
     etree.strip_tags(
         root, "{*}ruby", "{*}rubyBase", "{*}oMathPara", "{*}fldSimple", "{*}bdo", "{*}dir"
     )
-
-
-def _linear(element: "Element") -> str:
-    """Write a part of an equation on one line."""
-    from paraext.inputs.markup import RAISABLE, TO_SUPERSCRIPT
-
-    name = element.tag.rpartition("}")[2]
-    text = (
-        element.text or "" if name == "t" else "".join(map(_linear, element.iterchildren("{*}*")))
-    )
-    if name == "chr":  # The sign of a sum or an integral.
-        return "".join(element.attrib.values())
-    if name == "sup" and RAISABLE.fullmatch(text):
-        return text.translate(TO_SUPERSCRIPT)
-    if name in ("num", "den", "rad", "sup", "sub") and re.search(r".[-−+/×=]", text):
-        text = f"({text})"
-    return LINEAR.get(name, "{}").format(text) if text else ""

@@ -39,11 +39,13 @@ class NamedSentences(Protocol):
 class PositionVerdicts(NamedTuple):
     """Verdicts by positions among a group's sentences laid end to end, the earlier side first.
 
-    A link's key is its two positions, and a segment's the start and the end of each side.
+    A link's key is its two positions, and a segment's the start and the end of each side. `moved`
+    has accepted segments that stand out of order, and are taken out of `segments`.
     """
 
     links: ByPosition
     segments: ByPosition
+    moved: tuple[tuple[int, ...], ...] = ()
 
     @classmethod
     def of(cls, verdicts: Verdicts, documents: Iterable[NamedSentences]) -> "PositionVerdicts":
@@ -80,7 +82,12 @@ class PositionVerdicts(NamedTuple):
             for (a_start, a_end, b_start, b_end), accepted in self.segments.items()
             if is_between(a_start, b_start)
         }
-        return PositionVerdicts(links, segments)
+        moved = tuple(
+            (a_start - a.start, a_end - a.start, b_start - b.start, b_end - b.start)
+            for a_start, a_end, b_start, b_end in self.moved
+            if is_between(a_start, b_start)
+        )
+        return PositionVerdicts(links, segments, moved)
 
     def rejected_spans(self) -> list[tuple[int, ...]]:
         """List what no segment may hold: the rejected segments, and the rejected links as such."""

@@ -1,5 +1,6 @@
 """The segments of each two documents of a group, with the chance that each is right."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, pairwise
 
@@ -10,12 +11,13 @@ from paraext.matching.similarity import Comparison
 from paraext.model.batches import Batch
 from paraext.model.documents import Document
 from paraext.model.results import SegmentSpans
-from paraext.model.verdicts import PositionVerdicts
+from paraext.model.verdicts import NO_VERDICTS, PositionVerdicts
 from paraext.segments.copies import untranslated
 from paraext.segments.lattice import Path
 from paraext.segments.lexicon import Lexicon
 from paraext.segments.passes import GroupEvidence, find_segments, sure_spans
 from paraext.segments.relatedness import form_evidence, relatedness_features
+from paraext.segments.verdicts import set_aside_crossing
 from paraext.weights import Features, load_weights, logistic
 
 # For each kind of evidence, the weights that say whether a segment's sides are related.
@@ -26,7 +28,9 @@ RELATEDNESS = {
     "retelling": "related, retelling",
 }
 CLEARLY_RELATED = 0.75
-NAMESAKE_LOG_ODDS = 4.0  # What it says for two files that they have one name. A prior, not fitted.
+# What it says for two files that they have one name: a prior, which is not fitted. It halves with
+# so many segments, since a longer text can speak for itself.
+NAMESAKE_LOG_ODDS, NAMESAKE_HALF_LIFE = 4.0, 8
 
 
 def segment_translations(
@@ -61,7 +65,7 @@ def _segment_group(texts: GroupEvidence, kind: str) -> SegmentSpans:
     worded_before = np.append(0, texts.batch.has_words.cumsum())
     spans, scores = [], []
     for a, b in combinations(documents, 2):
-        path = find_segments(texts, a, b, kind)
+        path = _best_path(texts, a, b, kind)
         in_group = path.spans + np.repeat([a.start, b.start], 2)
         kept = (worded_before[in_group[:, 1::2]] > worded_before[in_group[:, ::2]]).all(1)
         if kind != "retelling":
@@ -69,6 +73,26 @@ def _segment_group(texts: GroupEvidence, kind: str) -> SegmentSpans:
         spans.append(in_group[kept])
         scores.append((path.scores * _chances_related(texts, a, b, path, kind))[kept])
     return SegmentSpans(np.concatenate(spans), np.concatenate(scores))
+
+
+def _best_path(texts: GroupEvidence, a: slice, b: slice, kind: str) -> Path:
+    """Find the segments, through the accepted ones or past those of them that have moved.
+
+    An accepted segment that crosses the others has either moved or shows that they are wrong. The
+    reading with more segments that are likely to be right is taken.
+    """
+    path = find_segments(texts, a, b, kind)
+    if not any(texts.verdicts.between(a, b).segments.values()):
+        return path
+    unguided = replace(texts, verdicts=NO_VERDICTS)
+    verdicts = set_aside_crossing(texts.verdicts, find_segments(unguided, a, b, kind).spans, a, b)
+    if not verdicts.moved:
+        return path
+    past_them = find_segments(replace(texts, verdicts=verdicts), a, b, kind)
+    counts = [
+        other.scores @ _chances_related(texts, a, b, other, kind) for other in (path, past_them)
+    ]
+    return past_them if counts[1] + len(verdicts.moved) > counts[0] else path
 
 
 def _hold_copies(a: Document, b: Document, spans: Ints) -> Bools:
@@ -89,7 +113,8 @@ def _chances_related(texts: GroupEvidence, a: slice, b: slice, path: Path, kind:
         return path.scores
     weights = load_weights(RELATEDNESS[kind])
     if kind != "retelling" and texts.document(a).has_namesake and texts.document(b).has_namesake:
-        weights = weights | {"bias": weights["bias"] + NAMESAKE_LOG_ODDS}
+        prior = NAMESAKE_LOG_ODDS * 0.5 ** (len(path.spans) / NAMESAKE_HALF_LIFE)
+        weights = weights | {"bias": weights["bias"] + prior}
     chances = logistic(weights, path_features(texts, a, b, path))
     return chances if chances.mean() >= 0.5 else np.where(chances >= CLEARLY_RELATED, chances, 0)
 

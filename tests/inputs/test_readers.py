@@ -361,3 +361,40 @@ def test_advice_fits_the_case(cli, tmp_path, command, name, content, message):
 def test_a_table_with_groups_gets_no_advice_on_them(read, caplog):
     assert read("c.csv", "group,doc,text,notes\ng,a,Hi.,x\n").sentences == ["Hi."]
     assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "1/2"),
+        ("<math><msup><mn>2</mn><mn>3</mn></msup></math>", "2³"),
+        ("<math><msqrt><mi>x</mi><mo>+</mo><mn>1</mn></msqrt></math>", "√(x+1)"),
+        ("late</p><footer>May 1<sup>st</sup></footer><p>", "late"),
+    ],
+)
+def test_a_page_keeps_its_equations_and_survives_its_footer(read, markup, shown):
+    assert read("a.html", f"<p>It is {markup}</p>").sentences == [f"It is {shown}"]
+
+
+def test_links_within_prose_do_not_make_a_page_a_site(read):
+    links = " ".join(
+        f'<a href="https://example.org/{k}">See the long source {k}.</a>' for k in range(5)
+    )
+    chapter = '<section id="cookies"><h1>Cookies</h1><p>Mother baked on Sunday.</p></section>'
+    assert "Mother baked on Sunday." in read("a.html", f"<p>{links}</p>{chapter}").sentences
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("a.md", "# 1. Intro\n\nText.", "# 2. Intro\n\nText."),
+        ("a.md", "```\n# rm x\n```", "```\nrm x\n```"),
+        ("a.html", "<table><tr><td>yes<td></table>", "<table><tr><td><td>yes</table>"),
+        ("a.html", "<p>2<sup>n</sup>", "<p>2n"),
+    ],
+)
+def test_diff_sees_what_only_the_markup_shows(cli, tmp_path, name, old, new):
+    for version, text in ("old", old), ("new", new):
+        (tmp_path / f"{version}-{name}").write_text(text)
+    printed = cli("diff", tmp_path / f"old-{name}", tmp_path / f"new-{name}", status=(0, 1))
+    assert "no change" not in printed.out + printed.err

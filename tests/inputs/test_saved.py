@@ -193,6 +193,8 @@ CHOICE = (
         (run("10") + run("-3", '<w:vertAlign w:val="superscript"/>'), "10⁻³"),
         (MATH(f"<m:sSup>{TERM('e', 'x')}{TERM('sup', 2)}</m:sSup>"), "x²"),
         (MATH(f"<m:f>{TERM('num', 'a+b')}{TERM('den', 2)}</m:f>"), "(a+b)/2"),
+        (MATH(f"<m:f>{TERM('num', 1)}{TERM('den', '2x')}</m:f>"), "1/(2x)"),
+        (MATH(f"<m:rad>{TERM('deg', 3)}{TERM('e', 8)}</m:rad>"), "³√8"),
         (f'{run("The end")}<w:r><w:br w:type="page"/></w:r>{run("and more")}', "The end"),
         (
             f"<w:r><w:ruby><w:rt>{run('うみ')}</w:rt><w:rubyBase>{run('海')}</w:rubyBase></w:ruby></w:r>",
