@@ -10,14 +10,6 @@ def features(
     progress: Floats,
     third_counts: Floats,
     log_lengths: Floats,
+    unevenness: Floats,
     avx2: bool,
 ) -> Floats: ...
-def lower(
-    positions: Ints,
-    preference: Floats,
-    document_of: Ints,
-    clear: float,
-    poor: float,
-    factor: float,
-    scores: Floats,
-) -> None: ...

@@ -18,3 +18,13 @@ def block(
 def pairs(
     starts: Ints, columns: Ids, values: Floats, width: int, left: Ints, right: Ints
 ) -> Floats: ...
+def covers(
+    starts: Ints,
+    columns: Ids,
+    values: Floats,
+    width: int,
+    part_of: Ints,
+    covering: Ints,
+    covered: Ints,
+    reach: int,
+) -> Floats: ...

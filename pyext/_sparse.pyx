@@ -116,3 +116,56 @@ def pairs(
                 at += 2
             out[k] = even + odd + (values[at] * dense[columns[at]] if at < stop else <float>0)
     return result
+
+
+def covers(
+    const int64_t[::1] starts, const int32_t[::1] columns, const float[::1] values,
+    Py_ssize_t width, const int64_t[::1] part_of, const int64_t[::1] covering,
+    const int64_t[::1] covered, Py_ssize_t reach,
+):
+    """How much of row covered[k] is in the columns of row covering[k]: (2, pairs).
+
+    That is the sum of its squares there. The second result also takes the columns of the rows
+    within `reach` of the covering one that have its `part_of`, which never falls.
+    """
+    cdef Py_ssize_t count = covering.shape[0], k, n, at, row = -1, unread = 0, earliest = 0
+    result = np.empty((2, count), np.float32)
+    if not count:
+        return result
+    cdef float[:, ::1] out = result
+    cdef Py_ssize_t lowest = np.min(covering)
+    cdef int64_t[::1] ends = np.zeros(np.max(covering) - lowest + 2, np.int64)
+    cdef int64_t[::1] order = np.empty(count, np.int64)
+    # For each column, from 1: the last covering row that has it, and the last row read that does.
+    cdef int32_t[:, ::1] last = np.zeros((width, 2), np.int32)
+    cdef float square, own, around
+    with nogil:
+        for k in range(count):
+            ends[covering[k] - lowest + 1] += 1
+        for k in range(1, ends.shape[0]):
+            ends[k] += ends[k - 1]
+        for k in range(count):
+            order[ends[covering[k] - lowest]] = k
+            ends[covering[k] - lowest] += 1
+        for n in range(count):
+            k = order[n]
+            if covering[k] != row:
+                row, earliest = covering[k], max(covering[k] - reach, 0)
+                while part_of[earliest] != part_of[row]:
+                    earliest += 1
+                unread = max(unread, earliest)
+                while unread < min(row + reach + 1, part_of.shape[0]) and (
+                    part_of[unread] == part_of[row]
+                ):
+                    for at in range(starts[unread], starts[unread + 1]):
+                        last[columns[at], 1] = unread + 1
+                    unread += 1
+                for at in range(starts[row], starts[row + 1]):
+                    last[columns[at], 0] = row + 1
+            own = around = 0
+            for at in range(starts[covered[k]], starts[covered[k] + 1]):
+                square = values[at] * values[at]
+                own += square * <float>(last[columns[at], 0] > row)
+                around += square * <float>(last[columns[at], 1] > earliest)
+            out[0, k], out[1, k] = own, around
+    return result

@@ -50,7 +50,8 @@ def test_empty_documents_and_lone_groups_are_reported():
 
 def test_blank_sentences_keep_their_index_and_stay_unlinked():
     result = paraext.extract([["", *STORY[0]], [[], *STORY[1]]])
-    assert (result.links[0].a.sentence, result.links[0].b.sentence) == (1, 1)
+    places = [(link.a.sentence, link.b.sentence) for link in result.links]
+    assert (3, 3) in places and all(a and b for a, b in places)
 
 
 def test_a_similarity_of_ones_own():

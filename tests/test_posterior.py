@@ -58,7 +58,7 @@ class TestEachSimilarity:
         quotation = '"Nobody here will ever sign that contract," '
         other = TALES["tortoise-and-hare"][0].sentences
         documents = [[*PLAIN, quotation + "the owner said."], [quotation + said, *other]]
-        links = paraext.align(documents, similarity=similarity, min_score=0.8).links
+        links = paraext.align(documents, similarity=similarity).links
         assert [(link.a.sentence, link.b.sentence) for link in links] == [(7, 0)]
 
     def test_copies_of_one_line_pair_off(self, similarity):

@@ -1,239 +1,196 @@
-"""Fit the weights of link scores, and check them by leaving out one data set at a time.
+"""Fit the weights of link scores, and score each half of each set by weights from the other.
 
-    python -m bench.fitting.fit_links DATA [--models static hybrid lexical] [--write]
+    python -m bench.fitting.fit_links DATA [--models static hybrid lexical vec] [--write]
 
-The sets disagree on what a gold pair is (a paraphrase, or just the same scene). So the weights
-are fitted with a bias for each set, which teaches them to rank; then one slope and one bias for
-all sets turn the ranking into probabilities.
+The sets and their made-up variants are those of bench/link_data.py. The second half of the
+labelled stories is never fitted on. Sets that state no licence fit only the last layer.
 """
 
 import argparse
-import random
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from bench.data import SENTENCE_SETS, print_table, read_groups
-from bench.fitting.common import concatenated, feature_matrix, named_weights, regress, save_weights
+from bench.data import SENTENCE_SETS, print_table
+from bench.fitting.common import cached, fit_perceptron, save_weights
+from bench.link_data import gold_matrix, halves
 from paraext.encoders.choosing import load_encoder
 from paraext.encoders.hub import DEFAULT_ENCODER
 from paraext.encoders.static import StaticEncoder
 from paraext.matching import similarity
-from paraext.matching.evidence import Candidates, score_candidates
-from paraext.matching.overrides import lower_neighbours, raise_quotations
-from paraext.matching.posterior import DEFAULT_MIN_SCORE
-from paraext.matching.scores import (
-    IN_ORDER_FEATURES,
-    ORDER_MODELS,
-    OUT_OF_ORDER_FEATURES,
-    LinkScorer,
-    find_out_of_order,
-)
+from paraext.matching.evidence import FEATURES, score_candidates
+from paraext.matching.posterior import DEFAULT_MIN_SCORE, ORDER_MODELS
 from paraext.model.batches import Batch
-from paraext.model.documents import make_document, sentences_of
+from paraext.model.documents import Document
+from paraext.weights import Perceptron, sigmoid
 
-IMPORTANCE = {"fables": 2}  # The one set whose gold pairs are retold events, not scenes or verses.
-OF_TWO = {"static": 1, "hybrid": 0.3, "lexical": 0.3}  # The weight of documents taken in twos.
-# Sets that count a whole scene as one event teach too much trust in a link that no third document
-# confirms. This is taken off its log odds.
-CAUTION = {"static": 0.4, "hybrid": 0, "lexical": 0}
-ENCODERS = {"static": StaticEncoder, "hybrid": load_encoder, "lexical": None}
+SIMILARITIES = {
+    "static": similarity.static,
+    "hybrid": similarity.hybrid,
+    "lexical": similarity.lexical,
+    "vec": partial(similarity.vec, centring=similarity.CENTRING),
+}
+# A sample counts for its set's importance times its variant's, however large it is. The sets that
+# count most are those whose gold pairs tell one fact, and not just one scene.
+IMPORTANCE = {"fables": 6, "bible": 4, "excerpts": 3, "news": 3, "outlets": 2, "stories": 0.5}
+IMPORTANCE |= {"film_recall": 2, "film_written": 2, "inscript": 1.5}
+# These sets leave some true links unlabelled, so their gold links count for more.
+OF_GOLD = {"news": 1.7, "outlets": 1.4}
+OF_VARIANTS = {"plain": 1, "in_twos": 0.7, "mismatched": 0.5, "verses": 0.3, "revised_briefly": 1}
+OF_OTHER_VARIANTS = 0.2
+UNLICENSED = "film_recall", "film_written", "story_recall", "inscript", "outlets"
+NEVER_FITTED = 1, "stories"
+MOST_EXAMPLES = 12_000  # Of one sample.
+UNITS, RIDGE = 8, 0.25
 
 
 class Sample(NamedTuple):
-    """A set's candidate links with their labels, and its number of gold links."""
+    """Some groups' candidate links between labelled sentences.
 
-    cells: Candidates
-    features: np.ndarray  # Features × cells.
-    overrides: np.ndarray  # For each cell, a factor of its score and a floor.
+    `features` is (FEATURES, candidates). `askers` numbers the sentence of the shorter document.
+    `gold` is the number of gold links, and `asked` that of such sentences which have one.
+    """
+
+    features: np.ndarray
     labels: np.ndarray
+    askers: np.ndarray
     gold: int
+    asked: int
+    sentences: int
 
 
-def load_sets(data, model, part=slice(None)):
-    """Read and encode each set's groups, as (documents of sentences with vectors, their events)."""
-    make_encoder = ENCODERS[model]
-    encoder = make_encoder(DEFAULT_ENCODER) if make_encoder else None
-    sets = {}
-    for name in SENTENCE_SETS:
-        sets[name] = []
-        for records in list(read_groups(data / f"sentences/{name}.jsonl").values())[part]:
-            documents = [sentences_of(make_document("", record["sentences"])) for record in records]
-            flat = [sentence for document in documents for sentence in document]
-            vectors = iter(
-                encoder.encode(Batch.of(flat), words=False).sentences if encoder else flat
-            )
-            documents = [
-                [(sentence, next(vectors)) for sentence in document] for document in documents
-            ]
-            sets[name].append((documents, [record["events"] for record in records]))
-    return sets
-
-
-def split_into_twos(labelled):
-    """Split groups into groups of two, whose weights would otherwise come from one set."""
-    return [
-        (documents[k : k + 2], events[k : k + 2])
-        for documents, events in labelled
-        for k in range(0, len(documents) - 1, 2)
-    ]
-
-
-def with_flashbacks(labelled):
-    """Move a sixth of each first document's sentences. The sets have few links out of order."""
-    rng = random.Random(0)
-    reordered = []
-    for (first, *others), (events, *other_events) in labelled:
-        order = list(range(len(first)))
-        for _ in range(len(first) // 6 + 1):
-            order.insert(rng.randrange(len(first)), order.pop(rng.randrange(len(first))))
-        documents = [[first[k] for k in order], *others]
-        reordered.append((documents, [[events[k] for k in order], *other_events]))
-    return reordered
-
-
-def unrelated_pairs(labelled):
-    """Pair documents of different groups, between which nothing is a link."""
-    rng = random.Random(0)
-    drawn = ([rng.choice(documents) for documents, _ in rng.sample(labelled, 2)] for _ in labelled)
-    return [(documents, [[[]] * len(document) for document in documents]) for documents in drawn]
-
-
-def make_sample(labelled, model):
-    """Gather the candidate links between the labelled sentences of some groups."""
-    parts, labels = [], []
-    gold = 0
-    for documents, events in labelled:
-        lengths = [len(document) for document in documents]
-        event_lists = [event_list for of_document in events for event_list in of_document]
-        is_labelled = np.array([event_list is not None for event_list in event_lists])
-        owner = np.repeat(range(len(lengths)), lengths)
-        names = {name for event_list in event_lists for name in event_list or ()}
-        member = np.array(
-            [[name in (event_list or ()) for name in names] for event_list in event_lists],
-            np.float32,
+def encode_all(model, texts):
+    """Find each text's vector for a similarity."""
+    batch = Batch.of_documents([Document("", texts, language="en")])
+    if model in ("static", "lexical"):
+        vectors = StaticEncoder(DEFAULT_ENCODER).encode(batch, words=False).sentences
+    else:
+        vectors = cached(
+            "minilm",
+            texts,
+            lambda: load_encoder(DEFAULT_ENCODER).encode(batch, words=False).sentences,
         )
-        same = member @ member.T > 0
-        gold += (same & (owner[:, None] < owner)).sum()
-        sentences, vectors = zip(*chain.from_iterable(documents), strict=True)
-        if model == "lexical":
-            compare = similarity.lexical(Batch.of(sentences))
-        else:
-            compare = getattr(similarity, model)(Batch.of(sentences), vectors)
-        texts = [sentence.text for sentence in sentences]
-        for cells, features in score_candidates(
-            compare, lengths, ORDER_MODELS[model], lambda *block: block
+    return dict(zip(texts, vectors, strict=True))
+
+
+def make_sample(groups, model, vectors):
+    """Gather the candidates of some groups."""
+    features, labels, askers = [], [], []
+    gold = asked = sentences = 0
+    for group in groups:
+        documents = sorted(group, key=len)
+        texts = ([line.text for line in document] for document in documents)
+        batch = Batch.of_documents([Document("", lines, language="en") for lines in texts])
+        is_labelled = np.array([line.events is not None for line in chain(*documents)])
+        owner = np.repeat(range(len(documents)), batch.lengths)
+        same = gold_matrix(documents) & (owner[:, None] < owner)
+        compare = SIMILARITIES[model](batch, np.array([vectors[text] for text in batch.printed]))
+        for positions, evidence in score_candidates(
+            compare, batch, ORDER_MODELS[model], lambda *part: part
         ):
-            places, values = cells
-            both_labelled = is_labelled[places].all(0)
-            overrides = np.repeat(np.float32([[1], [0]]), len(both_labelled), 1)
-            lower_neighbours(owner, cells, overrides[0])
-            raise_quotations(texts, cells, overrides[1])
-            arrays = places, values, features, overrides
-            parts.append([array[:, both_labelled] for array in arrays])
-            labels.append(same[tuple(places)][both_labelled])
-    places, values, features, overrides = map(np.hstack, zip(*parts, strict=True))
-    return Sample(Candidates(places, values), features, overrides, np.concatenate(labels), gold)
+            known = is_labelled[positions].all(0)
+            features.append(np.vstack(evidence)[:, known])
+            labels.append(same[*positions][known])
+            askers.append(positions[0, known] + sentences)
+        gold, asked, sentences = (
+            gold + same.sum(),
+            asked + same.any(1).sum(),
+            sentences + len(batch),
+        )
+    return Sample(*map(np.hstack, (features, labels, askers)), gold, asked, sentences)
 
 
-def fit(samples, model):
-    """Fit the weights for links in order and out of order, on samples by (set, variant)."""
-    names = list(dict.fromkeys(name for name, _ in samples))
-    ordered, unordered = [], []
-    for (name, variant), sample in samples.items():
-        labels = sample.labels
-        weight = IMPORTANCE.get(name, 1) * (OF_TWO[model] if variant == "two" else 1)
-        share = weight / (sample.gold or samples[name, "plain"].gold)
-        indices, values = find_out_of_order(sample.cells, sample.features)
-        columns = dict(zip(OUT_OF_ORDER_FEATURES, values, strict=True))
-        columns |= {"label": labels[indices], "share": np.full(len(indices), share)}
-        unordered.append(columns)
-        if variant != "flashbacks":
-            step = len(labels) // 20_000 + 1
-            columns = dict(zip(IN_ORDER_FEATURES, sample.features, strict=True))
-            columns |= {"label": labels, "share": share * step, "set": names.index(name)}
-            ordered.append(
-                {
-                    key: np.broadcast_to(value, labels.shape)[::step]
-                    for key, value in columns.items()
-                }
-            )
-    ordered, unordered = concatenated(ordered), concatenated(unordered)
-    targets = ordered.pop("label"), ordered.pop("share")
-    biases = np.eye(len(names))[ordered.pop("set")]
-    del ordered["alone"]
-    if model != "static":
-        del ordered["length"]
-    inputs = feature_matrix(ordered)[:, :-1]
-    ranking = regress(np.hstack([inputs, biases]), *targets)[: len(ordered)]
-    slope, bias = regress(feature_matrix({"rank": inputs @ ranking}), *targets)
-    ordered_weights = named_weights(ordered, [*(slope * ranking), bias]) | {
-        "alone": -CAUTION[model]
-    }
-    targets = unordered.pop("label"), unordered.pop("share")
-    return ordered_weights, named_weights(
-        unordered, regress(feature_matrix(unordered), *targets, 1e-4)
+def load_samples(data, model):
+    """Make a sample of each (half, set, variant)."""
+    by_key = halves(data)
+    groups = chain.from_iterable(by_key.values())
+    texts = sorted({line.text for group in groups for document in group for line in document})
+    vectors = encode_all(model, texts)
+    return {key: make_sample(groups, model, vectors) for key, groups in by_key.items()}
+
+
+def fit(samples, model, chosen_halves=(0, 1)):
+    """Fit the weights on some halves of the samples."""
+    inputs, labels, importance, is_open = [], [], [], []
+    for (half, name, variant), sample in samples.items():
+        if half in chosen_halves and (half, name) != NEVER_FITTED:
+            step = len(sample.labels) // MOST_EXAMPLES + 1
+            weight = IMPORTANCE.get(name, 1) * OF_VARIANTS.get(variant, OF_OTHER_VARIANTS)
+            inputs.append(sample.features[:, ::step])
+            labels.append(sample.labels[::step])
+            share = step / (sample.gold or sample.sentences / 4)
+            importance.append(weight * share * np.where(labels[-1], OF_GOLD.get(name, 1), 1))
+            is_open.append(np.full(len(labels[-1]), name not in UNLICENSED))
+    features = dict(zip(FEATURES, np.hstack(inputs), strict=True))
+    if model == "vec":
+        features |= {name: 0 * features[name] for name in FEATURES if name.startswith("covered")}
+    return fit_perceptron(features, *map(np.hstack, (labels, importance, is_open)), UNITS, RIDGE)
+
+
+class Scores(NamedTuple):
+    """Average precision above 0.01, and the rest at the default cut-off but for `best`.
+
+    `traced` and `best` are the shares of the shorter document's sentences whose best link, and
+    whose best candidate, is right.
+    """
+
+    average_precision: float
+    precision: float
+    recall: float
+    f1: float
+    traced: float
+    best: float
+    links: int
+
+
+def measure(*scored):
+    """Score some pairs of a sample and its weights together."""
+    scores = np.hstack(
+        [sigmoid(Perceptron.of(weights)(sample.features)) for sample, weights in scored]
+    )
+    order = np.argsort(-scores, kind="stable")
+    scores, hits = scores[order], np.hstack([sample.labels for sample, _ in scored])[order]
+    askers = np.hstack([sample.askers * len(scored) + k for k, (sample, _) in enumerate(scored)])
+    gold, asked = (
+        max(sum(getattr(sample, key) for sample, _ in scored), 1) for key in ("gold", "asked")
+    )
+    area = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits & (scores >= 0.01)].sum() / gold
+    is_link = scores >= DEFAULT_MIN_SCORE
+    right, links = hits[is_link].sum(), int(is_link.sum())
+    firsts = np.unique(askers[order], return_index=True)[1]
+    traced, best = ((hits & kept)[firsts].sum() / asked for kept in (is_link, True))
+    return Scores(
+        area, right / max(links, 1), right / gold, 2 * right / (links + gold), traced, best, links
     )
 
 
-def measure(sample, weights):
-    """Score a sample: AP above 0.01; precision, recall, F1 and mean score at the default cut."""
-    scores = LinkScorer.of(*weights)(sample.cells, sample.features)
-    scores = np.maximum(scores * sample.overrides[0], sample.overrides[1])
-    hits = sample.labels[np.argsort(-scores)][: (scores >= 0.01).sum()]
-    area = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / sample.gold
-    is_link = scores >= DEFAULT_MIN_SCORE
-    right = sample.labels[is_link].sum()
-    count = max(is_link.sum(), 1)
-    mean = float(scores[is_link].sum() / count)
-    return area, right / count, right / sample.gold, 2 * right / (count + sample.gold), mean
-
-
-def with_variants(sets):
-    """Key the sets and their made-up variants by (set, variant)."""
-    variants = {(name, "plain"): labelled for name, labelled in sets.items()}
-    variants |= {(name, "two"): split_into_twos(sets[name]) for name in SENTENCE_SETS[1:]}
-    variants |= {(name, "flashbacks"): with_flashbacks(sets[name]) for name in ("fables", "bible")}
-    variants["fables", "mixed"] = unrelated_pairs(sets["fables"])
-    return variants
-
-
-def load_samples(data, model, part=slice(None)):
-    """Make a sample of each (set, variant)."""
+def held_out_scores(samples, model, scored_halves=(0, 1)):
+    """Score each (set, variant), each half with the weights that were fitted on the other."""
+    weights = {half: fit(samples, model, [1 - half]) for half in scored_halves}
     return {
-        key: make_sample(labelled, model)
-        for key, labelled in with_variants(load_sets(data, model, part)).items()
-    }
-
-
-def fit_leaving_out(samples, model):
-    """Fit, for each set, the weights without it."""
-    return {
-        name: fit({key: sample for key, sample in samples.items() if key[0] != name}, model)
-        for name in SENTENCE_SETS
+        key[1:]: measure(*((samples[half, *key[1:]], weights[half]) for half in scored_halves))
+        for key in samples
+        if key[0] == 0
     }
 
 
 def fit_and_report(data, model):
-    """Print each set's figures when it is left out, and return the weights fitted on all."""
+    """Print the figures for unfitted halves, and return the weights that are fitted on both."""
     samples = load_samples(data, model)
-    odd_samples = load_samples(data, model, slice(1, None, 2))
-    weights = fit_leaving_out(samples, model)
-    for title, scored in ("all groups", samples), ("every second group", odd_samples):
-        rows = [[name, *measure(scored[name, "plain"], weights[name])] for name in SENTENCE_SETS]
-        rows.append(["mean", *np.mean([row[1:] for row in rows], 0)])
-        header = "set", "AP", "precision", "recall", "F1", "mean score"
-        print_table(f"{model}, each set left out of the fitting: {title}", header, rows)
-    ordered, unordered = fit(samples, model)
-    return {f"{model} in order": ordered, f"{model} out of order": unordered}
+    scores = held_out_scores(samples, model)
+    rows = [[" ".join(key), *of_key] for key, of_key in scores.items()]
+    rows.append(["ordered sets", *np.mean([scores[name, "plain"] for name in SENTENCE_SETS], 0)])
+    print_table(f"{model}, each half by weights from the other", ["set", *Scores._fields], rows)
+    return {f"sentence links, {model}": fit(samples, model)}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--models", nargs="+", choices=ENCODERS, default=ENCODERS)
+    parser.add_argument("--models", nargs="+", choices=SIMILARITIES, default=SIMILARITIES)
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     for chosen in arguments.models:

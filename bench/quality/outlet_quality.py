@@ -27,7 +27,10 @@ def links_of(groups, **options):
     """Link the groups. Returns the two texts for each link's group, documents and indices."""
     results = paraext.Pipeline(**options).align_groups(groups)
     return {
-        (link.group, link.a.doc, link.a.sentence, link.b.doc, link.b.sentence): (link.a.text, link.b.text)
+        (link.group, link.a.doc, link.a.sentence, link.b.doc, link.b.sentence): (
+            link.a.text,
+            link.b.text,
+        )
         for result in results
         for link in result.links
     }

@@ -18,6 +18,8 @@ from paraext.model.results import RELATIONS
 from paraext.runs.corrected import CorrectedRun
 from paraext.runs.reader import Run
 
+OTHER_KINDS = "fragments", "segments", "coverage"
+
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "export", export)
@@ -36,6 +38,9 @@ def register(commands: Commands) -> None:
     for kind in "fragments", "segments":
         text = f"{kind}, not links"
         kinds.add_argument(f"--{kind}", action="store_true", help=text)
+    kinds.add_argument(
+        "--coverage", action="store_true", help="each sentence's coverage, not links"
+    )
     parser.add_argument(
         "--excel",
         action="store_true",
@@ -110,7 +115,7 @@ def _export_of(run: Run, name: str, arguments: argparse.Namespace) -> Export:
     least = {key: getattr(arguments, f"min_{key}") for key in ("score", "meaning", "wording")}
     lowest = {key: value for key, value in least.items() if value is not None}
     selection = Selection(lowest, arguments.relation, arguments.unique, arguments.conflicts)
-    asked = next((kind for kind in ("fragments", "segments") if getattr(arguments, kind)), None)
+    asked = next((kind for kind in OTHER_KINDS if getattr(arguments, kind)), None)
     only = FORMATS[name].only
     if name == "table":
         only = "segments" if run.has_segments else "links"
@@ -119,6 +124,10 @@ def _export_of(run: Run, name: str, arguments: argparse.Namespace) -> Export:
         raise InputError(f"{name} holds this run's {only}; leave out --{kind}")
     if FORMATS[name].whole and selection:
         raise InputError(f"{name} holds the whole run, so it takes no filter")
+    if kind == "coverage" and (name in ("tmx", "bitext") or selection or arguments.corrections):
+        raise InputError(
+            "coverage goes to a sheet or jsonl as the run has it, with no filter or corrections"
+        )
     selection.check(run, kind)
     return Export(
         run,

@@ -9,7 +9,7 @@ from pathlib import Path
 from paraext.base.errors import printable
 from paraext.files.reading import Record, read_records
 from paraext.model.display import pair_text
-from paraext.runs.manifest import kinds_of
+from paraext.runs.manifest import pair_kinds_of
 from paraext.runs.records import FILES
 
 SHOWN = 4  # Notices or examples of each kind.
@@ -30,7 +30,7 @@ def print_summary(folder: Path, manifest: Record) -> None:
         more = sum(map(len, islice(by_reason.values(), SHOWN, None)))
         if more > 0:
             print(f"paraext: {opening} {more} more; run.json lists them", file=sys.stderr)
-    kinds = kinds_of(manifest)[2:]  # The kinds of pair, which follow the sentences and the table.
+    kinds = pair_kinds_of(manifest)
     counts = manifest["counts"]
     totals = [
         _format_count(counts[name], name) for name in ["groups", "documents", "sentences", *kinds]
@@ -50,6 +50,17 @@ def print_summary(folder: Path, manifest: Record) -> None:
             print(f"\nSome {kind}:")
         for record in best:
             print(pair_text(record["score"], record["a"]["text"], record["b"]["text"]))
+    if counts.get("coverage"):
+        _print_least_covered(folder)
+
+
+def _print_least_covered(folder: Path) -> None:
+    records = (record for _, record in islice(read_records(folder / FILES["coverage"]), CONSIDERED))
+    print("\nSome sentences that the other documents cover least:")
+    for record in heapq.nsmallest(
+        SHOWN, records, key=lambda record: (record["covered"], -len(record["text"]))
+    ):
+        print(pair_text(record["covered"], record["text"], f"in {record['doc']}"))
 
 
 def _why_no_fragments(folder: Path, manifest: Record) -> str | None:

@@ -1,7 +1,7 @@
 """Finding the conflicts of pairs of spans. bench/fitting/fit_conflicts.py fits the weights."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from paraext.conflicts.places import Suspects, place_features
 from paraext.conflicts.words import ParsedWords
 from paraext.model.results import ConflictKind
 from paraext.model.sentences import WordSpan
-from paraext.weights import Features, load_weights, sigmoid
+from paraext.weights import Features, load_perceptron, sigmoid
 from paraext.words.aligned import AlignedPairs
 
 # Where two conflicts share words, the earlier kind is reported.
@@ -133,16 +133,5 @@ class ConflictSearch:
 
 def odds_of(kind: ConflictKind, features: Features) -> Floats:
     """Weigh each suspect's features into log odds, by its kind's network of one hidden layer."""
-    names, weights, bias, output = _network(kind)
-    inputs = np.array([features[name] for name in names], np.float32)
-    sums = inputs.T @ weights + bias  # The last column goes straight to the output.
-    odds: Floats = np.maximum(sums[:, :-1], 0) @ output + sums[:, -1]
-    return odds
-
-
-@cache
-def _network(kind: ConflictKind) -> tuple[list[str], Floats, Floats, Floats]:
-    """Load the features' names, their weights, the biases, and the hidden layer's weights."""
-    weights = dict(load_weights(f"conflicts, {kind}"))
-    bias, output = (np.array(weights.pop(name), np.float32) for name in ("bias", "output"))
-    return list(weights), np.array(list(weights.values()), np.float32), bias, output
+    network = load_perceptron(f"conflicts, {kind}")
+    return network(np.array([features[name] for name in network.names], np.float32))

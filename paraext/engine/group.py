@@ -7,7 +7,7 @@ from paraext.engine.judging import judge_links, judge_segments
 from paraext.engine.notices import language_notices, warnings_for
 from paraext.engine.plan import Plan
 from paraext.engine.presenting import LinkedGroup, present
-from paraext.engine.sentence_steps import align_sentences, encode, usable_documents
+from paraext.engine.sentence_steps import align_sentences, encode, find_coverage, usable_documents
 from paraext.engine.syntax_steps import LinkedText, parse, resolve_pronouns
 from paraext.engine.word_steps import align_words, extract_fragments, word_link_indices
 from paraext.matching.order import in_working_order
@@ -28,8 +28,9 @@ def process_sentences(plan: Plan, group: Group) -> LinkedGroup:
     encoded = encode(plan.sentences, ordered, group.verdicts, word_vectors=plan.has_one_encoder)
     alignment, segments = align_sentences(plan.sentences, encoded)  # Section 4.
     warnings += warnings_for(plan, encoded, alignment, segments)
+    covers = find_coverage(plan.sentences, encoded)  # Not in the paper.
     linked = LinkedGroup(
-        group.name, ordered, skipped, warnings, alignment, segments, group.verdicts
+        group.name, ordered, skipped, warnings, alignment, segments, group.verdicts, covers
     )
     if not plan.words:
         return linked

@@ -26,6 +26,7 @@ class Keywords(TypedDict, total=False):
     gap: float | None
     translations: bool | None
     segments: bool | None
+    coverage: bool | None
     encoder: Location | Callable[[list[str]], ArrayLike] | None
     device: str | None
     aligner: Literal["builtin", "vec", "static", "hmm"] | Aligner | None

@@ -10,6 +10,7 @@ from paraext.coref.replacements import Resolver
 from paraext.encoders import Encoder
 from paraext.engine.models import Given, Source
 from paraext.fragments.rules import Rule
+from paraext.matching.coverage import Cover
 from paraext.matching.similarity import Comparison
 from paraext.meaning import Judge
 from paraext.meaning.chances import Judges
@@ -46,6 +47,18 @@ class Segmenter(Protocol):
         """Cut each two documents of the batch into matching passages."""
 
 
+class CoverageFinder(Protocol):
+    def __call__(
+        self,
+        batch: Batch,
+        compare: Comparison,
+        word_vectors: Sequence[Floats] | None,
+        verdicts: PositionVerdicts,
+        /,
+    ) -> list[Cover]:
+        """Say what the other documents have of each sentence."""
+
+
 class Parser(Protocol):
     def __call__(self, sentences: Sequence[Sentence], /) -> list[Parse]:
         """Parse each sentence."""
@@ -63,6 +76,7 @@ class SentenceStage:
     `segments_by_words` says that the segmenter reads the encoder's word vectors.
     `crosses_languages` is false where documents in different languages are likely to be a mistake.
     `in_other_languages` stands in for this stage where the text is not English, if one does.
+    `synonyms` gives `coverage` the vectors of words.
     """
 
     encoder: Source[Encoder] | None
@@ -75,6 +89,8 @@ class SentenceStage:
     segments_by_words: bool
     crosses_languages: bool
     translations: bool
+    coverage: CoverageFinder | None
+    synonyms: Source[Encoder] | None
     in_other_languages: "SentenceStage | None" = None
 
     def with_min_score(self, min_score: float) -> "SentenceStage":

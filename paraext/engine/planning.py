@@ -36,6 +36,7 @@ from paraext.engine.settings import Settings
 from paraext.fragments.rules import RULES
 from paraext.matching import baselines, msa, posterior, similarity
 from paraext.matching.bleu import Bleu
+from paraext.matching.coverage import coverage
 from paraext.meaning import Judge
 from paraext.meaning.cross import CrossEncoders
 from paraext.meaning.head import builtin_head
@@ -48,7 +49,8 @@ from paraext.words.hmm import WordModel
 
 log = logging.getLogger("paraext")
 WITHOUT_VECTORS: dict[str, Similarity] = {"lexical": similarity.lexical, "bleu": Bleu}
-LINK_WEIGHTS = {"static": "static", "lexical": "lexical", "bleu": "lexical"}  # Otherwise "hybrid".
+# The weights of each similarity's links. Any other takes those of "vec".
+LINK_WEIGHTS = {"static": "static", "hybrid": "hybrid", "lexical": "lexical", "bleu": "lexical"}
 # An unsure segment of a translation is mostly a right pair with a doubtful boundary.
 MIN_TRANSLATED_SEGMENT, MIN_RETOLD_SEGMENT = 0.05, 0.25
 
@@ -146,6 +148,8 @@ def _sentence_stage(settings: Settings, encoder: Source[Encoder]) -> SentenceSta
             settings.translations or callable(settings.similarity) or has_other_encoder
         ),
         translations=settings.translations,
+        coverage=partial(coverage, model=_link_weights(settings)) if settings.coverage else None,
+        synonyms=encoder if settings.similarity == "static" else None,
     )
     return stage if settings.min_score is None else stage.with_min_score(settings.min_score)
 
@@ -177,9 +181,13 @@ def _similarity_of_vectors(settings: Settings) -> Similarity:
     return partial(similarity.vec, centring=centring)
 
 
+def _link_weights(settings: Settings) -> str:
+    return LINK_WEIGHTS.get(str(settings.similarity), "vec")
+
+
 def _matcher(settings: Settings) -> tuple[Matcher | None, float]:
     """Choose the method of matching, and return it with its default lowest score."""
-    weights = LINK_WEIGHTS.get(str(settings.similarity), "hybrid")
+    weights = _link_weights(settings)
     methods: dict[str, tuple[Matcher | None, float]] = {
         "posterior": (partial(posterior.posterior, model=weights), posterior.DEFAULT_MIN_SCORE),
         "segments": (None, _min_segment_score(settings)),

@@ -10,14 +10,17 @@ import numpy as np
 from paraext.base.arrays import Ints, ranges, starts_of
 from paraext.corrections import applying
 from paraext.engine.word_steps import IndexPairs, Origins
-from paraext.matching.order import rounded
+from paraext.matching.coverage import Cover
+from paraext.matching.order import DIGITS, rounded
 from paraext.model.documents import Document, is_foreign_group, name_order
 from paraext.model.results import (
     NO_ALIGNMENT,
     Alignment,
+    Coverage,
     Fragment,
     Judgement,
     Notice,
+    Partner,
     Passage,
     Result,
     Segment,
@@ -33,8 +36,8 @@ from paraext.words.links import format_pharaoh
 class LinkedGroup(NamedTuple):
     """A group between the pipeline's two halves.
 
-    `alignment` and `segments` count in the sentences of `documents` laid end to end. `pairs` has
-    the two sentences of each link, if their words are to be aligned.
+    `alignment`, `segments` and `covers` count in the sentences of `documents` laid end to end.
+    `pairs` has the two sentences of each link, if their words are to be aligned.
     """
 
     name: str
@@ -44,6 +47,7 @@ class LinkedGroup(NamedTuple):
     alignment: Alignment = NO_ALIGNMENT
     segments: SegmentSpans | None = None
     verdicts: Verdicts | None = None
+    covers: Sequence[Cover] = ()
     pairs: Sequence[Pair] = ()
 
     @property
@@ -98,6 +102,7 @@ def present(
         warnings=list(linked.warnings),
         segments=_segments(linked, of_segments),
         reviewed=PositionVerdicts.of(verdicts, documents).sentence_pairs(accepted=True),
+        coverage=_coverage(linked),
     )
     if judgements:
         links = list(zip(order.tolist(), is_turned.tolist(), strict=True))
@@ -148,6 +153,17 @@ def _pharaoh_line(links: IndexPairs | None, turn: bool) -> str | None:
     if links is None:
         return None
     return format_pharaoh(sorted([j, i] for i, j in links) if turn else links)
+
+
+def _coverage(linked: LinkedGroup) -> list[Coverage]:
+    if not linked.covers:
+        return []
+    origins, coverage = linked.origins, []
+    for origin, text, cover in zip(origins, linked.texts, linked.covers, strict=True):
+        partners = [Partner(*origins[k], round(score, DIGITS)) for k, score in cover.partners]
+        covered = round(cover.covered, DIGITS) + 0.0
+        coverage.append(Coverage(linked.name, *origin, text, partners, covered, cover.missing))
+    return sorted(coverage, key=lambda record: name_order(record.doc))
 
 
 def _segments(linked: LinkedGroup, judgements: Sequence[Judgement]) -> list[Segment]:

@@ -7,6 +7,7 @@ import numpy as np
 from paraext.base.arrays import Floats
 from paraext.corrections import applying
 from paraext.engine.plan import SentenceStage
+from paraext.matching.coverage import Cover
 from paraext.matching.similarity import Comparison
 from paraext.matching.verdicts import with_verdicts
 from paraext.model.batches import Batch
@@ -90,3 +91,11 @@ def align_sentences(
     return applying.correct_links_and_segments(
         verdicts, alignment, segments, batch, stage.min_score
     )
+
+
+def find_coverage(stage: SentenceStage, group: EncodedGroup) -> list[Cover]:
+    """Say what the other documents have of each sentence, if the stage asks for that."""
+    if not stage.coverage:
+        return []
+    words = stage.synonyms.loaded.encode(group.batch, words=True).words if stage.synonyms else None
+    return stage.coverage(group.batch, group.compare, words, group.verdicts)

@@ -15,8 +15,8 @@ from paraext.words.hmm import SYMMETRISATIONS
 MODELS = "preset", "encoder", "device", "words"
 # The stages whose options each command takes.
 STAGES = {
-    "extract": (*MODELS, "sentences", "segments", "meaning", "fragments", "syntax"),
-    "align": (*MODELS, "sentences", "segments", "relations", "meaning"),
+    "extract": (*MODELS, "sentences", "segments", "coverage", "meaning", "fragments", "syntax"),
+    "align": (*MODELS, "sentences", "segments", "coverage", "relations", "meaning"),
     "words": MODELS,
     "relate": (*MODELS, "meaning"),
     "fragments": (*MODELS, "meaning", "fragments", "syntax"),
@@ -70,6 +70,9 @@ class Settings(Options):
     )
     segments: bool = option(
         "segments", "also cut each two documents into matching passages", False, kind=bool
+    )
+    coverage: bool = option(
+        "coverage", "also say what of each sentence the other documents have", False, kind=bool
     )
     encoder: Any = option("encoder", "a transformer's hub name or folder", DEFAULT_ENCODER)
     device: str = option("device", "where torch models run, such as cuda", CPU)
@@ -154,6 +157,8 @@ class Settings(Options):
     def _check(self) -> None:
         if self.segments and self.method == "random":
             raise InputError("the random method compares no sentences, so it gives no segments")
+        if self.coverage and self.method in ("random", "segments"):
+            raise InputError(f"the {self.method} method gives no coverage; pass --method posterior")
         if self.gap and self.method != "msa":
             raise InputError("gap is for the msa method")
         if self.train and self.word_model:

@@ -14,6 +14,8 @@ QUERY_STEMS = 48  # A document is looked up by so many of its heaviest stems,
 POSTINGS = 48  # and a stem lists so many documents, in which it weighs most.
 SHORTLIST, NEAREST = 24, 10  # Others whose whole cosine is taken, and those that then stay.
 UNSEEN = 20  # Documents that a pile is taken to have besides, so that a pile of two has rare stems.
+# The share of the pile that a stem counts as being in, at most. One story may fill the pile.
+COMMONEST = 0.1
 BLOCK = 1_000  # Documents that are looked up at once.
 
 
@@ -28,7 +30,8 @@ def tf_idf(documents: list[Terms]) -> csr_array:
     """Weigh the documents' terms by tf-idf: (documents, COLUMNS), in unit rows."""
     columns = np.concatenate([terms.columns for terms in documents])
     frequencies = np.bincount(columns, minlength=COLUMNS)
-    rarity = np.log((len(documents) + UNSEEN) / np.maximum(frequencies, 1), dtype=np.float32)
+    pile = len(documents) + UNSEEN
+    rarity = np.log(pile / np.clip(frequencies, 1, COMMONEST * pile), dtype=np.float32)
     rows = ((1 + np.log(terms.counts)) * rarity[terms.columns] for terms in documents)
     values = np.concatenate([row / np.sqrt(np.square(row).sum()) for row in rows])
     starts = starts_of([len(terms.columns) for terms in documents]).astype(np.int32)

@@ -1,79 +1,86 @@
-"""The evidence for a link: its documents' order, its rivals, and consistency with third ones."""
+"""The evidence for a link: its documents' order, its rivals, its words, and third documents."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from itertools import chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 
-from paraext import _evidence, _scoring
+from paraext import _scoring
 from paraext.base import simd
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.base.threads import map_on_threads
-from paraext.matching.similarity import Comparison
+from paraext.matching.candidates import (
+    CELL_FEATURES,
+    MIN_POSTERIOR,
+    Candidates,
+    CandidateSearch,
+    OrderModel,
+)
+from paraext.matching.similarity import Comparison, term_weights
 from paraext.matching.sparse import SparseRows
-from paraext.matching.windows import MARGIN, WHOLE, Window, windows
+from paraext.matching.windows import WHOLE
+from paraext.model.batches import Batch
 
 R = TypeVar("R")
-MIN_POSTERIOR = 0.01  # A lower one is not passed on to neighbours or to third documents.
-MIN_NEARBY = 0.002  # The posterior around a cell that makes it a candidate, whatever its weight.
 # Shares of a pair's similarity, between which a third document goes from not counting to counting.
 OTHER_STORY, SAME_STORY = 0.2, 0.45
 MAX_THIRDS = 10  # The most third documents that a link is checked with, which keeps time quadratic.
-MIN_LENGTH, MAX_LENGTH = 5, 20  # Documents' lengths count only within this range.
-STRIP_CELLS = 250_000  # Cells that go to the kernel at once, where documents are short.
+MIN_LENGTH, MAX_LENGTH = 3, 30  # Documents' lengths count only within this range.
+STEMS = 8, 50  # So do the numbers of sentences' stems.
+SURROUNDINGS = 4  # Sentences on each side of one.
 THREADED = 2_000  # Sentences in a group, from which threads are worth starting.
-
-
-class OrderModel(NamedTuple):
-    """The parameters of the model of ordered alignments.
-
-    A match weighs exp(sharpness * (similarity - neutral)). _posterior.pyx defines the other two.
-    """
-
-    sharpness: float
-    neutral: float
-    extend: float
-    adjoin: float
-
-
-class Candidates(NamedTuple):
-    """The candidate links of one document, each with the evidence of its two documents alone.
-
-    `positions` is (2, candidates): the two sentences, counted through the group. `values` is
-    (5, candidates): posterior, nearby, preference, free and coverage, as in _evidence.pyx.
-    """
-
-    positions: Ints
-    values: Floats
-
-    @property
-    def posterior(self) -> Floats:
-        """The probability that the two match, over all ordered alignments of their documents."""
-        return self.values[0]  # type: ignore[no-any-return]
-
-    @property
-    def preference(self) -> Floats:
-        """How far the two prefer each other to their rivals, whatever the order."""
-        return self.values[2]  # type: ignore[no-any-return]
+# In the order of _scoring.pyx.
+GROUP_FEATURES = (
+    "consistent",  # The log of the posterior, averaged with that through each third document.
+    "consistent where told",  # That mean, over how often third documents tell the two at all.
+    "agreement",  # How much of what third documents link to the two is the same.
+    "witnessed",  # n / (n + 1), for the n third documents that tell their story.
+    "drift",  # How far apart the two stand, as shares of their documents.
+    "length",  # Of the two documents.
+    "uneven",  # From 0 to 1, as one document gets longer than the other.
+    "against order",  # High for a sure pair that the ordered alignment leaves out.
+    "log nearby",
+    "log preference",
+    "log diagonal",
+)
+# Each is known for both sentences. The lower of the two values comes first.
+WORD_FEATURES = tuple(
+    f"{name}, {which}"
+    for which in ("lower", "higher")
+    for name in ("covered", "covered by surroundings", "log stems")
+)
+FACTORS = CELL_FEATURES + GROUP_FEATURES + WORD_FEATURES
+# What a feature is worth depends on the kind of text, and these products let one layer say how.
+PRODUCTS = (
+    ("similarity", "log stems, lower"),
+    ("aligned", "sure share"),
+    ("witnessed", "witnessed"),
+    ("log nearby", "length"),
+    ("sure count", "sure share"),
+    ("drift", "witnessed"),
+    ("log stems, higher", "witnessed"),
+    ("lesser gap", "length"),
+    ("log stems, higher", "aligned"),
+    ("log nearby", "uneven"),
+)
+FEATURES = FACTORS + tuple(map(" by ".join, PRODUCTS))
+Evidence = tuple[Floats, ...]  # The FEATURES of some candidates, in parts: (features, candidates).
 
 
 def score_candidates(
-    compare: Comparison,
-    lengths: list[int],
-    order: OrderModel,
-    score: Callable[[Candidates, Floats], R],
+    compare: Comparison, batch: Batch, order: OrderModel, score: Callable[[Ints, Evidence], R]
 ) -> Iterator[R]:
-    """Find all candidate links, and yield `score` of each batch of them and their features.
+    """Find all candidate links, and yield `score` of each part: its positions and its evidence.
 
-    The features are (features, candidates). The last documents, which are the longest, serve as
-    third documents. Only their pairs are kept in memory together.
+    A part has all the candidates of some pairs of documents. The last documents, which are the
+    longest, serve as third documents. Only their pairs are kept in memory together.
     """
+    lengths, terms = batch.lengths, term_weights(batch)
     documents = [slice(start, end) for start, end in pairwise(starts_of(lengths).tolist())]
     first_third = max(len(documents) - MAX_THIRDS, 0)
     large = sum(lengths) >= THREADED
-    candidates = partial(_find_candidates, compare, documents, order)
+    candidates = CandidateSearch(compare, terms, documents, order)
 
     def candidates_with_thirds(document: int) -> Candidates:
         return candidates(document, max(document + 1, first_third), len(documents))
@@ -85,14 +92,40 @@ def score_candidates(
     )
     consistency = Consistency(with_thirds, lengths, first_third)
 
+    def evidence_for(document: int, cells: Candidates) -> Evidence:
+        of_words = _word_features(terms, consistency.document_of, *cells.positions)
+        factors = cells.values, consistency.features(document, cells), of_words
+        return *factors, _products(factors)
+
     def score_document(document: int) -> list[R]:
-        batches = [with_thirds[document]]
+        parts = [with_thirds[document]]
         if document + 1 < first_third:
-            batches.append(candidates(document, document + 1, first_third))
-        return [score(cells, consistency.features(document, cells)) for cells in batches]
+            parts.append(candidates(document, document + 1, first_third))
+        return [score(cells.positions, evidence_for(document, cells)) for cells in parts]
 
     for results in map_on_threads(score_document, range(len(documents) - 1), worth=large):
         yield from results
+
+
+def _products(factors: Evidence) -> Floats:
+    """Multiply the factors that PRODUCTS names: (PRODUCTS, candidates)."""
+    rows = dict(zip(FACTORS, chain(*factors), strict=True))
+    products = np.empty((len(PRODUCTS), factors[0].shape[1]), np.float32)
+    for out, (first, second) in zip(products, PRODUCTS, strict=True):
+        np.multiply(rows[first], rows[second], out=out)
+    return products
+
+
+def _word_features(terms: SparseRows, document_of: Ints, a: Ints, b: Ints) -> Floats:
+    """Measure how much of each sentence the other covers: (WORD_FEATURES, candidates)."""
+    features = np.empty((2, 3, len(a)), np.float32)
+    of_a, of_b = (terms.covers(document_of, *both, SURROUNDINGS) for both in ((b, a), (a, b)))
+    log_stems = np.log1p(np.diff(terms.starts).clip(*STEMS), dtype=np.float32)
+    a_stems, b_stems = log_stems.take(a), log_stems.take(b)
+    for out, choose in zip(features, (np.minimum, np.maximum), strict=True):
+        choose(of_a, of_b, out=out[:2])
+        choose(a_stems, b_stems, out=out[2])
+    return features.reshape(len(WORD_FEATURES), len(a))
 
 
 class Consistency:
@@ -105,13 +138,13 @@ class Consistency:
     def __init__(self, with_thirds: list[Candidates], lengths: list[int], first_third: int) -> None:
         self._first_third = first_third
         self._lengths = np.array(lengths)
-        self._document_of: Ints = np.repeat(np.arange(len(lengths)), lengths)
+        self.document_of: Ints = np.repeat(np.arange(len(lengths)), lengths)
         # For each document, its number among the third documents from 1, or else 0.
         self._third_number: Ints = np.maximum(np.arange(len(lengths)) - first_third + 1, 0)
-        size = len(self._document_of)
+        size = len(self.document_of)
 
         sentences, partners, posteriors = _likely_links(with_thirds)
-        thirds = self._third_number[self._document_of[partners]]
+        thirds = self._third_number[self.document_of[partners]]
         to_third = thirds > 0
         sentences, posteriors = sentences[to_third], posteriors[to_third]
         self._links = SparseRows.of(sentences, partners[to_third], posteriors, size)
@@ -127,6 +160,7 @@ class Consistency:
         )
         clipped = np.clip(self._lengths, MIN_LENGTH, MAX_LENGTH)
         self._log_lengths = np.log(clipped / MAX_LENGTH, dtype=np.float32) / 2
+        self._log_sizes = np.log(self._lengths + 2, dtype=np.float32)
 
         self._similarity = np.zeros((len(lengths), len(lengths)))
         for document, cells in enumerate(with_thirds):
@@ -134,8 +168,8 @@ class Consistency:
         self._similarity += self._similarity.T
 
     def features(self, document: int, cells: Candidates) -> Floats:
-        """Compute the features of a document's candidates: (IN_ORDER_FEATURES, candidates)."""
-        if cells.positions.size and self._document_of[cells.positions[1, 0]] < self._first_third:
+        """Compute the features of a document's candidates: (GROUP_FEATURES, candidates)."""
+        if cells.positions.size and self.document_of[cells.positions[1, 0]] < self._first_third:
             similarity = self._similarity_to_others(document, cells)
         else:
             similarity = self._similarity[document]
@@ -143,18 +177,19 @@ class Consistency:
             cells.positions,
             cells.values,
             self._links.pairs(*cells.positions),
-            self._document_of,
+            self.document_of,
             self._third_number,
             self._elsewhere,
             self._progress,
             self._count_thirds(document, similarity),
             self._log_lengths,
+            abs(np.tanh(self._log_sizes - self._log_sizes[document])),
             simd.AVX2,
         )
 
     def _similarity_to_others(self, document: int, cells: Candidates) -> Floats:
         """Measure how surely a document aligns with each other, per sentence of the shorter."""
-        others = self._document_of[cells.positions[1]]
+        others = self.document_of[cells.positions[1]]
         sums = np.bincount(others, cells.posterior * cells.preference, len(self._lengths))
         return np.asarray(sums / np.minimum(self._lengths, self._lengths[document]))
 
@@ -173,59 +208,13 @@ class Consistency:
         return np.asarray((counts * outside_pair).sum(1), np.float32)
 
 
-def _likely_links(batches: list[Candidates]) -> tuple[Ints, Ints, Floats]:
-    """List the candidates above MIN_POSTERIOR both ways round: sentences, partners, posteriors."""
-    likely = [(cells, np.flatnonzero(cells.posterior > MIN_POSTERIOR)) for cells in batches]
-    a, b = np.hstack([cells.positions.take(indices, 1) for cells, indices in likely])
-    posteriors = np.concatenate([cells.posterior[indices] for cells, indices in likely])
-    return np.append(a, b), np.append(b, a), np.tile(posteriors, 2)
+def _likely_links(parts: list[Candidates]) -> tuple[Ints, Ints, Floats]:
+    """List the likely candidates both ways round: sentences, partners, and how likely each is.
 
-
-def _find_candidates(
-    compare: Comparison,
-    documents: list[slice],
-    order: OrderModel,
-    document: int,
-    start: int,
-    stop: int,
-) -> Candidates:
-    """Find the candidate links between one document and those from `start` to `stop`."""
-    a = documents[document]
-    parts: list[Candidates] = []
-    for strip in _strips(a.stop - a.start, documents[start:stop]):
-        b = slice(strip[0].start, strip[-1].stop)
-        if len(strip) > 1:
-            parts.append(_candidates_in(compare, order, Window(a, b, a, b), strip))
-        else:
-            band = list(windows(compare, a, b))
-            parts += map_on_threads(
-                partial(_candidates_in, compare, order), band, worth=len(band) > 1
-            )
-    return parts[0] if len(parts) == 1 else Candidates(*map(np.hstack, zip(*parts, strict=True)))
-
-
-def _strips(height: int, documents: list[slice]) -> Iterator[list[slice]]:
-    """Put documents side by side, as many as fit in STRIP_CELLS with `height` rows."""
-    strip: list[slice] = []
-    for document in documents:
-        if strip and height * (document.stop - strip[0].start) > STRIP_CELLS:
-            yield strip
-            strip = []
-        strip.append(document)
-    yield strip
-
-
-def _candidates_in(
-    compare: Comparison, order: OrderModel, window: Window, strip: list[slice] | None = None
-) -> Candidates:
-    """Find the candidates in a window, whose columns may be a `strip` of several documents.
-
-    Rivals and coverage look no further than a window's margin, so windows change no score.
+    That is its posterior or, for a sure pair that is out of order, its sureness.
     """
-    top, left = window.rows.start, window.columns.start
-    rows, columns = window.inner_rows, window.inner_columns
-    inner = rows.start - top, rows.stop - top, columns.start - left, columns.stop - left
-    edges = np.array([left, *(document.stop for document in strip or [window.columns])]) - left
-    similarity = np.ascontiguousarray(compare(window.rows, window.columns))
-    options = order, MIN_POSTERIOR, MIN_NEARBY, MARGIN, simd.AVX2
-    return Candidates(*_evidence.cells(similarity, edges, (top, left), inner, *options))
+    positions = np.hstack([cells.positions for cells in parts])
+    chances = np.concatenate([np.maximum(cells.posterior, cells.preference**2) for cells in parts])
+    likely = np.flatnonzero(chances > MIN_POSTERIOR)
+    a, b = positions.take(likely, 1)
+    return np.append(a, b), np.append(b, a), np.tile(chances[likely], 2)

@@ -1,17 +1,28 @@
 """One-to-many links with probabilities, and the table that holds the most of them."""
 
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
 import numpy as np
 
 from paraext import _progressive
 from paraext.base.arrays import Floats, Ints, starts_of
-from paraext.matching.evidence import Candidates, score_candidates
-from paraext.matching.overrides import lower_neighbours, raise_quotations
-from paraext.matching.scores import ORDER_MODELS, LinkScorer
+from paraext.matching.candidates import OrderModel
+from paraext.matching.evidence import Evidence, score_candidates
 from paraext.matching.similarity import Comparison, pair_off_repeats
 from paraext.model.batches import Batch
 from paraext.model.results import Alignment
+from paraext.weights import load_perceptron, sigmoid
 
+R = TypeVar("R")
 DEFAULT_MIN_SCORE = 0.45  # The default lowest score of a link.
+# For each similarity that has weights of its own. Those of "vec" take no notice of shared words.
+ORDER_MODELS = {
+    "static": OrderModel(12.0, 0.2, 0.7, 4.0),
+    "hybrid": OrderModel(9.0, 0.25, 0.7, 3.0),
+    "lexical": OrderModel(9.0, 0.25, 0.7, 3.0),
+    "vec": OrderModel(9.0, 0.25, 0.7, 3.0),
+}
 
 
 def posterior(compare: Comparison, batch: Batch, min_score: float, *, model: str) -> Alignment:
@@ -20,22 +31,26 @@ def posterior(compare: Comparison, batch: Batch, min_score: float, *, model: str
     It takes the place of the one best alignment of Regneri & Wang, section 4. `model` names the
     weights, and is one of ORDER_MODELS.
     """
-    lengths = batch.lengths
-    scorer = LinkScorer.named(model)
-    document_of = np.repeat(np.arange(len(lengths)), lengths)
 
-    def choose_links(cells: Candidates, features: Floats) -> tuple[Ints, Floats]:
-        scores = scorer(cells, features)
-        lower_neighbours(document_of, cells, scores)
-        raise_quotations(batch.texts, cells, scores)
+    def choose_links(positions: Ints, scores: Floats) -> tuple[Ints, Floats]:
         linked = np.flatnonzero((scores >= min_score) & (scores > 0))
-        return cells.positions.T[linked], scores[linked]
+        return positions.T[linked], scores[linked]
 
-    links = score_candidates(
-        pair_off_repeats(compare, batch), lengths, ORDER_MODELS[model], choose_links
-    )
+    links = scored_candidates(compare, batch, model, choose_links)
     pairs, scores = map(np.concatenate, zip(*links, strict=True))
-    return Alignment(build_table(pairs, scores, lengths), pairs, scores)
+    return Alignment(build_table(pairs, scores, batch.lengths), pairs, scores)
+
+
+def scored_candidates(
+    compare: Comparison, batch: Batch, model: str, choose: Callable[[Ints, Floats], R]
+) -> Iterator[R]:
+    """Yield `choose` of each part of the candidates: their positions, (2, n), and their scores."""
+    scorer = load_perceptron(f"sentence links, {model}")
+
+    def score(positions: Ints, evidence: Evidence) -> R:
+        return choose(positions, sigmoid(scorer(*evidence)))
+
+    return score_candidates(pair_off_repeats(compare, batch), batch, ORDER_MODELS[model], score)
 
 
 def build_table(pairs: Ints, scores: Floats, lengths: list[int]) -> Ints:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import groupby, pairwise
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +26,7 @@ FEW_SENTENCES = 5  # The mean of no more than these is mostly their own meaning.
 # Copies of a line, in a row or anywhere, from which `pair_off_repeats` pairs them off.
 MIN_IN_A_ROW, MIN_COPIES = 3, 10
 STOP_WEIGHT = 0.6
+_TERM_WEIGHTS: WeakKeyDictionary[Batch, SparseRows] = WeakKeyDictionary()
 
 SimilarityFunction = Callable[[list[str], list[str]], ArrayLike]
 
@@ -106,6 +108,12 @@ def static(batch: Batch, vectors: Floats | None) -> Comparison:
 
 def term_weights(batch: Batch) -> SparseRows:
     """Weigh each sentence's stems by their rarity: (sentences, stems), in unit rows."""
+    if batch not in _TERM_WEIGHTS:
+        _TERM_WEIGHTS[batch] = _weigh_terms(batch)
+    return _TERM_WEIGHTS[batch]
+
+
+def _weigh_terms(batch: Batch) -> SparseRows:
     sentence_chunks, chunks = batch.chunks
     stems_of, stop_stems = _stems_in(batch.language)
     chunk_stems, stems = number_chunks(map(stems_of.__getitem__, chunks))

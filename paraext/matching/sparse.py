@@ -1,5 +1,5 @@
-"""Sparse vectors, for the two products that SciPy has no quick way to take: a dense block of
-the Gram matrix, and chosen cells of it."""
+"""Sparse vectors, for the products that SciPy has no quick way to take: a dense block of
+the Gram matrix, chosen cells of it, and how much of one row another covers."""
 
 from typing import NamedTuple
 
@@ -38,3 +38,10 @@ class SparseRows(NamedTuple):
     def pairs(self, left: Ints, right: Ints) -> Floats:
         """Take the dot product of rows left[k] and right[k], for each k."""
         return _sparse.pairs(*self, left, right)
+
+    def covers(self, part_of: Ints, covering: Ints, covered: Ints, reach: int) -> Floats:
+        """Measure how much of each covered row the covering one has, and those around it: (2, n).
+
+        Rows are around it if they are within `reach`, and have the same `part_of`.
+        """
+        return _sparse.covers(*self, part_of, covering, covered, reach)

@@ -47,7 +47,7 @@ def windows(compare: Comparison, a: slice, b: slice) -> Iterator[Window]:
             [rows.start - slack, rows.stop + slack], anchors[:, 0], anchors[:, 1], b.start
         )
         start, stop = np.clip(near, anchors[before, 1], anchors[after, 1]).astype(int).tolist()
-        band = _with_margins(slice(start, stop), b)
+        band = with_margins(slice(start, stop), b)
         for columns, inner_columns in _tiles(band, MAX_WIDTH):
             yield Window(rows, columns, inner_rows, inner_columns)
 
@@ -73,8 +73,9 @@ def _tiles(whole: slice, size: int) -> Iterator[tuple[slice, slice]]:
     """Cut a range into parts of `size`, and yield each with its margins and without."""
     for start in range(whole.start, whole.stop, size):
         inner = slice(start, min(start + size, whole.stop))
-        yield _with_margins(inner, whole), inner
+        yield with_margins(inner, whole), inner
 
 
-def _with_margins(part: slice, whole: slice) -> slice:
-    return slice(max(part.start - MARGIN, whole.start), min(part.stop + MARGIN, whole.stop))
+def with_margins(part: slice, whole: slice, margin: int = MARGIN) -> slice:
+    """Widen a range on both sides, as far as the whole allows."""
+    return slice(max(part.start - margin, whole.start), min(part.stop + margin, whole.stop))

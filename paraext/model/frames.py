@@ -1,13 +1,15 @@
-"""Links, fragments and segments as flat rows, for sheets and data frames."""
+"""Links, fragments, segments and coverage as flat rows, for sheets and data frames."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from paraext.base.errors import InputError, ModelError
 
 if TYPE_CHECKING:
     import pandas
 
+FrameKind = Literal["links", "fragments", "segments", "coverage"]
+COVERAGE_COLUMNS = "group", "doc", "sentence", "text", "covered", "missing", "partners"
 SIDE = {
     "links": ["doc", "sentence", "text"],
     "fragments": ["doc", "sentence", "start", "end", "text", "resolved"],
@@ -20,13 +22,21 @@ JUDGEMENT_KEYS["fragments"] = ["relation", "wording"]
 
 
 def columns_of(kind: str) -> list[str]:
-    """Name the columns of a sheet of links, fragments or segments."""
+    """Name the columns of a sheet of this kind of record."""
+    if kind == "coverage":
+        return list(COVERAGE_COLUMNS)
     sides = (f"{key}_{side}" for side in "ab" for key in SIDE[kind])
     return ["group", *sides, *LAST[kind], *JUDGEMENT_KEYS[kind]]
 
 
 def row_of(kind: str, record: Mapping[str, Any]) -> list[Any]:
     """Flatten a record into those columns, with None for what was not judged."""
+    if kind == "coverage":
+        missing = " … ".join(record["text"][start:end] for start, end in record["missing"])
+        partners = "; ".join(
+            "{doc} {sentence} ({score:.2f})".format(**partner) for partner in record["partners"]
+        )
+        return [*(record[key] for key in COVERAGE_COLUMNS[:-2]), missing, partners]
     sides = (record[side][key] for side in "ab" for key in SIDE[kind])
     if record.get("conflicts") is not None:
         record = {**record, "conflicts": conflicts_text(record)}
@@ -43,8 +53,8 @@ def conflicts_text(record: Mapping[str, Any]) -> str:
 
 
 def checked_kind(kind: str) -> str:
-    if kind not in SIDE:
-        raise InputError(f"kind must be one of {', '.join(SIDE)}, not {kind!r}")
+    if kind not in get_args(FrameKind):
+        raise InputError(f"kind must be one of {', '.join(get_args(FrameKind))}, not {kind!r}")
     return kind
 
 

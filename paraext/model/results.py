@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from paraext.base.arrays import Floats, Ints
 from paraext.model.display import html_table, pair_text
 from paraext.model.documents import Document, name_order
-from paraext.model.frames import checked_kind, frame
-from paraext.model.verdicts import Kind
+from paraext.model.frames import FrameKind, checked_kind, frame
 
 if TYPE_CHECKING:
     import pandas
@@ -132,6 +131,32 @@ class Segment:
         return pair_text(self.score, self.a.text, self.b.text)
 
 
+@dataclass(frozen=True, slots=True)
+class Partner:
+    """A sentence of another document, and the chance that it is a link."""
+
+    doc: str
+    sentence: int
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """What the other documents have of a sentence.
+
+    `partners` are its best matches in each, the best first. `covered` is the share of its content
+    that they have between them, and `missing` are the spans of its characters that none has.
+    """
+
+    group: str
+    doc: str
+    sentence: int
+    text: str
+    partners: list[Partner]
+    covered: float
+    missing: list[tuple[int, int]]
+
+
 class Judgement(NamedTuple):
     """What the meaning check says of a pair.
 
@@ -226,6 +251,7 @@ class Result:
     judgements: Sequence[Judgement] = field(default=(), repr=False)
     word_links: Sequence[str | None] = field(default=(), repr=False)
     reviewed: frozenset[tuple[int, ...]] = field(default=frozenset(), repr=False)
+    coverage: list[Coverage] = field(default_factory=list, repr=False)
 
     @cached_property
     def table(self) -> list[dict[str, int]]:
@@ -256,14 +282,22 @@ class Result:
             for link, judgement, word_links in judged
         ]
 
-    def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
-        """Make a frame with a row for each link, fragment or segment, as in the CSV export."""
+    def to_pandas(self, kind: FrameKind = "links") -> "pandas.DataFrame":
+        """Make a frame with a row for each record of this kind, as in the CSV export."""
         pairs = getattr(self, checked_kind(kind))
         return frame(kind, map(asdict, pairs))
 
     def __eq__(self, other: object) -> bool:
         parts = attrgetter(
-            "group", "documents", "table", "links", "fragments", "segments", "skipped", "warnings"
+            "group",
+            "documents",
+            "table",
+            "links",
+            "fragments",
+            "segments",
+            "coverage",
+            "skipped",
+            "warnings",
         )
         return isinstance(other, Result) and parts(self) == parts(other)
 

@@ -40,7 +40,8 @@ class Group(NamedTuple):
     positions in the documents laid end to end, and a score. A fragment has two positions, its
     score and label, and for each side the start, the end and, if it differs, the resolved text.
     A segment has each side's first position and size, and a score. After those, each has its
-    `JUDGEMENT_KEYS`, if it was judged. `order` has the documents' indices, with the old or the
+    `JUDGEMENT_KEYS`, if it was judged. A sentence's `coverage` has the share, the missing spans,
+    and its partners' positions and scores. `order` has the documents' indices, with the old or the
     source first. A group is `cut` if the budget ran out in it.
     """
 
@@ -50,6 +51,7 @@ class Group(NamedTuple):
     fragments: list[Fragment]
     totals: Counter[str]
     segments: list[Segment]
+    coverage: list[tuple[Any, ...]]
     order: list[int]
     cut: bool
 
@@ -87,6 +89,7 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         positions = {place: position for position, place in enumerate(places)}
         best_links = _best_links(links, positions, budget.links)
         best_fragments = _best_fragments(fragments, positions, budget.fragments)
+        coverage = list(_coverage(records["coverage"], positions))
         first_segments = list(islice(_segments(segments, positions), budget.segments))
         if not totals["sentences"]:
             continue
@@ -98,7 +101,15 @@ def read_groups(run: Run, names: Collection[str], budget: Budget) -> Iterator[Gr
         )
         order = _oldest_first(run, name, [document["name"] for document in documents])
         group = Group(
-            name, documents, best_links, best_fragments, totals, first_segments, order, cut
+            name,
+            documents,
+            best_links,
+            best_fragments,
+            totals,
+            first_segments,
+            coverage,
+            order,
+            cut,
         )
         size = group.size()
         if size.sentences:
@@ -215,6 +226,17 @@ def _segments(records: Iterable[Record], positions: dict[Place, int]) -> Iterato
         )
         if min(a + b) >= 0:
             yield a[0], len(a), b[0], len(b), record["score"], *_judgement("segments", record)
+
+
+def _coverage(records: Iterable[Record], positions: dict[Place, int]) -> Iterator[tuple[Any, ...]]:
+    for record in records:
+        if (record["doc"], record["sentence"]) in positions:
+            partners = (
+                ((partner["doc"], partner["sentence"]), partner["score"])
+                for partner in record["partners"]
+            )
+            on_page = [(positions[place], score) for place, score in partners if place in positions]
+            yield record["covered"], record["missing"], on_page
 
 
 def _oldest_first(run: Run, group: str, names: list[str]) -> list[int]:

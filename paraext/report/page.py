@@ -16,7 +16,7 @@ from paraext.report.frame import page_frame
 from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups
 from paraext.revisions.changes import Change
 from paraext.runs.derived import REPORT, is_report
-from paraext.runs.manifest import MANIFEST, files_of, kinds_of
+from paraext.runs.manifest import MANIFEST, files_of, pair_kinds_of
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")
@@ -113,7 +113,7 @@ def _blocks(
         "method": settings["method"],
         "similarity": settings["similarity"],
         "identity": _identity(run.manifest),
-        "kinds": [kind for kind in kinds_of(run.manifest) if kind not in ("sentences", "table")],
+        "kinds": pair_kinds_of(run.manifest),
         "judged": judged,
         "defaultGroup": DEFAULT_GROUP,
         "judgementKeys": JUDGEMENT_KEYS,

@@ -101,4 +101,5 @@ ORDER: dict[str, Callable[[Record], tuple[Any, ...]]] = {
     "links": _pair_order,
     "fragments": _pair_order,
     "segments": _pair_order,
+    "coverage": lambda record: (name_order(record["doc"]), record["sentence"]),
 }

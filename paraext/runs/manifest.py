@@ -37,6 +37,7 @@ class Counts(TypedDict):
     links: int
     fragments: int
     segments: NotRequired[int]
+    coverage: NotRequired[int]
 
 
 class Remark(TypedDict):
@@ -81,8 +82,14 @@ def stored_corrections(folder: Path, manifest: Record) -> list[Correction]:
 
 def kinds_of(job: Record) -> list[str]:
     """List the kinds of record that a job writes."""
-    made = {"fragments": job["command"] == "extract", "segments": job["settings"].get("segments")}
+    made = {kind: job["settings"].get(kind) for kind in ("segments", "coverage")}
+    made["fragments"] = job["command"] == "extract"
     return [kind for kind in FILES if made.get(kind, True)]
+
+
+def pair_kinds_of(job: Record) -> list[str]:
+    """List those of them that are pairs."""
+    return [kind for kind in kinds_of(job) if kind in ("links", "fragments", "segments")]
 
 
 def files_of(job: Record) -> list[str]:

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
-from paraext.model.frames import checked_kind, frame
+from paraext.model.frames import FrameKind, checked_kind, frame
 from paraext.model.results import Notice, Result
-from paraext.model.verdicts import Kind
 from paraext.runs.integrity import damaged, decoded, lines_of, verify
 from paraext.runs.manifest import MANIFEST, files_of, kinds_of, read_manifest, stored_corrections
 from paraext.runs.records import FILES, deserialise
@@ -62,7 +61,7 @@ class Run:
         sizes = ", ".join(f"{counts[kind]} {kind}" for kind in ("groups", "links", "fragments"))
         return f"<Run {str(self.folder)!r}: {sizes}>"
 
-    def to_pandas(self, kind: Kind = "links") -> "pandas.DataFrame":
+    def to_pandas(self, kind: FrameKind = "links") -> "pandas.DataFrame":
         """Make the frame of `Result.to_pandas`, for all groups."""
         return frame(kind, self._records(checked_kind(kind)))
 
@@ -85,10 +84,10 @@ class Run:
         return sorted(docs, key=lambda doc: (positions.get(doc, len(named)), name_order(doc)))
 
     def records(self, kind: str) -> Iterator[Record]:
-        """Read the records of "sentences", "table", "links", "fragments" or "segments"."""
+        """Read the records of one of the run's files, such as "sentences" or "links"."""
         if kind not in self._kinds:
-            maker = "align --segments" if kind == "segments" else "extract"
-            raise InputError(f"{self.folder} has no {kind}; `paraext {maker}` makes them")
+            maker = "extract" if kind == "fragments" else f"align --{kind}"
+            raise InputError(f"{self.folder} has no {kind}; `paraext {maker}` writes that file")
         return self._records(kind)
 
     def by_group(self) -> Iterator[tuple[str, GroupRecords]]:

@@ -21,6 +21,7 @@ from paraext.model.results import (
     Alignment,
     ConflictKind,
     Conflicts,
+    Coverage,
     Fragment,
     Judgement,
     Notice,
@@ -109,12 +110,29 @@ class SegmentRecord(TypedDict):
     conflicts: NotRequired[list[ConflictRecord] | None]
 
 
+class PartnerRecord(TypedDict):
+    doc: str
+    sentence: int
+    score: float
+
+
+class CoverageRecord(TypedDict):
+    group: str
+    doc: str
+    sentence: int
+    text: str
+    partners: list[PartnerRecord]
+    covered: float
+    missing: list[tuple[Offset, Offset]]
+
+
 DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     "sentences": msgspec.json.Decoder(SentenceRecord),
     "table": msgspec.json.Decoder(RowRecord),
     "links": msgspec.json.Decoder(LinkRecord),
     "fragments": msgspec.json.Decoder(FragmentRecord),
     "segments": msgspec.json.Decoder(SegmentRecord),
+    "coverage": msgspec.json.Decoder(CoverageRecord),
 }
 FILES = {kind: f"{kind}.jsonl" for kind in DECODERS}
 LINES_AT_ONCE = 20_000
@@ -166,6 +184,7 @@ def serialise(result: Result) -> Output:
         "links": link_lines,
         "fragments": [json_lines(map(_pair_record, result.fragments))],
         "segments": [json_lines(map(_pair_record, result.segments))],
+        "coverage": [json_lines(result.coverage)],
     }
     counts = Counter(
         groups=1,
@@ -175,6 +194,7 @@ def serialise(result: Result) -> Output:
         links=len(alignment.pairs),
         fragments=len(result.fragments),
         segments=len(result.segments),
+        coverage=len(result.coverage),
     )
     skipped, warnings = (
         [{"group": result.group, **notice._asdict()} for notice in notices]
@@ -305,6 +325,7 @@ def deserialise(
         judgements,
         word_links,
         frozenset(reviewed),
+        [msgspec.convert(record, Coverage) for record in records["coverage"]],
     )
 
 

@@ -33,30 +33,38 @@ def load_weights(model: str) -> dict[str, Any]:
     return weights
 
 
-class Linear(NamedTuple):
-    """A logistic model over an array whose first axis has its features, in order."""
+class Perceptron(NamedTuple):
+    """A network with one hidden layer of rectified units, and a direct path to its log odds.
 
+    `weights` is (units + 1, features), and its last row is the direct path.
+    """
+
+    names: tuple[str, ...]
     weights: Floats
-    bias: float
+    biases: Floats
+    output: Floats
 
     @classmethod
-    def of(cls, weights: Weights, names: tuple[str, ...]) -> "Linear":
-        """Build the model for the features with these names, in this order."""
-        return cls(np.array([weights[name] for name in names], np.float32), weights["bias"])
+    def of(cls, weights: ClassWeights) -> "Perceptron":
+        """Build it from each feature's weights in their order, the "bias" and the "output"."""
+        by_name = dict(weights)
+        biases, output = (np.array(by_name.pop(name), np.float32) for name in ("bias", "output"))
+        return cls(tuple(by_name), np.array(list(by_name.values()), np.float32).T, biases, output)
 
     def __call__(self, *parts: Floats) -> Floats:
-        """Return probabilities, in the shape of a part without its first axis.
-
-        The features may come in several arrays, which follow each other along that axis.
-        """
-        logits: Floats | float = self.bias
-        start = 0
+        """Return the log odds of each example, from its features in parts: (features, n)."""
+        sums, start = self.biases[:, None], 0
         for part in parts:
-            logits = logits + np.einsum(
-                "k,k...->...", self.weights[start : start + len(part)], part
-            )
+            sums = sums + self.weights[:, start : start + len(part)] @ part
             start += len(part)
-        return sigmoid(logits)
+        odds: Floats = self.output @ np.maximum(sums[:-1], 0) + sums[-1]
+        return odds
+
+
+@cache
+def load_perceptron(model: str) -> Perceptron:
+    """Load a model that is a `Perceptron`."""
+    return Perceptron.of(load_weights(model))
 
 
 def logistic(weights: Weights, features: Features) -> Floats:

@@ -6,8 +6,9 @@ import pytest
 
 from paraext import _evidence, _posterior, _scoring, _sparse, core
 from paraext.base import simd
+from paraext.matching.candidates import CELL_FEATURES
+from paraext.matching.evidence import GROUP_FEATURES
 from paraext.matching.posterior import build_table
-from paraext.matching.scores import IN_ORDER_FEATURES
 from paraext.matching.sparse import SparseRows
 from tests.reference import posterior as reference
 
@@ -50,11 +51,16 @@ def test_candidate_cells_equal_the_reference(rng):
             ).tolist()
             bounds = (*inner[:3], min(inner[3], stop - start))
             posterior = reference.posteriors(weights, 0.7, 3)
-            found = reference.cells(weights, posterior, bounds, 0.1, 0.05, 4, margin)
-            expected += [[i + 5, j + 7 + start, *rest] for i, j, *rest in found]
+            matrices = similarity[:, start:stop].tolist(), weights, posterior
+            found = reference.cells(*matrices, bounds, 0.2, 0.1, 0.05, 4, margin)
+            expected += [
+                [i + 5, j + 7 + start, *map(cell.get, CELL_FEATURES)] for i, j, cell in found
+            ]
         options = (5, 7), inner, (3, 0.2, 0.7, 3), 0.1, 0.05, margin, simd.AVX2
         found = np.concatenate(_evidence.cells(similarity, edges, *options)).T
-        np.testing.assert_allclose(found, np.reshape(expected, (-1, 7)), 1e-4, 1e-5)
+        np.testing.assert_allclose(
+            found, np.reshape(expected, (-1, 2 + len(CELL_FEATURES))), 1e-4, 1e-5
+        )
 
 
 def test_link_features_equal_the_reference(rng):
@@ -65,28 +71,32 @@ def test_link_features_equal_the_reference(rng):
             rng.integers(0, 3, 4),
         )
         places = rng.integers(0, 9, (2, count))
-        shapes = (5, count), count, (9, 3), 9, 4, 4
+        shapes = (len(CELL_FEATURES), count), count, (9, 3), 9, 4, 4, 4
         values, shared, *rest = (rng.random(shape, np.float32) ** 3 for shape in shapes)
         rest[2] *= 5
         arrays = places, values, shared, owner, witness_column, *rest
-        expected = reference.features(*(array.tolist() for array in arrays))
+        plain = [array.tolist() for array in arrays]
+        plain[1] = [dict(zip(CELL_FEATURES, cell, strict=True)) for cell in values.T.tolist()]
+        expected = reference.features(*plain)
         found = _scoring.features(*arrays, simd.AVX2)
-        assert list(expected[0]) == list(IN_ORDER_FEATURES)
+        assert list(expected[0]) == list(GROUP_FEATURES)
         np.testing.assert_allclose(
             found.T, [list(features.values()) for features in expected], 1e-5, 1e-6
         )
 
 
-def test_cells_between_taken_sentences_are_lowered(rng):
-    owner = np.repeat(np.arange(4), 4)
+def test_covers_equal_the_reference(rng):
     for _ in range(50):
-        places = np.array([rng.integers(0, 4, 30), np.sort(rng.integers(4, 16, 30))])
-        preference, scores = rng.random(30, np.float32), np.ones(30, np.float32)
-        cells = list(zip(*places.tolist(), preference.tolist(), strict=True))
-        rows, columns = ({(c[k], c[1] // 4) for c in cells if c[2] >= 0.75} for k in (0, 1))
-        expected = [p < 0.5 and (a, b // 4) in rows and (b, b // 4) in columns for a, b, p in cells]
-        _scoring.lower(places, preference, owner, 0.75, 0.5, 0.25, scores)
-        assert scores.tolist() == [0.25 if is_lowered else 1 for is_lowered in expected]
+        size, reach = rng.integers(1, 25), int(rng.integers(0, 5))
+        dense = rng.random((size, size), np.float32) * (rng.random((size, size)) < 0.15)
+        rows = SparseRows.of(*dense.nonzero(), dense[dense > 0], size)
+        part_of, pairs = (
+            np.sort(rng.integers(0, 3, size)),
+            rng.integers(0, size, (2, rng.integers(20))),
+        )
+        expected = [reference.covers(dense.tolist(), part_of, *pair, reach) for pair in pairs.T]
+        found = rows.covers(part_of, *pairs, reach)
+        np.testing.assert_allclose(found.T, np.reshape(expected, (-1, 2)), 1e-5)
 
 
 def test_sparse_products_equal_dense_ones(rng):

@@ -22,6 +22,7 @@ import {
 import {
   conflictsIn,
   fragmentsOf,
+  linkBetween,
   linksOf,
   seenFrom,
   shownSpans,
@@ -76,11 +77,25 @@ export function drawDetails() {
     { className: "source" },
     element("div", { className: "place" }, ...placeName(sentence)),
     highlightedText(sentence.text, shownSpans(sentence, links)),
+    sentence.nearest &&
+      element(
+        "p",
+        { className: "facts" },
+        `The other documents have ${Math.round(100 * sentence.covered)}% of it.`,
+      ),
   );
   const advice = "Select a sentence of another document, or move to it and press Enter.";
   const content = linking
     ? [element("p", { className: "advice" }, advice)]
-    : [element("ol", {}, ...links.slice(0, pane.limit).map(linkItem), ...unlinkedItems(sentence))];
+    : [
+        element(
+          "ol",
+          {},
+          ...links.slice(0, pane.limit).map(linkItem),
+          ...unlinkedItems(sentence),
+          ...nearestItems(sentence),
+        ),
+      ];
   if (!linking && links.length > pane.limit) {
     content.push(element("button", { id: "more", onclick: showMore }, "More links"));
   }
@@ -157,6 +172,17 @@ function unlinkedItems(sentence) {
   return [...Map.groupBy(unlinkedFragments(sentence), partner)].map(([other, fragments]) => {
     const head = element("p", { className: "advice" }, opening, ...placeName(other));
     return element("li", {}, head, ...fragmentItems(fragments));
+  });
+}
+
+// A list item for each of the sentence's partners that is no link.
+function nearestItems(sentence) {
+  const unlinked = (sentence.nearest ?? []).filter(({ other }) => !linkBetween(sentence, other));
+  return unlinked.slice(0, LINKS_AT_A_TIME).map(({ other, score }) => {
+    const onclick = () => emit("follow", other);
+    const button = element("button", { className: "place", onclick }, ...placeName(other));
+    const facts = element("p", { className: "facts" }, `${formatScore(score)}, no link`);
+    return element("li", { className: "nearest" }, button, facts, highlightedText(other.text));
   });
 }
 

@@ -37,6 +37,10 @@ function parseGroup(number) {
       rows[sentence.row][column] = sentence;
     });
   });
+  data.coverage.forEach(([covered, missing, partners], position) => {
+    const nearest = partners.map(([other, score]) => ({ other: sentences[other], score }));
+    Object.assign(sentences[position], { covered, missing, nearest });
+  });
   // Links come best first, so each sentence's own are sorted too.
   group.links = data.links.map(([a, b, score, ...judgement]) =>
     attachToSentences(
@@ -152,9 +156,16 @@ export function conflictsIn(side, pair) {
   }));
 }
 
-// The spans to highlight in a sentence: the fragments and the conflicts of these links, and the
-// fragments without a link.
+const MOSTLY_COVERED = 0.5;
+
+// Whether no other document tells a sentence: it has no link, and its partners lack most of it.
+export const isToldOnce = ({ links, covered }) =>
+  covered < MOSTLY_COVERED && !links.some(isNotRejected);
+
+// The spans to highlight in a sentence: the fragments and the conflicts of these links, the
+// fragments without a link, and what no other document has.
 export const shownSpans = (sentence, links) => [
   ...spansIn(sentence, [...links.flatMap(fragmentsOf), ...unlinkedFragments(sentence)]),
   ...links.filter(isNotRejected).flatMap((link) => conflictsIn(sentence, link)),
+  ...(sentence.missing ?? []).map((span) => ({ side: spanOf(sentence, ...span), missing: true })),
 ];

@@ -82,6 +82,11 @@ function connectTable() {
         emit("moved");
       };
     });
+  byId("once").onchange = () => {
+    view.cursor = view.selected = null;
+    showView("table");
+    emit("moved");
+  };
   byId("close").onclick = clearSelection;
   byId("add").onclick = toggleLinking;
   on("follow", (sentence) => goTo(sentence, "went"));

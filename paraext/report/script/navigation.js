@@ -2,7 +2,7 @@
 
 import { drawDetails } from "./details.js";
 import { byId, emit, setAvailable } from "./dom.js";
-import { groupAt } from "./group.js";
+import { groupAt, isToldOnce } from "./group.js";
 import { optionsFor } from "./names.js";
 import { countLinks, describeGroup } from "./notices.js";
 import { showPairs } from "./pairs.js";
@@ -42,6 +42,7 @@ export function enterGroup(number) {
   setAvailable(byId("group-back"), number > 0);
   setAvailable(byId("group-on"), number < run.groups.length - 1);
   describeGroup();
+  byId("once").parentElement.hidden = byId("coverage-help").hidden = !group.coverage.length;
   const names = group.documents.map(({ name }) => name);
   listDocuments([byId("down"), byId("across")], names, group.order);
   listDocuments(sideSelects, names, group.order);
@@ -56,10 +57,13 @@ export function listDocuments(selects, names, order) {
   });
 }
 
-// Read the search box into `view.query` and `view.matches`.
+// Read the search box and the table's filter into `view.query` and `view.matches`.
 export function findMatches() {
   const query = queryOf(byId("search").value);
-  const matches = query && view.group.sentences.filter(({ text }) => query.isIn(text));
+  const onlyOnce = view.name === "table" && byId("once").checked;
+  const isMatch = (sentence) =>
+    (!query || query.isIn(sentence.text)) && (!onlyOnce || isToldOnce(sentence));
+  const matches = query || onlyOnce ? view.group.sentences.filter(isMatch) : null;
   matches?.sort((a, b) => a.row - b.row || a.column - b.column);
   Object.assign(view, { query, matches });
 }

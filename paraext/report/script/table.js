@@ -4,7 +4,7 @@ import { scoreBadge } from "./badges.js";
 import { bidiIsolate, byId, clamp, element, emit, formatNumber, setAvailable } from "./dom.js";
 import { isNotRejected, linksOf, partnerOf, shownSpans } from "./group.js";
 import { view } from "./state.js";
-import { highlightedText, LONGEST_IN_CELL } from "./text.js";
+import { contextText, highlightedText, LONGEST_IN_CELL } from "./text.js";
 import { bringIntoWindow, VirtualTable } from "./virtual_table.js";
 
 export const COLUMNS_PER_PAGE = 8;
@@ -114,7 +114,8 @@ function drawCell(row, column) {
   const sentence = group.rows[row][column];
   if (!sentence) {
     cell.className = "gap";
-    cell.append(gapSign(row, partnerElsewhere({ row, column })));
+    const partner = partnerElsewhere({ row, column });
+    cell.append(gapSign(row, partner), contextText(partner?.text) ?? "");
     return cell;
   }
   const links = linksOf(sentence, lowest);

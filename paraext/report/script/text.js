@@ -69,6 +69,16 @@ export const searchHit = (piece) => element("b", { className: "found" }, piece);
 
 // Highlight a piece that these spans cover, with their partners as its tooltip.
 function highlightedSpan(piece, spans, isActive) {
+  if (spans.every(({ missing }) => missing))
+    return element("mark", { className: "missing", title: "No other document has this" }, piece);
+  return highlightedPair(
+    piece,
+    spans.filter(({ missing }) => !missing),
+    isActive,
+  );
+}
+
+function highlightedPair(piece, spans, isActive) {
   const partnerOf = ({ other, conflict }) =>
     conflict ? `≠ ${other.text} (${conflict})` : `≈ ${other.text}`;
   const title = [...new Set(spans.map(partnerOf))].slice(0, MOST_PARTNERS_IN_TOOLTIP).join("\n");
