@@ -188,7 +188,7 @@ def halves(data):
     ]
     variants = {
         in_twos: [*SENTENCE_SETS[1:], "outlets"],
-        reordered: ["fables", "bible"],
+        reordered: ["fables", "bible", "news", "outlets"],
         excerpts: ["fables", "bible"],
     }
     samples = {}

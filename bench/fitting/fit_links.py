@@ -38,8 +38,15 @@ SIMILARITIES = {
 IMPORTANCE = {"fables": 6, "bible": 4, "excerpts": 3, "news": 3, "outlets": 2, "stories": 0.5}
 IMPORTANCE |= {"film_recall": 2, "film_written": 2, "inscript": 1.5}
 # These sets leave some true links unlabelled, so their gold links count for more.
-OF_GOLD = {"news": 1.7, "outlets": 1.4}
-OF_VARIANTS = {"plain": 1, "in_twos": 0.7, "mismatched": 0.5, "verses": 0.3, "revised_briefly": 1}
+OF_GOLD = {"news": 1.9, "outlets": 2}
+OF_VARIANTS = {
+    "plain": 1,
+    "in_twos": 0.7,
+    "mismatched": 0.5,
+    "verses": 0.3,
+    "reordered": 0.3,
+    "revised_briefly": 1,
+}
 OF_OTHER_VARIANTS = 0.2
 UNLICENSED = "film_recall", "film_written", "story_recall", "inscript", "outlets"
 NEVER_FITTED = 1, "stories"

@@ -11,12 +11,14 @@ from bench.quality import link_quality as links
 from bench.quality import meaning_quality as meaning
 from bench.quality import parse_quality as network
 from bench.quality import pivot_quality as pivot
+from bench.quality import support_quality
 from bench.quality import word_quality as words
 
 PARTS = {
     "table1": links.print_table1,
     "peers": links.print_peers,
     "mixed": links.print_mixed,
+    "support": support_quality.print_support,
     "parses": network.print_parses,
     "words": words.print_words,
     "table2": words.print_table2,

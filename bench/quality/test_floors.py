@@ -2,21 +2,22 @@
 
 from statistics import fmean
 
+from bench.data import SENTENCE_SETS
 from bench.fitting import fit_links, fit_words
-from bench.quality import conflict_quality, parse_quality, word_quality
+from bench.quality import conflict_quality, parse_quality, support_quality, word_quality
 from bench.quality import meaning_quality as meaning
 from bench.quality.link_quality import mixed_counts, paraext_system
 
 
 def test_links(data, figure):
     samples = fit_links.load_samples(data, "static")
-    left_out = fit_links.fit_leaving_out(samples, "static").items()
-    scores = {
-        name: fit_links.measure(samples[name, "plain"], weights) for name, weights in left_out
-    }
-    figure("mean average precision", fmean(of_set[0] for of_set in scores.values()), least=0.63)
-    figure("fables, F1", scores["fables"][3], least=0.67)
-    figure("bible, F1", scores["bible"][3], least=0.87)
+    scores = fit_links.held_out_scores(samples, "static")
+    ordered = [scores[name, "plain"].average_precision for name in SENTENCE_SETS]
+    figure("ordered sets, mean average precision", fmean(ordered), least=0.625)
+    for name, floor in ("fables", 0.66), ("bible", 0.88), ("news", 0.52):
+        figure(f"{name}, F1", scores[name, "plain"].f1, least=floor)
+    figure("news, the best partner is right", scores["news", "plain"].best, least=0.76)
+    figure("planted sentences, AUC by `covered`", support_quality.planted_auc(data), least=0.9)
     true, false = mixed_counts(data, paraext_system())
     figure("links between different stories, as a share", false / true, most=0.01)
 

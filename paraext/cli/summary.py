@@ -3,7 +3,8 @@
 import heapq
 import sys
 from collections import defaultdict
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 
 from paraext.base.errors import printable
@@ -55,12 +56,14 @@ def print_summary(folder: Path, manifest: Record) -> None:
 
 
 def _print_least_covered(folder: Path) -> None:
-    records = (record for _, record in islice(read_records(folder / FILES["coverage"]), CONSIDERED))
-    print("\nSome sentences that the other documents cover least:")
-    for record in heapq.nsmallest(
-        SHOWN, records, key=lambda record: (record["covered"], -len(record["text"]))
-    ):
-        print(pair_text(record["covered"], record["text"], f"in {record['doc']}"))
+    """Print from the first group's shortest document, which may be a summary."""
+    records = (record for _, record in read_records(folder / FILES["coverage"]))
+    _, of_group = next(groupby(records, itemgetter("group")))
+    shortest = min((list(of_doc) for _, of_doc in groupby(of_group, itemgetter("doc"))), key=len)
+    print(f"\nOf {printable(shortest[0]['doc'])}, the other documents cover least:")
+    for record in heapq.nsmallest(SHOWN, shortest, key=itemgetter("covered")):
+        missing = " … ".join(record["text"][start:end] for start, end in record["missing"])
+        print(pair_text(record["covered"], record["text"], f"missing: {missing or 'nothing'}"))
 
 
 def _why_no_fragments(folder: Path, manifest: Record) -> str | None:

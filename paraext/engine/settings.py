@@ -157,8 +157,10 @@ class Settings(Options):
     def _check(self) -> None:
         if self.segments and self.method == "random":
             raise InputError("the random method compares no sentences, so it gives no segments")
-        if self.coverage and self.method in ("random", "segments"):
-            raise InputError(f"the {self.method} method gives no coverage; pass --method posterior")
+        if self.coverage and self.translations:
+            raise InputError("coverage compares words, so it is for texts in one language")
+        if self.coverage and self.method == "random":
+            raise InputError("the random method compares no sentences, so it gives no coverage")
         if self.gap and self.method != "msa":
             raise InputError("gap is for the msa method")
         if self.train and self.word_model:

@@ -60,6 +60,8 @@ class Selection(NamedTuple):
 
     def of(self, run: Run, kind: str) -> Iterator[Record]:
         """Yield the run's records of this kind that pass."""
+        if not self:
+            return run.records(kind)
         return self.among(
             lambda: run.records(kind), lambda record: (record, [record["a"], record["b"]])
         )

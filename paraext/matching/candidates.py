@@ -123,7 +123,10 @@ class CandidateSearch:
         cells = Candidates(*_evidence.cells(similarity, edges, (top, left), inner, *options))
         if (rows, columns) == window[2:]:
             return cells
-        inside = ((part.start <= at) & (at < part.stop) for at, part in zip(cells.positions, window[2:], strict=True))
+        inside = (
+            (part.start <= at) & (at < part.stop)
+            for at, part in zip(cells.positions, window[2:], strict=True)
+        )
         return cells.only(np.flatnonzero(np.logical_and.reduce(list(inside))))
 
 

@@ -15,12 +15,14 @@ from paraext.matching.verdicts import with_verdicts
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
 from paraext.model.verdicts import PositionVerdicts
-from paraext.text.numbers import is_numeral
+from paraext.text.lexicon import NEGATIONS
+from paraext.text.numbers import is_numeral, numbers
 from paraext.text.tokens import is_word
 
 # In one other document: how many partners are kept though they are no links, and the lowest score
 # of any but the best.
 MOST_PARTNERS, LEAST_FURTHER = 3, 0.1
+DECISIVE_WORDS = NEGATIONS | {"before", "after"}  # They count, though they are stop words.
 ALIKE = 0.55  # The cosine from which a word covers another. Names and numbers must be the same.
 
 
@@ -46,18 +48,19 @@ def coverage(
 ) -> list[Cover]:
     """Describe each sentence. `word_vectors` let a synonym cover a word."""
     sentences = batch.sentences
-    holders = Counter(stem for sentence in sentences for stem in set(sentence.stems))
+    terms = list(map(_terms_of, sentences))
+    holders = Counter(term for of_sentence in terms for term in set(of_sentence))
     covers = []
     for position, partners in enumerate(_best_partners(batch, compare, verdicts, model)):
         sentence = sentences[position]
         counted = _counted_words(sentence)
-        found = {stem for partner, _ in partners for stem in sentences[partner].stems}
-        missing = [k for k in counted if sentence.stems[k] not in found]
+        found = {term for partner, _ in partners for term in terms[partner]}
+        missing = [k for k in counted if terms[position][k] not in found]
         if word_vectors and partners and missing:
             others = np.vstack([word_vectors[partner] for partner, _ in partners])
             has_synonym = (word_vectors[position] @ others.T).max(1, initial=0) >= ALIKE
             missing = [k for k in missing if not (has_synonym[k] and _is_ordinary(sentence, k))]
-        rarity = {k: log((len(sentences) + 5) / holders[sentence.stems[k]]) for k in counted}
+        rarity = {k: log((len(sentences) + 5) / holders[terms[position][k]]) for k in counted}
         covered = 1 - sum(map(rarity.__getitem__, missing)) / (sum(rarity.values()) or 1)
         covers.append(Cover(partners, covered, list(_spans(sentence, counted, set(missing)))))
     return covers
@@ -96,16 +99,28 @@ def _best_partners(
     return [sorted(scores.items(), key=lambda item: (-item[1], item[0])) for scores in partners]
 
 
+def _terms_of(sentence: Sentence) -> list[object]:
+    """Give each word as it is compared: by its stem, by its value, or as a negation."""
+    terms: list[object] = list(sentence.stems)
+    for index, form in enumerate(sentence.forms):
+        if form in NEGATIONS:
+            terms[index] = "not"
+        elif form.isdigit() or is_numeral(form):
+            terms[index] = frozenset(numbers((form,))) or form
+    return terms
+
+
 def _counted_words(sentence: Sentence) -> list[int]:
     """List a sentence's content words or, if it has none, all its words."""
-    content = [k for k, has_content in enumerate(sentence.content) if has_content]
+    words = enumerate(zip(sentence.forms, sentence.content, strict=True))
+    content = [k for k, (form, has_content) in words if has_content or form in DECISIVE_WORDS]
     return content or [k for k, form in enumerate(sentence.forms) if is_word(form)]
 
 
 def _is_ordinary(sentence: Sentence, index: int) -> bool:
-    """Tell whether a word is neither a number nor, by its capital, a name."""
+    """Tell whether a word is no number, no name by its capital, and none of DECISIVE_WORDS."""
     word = sentence.words[index]
-    return word.isalpha() and not (index and word[0].isupper()) and not is_numeral(word.lower())
+    return word.isalpha() and not (word[0].isupper() or is_numeral(word) or word in DECISIVE_WORDS)
 
 
 def _spans(sentence: Sentence, counted: list[int], missing: set[int]) -> Iterator[tuple[int, int]]:

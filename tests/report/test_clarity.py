@@ -7,6 +7,7 @@ from paraext.runs.reader import Run
 from tests.report.bidi import until
 from tests.report.browser import SELECTED, cell
 from tests.report.runs import STORY, grid, result
+from tests.test_any_order import ARTICLE, NEWS, SUMMARY
 
 BEFORE = [
     "The mill stood by the river.",
@@ -124,3 +125,17 @@ def test_long_names_with_a_common_start_are_told_apart(page, report):
     short = ["minut…raft A", "minut…raft B"]
     assert visible(page, "#table thead bdi, #table .owner")[-2:] == short
     assert page.texts("#down option") == page.texts("#left option") == short
+
+
+def test_coverage_is_marked_and_filtered(page, cli, jsonl, tmp_path):
+    corpus = jsonl(*({"doc": name, "sentences": texts} for name, texts in NEWS.items()))
+    cli("align", corpus, "-o", tmp_path / "run", "--coverage")
+    page.open(write_report(Run(tmp_path / "run")))
+    assert "juggler entertained" in page.texts("#table mark.missing")
+    assert len(page.texts("td.gap .text")) >= 4  # Partners that stand in another row.
+    page.set("#once", "what only one document tells")
+    page.reload()
+    shown = page.texts("td:not(.gap) .text")
+    assert SUMMARY[2] in shown and ARTICLE[-1] in shown and SUMMARY[3] not in shown
+    page.set("#once", "all of summary")
+    assert page.texts('td[data-column="1"] > .text') == SUMMARY

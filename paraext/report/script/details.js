@@ -81,7 +81,7 @@ export function drawDetails() {
       element(
         "p",
         { className: "facts" },
-        `The other documents have ${Math.round(100 * sentence.covered)}% of it.`,
+        `Its best partners have ${Math.round(100 * sentence.covered)}% of it.`,
       ),
   );
   const advice = "Select a sentence of another document, or move to it and press Enter.";

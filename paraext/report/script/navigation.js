@@ -42,6 +42,12 @@ export function enterGroup(number) {
   setAvailable(byId("group-back"), number > 0);
   setAvailable(byId("group-on"), number < run.groups.length - 1);
   describeGroup();
+  const ofDocuments = group.documents.flatMap(({ label }) => [
+    `all of ${label}`,
+    `what only ${label} tells`,
+  ]);
+  const choices = ["every row", "what only one document tells", ...ofDocuments];
+  byId("once").replaceChildren(...choices.map((choice) => new Option(choice)));
   byId("once").parentElement.hidden = byId("coverage-help").hidden = !group.coverage.length;
   const names = group.documents.map(({ name }) => name);
   listDocuments([byId("down"), byId("across")], names, group.order);
@@ -57,13 +63,21 @@ export function listDocuments(selects, names, order) {
   });
 }
 
+// The table's two filters for a document: all of its sentences, and those that only it tells.
+const filtersOf = (doc) => [
+  (sentence) => sentence.doc === doc,
+  (sentence) => sentence.doc === doc && isToldOnce(sentence),
+];
+
 // Read the search box and the table's filter into `view.query` and `view.matches`.
 export function findMatches() {
   const query = queryOf(byId("search").value);
-  const onlyOnce = view.name === "table" && byId("once").checked;
+  const { documents, sentences } = view.group;
+  const filters = [null, isToldOnce, ...documents.flatMap(filtersOf)];
+  const passes = view.name === "table" && filters[byId("once").selectedIndex];
   const isMatch = (sentence) =>
-    (!query || query.isIn(sentence.text)) && (!onlyOnce || isToldOnce(sentence));
-  const matches = query || onlyOnce ? view.group.sentences.filter(isMatch) : null;
+    (!query || query.isIn(sentence.text)) && (!passes || passes(sentence));
+  const matches = query || passes ? sentences.filter(isMatch) : null;
   matches?.sort((a, b) => a.row - b.row || a.column - b.column);
   Object.assign(view, { query, matches });
 }

@@ -70,7 +70,11 @@ export const searchHit = (piece) => element("b", { className: "found" }, piece);
 // Highlight a piece that these spans cover, with their partners as its tooltip.
 function highlightedSpan(piece, spans, isActive) {
   if (spans.every(({ missing }) => missing))
-    return element("mark", { className: "missing", title: "No other document has this" }, piece);
+    return element(
+      "mark",
+      { className: "missing", title: "None of its best partners has this" },
+      piece,
+    );
   return highlightedPair(
     piece,
     spans.filter(({ missing }) => !missing),
