@@ -14,7 +14,7 @@ from paraext import read_corpus
 
 SUPPORT_LABELS = linked.LABELS / "stories-support.csv"
 OUTLET_LABELS = linked.LABELS / "outlets-links-fitted.csv"
-FIRST_VERSE, BOOK_PARTS = 0, (800, 600, 400)
+BOOK_PARTS = (3900, 3900), (1500, 3000), (700, 700)  # The verses of each side.
 
 
 class Line(NamedTuple):
@@ -164,17 +164,16 @@ def mismatched(groups):
 
 
 def verse_pairs(data, half):
-    """Pair parts of two translations, a verse to a line. Each has a gap, and some are reordered."""
+    """Pair parts of two translations, a verse to a line: with a gap, and with a half moved."""
     first, second = (read_lines(data, name) for name in ("nt.en", "nt.en2"))
-    groups, start = [], FIRST_VERSE + half * sum(BOOK_PARTS)
-    for number, size in enumerate(BOOK_PARTS):
+    groups, start = [], half * len(first) // 2
+    for size, other_size in BOOK_PARTS:
         a, b = (
-            [Line(book[k], [k]) for k in range(start, start + size)] for book in (first, second)
+            [Line(book[k], [k]) for k in range(start, start + length)]
+            for book, length in ((first, size), (second, other_size))
         )
         del a[size // 3 : size // 3 + size // 10]
-        cut = size // 2 if number % 3 == 1 else 0
-        groups.append([a[cut:] + a[:cut], b])
-        start += size
+        groups += [[a, b], [a[size // 2 :] + a[: size // 2], b]]
     return groups
 
 

@@ -43,14 +43,14 @@ OF_VARIANTS = {
     "plain": 1,
     "in_twos": 0.7,
     "mismatched": 0.5,
-    "verses": 0.3,
+    "verses": 0.5,
     "reordered": 0.3,
     "revised_briefly": 1,
 }
 OF_OTHER_VARIANTS = 0.2
 UNLICENSED = "film_recall", "film_written", "story_recall", "inscript", "outlets"
 NEVER_FITTED = 1, "stories"
-MOST_EXAMPLES = 12_000  # Of one sample.
+MOST_EXAMPLES = 20_000  # Of one sample.
 UNITS, RIDGE = 8, 0.25
 
 

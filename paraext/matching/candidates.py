@@ -8,7 +8,7 @@ import numpy as np
 
 from paraext import _evidence
 from paraext.base import simd
-from paraext.base.arrays import Floats, Ints
+from paraext.base.arrays import Bools, Floats, Ints
 from paraext.base.threads import map_on_threads
 from paraext.matching.moved import windows_of_moved
 from paraext.matching.similarity import Comparison
@@ -19,7 +19,7 @@ MIN_POSTERIOR = 0.01  # A lower one is not passed on to neighbours or to third d
 MIN_NEARBY = 0.002  # The posterior around a cell that makes it a candidate, whatever its weight.
 STRIP_CELLS = 250_000  # Cells that go to the kernel at once, where documents are short.
 BESIDE = 2  # Cells on each side of a candidate that its features look at.
-SETTLED = 0.3  # The posterior times the preference, from which a sentence needs no other partner.
+SETTLED = 0.25  # The posterior times the similarity.
 # What the two documents' matrix says of a candidate, in the order of _evidence.pyx.
 CELL_FEATURES = (
     "posterior",  # The chance that the two match, over all ordered alignments.
@@ -71,6 +71,12 @@ class Candidates(NamedTuple):
         """How far the two prefer each other to their rivals, whatever the order."""
         return self.values[2]  # type: ignore[no-any-return]
 
+    @property
+    def are_settled(self) -> Bools:
+        """Whether each is alike and in order, so that its sentences need no other partner."""
+        similarity = self.values[CELL_FEATURES.index("similarity")]
+        return np.asarray(self.posterior * similarity > SETTLED)
+
     def only(self, indices: Ints) -> "Candidates":
         return Candidates(self.positions.take(indices, 1), self.values.take(indices, 1))
 
@@ -103,9 +109,13 @@ class CandidateSearch:
         if all(window.rows == a for window in band):
             return in_band
         is_free = np.ones(b.stop, bool)
-        is_free[in_band.positions[:, in_band.posterior * in_band.preference > SETTLED]] = False
-        moved = list(windows_of_moved(self.compare, self.terms, a, b, is_free))
-        return _distinct(_joined([in_band, self._in_windows(moved)])) if moved else in_band
+        is_free[in_band.positions[:, in_band.are_settled]] = False
+        if not (moved := list(windows_of_moved(self.compare, self.terms, a, b, is_free))):
+            return in_band
+        # Such a window sees few of a sentence's rivals, so only its clear pairs count.
+        found = self._in_windows(moved)
+        is_clear = found.are_settled & is_free[found.positions].all(0)
+        return _distinct(_joined([in_band, found.only(np.flatnonzero(is_clear))]))
 
     def _in_windows(self, parts: list[Window]) -> Candidates:
         return _joined(list(map_on_threads(self._in_window, parts, worth=len(parts) > 1)))
