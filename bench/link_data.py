@@ -11,6 +11,11 @@ from bench import linked
 from bench.corpora import read_lines
 from bench.data import SENTENCE_SETS, read_groups
 from paraext import read_corpus
+from paraext.encoders.hub import DEFAULT_ENCODER
+from paraext.encoders.static import StaticEncoder
+from paraext.model.batches import Batch
+from paraext.model.sentences import Sentence
+from paraext.text.lexicon import STOP_WORDS
 
 SUPPORT_LABELS = linked.LABELS / "stories-support.csv"
 OUTLET_LABELS = linked.LABELS / "outlets-links-fitted.csv"
@@ -144,6 +149,34 @@ def revised_briefly(document, other, rng):
     return [old, new]
 
 
+def near_synonyms(documents):
+    """Find for each content word the most alike of the others that has another stem."""
+    sentences = (Sentence(line.text) for line in chain.from_iterable(documents))
+    stems = {
+        word: stem
+        for sentence in sentences
+        for word, stem, has_content in zip(sentence.words, sentence.stems, sentence.content, strict=True)
+        if has_content and word.isalpha() and word.islower()
+    }
+    words = sorted(stems)
+    batch = Batch.of(list(map(Sentence, words)))
+    vectors = StaticEncoder(DEFAULT_ENCODER).encode(batch, words=False).sentences
+    openings = np.array([stems[word][:3] for word in words])
+    nearest = (vectors @ vectors.T * (openings[:, None] != openings)).argmax(1)
+    return {word: words[k] for word, k in zip(words, nearest, strict=True)}
+
+
+def reworded(documents, synonyms):
+    """Replace the last document's words by their synonyms, and leave out its names."""
+
+    def replaced(word):
+        is_name = word.istitle() and word.lower() not in STOP_WORDS
+        return "" if is_name else synonyms.get(word.rstrip(",."), word)
+
+    lines = [line._replace(text=" ".join(map(replaced, line.text.split()))) for line in documents[-1]]
+    return [*documents[:-1], lines]
+
+
 def with_quotation(document, other, rng):
     """Put one long sentence of a document into an unrelated one."""
     document, other = unlinked(document), unlinked(other)
@@ -190,6 +223,7 @@ def halves(data):
         reordered: ["fables", "bible", "news", "outlets"],
         excerpts: ["fables", "bible"],
     }
+    synonyms = near_synonyms(chain.from_iterable(summaries))
     samples = {}
     for half in 0, 1:
         rng = random.Random(half)
@@ -211,6 +245,9 @@ def halves(data):
                 for k, plot in enumerate(plots)
                 for document in plot
             ]
+        brief = of_half["plots", "revised_briefly"]
+        of_half["plots", "reworded"] = [reworded(documents, synonyms) for documents in brief]
+        of_half["brief plots", "mismatched"] = mismatched(brief)
         of_half["bible", "verses"] = verse_pairs(data, half)
         samples |= {(half, *key): groups for key, groups in of_half.items()}
     return samples

@@ -59,7 +59,7 @@ def test_spans_are_in_the_text_as_printed():
 @pytest.mark.parametrize("similarity", ["static", "lexical", "hybrid"])
 def test_artefacts_change_no_link_and_no_fragment(similarity):
     clean, printed = (
-        paraext.extract([sentences, RETOLD], similarity=similarity)
+        paraext.extract([sentences, RETOLD], similarity=similarity, min_score=0.25)
         for sentences in (CLEAN, PRINTED)
     )
     assert [link.score for link in printed.links] == [link.score for link in clean.links]

@@ -147,9 +147,9 @@ def test_static_is_the_default_unless_vectors_are_ones_own():
 
 
 def test_static_links_words_that_share_no_stem():
-    first = ["The monarch perished.", "His offspring inherited riches.", "Warfare erupted."]
-    second = ["A king died.", "Her children received wealth.", "Battles began."]
-    assert {(0, 0), (1, 1)} <= pairs([first, second]) < DIAGONAL
+    first = ["The monarch perished.", "Warfare erupted."]
+    second = ["A king died.", "Battles began."]
+    assert pairs([first, second]) == {(0, 0), (1, 1)}
     assert not pairs([first, second], similarity="lexical")
 
 

@@ -43,9 +43,9 @@ OF_VARIANTS = {
     "plain": 1,
     "in_twos": 0.7,
     "mismatched": 0.5,
-    "verses": 0.5,
+    "verses": 0.7,
     "reordered": 0.3,
-    "revised_briefly": 1,
+    "revised_briefly": 1, "reworded": 3.5,
 }
 OF_OTHER_VARIANTS = 0.2
 UNLICENSED = "film_recall", "film_written", "story_recall", "inscript", "outlets"
@@ -113,6 +113,8 @@ def make_sample(groups, model, vectors):
 def load_samples(data, model):
     """Make a sample of each (half, set, variant)."""
     by_key = halves(data)
+    if model == "lexical":  # Stems cannot see a synonym, and order alone should make no link.
+        by_key = {key: groups for key, groups in by_key.items() if key[-1] != "reworded"}
     groups = chain.from_iterable(by_key.values())
     texts = sorted({line.text for group in groups for document in group for line in document})
     vectors = encode_all(model, texts)
