@@ -13,8 +13,8 @@ def test_links(data, figure):
     samples = fit_links.load_samples(data, "static")
     scores = fit_links.held_out_scores(samples, "static")
     ordered = [scores[name, "plain"].average_precision for name in SENTENCE_SETS]
-    figure("ordered sets, mean average precision", fmean(ordered), least=0.625)
-    for name, floor in ("fables", 0.66), ("bible", 0.88), ("news", 0.52):
+    figure("ordered sets, mean average precision", fmean(ordered), least=0.62)
+    for name, floor in ("fables", 0.67), ("bible", 0.88), ("news", 0.52):
         figure(f"{name}, F1", scores[name, "plain"].f1, least=floor)
     figure("news, the best partner is right", scores["news", "plain"].best, least=0.76)
     figure("planted sentences, AUC by `covered`", support_quality.planted_auc(data), least=0.9)
@@ -43,13 +43,13 @@ def test_pronouns(data, figure):
 
 
 def test_meaning(data, figure):
-    figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.69)
+    figure("relations, accuracy", meaning.relation_scores(data, {})[0], least=0.71)
     for name, floor in ("one_word", 0.95), ("paws", 0.82):
         figure(f"{name}, balanced accuracy", meaning.claim_scores(data, name, {})[2], least=floor)
     accuracy, *equivalent = meaning.relation_scores(data, {"preset": "accurate"})
     figure("relations with `accurate`, accuracy", accuracy, least=0.75)
     figure("its precision and recall for `equivalent`, the lower", min(equivalent), least=0.84)
-    figure("fables, average precision by meaning", meaning.fable_scores(data, {})[1], least=0.73)
+    figure("fables, average precision by meaning", meaning.fable_scores(data, {})[1], least=0.72)
     for name, least_precision, least_pairs in ("mtref", 0.9, 1.28), ("edinburgh", 0.93, 1.1):
         precision, productivity = meaning.aligned_scores(data, name, {})
         figure(f"{name}, precision of fragments", precision, least=least_precision)

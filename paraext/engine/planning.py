@@ -52,7 +52,7 @@ WITHOUT_VECTORS: dict[str, Similarity] = {"lexical": similarity.lexical, "bleu":
 # The weights of each similarity's links. Any other takes those of "vec".
 LINK_WEIGHTS = {"static": "static", "hybrid": "hybrid", "lexical": "lexical", "bleu": "lexical"}
 # An unsure segment of a translation is mostly a right pair with a doubtful boundary.
-MIN_TRANSLATED_SEGMENT, MIN_RETOLD_SEGMENT = 0.05, 0.25
+MIN_TRANSLATED_SEGMENT, MIN_RETOLD_SEGMENT = 0.05, 0.3
 
 
 def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan:
