@@ -155,7 +155,9 @@ def near_synonyms(documents):
     stems = {
         word: stem
         for sentence in sentences
-        for word, stem, has_content in zip(sentence.words, sentence.stems, sentence.content, strict=True)
+        for word, stem, has_content in zip(
+            sentence.words, sentence.stems, sentence.content, strict=True
+        )
         if has_content and word.isalpha() and word.islower()
     }
     words = sorted(stems)
@@ -173,7 +175,9 @@ def reworded(documents, synonyms):
         is_name = word.istitle() and word.lower() not in STOP_WORDS
         return "" if is_name else synonyms.get(word.rstrip(",."), word)
 
-    lines = [line._replace(text=" ".join(map(replaced, line.text.split()))) for line in documents[-1]]
+    lines = [
+        line._replace(text=" ".join(map(replaced, line.text.split()))) for line in documents[-1]
+    ]
     return [*documents[:-1], lines]
 
 

@@ -28,7 +28,7 @@ from paraext.model.sentences import Sentence
 from paraext.network.reading import Network
 from tests.conftest import EXAMPLES
 from tests.test_meaning import MORE, NOT, SAME
-from tests.test_posterior import DIAGONAL, PLAIN, RETOLD, pairs
+from tests.test_posterior import PLAIN, RETOLD, pairs
 
 PIECES = [
     "[UNK]",

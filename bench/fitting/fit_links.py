@@ -45,7 +45,8 @@ OF_VARIANTS = {
     "mismatched": 0.5,
     "verses": 0.7,
     "reordered": 0.3,
-    "revised_briefly": 1, "reworded": 3.5,
+    "revised_briefly": 1,
+    "reworded": 3.5,
 }
 OF_OTHER_VARIANTS = 0.2
 UNLICENSED = "film_recall", "film_written", "story_recall", "inscript", "outlets"

@@ -27,6 +27,9 @@ RELATEDNESS = {
     "word vectors": "related, by vectors",
     "retelling": "related, retelling",
 }
+# The mean chance from which two documents seem related: 0.5 for 50 segments, and 0.25 from 150 on,
+# where that of unrelated texts is near 0.
+LEAST_MEAN_RELATED = (50, 150), (0.5, 0.25)
 CLEARLY_RELATED = 0.75
 # What it says for two files that they have one name: a prior, which is not fitted. It halves with
 # so many segments, since a longer text can speak for itself.
@@ -116,7 +119,8 @@ def _chances_related(texts: GroupEvidence, a: slice, b: slice, path: Path, kind:
         prior = NAMESAKE_LOG_ODDS * 0.5 ** (len(path.spans) / NAMESAKE_HALF_LIFE)
         weights = weights | {"bias": weights["bias"] + prior}
     chances = logistic(weights, path_features(texts, a, b, path))
-    return chances if chances.mean() >= 0.5 else np.where(chances >= CLEARLY_RELATED, chances, 0)
+    seem_related = chances.mean() >= np.interp(len(chances), *LEAST_MEAN_RELATED)
+    return chances if seem_related else np.where(chances >= CLEARLY_RELATED, chances, 0)
 
 
 def path_features(texts: GroupEvidence, a: slice, b: slice, path: Path) -> Features:
