@@ -30,6 +30,7 @@ cdef enum:
 cdef float MOST_SURE = 200  # Sure pairs, beyond which more say nothing more.
 cdef float USUAL_ORDER = 0.7  # Before any sure pair is seen. It counts for one.
 cdef float SURE_FLOOR = 0.01  # Added before a logarithm.
+cdef float BARRED = -1  # The similarity that says that a cell must be no link.
 cdef float RIVAL = 0.3  # A cell that is so much less alike than both its lines' best is none.
 
 # What is known of each row, and of each column.
@@ -212,8 +213,8 @@ cdef class Block:
             alike = similarity + i * stride
             for j in range(inner[2], min(inner[3], width)):
                 chosen[n], best = j, min(row.best, best_of_columns[j])
-                n += (nearby[j] > candidate) | (alike[j] > max(neutral, best - RIVAL)) | (
-                    (alike[j] >= best) & (best > floor))
+                n += ((nearby[j] > candidate) & (alike[j] > BARRED)) | (
+                    alike[j] > max(neutral, best - RIVAL)) | ((alike[j] >= best) & (best > floor))
             if width <= margin + 1:
                 across = total_of(weights, width)
             elif n:

@@ -57,10 +57,9 @@ def rows_of(result: Result) -> Iterator[Row]:
     for earlier, later in *neighbours, *neighbours[::-1]:
         first, second = row_of[earlier], row_of[later]
         if first != second and (is_drawn_to(earlier, second) or is_drawn_to(later, first)):
-            shared = rows[first].keys() & rows[second].keys()
-            if all(rows[first][doc][-1] + 1 == rows[second][doc][0] for doc in shared):
-                # The fuller row keeps its place.
-                fuller, emptied = sorted((first, second), key=lambda number: -len(rows[number]))
+            # The fuller row keeps its place, and no sentence may pass one of its own document.
+            fuller, emptied = sorted((first, second), key=lambda number: -len(rows[number]))
+            if all(rows[emptied].keys().isdisjoint(rows[k]) for k in range(first + 1, second)):
                 for doc, cell in rows[emptied].items():
                     rows[fuller][doc] = sorted(rows[fuller].get(doc, []) + cell)
                     row_of |= {(doc, k): fuller for k in cell}

@@ -81,7 +81,8 @@ def cells(similarity, weights, posterior, inner, neutral, faint, candidate, reac
         nearby = sum(v * share(x - i) * share(y - j) for x, y, v in clear)
         alike = similarity[i][j]
         best = sorted(max(0, *line) for line in (similarity[i], [row[j] for row in similarity]))
-        if nearby > candidate or alike > max(neutral, best[0] - 0.3) or alike >= best[0] > 0:
+        is_near = nearby > candidate and alike > -1
+        if is_near or alike > max(neutral, best[0] - 0.3) or alike >= best[0] > 0:
             for at, totals in (i, rows), (j, columns):
                 nearby /= sum(share(k - at) for k in range(len(totals)))
             down = ([row[j] for row in matrix] for matrix in (weights, posterior))

@@ -13,10 +13,10 @@ from tests.test_diff import NEW, OLD
 
 def test_a_real_run_shows_every_sentence_and_requests_nothing(desktop, example_run, tmp_path):
     desktop.open(write_report(Run(example_run), tmp_path / "page.html"))
-    shown = desktop.texts("td .text")
+    shown = desktop.texts("td > .text")
     desktop.click("#group-on")
     expected = [record["text"] for record in records(example_run / "sentences.jsonl")]
-    assert sorted(shown + desktop.texts("td .text")) == sorted(expected)
+    assert sorted(shown + desktop.texts("td > .text")) == sorted(expected)
     assert desktop.texts("td mark") and not desktop.text("#left-out")
     assert desktop.script("return performance.getEntriesByType('resource')") == []
     assert "default-src 'none'" in desktop.each("meta[http-equiv]", "node.content")[0]
