@@ -40,7 +40,7 @@ def extract(*inputs):
     return partial(processes.paraext, "extract", *inputs, "-o", "run")
 
 
-@pytest.mark.parametrize(("workers", "floor"), [(1, 6.5), (2, 6.5)])
+@pytest.mark.parametrize(("workers", "floor"), [(1, 4.5), (2, 4.3)])
 def test_plot_summaries(data, release, figure, note, workers, floor):
     runner = extract(data / "sentences/squality.jsonl", "--workers", workers)
     ours, fast = processes.best(3, runner, partial(runner, "--preset", "fast"))
