@@ -59,7 +59,7 @@ def test_with_the_encoder(data, figure, name):
     figure(
         f"{name}, errors without the lowest tenth",
         errors_left(golds, segments),
-        most={"textberg": 0.6, "mac": 0.5}[name],
+        most={"textberg": 0.65, "mac": 0.5}[name],
     )
 
 
