@@ -138,7 +138,7 @@ def covers(
     cdef int64_t[::1] order = np.empty(count, np.int64)
     # For each column, from 1: the last covering row that has it, and the last row read that does.
     cdef int32_t[:, ::1] last = np.zeros((width, 2), np.int32)
-    cdef float square, own, around
+    cdef float square, in_row, around
     with nogil:
         for k in range(count):
             ends[covering[k] - lowest + 1] += 1
@@ -162,10 +162,10 @@ def covers(
                     unread += 1
                 for at in range(starts[row], starts[row + 1]):
                     last[columns[at], 0] = row + 1
-            own = around = 0
+            in_row = around = 0
             for at in range(starts[covered[k]], starts[covered[k] + 1]):
                 square = values[at] * values[at]
-                own += square * <float>(last[columns[at], 0] > row)
+                in_row += square * <float>(last[columns[at], 0] > row)
                 around += square * <float>(last[columns[at], 1] > earliest)
-            out[0, k], out[1, k] = own, around
+            out[0, k], out[1, k] = in_row, around
     return result

@@ -10,6 +10,7 @@ from pathlib import Path
 from paraext.base.errors import printable
 from paraext.files.reading import Record, read_records
 from paraext.model.display import pair_text
+from paraext.model.frames import missing_text
 from paraext.runs.manifest import pair_kinds_of
 from paraext.runs.records import FILES
 
@@ -62,7 +63,7 @@ def _print_least_covered(folder: Path) -> None:
     shortest = min((list(of_doc) for _, of_doc in groupby(of_group, itemgetter("doc"))), key=len)
     print(f"\nOf {printable(shortest[0]['doc'])}, the other documents cover least:")
     for record in heapq.nsmallest(SHOWN, shortest, key=itemgetter("covered")):
-        missing = " … ".join(record["text"][start:end] for start, end in record["missing"])
+        missing = missing_text(record)
         print(pair_text(record["covered"], record["text"], f"missing: {missing or 'nothing'}"))
 
 

@@ -61,12 +61,12 @@ class DocumentText:
 
     def differences(self, text: str, size: int, starts: range) -> dict[int, float]:
         """Measure from 0 to 1 how the text differs from so many sentences at each start."""
-        own, differences = _triples_of(_key(text)), {}
+        triples, differences = _triples_of(_key(text)), {}
         for start in range(max(starts.start, 0), min(starts.stop, len(self.keys) - size + 1)):
             if (start, size) not in self._triples:
                 self._triples[start, size] = _triples_of(" ".join(self.keys[start : start + size]))
             other = self._triples[start, size]
-            differences[start] = 1 - 2 * len(own & other) / max(len(own) + len(other), 1)
+            differences[start] = 1 - 2 * len(triples & other) / max(len(triples) + len(other), 1)
         return differences
 
     def has_at(self, index: int, span: tuple[int, ...], part: str) -> bool:

@@ -73,29 +73,31 @@ def _best_partners(
     document_of = np.repeat(np.arange(len(batch.lengths)), batch.lengths)
 
     def choose(positions: Ints, scores: Floats) -> list[tuple[int, int, float]]:
-        own, other = np.hstack([positions, positions[::-1]])
+        sentence, other = np.hstack([positions, positions[::-1]])
         scores = np.tile(scores, 2)
-        keys = own * len(batch.lengths) + document_of[other]
+        keys = sentence * len(batch.lengths) + document_of[other]
         order = np.lexsort([-scores, keys])
         ranks = np.arange(len(order)) - np.searchsorted(keys[order], keys[order])
         least = np.select(
             [ranks == 0, ranks < MOST_PARTNERS], [0, LEAST_FURTHER], DEFAULT_MIN_SCORE
         )
-        kept = order[(scores[order] >= least) & batch.has_words[[own[order], other[order]]].all(0)]
+        kept = order[
+            (scores[order] >= least) & batch.has_words[[sentence[order], other[order]]].all(0)
+        ]
         return list(
-            zip(own[kept].tolist(), other[kept].tolist(), scores[kept].tolist(), strict=True)
+            zip(sentence[kept].tolist(), other[kept].tolist(), scores[kept].tolist(), strict=True)
         )
 
     partners: list[dict[int, float]] = [{} for _ in range(len(batch))]
     for part in scored_candidates(
         with_verdicts(compare, len(batch), verdicts), batch, model, choose
     ):
-        for own, other, score in part:
-            partners[own][other] = score
+        for sentence, other, score in part:
+            partners[sentence][other] = score
     for pair, accepted in verdicts.links.items():
-        for own, other in pair, pair[::-1]:
-            partners[own].pop(other, None)
-            partners[own] |= {other: 1.0} if accepted else {}
+        for sentence, other in pair, pair[::-1]:
+            partners[sentence].pop(other, None)
+            partners[sentence] |= {other: 1.0} if accepted else {}
     return [sorted(scores.items(), key=lambda item: (-item[1], item[0])) for scores in partners]
 
 

@@ -77,6 +77,7 @@ def score_candidates(
     longest, serve as third documents. Only their pairs are kept in memory together.
     """
     lengths, terms = batch.lengths, term_weights(batch)
+    log_stems = np.log1p(np.diff(terms.starts).clip(*STEMS), dtype=np.float32)
     documents = [slice(start, end) for start, end in pairwise(starts_of(lengths).tolist())]
     first_third = max(len(documents) - MAX_THIRDS, 0)
     large = sum(lengths) >= THREADED
@@ -93,7 +94,7 @@ def score_candidates(
     consistency = Consistency(with_thirds, lengths, first_third)
 
     def evidence_for(document: int, cells: Candidates) -> Evidence:
-        of_words = _word_features(terms, consistency.document_of, *cells.positions)
+        of_words = _word_features(terms, log_stems, consistency.document_of, *cells.positions)
         factors = cells.values, consistency.features(document, cells), of_words
         return *factors, _products(factors)
 
@@ -116,11 +117,12 @@ def _products(factors: Evidence) -> Floats:
     return products
 
 
-def _word_features(terms: SparseRows, document_of: Ints, a: Ints, b: Ints) -> Floats:
+def _word_features(
+    terms: SparseRows, log_stems: Floats, document_of: Ints, a: Ints, b: Ints
+) -> Floats:
     """Measure how much of each sentence the other covers: (WORD_FEATURES, candidates)."""
     features = np.empty((2, 3, len(a)), np.float32)
     of_a, of_b = (terms.covers(document_of, *both, SURROUNDINGS) for both in ((b, a), (a, b)))
-    log_stems = np.log1p(np.diff(terms.starts).clip(*STEMS), dtype=np.float32)
     a_stems, b_stems = log_stems.take(a), log_stems.take(b)
     for out, choose in zip(features, (np.minimum, np.maximum), strict=True):
         choose(of_a, of_b, out=out[:2])

@@ -56,12 +56,14 @@ def _nearest_by_stems(terms: SparseRows, rows: Ints, columns: Ints) -> Ints:
     counts[counts > MOST_HOLDERS] = 0
     pairs = []
     for part in np.split(rows, range(LOOKUPS_AT_ONCE, len(rows), LOOKUPS_AT_ONCE)):
-        own = ranges(terms.starts[part], sizes[part])
-        stems = terms.columns[own]
+        row_entries = ranges(terms.starts[part], sizes[part])
+        stems = terms.columns[row_entries]
         found = ranges(firsts[stems], counts[stems])
         keys = np.repeat(np.repeat(part, sizes[part]), counts[stems]) << 32 | holders[found]
         keys, numbers = np.unique(keys, return_inverse=True)
-        shared = np.bincount(numbers, np.repeat(terms.values[own], counts[stems]) * weights[found])
+        shared = np.bincount(
+            numbers, np.repeat(terms.values[row_entries], counts[stems]) * weights[found]
+        )
         keys, shared = keys[shared >= LEAST_SHARED], shared[shared >= LEAST_SHARED]
         keys = keys[np.argsort(-shared, kind="stable")]
         pairs.append(keys[np.unique(keys >> 32, return_index=True)[1]])

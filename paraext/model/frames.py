@@ -32,15 +32,19 @@ def columns_of(kind: str) -> list[str]:
 def row_of(kind: str, record: Mapping[str, Any]) -> list[Any]:
     """Flatten a record into those columns, with None for what was not judged."""
     if kind == "coverage":
-        missing = " … ".join(record["text"][start:end] for start, end in record["missing"])
         partners = "; ".join(
             "{doc} {sentence} ({score:.2f})".format(**partner) for partner in record["partners"]
         )
-        return [*(record[key] for key in COVERAGE_COLUMNS[:-2]), missing, partners]
+        return [*(record[key] for key in COVERAGE_COLUMNS[:-2]), missing_text(record), partners]
     sides = (record[side][key] for side in "ab" for key in SIDE[kind])
     if record.get("conflicts") is not None:
         record = {**record, "conflicts": conflicts_text(record)}
     return [record["group"], *sides, *map(record.get, LAST[kind] + JUDGEMENT_KEYS[kind])]
+
+
+def missing_text(record: Mapping[str, Any]) -> str:
+    """Write a coverage record's missing spans on one line."""
+    return " … ".join(record["text"][start:end] for start, end in record["missing"])
 
 
 def conflicts_text(record: Mapping[str, Any]) -> str:

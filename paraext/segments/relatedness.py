@@ -79,8 +79,8 @@ def _stand_out(compare: Comparison, spans: Ints) -> Floats:
         sizes = ends - starts
         sums = np.add.reduceat(block[ranges(starts - starts[0], sizes)], starts_of(sizes)[:-1])
         block = sums.T / np.sqrt(sizes)
-    own = block.diagonal()
-    others = max(len(own) - 1, 1)
-    by_chance = (block.sum(0) + block.sum(1) - 2 * own) / (2 * others)
-    spread = block[~np.eye(len(own), dtype=bool)].std() if len(own) > 1 else 0
-    return np.stack([own, np.arcsinh((own - by_chance) / np.hypot(spread, LEAST_SPREAD))])
+    paired = block.diagonal()
+    others = max(len(paired) - 1, 1)
+    by_chance = (block.sum(0) + block.sum(1) - 2 * paired) / (2 * others)
+    spread = block[~np.eye(len(paired), dtype=bool)].std() if len(paired) > 1 else 0
+    return np.stack([paired, np.arcsinh((paired - by_chance) / np.hypot(spread, LEAST_SPREAD))])

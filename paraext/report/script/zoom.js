@@ -31,14 +31,16 @@ export function showSelectionInPlot() {
   const { selected, lowest } = view;
   if (!selected) return drawPlot();
   const menus = [byId("down"), byId("across")];
-  const [own, other] = menus[1].selectedIndex === selected.column ? menus.toReversed() : menus;
+  const [selectedMenu, partnerMenu] =
+    menus[1].selectedIndex === selected.column ? menus.toReversed() : menus;
   const partners = linksOf(selected, lowest)
     .filter(isNotRejected)
     .map((link) => partnerOf(link, selected));
-  const partner = partners.find(({ column }) => column === other.selectedIndex) ?? partners[0];
+  const partner =
+    partners.find(({ column }) => column === partnerMenu.selectedIndex) ?? partners[0];
   for (const [menu, sentence] of [
-    [own, selected],
-    [other, partner],
+    [selectedMenu, selected],
+    [partnerMenu, partner],
   ]) {
     if (!sentence) continue;
     menu.selectedIndex = sentence.column;
