@@ -4,6 +4,7 @@ def link(
     words: Ints,
     vectors: Floats,
     bounds: Ints,
+    rewordings: Ints,
     first: Floats,
     second: Floats,
     threshold: float,

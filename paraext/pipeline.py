@@ -6,10 +6,12 @@ from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any, Unpack, cast
 
+from paraext.base.spool import Spool
 from paraext.engine import pairs as given_pairs
 from paraext.engine.flow import process_all
 from paraext.engine.group import process_sentences, process_words
 from paraext.engine.keywords import Keywords, Location
+from paraext.engine.learning import rewordings_by_group
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
@@ -40,6 +42,7 @@ class Pipeline:
         self._with_vectors = self._settings
         if instead and given.get("similarity") is None:
             self._with_vectors = replace(self._settings, similarity=instead)
+        self._was_given_learn = given.get("learn") is not None
         self._plans: dict[tuple[str, bool, bool], Plan] = {}
 
     def align(self, documents: Documents | Group, *, vectors: Vectors | None = None) -> Result:
@@ -60,7 +63,11 @@ class Pipeline:
     def extract_groups(
         self, groups: Groups, *, executor: Executor | None = None
     ) -> Iterator[Result]:
-        """Extract from each group, with the arguments of `align_groups`."""
+        """Extract from each group, with the arguments of `align_groups`.
+
+        Rewordings are first learnt from all groups. Those of an iterator each learn alone, and so
+        are not read ahead, unless `learn="corpus"` is given.
+        """
         return self._stream(groups, executor, "extract")
 
     def relate(self, pairs: Pairs) -> list[Related]:
@@ -83,8 +90,13 @@ class Pipeline:
     def _stream(self, groups: Groups, executor: Executor | None, command: str) -> Iterator[Result]:
         workers = Workers(executor, threads=1 if executor else usable_cores())
         read = groups_of(groups, translations=self._settings.translations)
+        # An iterator may never end, so it is read ahead only on request.
+        is_stream = isinstance(groups, Iterator) and not self._was_given_learn
         for (parsed, vectors), alike in groupby(read, _has_parses_and_vectors):
-            yield from _results(self._plan(command, parsed, vectors), alike, workers)
+            plan = self._plan(command, parsed, vectors)
+            if is_stream and plan.learns_from("corpus"):
+                plan = plan.learning_from("group")
+            yield from _results(plan, alike, workers)
 
 
 def _has_parses_and_vectors(group: Group) -> tuple[bool, bool]:
@@ -100,8 +112,16 @@ def _has_parses_and_vectors(group: Group) -> tuple[bool, bool]:
 def _results(plan: Plan, groups: Iterable[Group], workers: Workers) -> Iterator[Result]:
     if not workers.executor:
         plan.load(sentences=False)
+    if plan.learns_from("corpus"):
+        stored = Spool(groups)
+        learnt = rewordings_by_group(stored, _itself, workers)
+        groups = (replace(group, rewordings=next(learnt)) for group in stored)
     results = process_all(plan, groups, process_sentences, process_words, workers)
     yield from cast(Iterator[Result], results)
+
+
+def _itself(group: Group) -> Group:
+    return group
 
 
 def align(

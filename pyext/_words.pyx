@@ -48,6 +48,7 @@ cdef enum:
     ADJOIN = 5  # What those gain by a step to the diagonal neighbour.
 
 cdef float STEM_BONUS = 0.2, NEUTRAL = 0.35, EXTEND = 0.05
+cdef float REWORDED_ALIKE = 0.6  # The least cosine of the words of a rewording.
 cdef float FADING = 0.513417  # What is left of a link's pull after a word: exp(-1 / 1.5).
 cdef float EDGE = 0.4  # The similarity of what lies beyond a sentence's ends.
 cdef float LOG_FLOOR = 0.01, NEARBY_FLOOR = 0.05  # Added before a logarithm.
@@ -68,6 +69,8 @@ ctypedef struct Pair:
     Totals* rows
     Totals* columns
     double* chains
+    const int64_t* rewordings
+    Py_ssize_t rewording_count
     bint avx2
 
 
@@ -93,6 +96,20 @@ cdef inline void take_exps(const Pair* pair, int which) noexcept nogil:
     px_exps(&values, pair.avx2)
 
 
+cdef inline bint is_rewording(const Pair* pair, const Word* a, const Word* b) noexcept nogil:
+    """Search the sorted keys for that of two words."""
+    cdef const int64_t* keys = pair.rewordings
+    cdef int64_t key = a.form ^ b.form
+    cdef Py_ssize_t count = pair.rewording_count, half
+    if not count:
+        return False
+    while count > 1:
+        half = count >> 1
+        keys += half * (keys[half] <= key)
+        count -= half
+    return keys[0] == key
+
+
 cdef void fill_similarity_features(const Pair* pair) noexcept nogil:
     """From the cosines, which are in place."""
     cdef Py_ssize_t height = pair.height, width = pair.width, cells = pair.cells, i, j
@@ -108,6 +125,8 @@ cdef void fill_similarity_features(const Pair* pair) noexcept nogil:
             same = pair.a[i].stem == pair.b[j].stem
             content = pair.a[i].flags & pair.b[j].flags & CONTENT != 0
             cosine = with_names(out[COSINE * cells], &pair.a[i], &pair.b[j])
+            if is_rewording(pair, &pair.a[i], &pair.b[j]):
+                cosine, same = max(cosine, REWORDED_ALIKE), 1
             similarities[i * pair.stride + j] = cosine + STEM_BONUS * same
             out[COSINE * cells] = cosine
             out[CONTENT_COSINE * cells] = cosine * content
@@ -267,10 +286,13 @@ cdef void associate(
 
 def link(
     const int64_t[:, ::1] words, const float[:, ::1] vectors, const int64_t[:, ::1] bounds,
-    const float[::1] first, const float[::1] second, float threshold, bint avx2,
-    bint keep_features=False,
+    const int64_t[::1] rewordings, const float[::1] first, const float[::1] second,
+    float threshold, bint avx2, bint keep_features=False,
 ):
     """Link the words of each pair of sentences, which is a row of `bounds` in the table of `words`.
+
+    `rewordings` is sorted, and has the exclusive or of the forms of each two words that the corpus
+    puts in each other's place. Those count as words of one stem.
 
     `first` and `second` are the weights of the two passes, each with its bias last. Returns, for
     the pairs end to end: the chance of a link in each cell; the cosine in each cell; each word's
@@ -295,6 +317,8 @@ def link(
     cdef px_model model
     pair.bordered, pair.reworded = &bordered[0, 0], &bordered[1, 0]
     pair.rows, pair.chains, pair.avx2 = <Totals*>&totals[0, 0], &chains[0], avx2
+    pair.rewording_count = rewordings.shape[0]
+    pair.rewordings = &rewordings[0] if pair.rewording_count else NULL
     with nogil:
         for k in range(bounds.shape[0]):
             pair.height = bounds[k, A_END] - bounds[k, A_START]

@@ -42,7 +42,8 @@ def features_of(pairs, passes):
     """Give each feature's value in all cells. Those of the second pass depend on the first."""
     model = vec.model_of(passes)
     names = vec.PASSES["second pass"]
-    *_, flat = _words.link(pairs.words, pairs.vectors, pairs.bounds, *model, 0, simd.AVX2, True)
+    table = pairs.words, pairs.vectors, pairs.bounds, vec.rewording_keys(frozenset())
+    *_, flat = _words.link(*table, *model, 0, simd.AVX2, True)
     of_pairs = np.split(flat, np.cumsum(pairs.lengths.prod(1))[:-1] * len(names))
     rows = np.concatenate([values.reshape(len(names), -1) for values in of_pairs], axis=1)
     return dict(zip(names, rows, strict=True))

@@ -98,7 +98,8 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
         with allow_threads(arguments.workers or usable_cores()):
             _ = plan.table.loaded  # If it has to be made, that is done here, once.
     tasks = len(corpus)
-    if arguments.update and not (plan.words and plan.words.needs_training):
+    reads_all = plan.learns_from("corpus") or (plan.words and plan.words.needs_training)
+    if arguments.update and not reads_all:
         tasks -= len(unchanged(earlier, corpus.digests(corrections.verdicts)))
     local = partial(processes, arguments.workers, tasks, fork=True)
     with cluster(address) if address else local() as workers:

@@ -18,7 +18,9 @@ from paraext.model.results import RELATIONS
 from paraext.runs.corrected import CorrectedRun
 from paraext.runs.reader import Run
 
-OTHER_KINDS = "fragments", "segments", "coverage"
+OTHER_KINDS = "fragments", "segments", "coverage", "lexicon"
+OF_PAIRS = "tmx", "bitext", "dataset"
+NEEDS = {"bitext": "is two files; name them with -o PREFIX", "dataset": "needs -o FOLDER"}
 
 
 def register(commands: Commands) -> None:
@@ -28,11 +30,15 @@ def register(commands: Commands) -> None:
         "--format",
         type=str.lower,
         choices=FORMATS,
-        help="ppdb and phrases hold fragments; bitext is two parallel files; table has all text "
-        "(default: by the extension of -o)",
+        help="ppdb and phrases hold phrase pairs; bitext is two parallel files; dataset is a "
+        "folder of splits to train on; table has all text (default: by the extension of -o)",
     )
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="not stdout; for bitext, without the end"
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="not stdout; for bitext, without the end; for dataset, a folder",
     )
     kinds = parser.add_mutually_exclusive_group()
     for kind in "fragments", "segments":
@@ -40,6 +46,12 @@ def register(commands: Commands) -> None:
         kinds.add_argument(f"--{kind}", action="store_true", help=text)
     kinds.add_argument(
         "--coverage", action="store_true", help="each sentence's coverage, not links"
+    )
+    kinds.add_argument(
+        "--lexicon", action="store_true", help="the words and short phrases that reword each other"
+    )
+    parser.add_argument(
+        "--negatives", action="store_true", help="for dataset: add hard negatives, with score 0"
     )
     parser.add_argument(
         "--excel",
@@ -82,21 +94,29 @@ def register(commands: Commands) -> None:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    """Write a run's links, fragments or segments in the format of another tool."""
+    """Write a run's pairs, or its lexicon, in the format of another tool or as a data set."""
     path, folder, corrections = arguments.output, arguments.folder, arguments.corrections
     name = arguments.format or (path.suffix[1:].lower() if path else "")
     if name not in FORMATS:
         raise InputError(f"choose a --format: {', '.join(FORMATS)}")
     form = FORMATS[name]
     if not (path or form.text):
-        how = "is two files; name them with -o PREFIX" if name == "bitext" else "needs -o FILE"
-        raise InputError(f"{name} {how}")
+        raise InputError(f"{name} {NEEDS.get(name, 'needs -o FILE')}")
+    if arguments.negatives and name != "dataset":
+        raise InputError("--negatives is for --format dataset")
     if arguments.excel and not form.sheet:
         raise InputError(f"--excel is for csv and the other sheets of text, not for {name}")
     run = CorrectedRun(folder, corrections) if corrections else Run(folder)
     job = _export_of(run, name, arguments)
     if name == "bitext":
         print(*write_bitext(path, job.records, Languages(job.run, job.languages)), sep="\n")
+    elif name == "dataset":
+        from paraext.exports.dataset import write_dataset  # SciPy is slow to import.
+
+        counts = write_dataset(
+            path, job.run, job.kind, job.selection, negatives=arguments.negatives
+        )
+        print(f"{path}:", ", ".join(f"{count:,} in {split}" for split, count in counts.items()))
     elif not path:
         _write(sys.stdout, form, job, arguments.excel)
     else:
@@ -124,10 +144,12 @@ def _export_of(run: Run, name: str, arguments: argparse.Namespace) -> Export:
         raise InputError(f"{name} holds this run's {only}; leave out --{kind}")
     if FORMATS[name].whole and selection:
         raise InputError(f"{name} holds the whole run, so it takes no filter")
-    if kind == "coverage" and (name in ("tmx", "bitext") or selection or arguments.corrections):
+    if kind == "coverage" and (name in OF_PAIRS or selection or arguments.corrections):
         raise InputError(
             "coverage goes to a sheet or jsonl as the run has it, with no filter or corrections"
         )
+    if kind == "lexicon" and name in OF_PAIRS:
+        raise InputError("the lexicon goes to a sheet or jsonl")
     selection.check(run, kind)
     return Export(
         run,

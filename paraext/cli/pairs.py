@@ -18,6 +18,7 @@ from paraext.cli.options import (
 )
 from paraext.engine import pairs as given_pairs
 from paraext.engine.flow import Failure, TemporaryCheckpoint, process_all
+from paraext.engine.learning import rewordings_of_pairs
 from paraext.engine.pairs import PreparedPair
 from paraext.engine.plan import Plan
 from paraext.engine.planning import make_plan
@@ -26,10 +27,10 @@ from paraext.engine.word_steps import link_words
 from paraext.engine.workers import Workers
 from paraext.files.writing import check_target
 from paraext.inputs.pairs import read_pairs
+from paraext.model.pharaoh import format_pharaoh, token_line
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
 from paraext.runs.records import FILES, json_lines
-from paraext.words.links import format_pharaoh, token_line
 
 
 def register(commands: Commands) -> None:
@@ -97,6 +98,8 @@ def _print(
     plan.load()
     if target and plan.words.model:
         plan.words.model.loaded.save(target)
+    if plan.learns_from("corpus"):
+        plan = plan.with_rewordings(rewordings_of_pairs(pairs))
     shown = progress(given_pairs.with_languages(plan, pairs), len(pairs), unit="pairs")
     checkpoint = TemporaryCheckpoint(target)
     for text in process_all(

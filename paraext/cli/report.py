@@ -25,11 +25,9 @@ def register(commands: Commands) -> None:
 
 def report(arguments: argparse.Namespace) -> None:
     """Write a run as one HTML page that works offline, and print its path."""
-    from paraext.report.page import write_report
-    from paraext.runs.corrected import all_corrections
+    from paraext.report.page import marks_of, write_report
     from paraext.runs.reader import Run
 
     run = Run(arguments.folder)
-    corrections = all_corrections(run, arguments.corrections)
-    records = [*corrections.records, *corrections.removals]
-    print(write_report(run, arguments.output, groups=arguments.group, corrections=records))
+    marks = marks_of(run, arguments.corrections)
+    print(write_report(run, arguments.output, groups=arguments.group, corrections=marks))

@@ -13,6 +13,8 @@ from paraext.engine.word_steps import align_words, extract_fragments, word_link_
 from paraext.matching.order import in_working_order
 from paraext.model.documents import Document, Group, is_foreign_group
 from paraext.model.results import Fragment, Result
+from paraext.rewordings.counting import count_places, worded_links
+from paraext.rewordings.learning import learn_rewordings
 
 
 def process_sentences(plan: Plan, group: Group) -> LinkedGroup:
@@ -39,7 +41,11 @@ def process_sentences(plan: Plan, group: Group) -> LinkedGroup:
     if plan.fragments:
         text = parse(plan.fragments, text)  # Section 5.1.
         text = resolve_pronouns(plan.fragments.syntax, text)  # Section 5.1.
-    return linked._replace(pairs=text.pairs)
+    rewordings = group.rewordings  # Section 7.
+    if plan.learns_from("group"):
+        links = worded_links(ordered, alignment.pairs.tolist())
+        rewordings = learn_rewordings([count_places(links)])
+    return linked._replace(pairs=text.pairs, rewordings=rewordings)
 
 
 def process_words(plan: Plan, linked: LinkedGroup) -> Result:
@@ -48,7 +54,7 @@ def process_words(plan: Plan, linked: LinkedGroup) -> Result:
         return present(linked)
     judges = plan.meaning.loaded
     fragments: list[Fragment] | None = [] if plan.fragments else None
-    plan = _suited(plan, linked.documents)
+    plan = _suited(plan, linked.documents).with_rewordings(linked.rewordings)
 
     words = align_words(plan, linked.pairs, linked.link_origins, linked.foreign_documents)  # 5.1.
     judgements = judge_links(judges, words, linked.alignment.scores)  # Not in the paper.

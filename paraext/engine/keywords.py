@@ -33,6 +33,7 @@ class Keywords(TypedDict, total=False):
     symmetrisation: str | None
     train: Sequence[Location] | None
     word_model: Location | None
+    learn: Literal["corpus", "group", "none"] | None
     relations: bool | None
     judge: Literal["head", "cross", "links"] | None
     fragments: Literal["phrase", "vp", "chunk", "lcs", "ngram"] | None

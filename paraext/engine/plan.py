@@ -17,10 +17,11 @@ from paraext.meaning.chances import Judges
 from paraext.model.batches import Batch
 from paraext.model.documents import Document
 from paraext.model.results import Alignment, SegmentSpans
-from paraext.model.sentences import Pair, Sentence
+from paraext.model.sentences import Pair, Rewordings, Sentence
 from paraext.model.verdicts import PositionVerdicts
 from paraext.network.reading import Network
 from paraext.trees import Parse
+from paraext.words import vec
 from paraext.words.hmm import WordModel
 from paraext.words.links import WordLinks
 
@@ -102,14 +103,17 @@ class SentenceStage:
 class WordStage:
     """From pairs of sentences to word links: by an `aligner`, or else by a word `model`.
 
-    `files` are those that the model comes from.
+    `files` are those that the model comes from. An aligner that is a name is the one for those word
+    vectors, and takes `rewordings` as evidence. `learn` says where they are to come from.
     """
 
-    aligner: Aligner | None = None
+    aligner: Aligner | str | None = None
     encoder: Source[Encoder] | None = None
     model: Source[WordModel] | None = None
     symmetrisation: str = ""
     files: tuple[Path, ...] = ()
+    learn: str = "none"
+    rewordings: Rewordings = frozenset()
 
     @property
     def needs_training(self) -> bool:
@@ -118,6 +122,8 @@ class WordStage:
 
     def link(self, pairs: list[Pair]) -> list[WordLinks]:
         """Link the words of each pair."""
+        if isinstance(self.aligner, str):
+            return vec.align_words(pairs, self.aligner, self.rewordings)
         if self.aligner:
             return self.aligner(pairs)
         assert self.model
@@ -205,6 +211,16 @@ class Plan:
                 self.fragments, syntax=replace(self.fragments.syntax, resolver=None)
             )
         return replace(self, sentences=sentences, fragments=fragments, network=None)
+
+    def learns_from(self, scope: str) -> bool:
+        """Tell whether rewordings are to be learnt from the "corpus", or from each "group"."""
+        return bool(self.words and self.words.learn == scope)
+
+    def learning_from(self, scope: str) -> "Plan":
+        return replace(self, words=self.words and replace(self.words, learn=scope))
+
+    def with_rewordings(self, rewordings: Rewordings) -> "Plan":
+        return replace(self, words=self.words and replace(self.words, rewordings=rewordings))
 
     def with_word_model(self, model: WordModel) -> "Plan":
         assert self.words

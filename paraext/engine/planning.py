@@ -43,7 +43,7 @@ from paraext.meaning.head import builtin_head
 from paraext.network.reading import Network, builtin_network
 from paraext.parsing.spacy_parser import SpacyParser, load_english_parser
 from paraext.text.tokens import tokenise
-from paraext.words import training, vec
+from paraext.words import training
 from paraext.words.bitext import parallel_lines
 from paraext.words.hmm import WordModel
 
@@ -78,6 +78,8 @@ def make_plan(settings: Settings, command: str, *, parsed: bool = False) -> Plan
         by_aligner: dict[str, Source[Encoder]] = {"builtin": builtin, "static": table}
         if callable(settings.encoder):  # A caller's function gives no word vectors.
             by_aligner["vec"] = encoder_from(DEFAULT_ENCODER, settings.device)
+        if "learning" not in stages:
+            settings = replace(settings, learn="none")
         words = _word_stage(settings, by_aligner.get(str(settings.aligner), encoder))
     if "meaning" in stages:
         record["judge"], meaning = _meaning_stage(settings)
@@ -228,7 +230,7 @@ def _word_stage(settings: Settings, encoder: Source[Encoder]) -> WordStage:
     if callable(settings.aligner):
         return WordStage(settings.aligner)
     if settings.aligner != "hmm":
-        return WordStage(partial(vec.align_words, aligner=settings.aligner), encoder)
+        return WordStage(settings.aligner, encoder, learn=settings.learn)
     model, files = None, settings.word_files
     if settings.word_model:
         model = Lazy(WordModel.load, settings.word_model, files=files)

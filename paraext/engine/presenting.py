@@ -13,6 +13,7 @@ from paraext.engine.word_steps import IndexPairs, Origins
 from paraext.matching.coverage import Cover
 from paraext.matching.order import DIGITS, rounded
 from paraext.model.documents import Document, is_foreign_group, name_order
+from paraext.model.pharaoh import format_pharaoh
 from paraext.model.results import (
     NO_ALIGNMENT,
     Alignment,
@@ -28,16 +29,16 @@ from paraext.model.results import (
     fragment_order,
     turned,
 )
-from paraext.model.sentences import Origin, Pair
+from paraext.model.sentences import Origin, Pair, Rewordings
 from paraext.model.verdicts import PositionVerdicts, Verdicts
-from paraext.words.links import format_pharaoh
 
 
 class LinkedGroup(NamedTuple):
     """A group between the pipeline's two halves.
 
     `alignment`, `segments` and `covers` count in the sentences of `documents` laid end to end.
-    `pairs` has the two sentences of each link, if their words are to be aligned.
+    `pairs` has the two sentences of each link, if their words are to be aligned, and `rewordings`
+    are evidence for that.
     """
 
     name: str
@@ -49,6 +50,7 @@ class LinkedGroup(NamedTuple):
     verdicts: Verdicts | None = None
     covers: Sequence[Cover] = ()
     pairs: Sequence[Pair] = ()
+    rewordings: Rewordings = frozenset()
 
     @property
     def texts(self) -> list[str]:

@@ -13,13 +13,14 @@ from paraext.fragments.rules import RULES
 from paraext.words.hmm import SYMMETRISATIONS
 
 MODELS = "preset", "encoder", "device", "words"
+LINKS = "sentences", "segments", "coverage"
 # The stages whose options each command takes.
 STAGES = {
-    "extract": (*MODELS, "sentences", "segments", "coverage", "meaning", "fragments", "syntax"),
-    "align": (*MODELS, "sentences", "segments", "coverage", "relations", "meaning"),
-    "words": MODELS,
+    "extract": (*MODELS, *LINKS, "learning", "meaning", "fragments", "syntax"),
+    "align": (*MODELS, *LINKS, "relations", "learning", "meaning"),
+    "words": (*MODELS, "learning"),
     "relate": (*MODELS, "meaning"),
-    "fragments": (*MODELS, "meaning", "fragments", "syntax"),
+    "fragments": (*MODELS, "learning", "meaning", "fragments", "syntax"),
     "resolve": ("device", "syntax"),
 }
 PRESETS: dict[str, dict[str, Any]] = {
@@ -89,6 +90,12 @@ class Settings(Options):
         "words", "train hmm on two line-parallel files, not on the input", kind=tuple
     )
     word_model: Path | None = option("words", "a saved model for hmm to use", kind=Path)
+    learn: str = option(
+        "learning",
+        "where to learn which words reword each other, as evidence for word links",
+        "corpus",
+        choices="corpus group none",
+    )
     relations: bool = option(
         "relations", "give links a meaning, a relation and a wording", False, kind=bool
     )
@@ -122,7 +129,8 @@ class Settings(Options):
 
     def stages(self, command: str) -> tuple[str, ...]:
         """List the stages that a command runs. `align` links words only for relations."""
-        idle = ("words", "meaning") if command == "align" and not self.relations else ()
+        is_plain = command == "align" and not self.relations
+        idle = ("words", "learning", "meaning") if is_plain else ()
         return tuple(stage for stage in STAGES[command] if stage not in idle)
 
     def __post_init__(self) -> None:
@@ -144,7 +152,7 @@ class Settings(Options):
             implied["aligner"] = "vec"
         implied |= preset
         if translations:
-            implied["similarity"] = "vec"
+            implied |= {"similarity": "vec", "learn": "none"}
         if translations and self.encoder is None and self.similarity not in ("lexical", "bleu"):
             has_torch = importlib.util.find_spec("sentence_transformers")
             implied |= {"encoder": MULTILINGUAL} if has_torch else {"similarity": "lexical"}

@@ -16,9 +16,9 @@ from paraext.files.tables import Cell
 
 Rows = Iterable[Sequence[Cell]]
 # By a column's name without its side. The others are text.
-TYPES = dict.fromkeys(["sentence", "start", "end", "first", "last"], "BIGINT")
+TYPES = dict.fromkeys(["sentence", "start", "end", "first", "last", "count"], "BIGINT")
 TYPES |= dict.fromkeys(["score", "meaning", "wording", "covered"], "DOUBLE")
-WIDE, WIDTH = ("text", "resolved", "missing"), 60
+WIDE, WIDTH = ("text", "resolved", "missing", "examples"), 60
 
 
 def write_parquet(path: Path, header: list[str], rows: Rows) -> None:

@@ -10,10 +10,11 @@ from typing import IO, NamedTuple
 from paraext.exports.binary import write_parquet, write_xlsx
 from paraext.exports.languages import Languages
 from paraext.exports.pharaoh import word_lines, write_tokens
+from paraext.exports.phrases import PhrasePair, distinct_phrases
 from paraext.exports.ppdb import ppdb_line
 from paraext.exports.rows import write_rows
 from paraext.exports.selection import Selection
-from paraext.exports.sheets import distinct_phrases, pair_rows, unwrapped
+from paraext.exports.sheets import pair_rows, unwrapped
 from paraext.exports.tmx import Unit, segment_units, write_tmx
 from paraext.files.reading import Record, place
 from paraext.files.tables import write_table
@@ -44,12 +45,16 @@ class Export:
     def records(self) -> Iterator[Record]:
         return self.selection.of(self.run, self.kind)
 
+    @property
+    def phrases(self) -> Iterator[PhrasePair]:
+        return distinct_phrases(self.records, self.selection.rewordings(self.run))
+
     def shown(self, text: str) -> str:
         return unwrapped(text) if self.unwrap else text
 
 
 class Format(NamedTuple):
-    """How a format is written: by a `text` writer, a `binary` one, or like bitext on its own.
+    """How a format is written: by a `text` writer, a `binary` one, or like bitext by its own.
 
     `only` is the one kind that it can hold, and `whole` says that it takes no filter.
     """
@@ -99,11 +104,11 @@ def _table(file: IO[str], export: Export) -> None:
 
 def _phrases(file: IO[str], export: Export) -> None:
     header = ["phrase", "paraphrase", "label", "count", "score", "relation"]
-    write_table(file, header, distinct_phrases(export.records), separator="\t")
+    write_table(file, header, export.phrases, separator="\t")
 
 
 def _ppdb(file: IO[str], export: Export) -> None:
-    for a, b, label, count, score, relation in distinct_phrases(export.records):
+    for a, b, label, count, score, relation in export.phrases:
         features = {"count": count, "score": score}
         file.write(ppdb_line(label, a, b, features, relation))
         file.write(ppdb_line(label, b, a, features, turned(relation)))
@@ -128,5 +133,6 @@ FORMATS = {
     "ppdb": Format(_ppdb, only="fragments"),
     "phrases": Format(_phrases, only="fragments", sheet=True),
     "bitext": Format(),
+    "dataset": Format(),
     "table": Format(_table, whole=True, sheet=True),
 }

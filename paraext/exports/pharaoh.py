@@ -8,12 +8,12 @@ from pathlib import Path
 from paraext.files.reading import digest
 from paraext.files.writing import check_target, draft_beside, put_in_place, replacing
 from paraext.model.documents import sentences_of
+from paraext.model.pharaoh import format_pharaoh, token_line
 from paraext.model.results import Result
 from paraext.model.sentences import Pair
 from paraext.runs import derived
 from paraext.runs.reader import Run
 from paraext.runs.word_links import WordLinkReader
-from paraext.words.links import format_pharaoh, token_line
 
 
 def word_lines(run: Run) -> Iterator[str]:

@@ -4,11 +4,14 @@ import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
+import msgspec
+
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
+from paraext.model.results import Rewording
 from paraext.model.sentences import Sentence
 from paraext.runs.reader import Run
-from paraext.text.tokens import is_word
+from paraext.text.tokens import is_word, tokenise
 from paraext.text.wording import wording
 
 T = TypeVar("T")
@@ -30,8 +33,16 @@ class Selection(NamedTuple):
     def __bool__(self) -> bool:
         return bool(self.lowest or self.relations or self.unique or self.conflicts)
 
+    @property
+    def needs_judgement(self) -> bool:
+        return bool(self.relations or self.conflicts or "meaning" in self.lowest)
+
     def check(self, run: Run, kind: str) -> None:
         """Refuse a filter that is out of range, or that the run's records cannot answer."""
+        if kind == "lexicon":
+            if self.needs_judgement or not 0 <= self.lowest.get("score", 0) <= 1:
+                raise InputError("the lexicon takes --min-score and --min-wording, from 0 to 1")
+            return
         first = next(run.records(kind), None)
         for key, least in self.lowest.items():
             # A score may be a cosine, or on the scale of a caller's own similarity.
@@ -60,11 +71,21 @@ class Selection(NamedTuple):
 
     def of(self, run: Run, kind: str) -> Iterator[Record]:
         """Yield the run's records of this kind that pass."""
+        if kind == "lexicon":
+            return map(msgspec.to_builtins, self.rewordings(run))
         if not self:
             return run.records(kind)
         return self.among(
             lambda: run.records(kind), lambda record: (record, [record["a"], record["b"]])
         )
+
+    def rewordings(self, run: Run) -> Iterator[Rewording]:
+        """Yield the lexicon's entries. No judge has seen them, so none passes a filter on that."""
+        if self.needs_judgement:
+            return iter(())
+        least = self.lowest.get("wording", 0)
+        entries = run.lexicon(self.lowest.get("score"))
+        return (x for x in entries if wording(*map(tokenise, (x.phrase, x.paraphrase))) >= least)
 
     def among(self, items: Callable[[], Iterable[T]], pair: Callable[[T], Pair]) -> Iterator[T]:
         """Yield the items that pass. `pair` gives the record and the sides of an item.
@@ -73,7 +94,7 @@ class Selection(NamedTuple):
         """
 
         def passing() -> Iterator[T]:
-            return (item for item in items() if self._keeps(*pair(item)))
+            return (item for item in items() if self.keeps(*pair(item)))
 
         if not self.unique:
             return passing()
@@ -84,7 +105,8 @@ class Selection(NamedTuple):
         chosen = {index for _, index in best.values()}
         return (item for index, item in enumerate(passing()) if index in chosen)
 
-    def _keeps(self, record: Record, sides: list[Record]) -> bool:
+    def keeps(self, record: Record, sides: list[Record]) -> bool:
+        """Tell whether a pair passes, if duplicates are left aside."""
         if "wording" in self.lowest and "wording" not in record:
             record = record | {
                 "wording": wording(*(Sentence(side["text"]).words for side in sides[:2]))

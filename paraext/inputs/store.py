@@ -17,6 +17,7 @@ from paraext.base.errors import InputError
 from paraext.inputs.frames import is_table, table_entries
 from paraext.inputs.sources import Entry, Reader
 from paraext.model.documents import Document, Group, Table, name_order
+from paraext.model.sentences import Rewordings
 from paraext.model.verdicts import Verdicts
 
 Source = str | os.PathLike[str] | Table | Sequence[Mapping[str, Any]]
@@ -29,10 +30,12 @@ class PackedGroup(NamedTuple):
     name: str
     documents: list[bytes]
     verdicts: Verdicts | None = None
+    rewordings: Rewordings = frozenset()
 
     def unpack(self) -> Group:
         """Decode the documents."""
-        return Group(self.name, list(map(_DECODER.decode, self.documents)), self.verdicts or {})
+        documents = list(map(_DECODER.decode, self.documents))
+        return Group(self.name, documents, self.verdicts or {}, self.rewordings)
 
 
 class Corpus:

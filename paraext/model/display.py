@@ -1,5 +1,6 @@
 """Text for the eye: in a terminal, and in a notebook."""
 
+from collections.abc import Iterable
 from html import escape
 
 
@@ -18,13 +19,17 @@ def pair_text(score: float, a: str, b: str) -> str:
     return f"{score:5.2f}  {one_line(a)}\n       {one_line(b)}"
 
 
-def html_table(caption: str, header: list[str], rows: list[list[str]]) -> str:
-    """Format a table for a notebook, with all its text escaped."""
+def marked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Escape a text as HTML, and mark these spans of its characters. They may overlap.
 
-    def html_row(tag: str, cells: list[str]) -> str:
-        opening = f'<{tag} dir="auto" style="text-align: start; vertical-align: top">'
-        return "<tr>" + "".join(f"{opening}{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    body = "".join(html_row("td", row) for row in rows)
-    head = f"<caption>{escape(caption)}</caption><thead>{html_row('th', header)}</thead>"
-    return f"<table>{head}<tbody>{body}</tbody></table>"
+    >>> marked("a <b> c", [(0, 1), (2, 4), (3, 5)])
+    '<mark>a</mark> <mark>&lt;b</mark><mark>&gt;</mark> c'
+    """
+    parts: list[str] = []
+    last = 0
+    for start, end in sorted(spans):
+        if end > last:
+            inner = text[max(start, last) : end]
+            parts += escape(text[last:start]), f"<mark>{escape(inner)}</mark>"
+            last = end
+    return "".join(parts) + escape(text[last:])

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from paraext.base.arrays import Floats
 from paraext.base.errors import InputError
 from paraext.files.reading import locate_errors
-from paraext.model.sentences import Sentence
+from paraext.model.sentences import Rewordings, Sentence
 from paraext.model.verdicts import Verdicts
 from paraext.text.language import SAMPLE_CHARACTERS, language_of, primary_language
 from paraext.text.splitting import split_sentences
@@ -82,11 +82,15 @@ class Document:
 
 @dataclass(frozen=True)
 class Group:
-    """Documents that tell the same events, and a reviewer's verdicts on their pairs."""
+    """Documents that tell the same events, and a reviewer's verdicts on their pairs.
+
+    `rewordings` are those of its words that the corpus around it has taught.
+    """
 
     name: str
     documents: list[Document]
     verdicts: Verdicts = field(default_factory=dict, repr=False)
+    rewordings: Rewordings = field(default=frozenset(), repr=False)
 
 
 def make_document(name: str, content: Any, language: str | None = None) -> Document:

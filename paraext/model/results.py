@@ -1,18 +1,26 @@
 """What comes out: the table, links and fragments of one group."""
 
+import os
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paraext.base.arrays import Floats, Ints
-from paraext.model.display import html_table, pair_text
+from paraext.base.errors import InputError
+from paraext.base.html import html_table
+from paraext.model.display import marked, one_line, pair_text
 from paraext.model.documents import Document, name_order
 from paraext.model.frames import FrameKind, checked_kind, frame
+from paraext.model.pharaoh import read_pharaoh
+from paraext.model.sentences import Sentence
 
 if TYPE_CHECKING:
     import pandas
@@ -20,6 +28,7 @@ if TYPE_CHECKING:
 Relation = Literal["equivalent", "narrower", "broader", "other"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 ConflictKind = Literal["negation", "number", "name", "opposite", "role", "modality"]
+NO_LABEL = "X"  # Of a phrase whose kind is not known.
 SHOWN, SHOWN_ROWS, SHOWN_DOCUMENTS = 10, 50, 10
 
 
@@ -157,6 +166,48 @@ class Coverage:
     missing: list[tuple[int, int]]
 
 
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """A word or phrase in its sentence. It is `text[start:end]`, and prints as that."""
+
+    doc: str
+    sentence: int
+    text: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return self.text[self.start : self.end]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A link with a rewording's phrase in `a`, and its paraphrase in `b`."""
+
+    group: str
+    a: Usage
+    b: Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Rewording:
+    """An entry of a lexicon: two phrases that stand for each other in `count` distinct places.
+
+    `score` is the chance that they are interchangeable there. `docs` has, for "phrase" and for
+    "paraphrase", the documents that use it, each with its number of places.
+    """
+
+    phrase: str
+    paraphrase: str
+    count: int
+    score: float
+    docs: dict[str, dict[str, int]]
+    examples: list[Example]
+
+    def __str__(self) -> str:
+        return f"{self.count:5d}  {one_line(self.phrase)} / {one_line(self.paraphrase)}"
+
+
 class Judgement(NamedTuple):
     """What the meaning check says of a pair.
 
@@ -282,10 +333,43 @@ class Result:
             for link, judgement, word_links in judged
         ]
 
+    def word_pairs(self, link: Link) -> list[tuple[Usage, Usage]]:
+        """List the linked words of one of the result's links, each in its sentence."""
+        if link.word_links is None:
+            raise InputError("the link has no word links; `extract` and `relations=True` give them")
+        documents = {document.name: document for document in self.documents}
+
+        def words_of(side: Place) -> list[Usage]:
+            tokens = documents[side.doc].tokens.get(side.sentence)
+            spans = Sentence(side.text, tokens).spans
+            return [Usage(side.doc, side.sentence, side.text, *span) for span in spans]
+
+        a, b = words_of(link.a), words_of(link.b)
+        return [(a[i], b[j]) for i, j in read_pharaoh(link.word_links)]
+
+    # The next three rest on the layers above this one, and import them when they are called.
+
+    def lexicon(self, min_score: float | None = None) -> list[Rewording]:
+        """List the rewordings that recur in the links, the commonest first."""
+        from paraext.rewordings.lexicon import lexicon_of
+
+        return list(lexicon_of([self], min_score))
+
+    def records(self, kind: str = "links") -> list[dict[str, Any]]:
+        """List the records of one kind as a run's files have them: plain values, ready for JSON."""
+        from paraext.runs.memory import RunInMemory
+
+        return list(RunInMemory(self).records(kind))
+
+    def write_report(self, path: str | os.PathLike[str]) -> Path:
+        """Write the page of `paraext report`, and return its path."""
+        from paraext.runs.memory import RunInMemory
+
+        return RunInMemory(self).write_report(path)
+
     def to_pandas(self, kind: FrameKind = "links") -> "pandas.DataFrame":
         """Make a frame with a row for each record of this kind, as in the CSV export."""
-        pairs = getattr(self, checked_kind(kind))
-        return frame(kind, map(asdict, pairs))
+        return frame(kind, self.records(checked_kind(kind)))
 
     def __eq__(self, other: object) -> bool:
         parts = attrgetter(
@@ -320,26 +404,33 @@ class Result:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
+        page = self._html_of_table()
+        for name in "links", "fragments", "segments":
+            if pairs := getattr(self, name):
+                caption = f"{min(len(pairs), SHOWN_ROWS)} of {len(pairs):,} {name}."
+                rows = map(_html_cells, pairs[:SHOWN_ROWS])
+                page += html_table(caption, ["score", "relation", "a", "b"], rows)
+        return page
+
+    def _html_of_table(self) -> str:
+        """Show the table's first rows, with the fragments marked."""
+        spans = defaultdict(list)
+        for span in (side for fragment in self.fragments for side in (fragment.a, fragment.b)):
+            spans[span.doc, span.sentence].append((span.start, span.end))
+
+        def cell(document: Document, index: int | None) -> str:
+            if index is None:
+                return ""
+            return marked(document.sentences[index], spans[document.name, index])
+
         documents = self.documents[:SHOWN_DOCUMENTS]
         rows = [
-            [
-                document.sentences[row[document.name]] if document.name in row else ""
-                for document in documents
-            ]
+            [cell(document, row.get(document.name)) for document in documents]
             for row in self.table[:SHOWN_ROWS]
         ]
         caption = f"{repr(self).strip('<>')}. {len(rows)} of {len(self.table):,} rows."
         caption += "".join(f" Note: {reason}." for doc, reason in self.warnings if not doc)
-        page = html_table(caption, [document.name for document in documents], rows)
-        if fragments := self.fragments[:SHOWN_ROWS]:
-            rows = [
-                [f"{fragment.score:.2f}", fragment.label, fragment.a.text, fragment.b.text]
-                for fragment in fragments
-            ]
-            caption = f"{len(rows)} of {len(self.fragments):,} fragments."
-            page += html_table(caption, ["score", "label", "a", "b"], rows)
-        # The classes keep MathJax from reading dollar signs.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
+        return html_table(caption, [document.name for document in documents], rows)
 
     def __repr__(self) -> str:
         counts = f"{len(self.documents)} documents, {len(self.alignment.pairs)} links"
@@ -347,3 +438,7 @@ class Result:
         if self.segments:
             counts += f", {len(self.segments)} segments"
         return f"<Result {self.group!r}: {counts}>"
+
+
+def _html_cells(pair: Link | Fragment | Segment) -> list[str]:
+    return [f"{pair.score:.2f}", pair.relation or "", escape(pair.a.text), escape(pair.b.text)]

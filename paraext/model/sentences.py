@@ -119,3 +119,4 @@ class Sentence:
 Pair = tuple[Sentence, Sentence]
 WordSpan = tuple[int, int]  # A first word, and the word after the last.
 Origin = tuple[str, int]  # A sentence's document, and its index there.
+Rewordings = frozenset[tuple[str, str]]  # Forms that a corpus puts in each other's place.

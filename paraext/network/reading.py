@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain, pairwise
 from math import ceil
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,7 @@ GRAPH, TABLES = FOLDER / "network.onnx", FOLDER / "network.npz"
 WINDOW = 200  # Words. A longer sentence is read window by window, so that time stays linear.
 BATCH = 400  # Words, padding included.
 THREADED = 200  # Sentences, from which threads are worth starting.
+INFLECTED_TAGS = "NNS", "VBD", "VBN", "VBG", "VBZ", "VBP", "JJR", "JJS"
 REMEMBERED = 1 << 16  # Distinct words.
 ROW_BYTES = 4
 
@@ -57,8 +59,8 @@ class Network:
     """The built-in network, which reads English sentences. As a function, it is a parser."""
 
     def __init__(self) -> None:
+        names = _names()
         with np.load(TABLES) as tables:
-            names = json.loads(tables["names"].tobytes())
             vocabulary = Vocabulary(names["pieces"], names["spellings"])
             self._static = Embeddings(tables["pieces"], 1, vocabulary.piece_rows)
             step = tables["spelling_step"]
@@ -149,6 +151,18 @@ class Network:
         no_words = np.empty((0, self._width), np.float32)
         vectors = np.concatenate([no_words, *(reading.vectors for reading in readings)])
         return Reading(vectors, whole)
+
+
+@cache
+def _names() -> dict[str, Any]:
+    with np.load(TABLES) as tables:
+        names: dict[str, Any] = json.loads(tables["names"].tobytes())
+    return names
+
+
+def possible_lemmas(word: str) -> set[str]:
+    """Give the lemmas that an English word has under any inflected tag, and the word itself."""
+    return {word, *(lemma_of(_names()["lemmas"], word, tag) for tag in INFLECTED_TAGS)}
 
 
 @cache

@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from paraext.base.errors import InputError
@@ -15,8 +15,9 @@ from paraext.model.frames import JUDGEMENT_KEYS
 from paraext.report.frame import page_frame
 from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups
 from paraext.revisions.changes import Change
+from paraext.runs.corrected import all_corrections
 from paraext.runs.derived import REPORT, is_report
-from paraext.runs.manifest import MANIFEST, files_of, pair_kinds_of
+from paraext.runs.manifest import pair_kinds_of
 from paraext.runs.reader import Run
 
 log = logging.getLogger("paraext")
@@ -38,9 +39,7 @@ def write_report(
     The page starts with the `corrections` of its groups as its marks.
     """
     path = path or run.folder / REPORT
-    check_inputs_not_overwritten(
-        [run.folder / name for name in (MANIFEST, *files_of(run.manifest))], [path]
-    )
+    check_inputs_not_overwritten(run.files, [path])
     head, tail = page_frame()
     with replacing(path, is_report) as draft, draft.open("wb") as file:
         file.write(head)
@@ -52,6 +51,12 @@ def write_report(
             raise InputError(f"{run.folder} is damaged: {type(error).__name__} {error}") from None
         file.write(tail)
     return path
+
+
+def marks_of(run: Run, files: Iterable[Path] = ()) -> list[Record]:
+    """List the corrections that a page starts with: those of the run, and those of the files."""
+    corrections = all_corrections(run, files)
+    return [*corrections.records, *corrections.removals]
 
 
 def write_changes(path: Path, names: list[str], changes: list[Change]) -> Path:

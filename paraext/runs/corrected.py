@@ -14,6 +14,7 @@ from paraext.engine.word_steps import IndexPairs
 from paraext.files.reading import Record
 from paraext.model.batches import Batch
 from paraext.model.documents import name_order
+from paraext.model.pharaoh import read_pharaoh
 from paraext.model.results import Judgement, Result, Segment
 from paraext.model.verdicts import PositionVerdicts, Verdicts
 from paraext.runs.manifest import stored_corrections
@@ -21,7 +22,6 @@ from paraext.runs.reader import Run
 from paraext.runs.records import DECODERS, serialise
 from paraext.segments.links import segment_spans_of
 from paraext.text.tokens import tokenise
-from paraext.words.links import read_pharaoh
 
 
 def locate_in(run: Run, given: Iterable[Correction]) -> Corrections:

@@ -7,11 +7,14 @@ from itertools import product, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
 from paraext.model.frames import FrameKind, checked_kind, frame
-from paraext.model.results import Notice, Result
+from paraext.model.results import Notice, Result, Rewording
+from paraext.rewordings.lexicon import lexicon_of
 from paraext.runs.integrity import damaged, decoded, lines_of, verify
 from paraext.runs.manifest import MANIFEST, files_of, kinds_of, read_manifest, stored_corrections
 from paraext.runs.records import FILES, deserialise
@@ -63,7 +66,18 @@ class Run:
 
     def to_pandas(self, kind: FrameKind = "links") -> "pandas.DataFrame":
         """Make the frame of `Result.to_pandas`, for all groups."""
-        return frame(kind, self._records(checked_kind(kind)))
+        records = self.records if checked_kind(kind) == "lexicon" else self._records
+        return frame(kind, records(kind))
+
+    def lexicon(self, min_score: float | None = None) -> Iterator[Rewording]:
+        """Yield the rewordings that recur in the links of all groups, the commonest first."""
+        return lexicon_of(self, min_score)
+
+    def write_report(self, path: str | os.PathLike[str] | None = None) -> Path:
+        """Write the page of `paraext report`, by default in the run, and return its path."""
+        from paraext.report.page import marks_of, write_report  # It rests on this module.
+
+        return write_report(self, Path(path) if path else None, corrections=marks_of(self))
 
     @property
     def files(self) -> list[Path]:
@@ -84,7 +98,11 @@ class Run:
         return sorted(docs, key=lambda doc: (positions.get(doc, len(named)), name_order(doc)))
 
     def records(self, kind: str) -> Iterator[Record]:
-        """Read the records of one of the run's files, such as "sentences" or "links"."""
+        """Read the records of one of the run's files, such as "links", or of its "lexicon"."""
+        if kind == "lexicon":
+            return map(msgspec.to_builtins, self.lexicon())
+        if kind not in FILES:
+            raise InputError(f"kind must be one of {', '.join(FILES)} or lexicon, not {kind!r}")
         if kind not in self._kinds:
             maker = "extract" if kind == "fragments" else f"align --{kind}"
             raise InputError(f"{self.folder} has no {kind}; `paraext {maker}` writes that file")

@@ -9,10 +9,10 @@ from paraext.engine.plan import WordStage
 from paraext.engine.planning import make_plan
 from paraext.engine.settings import Settings
 from paraext.engine.word_steps import IndexPairs, link_words
+from paraext.model.pharaoh import read_pharaoh
 from paraext.model.sentences import Pair
 from paraext.runs.manifest import WORD_MODEL, files_of
 from paraext.runs.reader import Run
-from paraext.words.links import read_pharaoh
 
 ALIGNER_OPTIONS = "aligner", "symmetrisation", "encoder", "train", "word_model"
 

@@ -1,5 +1,6 @@
 """Taking a corpus through a plan into a run folder, from wherever an earlier attempt stopped."""
 
+import hashlib
 import json
 import logging
 import pickle
@@ -8,21 +9,24 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
 from paraext import __version__
 from paraext.base.errors import InputError, ModelError, ParaextError
+from paraext.base.spool import Spool
 from paraext.corrections.locating import Corrections
 from paraext.engine import group
 from paraext.engine.flow import Checkpoint, Failure, process_all
+from paraext.engine.learning import rewordings_by_group
 from paraext.engine.plan import Plan
 from paraext.engine.presenting import LinkedGroup
 from paraext.engine.workers import Workers
 from paraext.files.reading import Record, digest
 from paraext.inputs import Corpus
 from paraext.inputs.store import PackedGroup
+from paraext.model.sentences import Rewordings
 from paraext.runs import folder as run_folder
 from paraext.runs import reuse
 from paraext.runs.integrity import CRC, checksum_of, verify
@@ -116,7 +120,32 @@ class Writer:
 
     @cached_property
     def _digests(self) -> dict[str, str]:
-        return self.corpus.digests(self.corrections.verdicts)
+        """A hash of all that each group's result depends on, besides the job."""
+        digests = self.corpus.digests(self.corrections.verdicts)
+        for name, rewordings in zip(digests, self._rewordings, strict=False):
+            if rewordings:
+                content = json.dumps([digests[name], sorted(rewordings)])
+                digests[name] = hashlib.sha256(content.encode()).hexdigest()[:16]
+        return digests
+
+    @cached_property
+    def _rewordings(self) -> Spool[Rewordings]:
+        """What the corpus teaches each group, if the plan learns from it."""
+        if not self.plan.learns_from("corpus"):
+            return Spool([])
+        groups = self._with_verdicts(self.corpus.after(0))
+        watch = lambda surveys: self.progress(surveys, len(self.corpus), 0)  # noqa: E731
+        return Spool(rewordings_by_group(groups, PackedGroup.unpack, self.workers, watch))
+
+    def _groups(self, done: int) -> Iterator[PackedGroup]:
+        """Yield the groups after the first so many, with their verdicts and rewordings."""
+        rewordings = chain(islice(self._rewordings, done, None), repeat(frozenset()))
+        for packed in self._with_verdicts(self.corpus.after(done)):
+            yield packed._replace(rewordings=next(rewordings))
+
+    def _with_verdicts(self, groups: Iterable[PackedGroup]) -> Iterator[PackedGroup]:
+        verdicts = self.corrections.verdicts
+        return (packed._replace(verdicts=verdicts.get(packed.name)) for packed in groups)
 
     def _check_earlier(self, job: Record) -> None:
         """Refuse to take up a finished run of another job, or to update one of another recipe."""
@@ -146,13 +175,14 @@ class Writer:
             Ledger(output, [FILES[kind] for kind in kinds_of(job)], mend=self.overwrite)
         ) as ledger:
             done = ledger.count
+            digests = self._digests  # That takes the first pass, if there is one.
             if (
                 words and words.needs_training
             ):  # The model, and so every fragment, depends on all groups.
                 outputs = self._with_training(output, done)
             else:
                 _announce(done, self.corpus)
-                remaining = self.corpus.after(done)
+                remaining = self._groups(done)
                 outputs = self._reusing(earlier, done) if earlier else self._process(remaining)
             for outcome in self.progress(outputs, len(self.corpus), done):
                 entry = (failure(*outcome) if isinstance(outcome, Failure) else outcome)._asdict()
@@ -166,15 +196,14 @@ class Writer:
             next(self.workers.map(_word_model, [self.plan])).save(output / WORD_MODEL)
         if WORD_MODEL in files_of(job):
             checksums[WORD_MODEL] = checksum_of(output / WORD_MODEL)
-        return totals | {"checksums": checksums, "digests": self._digests}
+        return totals | {"checksums": checksums, "digests": digests}
 
     def _process(
         self, groups: Iterable[PackedGroup], checkpoint: Checkpoint | None = None
     ) -> Iterator[Output | Failure]:
-        verdicts = self.corrections.verdicts
         return process_all(
             self.plan,
-            (packed._replace(verdicts=verdicts.get(packed.name)) for packed in groups),
+            groups,
             _first_half,
             _second_half,
             self.workers,
@@ -195,9 +224,7 @@ class Writer:
             dropped = f", and dropping {gone} that the input no longer has" if gone else ""
             log.info("doing the %d of %d groups that are new or changed%s", changed, total, dropped)
         copied = reuse.outputs(self.folder, earlier, [name for name in names if name in same])
-        redone = self._process(
-            packed for packed in self.corpus.after(done) if packed.name not in same
-        )
+        redone = self._process(packed for packed in self._groups(done) if packed.name not in same)
         return (next(copied if name in same else redone) for name in names)
 
     def _with_training(self, output: Path, done: int) -> Iterator[Output | Failure]:
@@ -212,7 +239,7 @@ class Writer:
             checkpoint = _StoredCheckpoint(
                 ledger, output / WORD_MODEL, done, len(self.corpus), self.progress
             )
-            yield from self._process(self.corpus.after(ledger.count), checkpoint)
+            yield from self._process(self._groups(ledger.count), checkpoint)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ and "died".
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain
 
 import numpy as np
@@ -15,7 +15,7 @@ from paraext import _words
 from paraext.base import simd
 from paraext.base.arrays import Floats, Ints, starts_of
 from paraext.base.threads import blocks_of, map_on_threads
-from paraext.model.sentences import Pair
+from paraext.model.sentences import Pair, Rewordings
 from paraext.weights import Weights, load_weights
 from paraext.words.links import WordLinks
 from paraext.words.table import PairTable
@@ -56,9 +56,9 @@ PASSES = {"first pass": LIKENESS, "second pass": LIKENESS + CONTEXT}
 Model = tuple[Floats, Floats]  # The weights of the two passes, each with its bias last.
 
 
-def align_words(pairs: Sequence[Pair], aligner: str) -> list[WordLinks]:
+def align_words(pairs: Sequence[Pair], aligner: str, rewordings: Rewordings) -> list[WordLinks]:
     """Link the words of pairs whose sentences have the word vectors of the named aligner."""
-    return align(PairTable(pairs), fitted_model(aligner))
+    return align(PairTable(pairs), fitted_model(aligner), rewordings)
 
 
 @cache
@@ -76,15 +76,24 @@ def model_of(passes: Sequence[Weights]) -> Model:
     return first, second
 
 
-def align(table: PairTable, model: Model) -> list[WordLinks]:
-    """Link the words of each pair of a table."""
+def align(table: PairTable, model: Model, rewordings: Rewordings = frozenset()) -> list[WordLinks]:
+    """Link the words of each pair of a table. The words of a rewording count as alike."""
     blocks = blocks_of(len(table.pairs), BLOCK)
-    link = partial(_link_block, table, table.vectors, model)
+    link = partial(_link_block, table, table.vectors, model, rewording_keys(rewordings))
     return list(chain.from_iterable(map_on_threads(link, blocks, worth=len(blocks) > 1)))
 
 
-def _link_block(table: PairTable, vectors: Floats, model: Model, block: slice) -> list[WordLinks]:
-    arrays = _words.link(table.words, vectors, table.bounds[block], *model, THRESHOLD, simd.AVX2)
+@lru_cache(maxsize=1)
+def rewording_keys(rewordings: Rewordings) -> Ints:
+    """Give each rewording the key by which the kernel finds it from two rows of a table."""
+    return np.sort(np.array([hash(a) ^ hash(b) for a, b in rewordings], np.int64))
+
+
+def _link_block(
+    table: PairTable, vectors: Floats, model: Model, keys: Ints, block: slice
+) -> list[WordLinks]:
+    bounds = table.bounds[block]
+    arrays = _words.link(table.words, vectors, bounds, keys, *model, THRESHOLD, simd.AVX2)
     return list(_by_pair(table.lengths[block], *arrays[:3]))
 
 

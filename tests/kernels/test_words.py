@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -27,8 +29,11 @@ def test_word_links_equal_the_reference(rng, passes, width, each_instruction_set
     monkeypatch.setattr(vec, "BLOCK", 7)
     sentences = [random_sentence(rng, 12, width) for _ in range(20)]
     pairs = [(sentences[a], sentences[b]) for a, b in rng.integers(20, size=(20, 2))]
-    for pair, links in zip(pairs, vec.align(PairTable(pairs), vec.model_of(passes)), strict=True):
-        chances, cosines = reference.link(*pair, *passes, posteriors)
+    forms = sorted({form for sentence in sentences for form in sentence.forms})
+    rewordings = frozenset(pair for pair in combinations(forms, 2) if rng.random() < 0.05)
+    found = vec.align(PairTable(pairs), vec.model_of(passes), rewordings)
+    for pair, links in zip(pairs, found, strict=True):
+        chances, cosines = reference.link(*pair, *passes, posteriors, rewordings)
         np.testing.assert_allclose(links.cosines, cosines, atol=1e-5)
         np.testing.assert_allclose(links.chances, chances, atol=1e-4)
         linked = links.chances > vec.THRESHOLD

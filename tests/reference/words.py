@@ -92,7 +92,7 @@ def logistic(weights, features):
     return 1 / (1 + exp(-odds))
 
 
-def link(a, b, first, second, posteriors):
+def link(a, b, first, second, posteriors, rewordings):
     """Return the chances and the cosines of all cells. `posteriors` has a reference of its own."""
 
     def matrix(cell):
@@ -102,7 +102,10 @@ def link(a, b, first, second, posteriors):
         [(is_content(w), is_word(w), w in ARTICLES, w in PARTICLES) for w in side.forms]
         for side in (a, b)
     ]
-    cosine, same = centred_cosines(a, b), matrix(lambda i, j: a.stems[i] == b.stems[j])
+    learnt = matrix(lambda i, j: tuple(sorted([a.forms[i], b.forms[j]])) in rewordings)
+    of_vectors = centred_cosines(a, b)
+    cosine = matrix(lambda i, j: max(of_vectors[i][j], 0.6) if learnt[i][j] else of_vectors[i][j])
+    same = matrix(lambda i, j: a.stems[i] == b.stems[j] or learnt[i][j])
     alike = matrix(lambda i, j: cosine[i][j] + 0.2 * same[i][j])
     ordered = posteriors(matrix(lambda i, j: exp(7 * (alike[i][j] - 0.35))), 0.05, 5)
     early = matrix(lambda i, j: first_pass_features(cosine, same, alike, ordered, *flags, i, j))

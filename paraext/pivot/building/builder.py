@@ -40,7 +40,12 @@ from paraext.pivot.building.phrase_pairs import (
     train_word_model,
 )
 from paraext.pivot.building.probabilities import Counts
-from paraext.pivot.building.run_fragments import FragmentExtractor, read_fragments
+from paraext.pivot.building.run_fragments import (
+    FragmentExtractor,
+    PairInGroup,
+    counted_once,
+    read_fragments,
+)
 from paraext.pivot.building.slot_rules import PatternRows
 from paraext.pivot.options import BuildOptions, PathName
 from paraext.pivot.phrases import phrase_hash
@@ -163,14 +168,20 @@ class Builder:
             self._corpora.append(names | {"lines": dict(counts)})
 
     def _add_run(self, run: Run) -> None:
-        """Count each phrase pair of a run's fragments in both directions."""
+        """Count each phrase pair of a run in both directions, once for each distinct place."""
         corpus = len(self._corpora)
         for records in batches(run.records("sentences")):
             self._english.add_sentences([tokenise(record["text"]) for record in records])
         extract = FragmentExtractor(run, self._options)
-        run_hashes = [content_hash(path) for path in run.files]
-        for task in self._with_checkpoints(run_hashes, batches(read_fragments(run))):
-            pairs, patterns = checkpoints.load_or_compute(extract, task)
+        run_hashes = [*map(content_hash, run.files), "by place"]
+
+        def found() -> Iterator[PairInGroup]:
+            for task in self._with_checkpoints(run_hashes, batches(read_fragments(run))):
+                in_groups, patterns = checkpoints.load_or_compute(extract, task)
+                self._add_patterns(corpus, patterns)
+                yield from in_groups
+
+        for pairs in batches(counted_once(found())):
             phrases = [phrase for a, b, _ in pairs for phrase in (a, b)]
             hashes = np.array(list(map(phrase_hash, phrases)))
             lengths = list(map(len, phrases))
@@ -179,7 +190,6 @@ class Builder:
             labels = self._label_ids([label for _, _, label in pairs]).repeat(2)
             differs = hashes != partners
             self._add_pairs(corpus, hashes[differs], partners[differs], labels[differs])
-            self._add_patterns(corpus, patterns)
         fragments = run.manifest["counts"]["fragments"]
         self._corpora.append({"run": run.folder.resolve().name, "fragments": fragments})
 

@@ -12,6 +12,7 @@ import numpy as np
 from paraext import _phrases
 from paraext.base.arrays import Ids, Ints, ranges, starts_of
 from paraext.base.errors import InputError
+from paraext.model.results import NO_LABEL
 from paraext.model.sentences import Sentence
 from paraext.pivot.building.bitexts import Line, Links
 from paraext.pivot.building.checkpoints import saving
@@ -19,7 +20,7 @@ from paraext.pivot.building.slot_rules import Occurrence, PatternRows, pattern_k
 from paraext.pivot.options import BuildOptions
 from paraext.pivot.phrases import span_hashes, usable_spans
 from paraext.pivot.syntax.constituency import Node
-from paraext.pivot.syntax.labels import NO_LABEL, labels_of
+from paraext.pivot.syntax.labels import labels_of
 from paraext.pivot.syntax.parsers import tree_parser
 from paraext.pivot.syntax.patterns import patterns_of, translate_patterns
 from paraext.text.tokens import fold_all, tokenise

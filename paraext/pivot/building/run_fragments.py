@@ -1,8 +1,10 @@
-"""From a run's fragments to phrase pairs: their own, and the shorter ones inside them."""
+"""From a run to phrase pairs: its fragments, the shorter pairs inside them, and its lexicon."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,25 +13,32 @@ from paraext import _phrases
 from paraext.base.arrays import Ints
 from paraext.base.errors import ParaextError
 from paraext.model.documents import sentences_of
-from paraext.model.results import Fragment, Link, Span
+from paraext.model.results import NO_LABEL, Fragment, Link, Span
 from paraext.model.sentences import Pair, Sentence
-from paraext.pivot.building.slot_rules import Occurrence, PatternRows, pattern_key
+from paraext.pivot.building.slot_rules import Occurrence as PatternOccurrence
+from paraext.pivot.building.slot_rules import PatternRows, pattern_key
 from paraext.pivot.options import BuildOptions
 from paraext.pivot.phrases import usable_spans
 from paraext.pivot.syntax.constituency import Node
-from paraext.pivot.syntax.labels import NO_LABEL, labels_of
+from paraext.pivot.syntax.labels import labels_of
 from paraext.pivot.syntax.parsers import TreeParser, tree_parser
 from paraext.pivot.syntax.patterns import patterns_of, translate_patterns
+from paraext.rewordings.lexicon import example_at, known_places, partners_in
+from paraext.rewordings.places import Occurrence, distinct_places
 from paraext.runs.reader import Run
 from paraext.runs.word_links import WordLinkReader
 from paraext.text.tokens import forms_of
 
 log = logging.getLogger("paraext")
 PhrasePair = tuple[list[str], list[str], str]  # Two phrases' forms, and their label.
+PairInGroup = tuple[str, Occurrence[PhrasePair]]
 
 
 class FragmentInContext(NamedTuple):
-    """A fragment, the two sentences that it was cut from, and their link's stored word links."""
+    """A fragment, the two sentences that it was cut from, and their link's stored word links.
+
+    A rewording stands as a fragment with no label and no word links.
+    """
 
     fragment: Fragment
     sentences: Pair
@@ -41,9 +50,17 @@ class FragmentInContext(NamedTuple):
         a, b = self.sentences
         return _words(a, self.fragment.a), _words(b, self.fragment.b)
 
+    def pair_at(self, starts: tuple[int, int], pair: PhrasePair) -> PairInGroup:
+        """Place a phrase pair whose sides start at these words."""
+        a, b = self.fragment.a, self.fragment.b
+        first, second = sorted([" ".join(pair[0]), " ".join(pair[1])])
+        spots = (a.doc, a.sentence, starts[0]), (b.doc, b.sentence, starts[1])
+        return self.fragment.group, Occurrence((first, second), spots, pair)
+
 
 def read_fragments(run: Run) -> Iterator[FragmentInContext]:
-    """Yield each of the run's fragments with its sentences."""
+    """Yield each group's fragments with their sentences, and then its places of rewordings."""
+    partners = partners_in(run)
     for result in run:
         sentences = {document.name: sentences_of(document) for document in result.documents}
         word_links = {_link_key(link): link.word_links for link in result.links}
@@ -51,6 +68,22 @@ def read_fragments(run: Run) -> Iterator[FragmentInContext]:
             a, b = (sentences[span.doc][span.sentence] for span in (fragment.a, fragment.b))
             # One that a reviewer added outside any link counts only as a whole.
             yield FragmentInContext(fragment, (a, b), word_links.get(_link_key(fragment), ""))
+        for occurrence in chain.from_iterable(known_places(result, partners)):
+            example = example_at(result.group, occurrence.detail)
+            spans = [
+                Span(side.doc, side.sentence, side.start, side.end, str(side), str(side))
+                for side in (example.a, example.b)
+            ]
+            a, b = (sentences[span.doc][span.sentence] for span in spans)
+            yield FragmentInContext(Fragment(result.group, spans[0], spans[1], 1, ""), (a, b), "")
+
+
+def counted_once(found: Iterable[PairInGroup]) -> Iterator[PhrasePair]:
+    """Yield each phrase pair once for each distinct place. A group's pairs must come together."""
+    for _, of_group in groupby(found, itemgetter(0)):
+        by_label = sorted((occurrence for _, occurrence in of_group), key=lambda x: x.detail[2])
+        for _, occurrences in groupby(by_label, lambda x: x.detail[2]):
+            yield from (place[0].detail for place in distinct_places(occurrences))
 
 
 def _link_key(pair: Link | Fragment) -> tuple[str, int, str, int]:
@@ -70,18 +103,22 @@ class FragmentExtractor:
         self._options = options
         self._word_links = WordLinkReader(run)
 
-    def __call__(self, batch: list[FragmentInContext]) -> tuple[list[PhrasePair], PatternRows]:
-        phrase_pairs = [self._whole_pair(context.fragment) for context in batch]
+    def __call__(self, batch: list[FragmentInContext]) -> tuple[list[PairInGroup], PatternRows]:
         if not self._has_models:
-            return phrase_pairs, PatternRows.of([])
-        stored = {context.sentences: context.word_links for context in batch}
+            wholes = [pair for context in batch for pair in self._whole_pairs(context, {})]
+            return wholes, PatternRows.of([])
+        stored = {context.sentences: context.word_links for context in reversed(batch)}
         word_links = self._word_links(list(stored), list(stored.values()))
         links_by_pair = dict(zip(stored, word_links, strict=True))
         sentences = list(dict.fromkeys(sentence for pair in stored for sentence in pair))
         parser = self._parser
         trees = dict(zip(sentences, parser(sentences), strict=True)) if parser else {}
-        occurrences: list[Occurrence] = []
+        phrase_pairs: list[PairInGroup] = []
+        occurrences: list[PatternOccurrence] = []
         for context in batch:
+            phrase_pairs += self._whole_pairs(context, trees)
+            if not context.fragment.label:
+                continue
             span_a, span_b = context.spans
             links = np.array(links_by_pair[context.sentences], np.int64).reshape(-1, 2)
             links = links[np.isin(links[:, 0], span_a) & np.isin(links[:, 1], span_b)]
@@ -110,13 +147,23 @@ class FragmentExtractor:
             return False
         return True
 
-    def _whole_pair(self, fragment: Fragment) -> PhrasePair:
-        label = NO_LABEL if self._options.labels == "none" else fragment.label
-        return forms_of(fragment.a.text), forms_of(fragment.b.text), label
+    def _whole_pairs(
+        self, context: FragmentInContext, trees: dict[Sentence, Node]
+    ) -> Iterator[PairInGroup]:
+        """Yield a fragment under its own label, or a rewording under those that its sides share."""
+        fragment, spans = context.fragment, context.spans
+        labels = [NO_LABEL if self._options.labels == "none" else fragment.label]
+        if not fragment.label:
+            sides = zip(context.sentences, spans, strict=True)
+            of_a, of_b = (self._labels(trees.get(x), span.start, span.stop) for x, span in sides)
+            labels = [label for label in of_a if label in of_b] or [NO_LABEL]
+        for label in labels:
+            pair = forms_of(fragment.a.text), forms_of(fragment.b.text), label
+            yield context.pair_at((spans[0].start, spans[1].start), pair)
 
     def _inner_pairs(
         self, context: FragmentInContext, links: Ints, trees: dict[Sentence, Node]
-    ) -> Iterator[PhrasePair]:
+    ) -> Iterator[PairInGroup]:
         """Yield the shorter pairs that begin and end with linked words, and share a label."""
         a, b = context.sentences
         fragment_spans = context.spans
@@ -135,7 +182,7 @@ class FragmentExtractor:
                 labels_b = self._labels(trees.get(b), m, n)
                 for label in self._labels(trees.get(a), i, j):
                     if label in labels_b:
-                        yield a.forms[i:j], b.forms[m:n], label
+                        yield context.pair_at((i, m), (a.forms[i:j], b.forms[m:n], label))
 
     def _labels(self, tree: Node | None, start: int, end: int) -> list[str]:
         complex_too = self._options.labels == "complex"
@@ -144,7 +191,7 @@ class FragmentExtractor:
 
 def _pattern_occurrences(
     context: FragmentInContext, links: Ints, trees: dict[Sentence, Node]
-) -> Iterator[Occurrence]:
+) -> Iterator[PatternOccurrence]:
     """Yield the fragment's linked patterns, where each is a pattern of its own sentence's tree.
 
     Both occur twice, with a pivot that is theirs alone. That gives their rule a support of 1.

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from paraext.model.results import NO_LABEL
 from paraext.parsing.penn import TAGS
 from paraext.pivot.lookup.entries import COMPLEX_VAGUENESS, Entries, Entry, label_vagueness
 from paraext.pivot.phrases import phrase_hash
 from paraext.pivot.store import Store
 from paraext.pivot.syntax.inflection import mend_article, other_inflections
-from paraext.pivot.syntax.labels import NO_LABEL
 from paraext.text.numbers import is_numeral
 from paraext.text.tokens import forms_of, is_content, is_word, text_of
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from paraext.base.errors import InputError
-from paraext.model.results import Relation
+from paraext.model.results import NO_LABEL, Relation
 from paraext.model.sentences import Sentence, WordSpan
 from paraext.pivot.lookup.meaning_check import MeaningCheck
 from paraext.pivot.options import QueryOptions
@@ -24,7 +24,6 @@ from paraext.pivot.rewrite.substitution import Edit, substitute
 from paraext.pivot.store import Store
 from paraext.pivot.syntax.constituency import Node, tags_of
 from paraext.pivot.syntax.inflection import mend_article
-from paraext.pivot.syntax.labels import NO_LABEL
 from paraext.pivot.syntax.parsers import TreeParser, tree_parser
 from paraext.text.tokens import forms_of, text_of
 from paraext.weights import Features

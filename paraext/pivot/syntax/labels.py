@@ -8,7 +8,6 @@ that is partly covered nests in brackets, on the left if it lacks anything there
 from paraext.files.reading import Record
 from paraext.pivot.syntax.constituency import Node
 
-NO_LABEL = "X"
 MAX_COMPLEX_LABELS = 3  # For one span. Those further out are too specific to meet again.
 
 
