@@ -10,7 +10,7 @@ def has_avx2():
 
 
 def align(const floating[:, ::1] scores, double gap, bint avx2):
-    """The best score (not finite if the input is not) and its path."""
+    """The best score (not finite if a score is NaN or +inf) and its path."""
     cdef Py_ssize_t height = scores.shape[0], width = scores.shape[1], first = 0, k
     steps = np.empty((height + width + 1, 2), np.int64)
     cdef int64_t[:, ::1] path = steps

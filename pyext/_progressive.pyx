@@ -129,17 +129,17 @@ cdef double join(
     return gain
 
 
-cdef bint all_finite(const floating* values, Py_ssize_t count) noexcept nogil:
-    """x - x is 0 for a finite x and NaN for any other, which needs no branch to test."""
+cdef bint all_valid(const floating* values, Py_ssize_t count) noexcept nogil:
+    """Whether none is NaN or +inf."""
     cdef Py_ssize_t k
     cdef int bad = 0
     for k in range(count):
-        bad |= values[k] - values[k] != 0
+        bad |= not values[k] < <floating>INFINITY
     return not bad
 
 
 def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, bint avx2):
-    """The sum-of-pairs score (not finite if the input is not) and the rows."""
+    """The sum-of-pairs score (not finite if a score is NaN or +inf) and the rows."""
     cdef Profiles profiles = Profiles(starts)
     cdef Py_ssize_t size = scores.shape[0], count = profiles.count, p, q, i, j
     if size == 0:
@@ -150,7 +150,7 @@ def align(const floating[:, ::1] scores, const int64_t[::1] starts, double gap, 
         for p in range(count):
             # best_path checks the blocks above the diagonal, and this the rest.
             for i in range(starts[p], starts[p + 1]):
-                if not all_finite(first + i * size, starts[p + 1]):
+                if not all_valid(first + i * size, starts[p + 1]):
                     check = INFINITY
             for q in range(p + 1, count):
                 gain = best_path(

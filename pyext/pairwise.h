@@ -15,8 +15,8 @@
  *     ======>.
  *
  * The trace keeps two bits a cell: it equals the cell above; it equals the match. The fill
- * functions return H's last cell, or NaN if a score is not finite. They test that without a
- * branch: x - x is 0 for a finite x, and NaN for any other. */
+ * functions return H's last cell, or NaN if a score is NaN or +infinity. One of -infinity needs no
+ * care, since its match is never the best. */
 #ifndef PX_PAIRWISE_H
 #define PX_PAIRWISE_H
 
@@ -92,7 +92,7 @@ static inline ptrdiff_t px_trace_back(px_layout plan, const uint8_t *trace, int6
     static double name(px_layout plan, const real *scores, ptrdiff_t stride, real bonus,      \
                        uint8_t *trace, real *row) {                                           \
         real best = 0;                                                                        \
-        int finite = 1;                                                                       \
+        int valid = 1;                                                                        \
         for (ptrdiff_t i = 0; i < plan.height; i++) {                                         \
             real diagonal = best = 0;                                                         \
             for (ptrdiff_t j = 0; j < plan.width; j++) {                                      \
@@ -100,11 +100,11 @@ static inline ptrdiff_t px_trace_back(px_layout plan, const uint8_t *trace, int6
                 real match = diagonal + (score + bonus), local = match > up ? match : up;     \
                 row[j] = best = local > best ? local : best;                                  \
                 *trace++ = (uint8_t)((up >= best) | (match >= best) << 1);                    \
-                finite &= score - score >= 0;                                                 \
+                valid &= score < INFINITY;                                                    \
                 diagonal = up;                                                                \
             }                                                                                 \
         }                                                                                     \
-        return finite ? best : NAN;                                                           \
+        return valid ? best : NAN;                                                            \
     }
 
 PX_SCALAR_FILL(px_scalar_f32, float)
@@ -159,6 +159,7 @@ PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) 
         /* Rows outside the matrix read zeros, and its last row a padded copy. */             \
         real *zeros = (real *)(row + block), *last = zeros + lanes * block;                   \
         memcpy(last, scores + (plan.height - 1) * stride, plan.width * sizeof(real));         \
+        const vector infinity = _mm256_set1_##p(INFINITY);                                    \
         vector best = _mm256_setzero_##p(), edge = best, lift = best, bad = best;             \
         for (ptrdiff_t step = 0; step < plan.height + last_lane; step++) {                    \
             const real *from[lanes];                                                          \
@@ -186,14 +187,14 @@ PX_AVX2 static inline void px_store_masks(uint8_t *trace, const __m256i *masks) 
                     matches[k] = PX_EQUAL(best, match, p, bits);                              \
                     if (lanes == 4) /* Both bits of a double fit in one mask. */              \
                         ups[k] = _mm256_blend_epi32(ups[k], matches[k], PX_ODD_HALVES);       \
-                    bad = _mm256_or_##p(bad, _mm256_sub_##p(score, score));                   \
+                    bad = _mm256_or_##p(bad, _mm256_cmp_##p(score, infinity, _CMP_NLT_UQ));   \
                     diagonal = up;                                                            \
                 }                                                                             \
                 px_store_masks(trace, ups);                                                   \
                 if (lanes == 8) px_store_masks(trace + 4, matches);                           \
             }                                                                                 \
         }                                                                                     \
-        if (_mm256_movemask_##p(_mm256_cmp_##p(bad, bad, _CMP_UNORD_Q))) return NAN;          \
+        if (_mm256_movemask_##p(bad)) return NAN;                                             \
         return row[(plan.width - 1) % block][last_lane];                                      \
     }
 

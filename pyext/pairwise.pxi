@@ -27,7 +27,7 @@ cdef double best_path(
     const floating* scores, Py_ssize_t stride, Py_ssize_t height, Py_ssize_t width, double gap,
     int64_t* path, Py_ssize_t* first, bint avx2,
 ) except? -1 nogil:
-    """What the best alignment gains over one of gaps alone; NaN if a score is not finite.
+    """What the best alignment gains over one of gaps alone; NaN if a score is NaN or +inf.
 
     Unless path is NULL, its steps from first[0] to height + width take the alignment.
     """

@@ -98,7 +98,7 @@ def test_pharaoh_uses_given_tokens_and_the_trained_model(cli, jsonl, tmp_path):
     assert (tmp_path / "run/tokens.a.txt").read_text() == "The well-known king died\n"
 
 
-def test_the_phrase_list_counts_each_pair_once(cli, example_run, tmp_path):
+def test_the_phrase_list_counts_each_place_once(cli, example_run, tmp_path):
     def counts(run):
         printed = cli("export", run, "--format", "phrases").out
         rows = csv.DictReader(io.StringIO(printed), delimiter="\t")
@@ -109,9 +109,9 @@ def test_the_phrase_list_counts_each_pair_once(cli, example_run, tmp_path):
         return replace(link, a=b, b=a)
 
     once, run = counts(example_run), paraext.load_run(example_run)
-    assert sum(once.values()) == run.manifest["counts"]["fragments"]
+    assert len(once) <= sum(once.values()) < run.manifest["counts"]["fragments"]
     both = (replace(r, fragments=[*r.fragments, *map(turned, r.fragments)]) for r in run)
-    assert counts(write_run(tmp_path / "run", both)) == {pair: 2 * n for pair, n in once.items()}
+    assert counts(write_run(tmp_path / "run", both)) == once
 
 
 @pytest.mark.parametrize("kind", ["sentences", "table", "links", "fragments"])

@@ -15,7 +15,7 @@ def align_by_script(path):
     """Align as a user's script would: sentence-transformers on all cores, then plain Python."""
     from sentence_transformers import SentenceTransformer
 
-    from tests.reference.alignment import progressive
+    from paraext.benchmark.plain_alignment import progressive
 
     model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
     for records in read_groups(path).values():

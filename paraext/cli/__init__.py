@@ -24,6 +24,7 @@ MODULES = {
     **dict.fromkeys(["words", "fragments", "relate"], "pairs"),
     **dict.fromkeys(["sample", "evaluate", "tune"], "evaluation"),
     "pivot": "pivot",
+    "bench": "bench",
 }
 
 

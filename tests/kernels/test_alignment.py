@@ -3,7 +3,7 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 
 from paraext import core
-from tests.reference import alignment as reference
+from paraext.benchmark import plain_alignment as reference
 
 pytestmark = pytest.mark.usefixtures("each_instruction_set")
 DTYPES = [np.float32, np.float64]
@@ -44,6 +44,19 @@ def test_progressive_equals_the_reference(rng, dtype):
         assert (score, rows.tolist()) == reference.progressive(scores.tolist(), lengths, gap)
 
 
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_progressive_keeps_forbidden_pairs_apart(rng, dtype):
+    for _ in range(30):
+        lengths = rng.integers(1, 42, rng.integers(2, 6)).tolist()
+        shape = (sum(lengths),) * 2
+        scores = symmetric(
+            np.where(rng.random(shape) < 0.3, -np.inf, rng.integers(-8, 48, shape) / 64)
+        )
+        score, rows = core.progressive(scores.astype(dtype), lengths, 0.25)
+        assert np.isfinite(score)
+        assert (score, rows.tolist()) == reference.progressive(scores.tolist(), lengths, 0.25)
+
+
 def test_progressive_ignores_the_order_of_documents(rng):
     for _ in range(30):
         lengths = rng.integers(1, 15, 5)
@@ -67,7 +80,7 @@ def test_any_float_layout_is_accepted(rng, dtype):
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
-@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
 def test_a_score_that_is_not_finite_is_found_anywhere(dtype, bad):
     for cell in np.ndindex(37, 37):
         scores = np.ones((37, 37), dtype)
@@ -76,6 +89,10 @@ def test_a_score_that_is_not_finite_is_found_anywhere(dtype, bad):
             core.needleman_wunsch(scores)
         with pytest.raises(ValueError, match="NaN or infinity"):
             core.progressive(scores, [4, 33])
+        with pytest.raises(ValueError, match="NaN or infinity"):
+            core.needleman_wunsch(scores, 1, extend=0.5)
+        with pytest.raises(ValueError, match="NaN or infinity"):
+            core.smith_waterman(scores, 1)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +103,8 @@ def test_a_score_that_is_not_finite_is_found_anywhere(dtype, bad):
         (core.needleman_wunsch, [[[1j]]], "real numbers"),
         (core.needleman_wunsch, [[[1.0]], np.nan], "gap"),
         (core.needleman_wunsch, [np.full((9, 9), 1e308)], "too large"),
+        (core.smith_waterman, [np.full((9, 9), 1e308)], "too large"),
+        (core.smith_waterman, [[[1.0]], -1], "negative"),
         (core.progressive, [np.full((9, 9), 3e38, "f4"), [3, 3, 3]], "too large"),
         (core.progressive, [np.ones((2, 3)), [1, 1]], "square"),
         (core.progressive, [np.ones((3, 3)), [1, 1]], "add up to 3"),

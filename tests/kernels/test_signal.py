@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from paraext import core
-from tests.reference import signal as reference
+from paraext.benchmark import plain_signals as reference
 
 
 def test_common_substrings_equal_the_reference(rng):
@@ -53,7 +53,7 @@ def test_runs_of_one_item_each():
         (lambda: core.smooth([np.nan]), "NaN"),
         (lambda: core.smooth([[1.0]]), "1-dimensional"),
         (lambda: core.positive_runs([1.0], lengths=[2]), "add up to 1"),
-        (lambda: core.common_substrings(["a"], [1]), "integers"),
+        (lambda: core.common_substrings([["a"]], [1]), "hashable"),
         (lambda: core.common_substrings([1], [1], lengths=[1, 1]), "pairs"),
     ],
 )

@@ -46,8 +46,9 @@ texts keep the licence of the documents that they are from.
 | `group`, `doc1`, `doc2` | where the texts are from |
 
 A positive tells the same event, and is a paraphrase where it is `equivalent`. A pair that was
-judged `other` is a positive only if a filter asked for it. A conflict may be a mere rewording,
-most of all between texts that retell freely.
+judged `other` is a positive only if a filter asked for it, and an `equivalent` link is left out if
+one side has a run of unlinked words. A conflict may be a mere rewording, most of all
+between texts that retell freely.
 
 ```python
 from datasets import load_dataset

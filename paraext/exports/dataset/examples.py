@@ -1,5 +1,6 @@
 """The examples of a data set: a run's pairs that pass the filters, and hard negatives."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise, product
@@ -9,12 +10,15 @@ from typing import NamedTuple
 from paraext.exports.dataset.cleaning import Cleaner
 from paraext.exports.selection import Selection
 from paraext.files.reading import Record
-from paraext.model.sentences import Origin
+from paraext.model.pharaoh import read_pharaoh
+from paraext.model.sentences import Origin, Sentence
 from paraext.runs.reader import GroupRecords
 from paraext.text.artefacts import remove_artefacts
 from paraext.text.tokens import is_word
 
 POSITIVE, CONFLICT, NEIGHBOUR = "positive", "conflict", "neighbour"
+# So many unlinked words in a row are a clause; fewer, if the sentence has another link there.
+SPARE_WORDS, SPARE_WORDS_WITH_RIVAL = 5, 3
 
 
 class Example(NamedTuple):
@@ -33,11 +37,13 @@ class GroupExamples:
 
     def __init__(self, group: str, records: GroupRecords, kind: str) -> None:
         self._group = group
-        printed = {(x["doc"], x["sentence"]): x["text"] for x in records["sentences"]}
-        self._printed = printed
+        sentences = {(x["doc"], x["sentence"]): x for x in records["sentences"]}
+        self._printed = printed = {origin: x["text"] for origin, x in sentences.items()}
+        self._tokens = {origin: x["tokens"] for origin, x in sentences.items() if "tokens" in x}
         self._lengths = {doc: index + 1 for doc, index in printed}
         self._clean = cache(Cleaner(printed.values()))
         links = list(records["links"])
+        self._link_counts = Counter(key for link in links for key in _rival_keys(link))
         self._pairs = links if kind == "links" else list(records[kind])
         self._linked = {found for pair in links + self._pairs for found in _sentence_pairs(pair)}
 
@@ -55,11 +61,30 @@ class GroupExamples:
                     yield from self._example(pair["a"], pair["b"], 0.0, "other", CONFLICT)
             elif pair.get("relation") == "other" and not (is_chosen or pair.get("reviewed")):
                 continue
-            elif selection.keeps(pair, _sides(pair)):
+            elif selection.keeps(pair, _sides(pair)) and not self._has_a_spare_clause(pair):
                 relation = pair.get("relation") or "unjudged"
                 yield from self._example(pair["a"], pair["b"], pair["score"], relation, POSITIVE)
                 if negatives and following and self._are_unlinked(pair, following):
                     yield from self._example(pair["a"], following["b"], 0.0, "other", NEIGHBOUR)
+
+    def _has_a_spare_clause(self, pair: Record) -> bool:
+        """Tell whether a link that was judged equivalent has a run of words with no partner.
+
+        The judge overlooks a clause in a long sentence, most of all one that the other document
+        has in its next sentence.
+        """
+        if pair.get("relation") != "equivalent" or not pair.get("word_links") or pair["reviewed"]:
+            return False
+        has_rival = any(self._link_counts[key] > 1 for key in _rival_keys(pair))
+        shortest = SPARE_WORDS_WITH_RIVAL if has_rival else SPARE_WORDS
+        linked = map(set, zip(*read_pharaoh(pair["word_links"]), strict=True))
+        for side, indices in zip(_sides(pair), linked, strict=True):
+            tokens = self._tokens.get((side["doc"], side["sentence"]))
+            words = enumerate(Sentence(side["text"], tokens).words)
+            are_spare = bytes(index not in indices for index, word in words if is_word(word))
+            if bytes([True] * shortest) in are_spare:
+                return True
+        return False
 
     def _are_unlinked(self, pair: Record, following: Record) -> bool:
         """Tell whether the next pair of the same documents tells another event than this one.
@@ -93,6 +118,12 @@ class GroupExamples:
 
 def _sides(pair: Record) -> list[Record]:
     return [pair["a"], pair["b"]]
+
+
+def _rival_keys(link: Record) -> list[tuple[str, int, str]]:
+    """Name each sentence of a link together with the other's document."""
+    a, b = _sides(link)
+    return [(a["doc"], a["sentence"], b["doc"]), (b["doc"], b["sentence"], a["doc"])]
 
 
 def _origins(side: Record) -> list[Origin]:

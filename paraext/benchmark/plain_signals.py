@@ -1,14 +1,18 @@
-"""Common substrings, smoothing and runs on lists."""
+"""Common substrings, smoothing and runs in plain Python, on lists."""
+
+from collections.abc import Hashable, Sequence
 
 
-def common_substrings(a, b):
+def common_substrings(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[list[int]]:
     """Take the longest common substring of unused items, round by round, as [i, j, length]."""
-    places = {}
+    places: dict[Hashable, list[int]] = {}
     for j, item in enumerate(b):
         places.setdefault(item, []).append(j)
-    unused, substrings = set(range(len(a))), []
+    unused = set(range(len(a)))
+    substrings: list[list[int]] = []
     while True:
-        best, lengths = [0, 0, 0], {}
+        best = [0, 0, 0]
+        lengths: dict[int, int] = {}
         for i, item in enumerate(a):
             ends = places.get(item, ()) if i in unused else ()
             lengths = {j: lengths.get(j - 1, 0) + 1 for j in ends}
@@ -24,14 +28,14 @@ def common_substrings(a, b):
             places[b[j + k]].remove(j + k)
 
 
-def smooth(signal, window):
+def smooth(signal: Sequence[float], window: int) -> list[float]:
     """Average over a centred window, which is cut short at the ends."""
     reach = window // 2
     windows = (signal[max(i - reach, 0) : i + reach + 1] for i in range(len(signal)))
     return [sum(values) / len(values) for values in windows]
 
 
-def positive_runs(signal):
+def positive_runs(signal: Sequence[float]) -> list[list[int]]:
     """List the half-open spans of positive values."""
     spans, start = [], None
     for i, value in enumerate([*signal, 0]):

@@ -1,0 +1,1 @@
+"""The kernels beside plain Python, which is also what the tests hold them to."""
