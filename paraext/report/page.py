@@ -14,6 +14,7 @@ from paraext.model.documents import DEFAULT_GROUP
 from paraext.model.frames import JUDGEMENT_KEYS
 from paraext.report.frame import page_frame
 from paraext.report.groups import LONGEST_RESOLVED, Budget, read_groups
+from paraext.report.lexicon import LexiconBudget, LinkSample
 from paraext.revisions.changes import Change
 from paraext.runs.corrected import all_corrections
 from paraext.runs.derived import REPORT, is_report
@@ -23,6 +24,7 @@ from paraext.runs.reader import Run
 log = logging.getLogger("paraext")
 COUNTED_KINDS = "groups", "sentences", "links", "fragments", "segments"
 BUDGET = Budget()
+LEXICON_BUDGET = LexiconBudget()
 MOST_PROBLEMS = 200
 
 
@@ -80,8 +82,10 @@ def _blocks(
     page_counts: Counter[str] = Counter()
     extreme_scores: list[float] = []
     cut = judged = False
+    sample = LinkSample(run, LEXICON_BUDGET)
     for group in read_groups(run, names, budget):
         yield _block(f"group-{len(included)}", group._asdict())
+        sample.add(len(included), group)
         included.append(group.name)
         page_counts.update(group.size()._asdict())
         cut = group.cut
@@ -131,6 +135,7 @@ def _blocks(
         "overBudget": over_budget,
         "budget": budget._asdict(),
         "scores": [min(extreme_scores, default=0), max(extreme_scores, default=1)],
+        "lexicon": sample.lexicon(),
         "problems": problems[:MOST_PROBLEMS],
         "problemCounts": Counter(problem["kind"] for problem in problems),
     }

@@ -45,6 +45,27 @@ def grid(name, documents, length, tail=""):
     return result(name, texts, [[k] * documents for k in range(length)], links, fragments)
 
 
+MARKET = [
+    "The farmer drove his {cart} to the market at dawn.",
+    "Two dogs ran behind the {cart} all the way there.",
+    "They filled the empty {cart} with sacks of flour.",
+    "His daughter hung a {lamp} over the stall that night.",
+    "Moths flew around the {lamp} until the rain began.",
+    "At last someone blew the {lamp} out and went home.",
+]
+
+
+def market(name, length=6):
+    """Two versions of a tale, whose rewordings are "cart" and "wagon", and "lamp" and "lantern"."""
+    habits = {"new": {"cart": "cart", "lamp": "lamp"}, "old": {"cart": "wagon", "lamp": "lantern"}}
+    texts = {
+        doc: [sentence.format(**words) for sentence in MARKET[:length]]
+        for doc, words in habits.items()
+    }
+    links = [(k, length + k, round(0.9 - k / 20, 2)) for k in range(length)]
+    return result(name, texts, [[k, k] for k in range(length)], links)
+
+
 def write_run(folder, results, command="extract", **manifest):
     folder.mkdir()
     job = outline(command, {"method": "posterior", "similarity": "lexical"})

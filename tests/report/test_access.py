@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from paraext.report.groups import Budget
 from paraext.report.page import write_report
 from paraext.runs.reader import Run
 from tests.report.bidi import needs
+from tests.report.runs import market
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 CHECK = """const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
@@ -54,4 +56,15 @@ def test_no_view_has_a_serious_violation(page, check, example_run, ferry_run, tm
     check()
     page.open(write_report(Run(ferry_run), tmp_path / "page.html"))
     page.press("a", "r")
+    check()
+
+
+def test_the_lexicon_has_no_serious_violation(page, check, report):
+    page.open(report(market("friday"), market("monday"), budget=Budget(groups=1)))
+    page.view("lexicon")
+    page.press("DOWN", "ENTER")
+    check()
+    page.press("/", "lantern")
+    check()
+    page.press("s")
     check()

@@ -1,14 +1,15 @@
 // What a reader does to the pair under the cursor, and adding a link.
 
+import { readSlider } from "./address.js";
 import { giveVerdict } from "./badges.js";
 import { detailCursor } from "./details.js";
 import { byId, emit, formatCount, showStatus } from "./dom.js";
-import { linkBetween, newPair, positionOf, sentenceOf } from "./group.js";
+import { linkBetween, newPair, positionOf, reachesScore, sentenceOf } from "./group.js";
 import { canUndo, markPair, undoMarks } from "./marks.js";
 import { enterGroup, focusTable, goTo, redraw, select, setCursor, showView } from "./navigation.js";
 import { sheetCursor } from "./sheet.js";
 import { inSheet, view } from "./state.js";
-import { partnerElsewhere } from "./table.js";
+import { partnerElsewhere, table } from "./table.js";
 
 // The cursor over pairs in the current view. It has `pair()`, `step(step)` and `goTo(pair)`.
 export const pairCursor = () => (inSheet() ? sheetCursor : detailCursor);
@@ -35,11 +36,21 @@ export function undo() {
   pairCursor().goTo(pair);
 }
 
-// Show a listed pair in the table, with its first sentence selected.
-export function openInTable(pair) {
+// Show a listed pair in the table, with the sentence of one side selected. A search, a filter or a
+// lowest score that would hide it is taken off.
+export function openInTable({ pair, side = pair.a }) {
   enterGroup(pair.group.number);
-  setCursor(sentenceOf(pair.a));
+  setCursor(sentenceOf(side));
+  if (pair.kind === "links" && !reachesScore(pair, view.lowest)) {
+    byId("score").value = byId("score").min;
+    readSlider();
+  }
   showView("table");
+  if (!table.items.includes(view.cursor.row)) {
+    byId("search").value = "";
+    byId("once").selectedIndex = 0;
+    showView("table");
+  }
   focusTable();
   detailCursor.goTo(pair);
   emit("went");

@@ -96,11 +96,12 @@ function setTitle() {
   const { name, group, selected } = view;
   const searchText = byId("search").value.trim();
   const viewTitle = name === "pairs" ? `list of ${byId("kind").value}` : name;
+  const isOfOneGroup = name === "pairs" ? byId("scope").value : name !== "lexicon";
   document.title = [
     !inSheet() && selected && `${selected.doc.name}, sentence ${selected.index}`,
     searchText && `“${searchText}”`,
     name !== "table" && viewTitle,
-    (name !== "pairs" || byId("scope").value) && group.name,
+    isOfOneGroup && group.name,
     "paraext report",
   ]
     .filter(Boolean)

@@ -6,6 +6,7 @@ import { detailCursor } from "./details.js";
 import { byId, clamp, emit, on, roundScore } from "./dom.js";
 import { downloadShown } from "./downloads.js";
 import { connectKeys } from "./keys.js";
+import { connectLexicon } from "./lexicon.js";
 import { restoreMarks } from "./marks.js";
 import { connectMending } from "./mending.js";
 import { optionsFor } from "./names.js";
@@ -43,7 +44,8 @@ function connectControls() {
   for (const button of viewButtons) {
     button.onclick = () => {
       const lastPlace = places[button.value];
-      const stillValid = button.value === "pairs" || lastPlace?.group === view.group;
+      const stillValid =
+        ["pairs", "lexicon"].includes(button.value) || lastPlace?.group === view.group;
       showView(button.value, stillValid ? lastPlace?.at : undefined);
       emit("went");
     };
@@ -140,6 +142,7 @@ function startReport() {
   connectTable();
   connectFilters();
   connectSearch();
+  connectLexicon();
   connectSaving();
   connectMending();
   connectPlot(({ sentence, link }) => {

@@ -3,6 +3,7 @@
 import { drawDetails } from "./details.js";
 import { byId, emit, setAvailable } from "./dom.js";
 import { groupAt, isToldOnce } from "./group.js";
+import { showLexicon } from "./lexicon.js";
 import { optionsFor } from "./names.js";
 import { countLinks, describeGroup } from "./notices.js";
 import { showPairs } from "./pairs.js";
@@ -27,7 +28,8 @@ export const viewButtons = [...byId("views").querySelectorAll("button")];
 // The views that the current group has.
 function viewNames() {
   const changes = view.group.documents.length > 1;
-  const has = { segments: run.kinds.includes("segments"), changes };
+  const lexicon = run.lexicon.entries.length > 0;
+  const has = { segments: run.kinds.includes("segments"), changes, lexicon };
   return viewButtons.map(({ value }) => value).filter((name) => has[name] ?? true);
 }
 
@@ -101,6 +103,7 @@ export function showView(name, place) {
   findMatches();
   if (inSheet()) view.linking = null;
   if (view.name === "pairs") return showPairs(place);
+  if (view.name === "lexicon") return showLexicon(place);
   if (inSheet()) return showSides(place);
   countLinks();
   drawDetails();
@@ -131,7 +134,8 @@ export const focusTable = () => tabStop()?.focus({ preventScroll: true });
 
 // Draw the current view again, after a mark or a move of the slider.
 export function redraw() {
-  if (inSheet()) return view.name === "pairs" ? redrawSheet() : redrawSides();
+  if (view.name === "pairs" || view.name === "lexicon") return redrawSheet();
+  if (inSheet()) return redrawSides();
   const focused = table.body.contains(document.activeElement);
   countLinks();
   drawDetails();

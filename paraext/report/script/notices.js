@@ -19,8 +19,8 @@ function describeShortfalls(singulars, shownCount, totals) {
 export function describeRun() {
   const kinds = ["group", ...countedNouns()];
   const sizes = (counts) => kinds.map((kind) => formatCount(counts[`${kind}s`], kind));
-  const settings = `${run.method} method, ${run.similarity} similarity`;
-  byId("summary").textContent = [...sizes(run.counts), settings].join(" · ");
+  const settings = run.method && `${run.method} method, ${run.similarity} similarity`;
+  byId("summary").textContent = [...sizes(run.counts), settings].filter(Boolean).join(" · ");
   byId("fragment-help").hidden = !run.kinds.includes("fragments");
 
   const short = describeShortfalls(kinds, (kind) => run.shown[kind], run.counts);

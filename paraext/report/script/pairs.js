@@ -142,7 +142,7 @@ function sideElements(pair, side, other) {
   const sentence = sentenceOf(side);
   const group =
     side === pair.a && run.groups.length > 1 ? [bidiIsolate(pair.group.name), " / "] : [];
-  const onclick = () => emit("open", { ...pair, a: side });
+  const onclick = () => emit("open", { pair, side });
   const place = element(
     "button",
     { className: "place", tabIndex: -1, title: "Show it in the table (Enter)", onclick },

@@ -1,4 +1,4 @@
-// Rows of two texts side by side, with a cursor: the segments, the changes and the list of pairs.
+// Rows of two texts side by side, with a cursor: the segments, the changes, pairs and lexicon.
 
 import { markButtons, verdictClass } from "./badges.js";
 import { bidiIsolate, byId, clamp, element, emit, formatNumber } from "./dom.js";
@@ -17,6 +17,7 @@ const KEY_STEPS = {
 
 export const sheet = new VirtualTable(byId("sheet-scroller"), drawSheetRow, highlightCurrent);
 // `layout` has the `titles`, and gives an item's `pairOf` and `cellsOf`, and the items' `summary`.
+// It may have `enter`, which then is what that key does.
 const sheetState = { layout: null, current: 0 };
 
 export const currentItem = () => sheet.items[sheetState.current];
@@ -60,7 +61,7 @@ function drawSheetRow(item, position) {
     { role: "row", tabIndex: -1, className: (pair && verdictClass(pair)) || unmarkedClass },
     element("th", { role: "rowheader" }, ...note),
     ...sides.map((content) => cell(...content)),
-    view.name !== "changes" && cell(pair && markButtons(pair)),
+    ["segments", "pairs"].includes(view.name) && cell(pair && markButtons(pair)),
   );
   row.classList.toggle("linking", Boolean(waiting));
   row.dataset.position = position;
@@ -101,7 +102,8 @@ export const sheetCursor = {
 // Move in the sheet or open its current pair, and return whether the key was one of the sheet's.
 export function sheetKey({ key }) {
   if (Object.hasOwn(KEY_STEPS, key)) sheetCursor.step(KEY_STEPS[key]);
-  else if (key === "Enter" && sheetCursor.pair()) emit("open", sheetCursor.pair());
+  else if (key === "Enter" && sheetState.layout.enter) sheetState.layout.enter();
+  else if (key === "Enter" && sheetCursor.pair()) emit("open", { pair: sheetCursor.pair() });
   else return false;
   return true;
 }

@@ -7,7 +7,7 @@ export const run = readBlock("index");
 export const groupNumbers = new Map(run.groups.map((name, number) => [name, number]));
 
 export const view = {
-  name: "table", // Or "plot", "segments", "changes" or "pairs".
+  name: "table", // Or "plot", "segments", "changes", "pairs" or "lexicon".
   group: null,
   lowest: -Infinity, // Links that score less are hidden.
   query: null,
