@@ -3,7 +3,7 @@
 import json
 import random
 
-from bench.data import read_groups
+from bench.data import read_groups, read_records
 
 
 def write(path, records):
@@ -76,3 +76,24 @@ def books(data, length=None):
     first, second = (read_lines(data, name)[:length] for name in ("nt.en", "nt.en2"))
     partners = [k for k in range(len(first)) if not 0.3 <= k / len(first) < 0.4]
     return first, [second[k] for k in partners], partners
+
+
+def real_corpus(data):
+    """Make records of the English sets that have long documents, and of three New Testaments.
+
+    That is some 50,000 sentences in 500 groups, and none is made up.
+    """
+    records = [
+        {
+            "group": f"{name} {record['group']}",
+            "doc": record["doc"],
+            "sentences": record["sentences"],
+        }
+        for name in ("squality", "bible", "fables", "outlets", "news")
+        for record in read_records(data / f"sentences/{name}.jsonl")
+    ]
+    for name in "en", "en2", "en3":
+        verses = read_lines(data, f"nt.{name}")
+        for k in range(0, len(verses), 50):
+            records.append({"group": f"nt {k}", "doc": name, "sentences": verses[k : k + 50]})
+    return records

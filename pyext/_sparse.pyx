@@ -3,6 +3,7 @@
 import numpy as np
 
 from libc.math cimport sqrt, sqrtf
+from libc.string cimport memcpy
 from libc.stdint cimport int32_t, int64_t
 
 
@@ -118,6 +119,15 @@ def pairs(
     return result
 
 
+cdef inline float kept_if(float value, bint condition) noexcept nogil:
+    """The value or 0, by a mask. The compiler would make a branch, which is taken at random."""
+    cdef int32_t bits
+    memcpy(&bits, &value, sizeof(bits))
+    bits &= -condition
+    memcpy(&value, &bits, sizeof(bits))
+    return value
+
+
 def covers(
     const int64_t[::1] starts, const int32_t[::1] columns, const float[::1] values,
     Py_ssize_t width, const int64_t[::1] part_of, const int64_t[::1] covering,
@@ -165,7 +175,7 @@ def covers(
             in_row = around = 0
             for at in range(starts[covered[k]], starts[covered[k] + 1]):
                 square = values[at] * values[at]
-                in_row += square * <float>(last[columns[at], 0] > row)
-                around += square * <float>(last[columns[at], 1] > earliest)
+                in_row += kept_if(square, last[columns[at], 0] > row)
+                around += kept_if(square, last[columns[at], 1] > earliest)
             out[0, k], out[1, k] = in_row, around
     return result

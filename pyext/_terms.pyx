@@ -9,6 +9,8 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
+include "hashing.pxi"
+
 cdef extern from "pooling.h" nogil:
     ctypedef struct px_rows:
         const int8_t* table
@@ -18,9 +20,9 @@ cdef extern from "pooling.h" nogil:
         float* sum
     void px_add_rows(const px_rows*, int avx2)
 
-cdef uint64_t FNV_BASIS = 14695981039346656037, FNV_PRIME = 1099511628211
 cdef enum:
     SPACE = 32
+    LONGEST_CHUNK = 64
     FIRST_SLOTS = 1 << 13  # Of the hash table, which doubles whenever it is half full.
 
 
@@ -28,15 +30,10 @@ cdef inline bint is_space(uint8_t byte) noexcept nogil:
     return byte == SPACE or 9 <= byte <= 13
 
 
-cdef inline Py_ssize_t slot_of(uint64_t hashed, Py_ssize_t slots) noexcept nogil:
-    """FNV mixes its high bits best. `slots` is a power of two."""
-    return (hashed ^ hashed >> 32) & (slots - 1)
-
-
 def number(const uint8_t[::1] text, const int64_t[::1] starts):
     """Number the words of each row, between ASCII white space, in the order of first appearance.
 
-    Returns the ragged numbers, and the distinct words with a space after each.
+    Returns the ragged numbers, and the ragged distinct words.
     """
     cdef Py_ssize_t rows = starts.shape[0] - 1, most = (text.shape[0] + rows) // 2 + 1
     numbers, number_starts = np.empty(most, np.int32), np.zeros(rows + 1, np.int64)
@@ -63,15 +60,14 @@ def number(const uint8_t[::1] text, const int64_t[::1] starts):
                 slot = slot_of(hashed, slots)
                 while (word := table[slot]) >= 0 and (
                     hashes[word] != hashed
-                    or word_starts[word + 1] - word_starts[word] != size + 1
+                    or word_starts[word + 1] - word_starts[word] != size
                     or memcmp(&words[word_starts[word]], &text[first], size)
                 ):
                     slot = (slot + 1) & (slots - 1)
                 if word < 0:
                     word = table[slot] = known
                     memcpy(&words[word_starts[word]], &text[first], size)
-                    words[word_starts[word] + size] = SPACE
-                    hashes[word], word_starts[word + 1] = hashed, word_starts[word] + size + 1
+                    hashes[word], word_starts[word + 1] = hashed, word_starts[word] + size
                     known += 1
                 said[count] = word
                 count += 1
@@ -85,7 +81,44 @@ def number(const uint8_t[::1] text, const int64_t[::1] starts):
                             slot = (slot + 1) & (slots - 1)
                         table[slot] = word
             said_starts[row + 1] = count
-    return numbers[:count], number_starts, distinct[: word_starts[known]].tobytes()
+    spellings = distinct[: word_starts[known]].tobytes(), np.array(word_starts[: known + 1])
+    return numbers[:count], number_starts, spellings
+
+
+def word_pieces(str chunk not None, dict vocabulary not None):
+    """Cut a chunk into the ids of its longest word pieces, as int32, as an uncased BERT does.
+
+    Returns None for one that is long, is not printable ASCII, or has a part with no pieces.
+    """
+    cdef int32_t ids[LONGEST_CHUNK]
+    cdef Py_ssize_t size = len(chunk), start = 0, word_start = 0, word_end = 0, end, count = 0
+    if size > LONGEST_CHUNK or not (chunk.isascii() and chunk.isprintable()):
+        return None
+    chunk = chunk.lower()
+    while start < size:
+        if start == word_end:  # A word is letters and digits, or any other one character.
+            word_start, word_end = start, start + 1
+            while word_end < size and chunk[start].isalnum() and chunk[word_end].isalnum():
+                word_end += 1
+        for end in range(word_end, start, -1):
+            piece = vocabulary.get(chunk[start:end] if start == word_start else "##" + chunk[start:end])
+            if piece is not None:
+                break
+        else:
+            return None
+        ids[count], count, start = piece, count + 1, end
+    return PyBytes_FromStringAndSize(<char*>ids, count * sizeof(int32_t))
+
+
+def has_any(str text not None, bytes is_sought not None):
+    """Whether the text has a character whose code is flagged. Those past the flags are not."""
+    cdef const char* flags = is_sought
+    cdef Py_ssize_t known = len(is_sought)
+    cdef Py_UCS4 character
+    for character in text:
+        if <Py_ssize_t>character < known and flags[<Py_ssize_t>character]:
+            return True
+    return False
 
 
 def compose(

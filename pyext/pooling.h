@@ -18,6 +18,8 @@ typedef struct {
 PX_INLINE void px_add_rows_body(const px_rows *r) {
     float *PX_RESTRICT sum = r->sum;
     const ptrdiff_t width = r->width;
+    for (ptrdiff_t k = 0; k < r->count; k++) /* Most rows are far from the processor. */
+        for (ptrdiff_t d = 0; d < width; d += 64) px_prefetch(r->table + r->rows[k] * width + d);
     for (ptrdiff_t k = 0; k < r->count; k++) {
         const int8_t *PX_RESTRICT row = r->table + r->rows[k] * width;
         const float weight = r->weights[r->rows[k]];

@@ -14,7 +14,9 @@ static inline int px_has_avx2(void) { return 0; }
 #define PX_RESTRICT __restrict
 #ifdef __GNUC__
 #define PX_INLINE static inline __attribute__((always_inline))
+#define px_prefetch(address) __builtin_prefetch(address)
 #else
+#define px_prefetch(address) ((void)(address))
 #define PX_INLINE static inline
 #endif
 

@@ -1,5 +1,6 @@
 """The whole pipeline beside the release and other peers, on two cores and with models cached."""
 
+import json
 import time
 import timeit
 from concurrent.futures import ThreadPoolExecutor
@@ -41,13 +42,18 @@ def count_sentences(records):
 
 
 def test_default_align(data, release, command, tmp_path, figure, note):
-    whole = corpora.distinct_corpus(data, 100_000)
-    part = [record for record in whole if int(record["group"]) % 20 == 0]
+    whole = corpora.real_corpus(data)
+    groups = list(dict.fromkeys(record["group"] for record in whole))[::10]
+    part = [record for record in whole if record["group"] in groups]
     path = corpora.write(tmp_path / "part.jsonl", part)
-    ours, serial = processes.best(3, *(command("align", whole, "--workers", n) for n in (2, 1)))
+    ours, serial, theirs = processes.best(
+        7,
+        *(command("align", whole, "--workers", n) for n in (2, 1)),
+        command("align", whole, *TWO_WORKERS, program=release),
+    )
     note(f"Default align, {count_sentences(whole):,} sentences: {ours}; one worker: {serial}")
     figure("many groups, two workers against one", serial.seconds / ours.seconds, least=1.2)
-    (theirs,) = processes.best(3, command("align", whole, *TWO_WORKERS, program=release))
+    note(f"The same by the release: {theirs}")
     figure("default align, times the release", theirs.seconds / ours.seconds, least=0.78)
 
     def script(records):
@@ -91,6 +97,38 @@ def test_a_million_sentences(data, release, command, figure, note):
     note(f"lexical, 1,000,960 sentences: {ours}; the release: {theirs}; a tenth: {small}")
     figure("lexical, times the release", theirs.seconds / ours.seconds, least=0.65)
     figure("its memory, against a tenth of the groups", ours.megabytes / small.megabytes, most=1.2)
+
+
+# A command on two workers, which writes the processor time of the client and that of the workers.
+TIMED = """
+import json, os, pathlib, sys
+import paraext.cli.corpus
+started = sum(os.times()[:2])
+result = pathlib.Path(sys.argv.pop())
+paraext.cli.program()
+times = os.times()
+result.write_text(json.dumps([sum(times[:2]) - started, sum(times[2:4])]))
+"""
+
+
+@pytest.mark.parametrize("form", ["sentences", "text"])
+def test_the_share_of_the_client(data, tmp_path, figure, note, form):
+    """The client's work after start-up is what more cores cannot share."""
+    records = [
+        {"group": f"{copy} {record['group']}", "doc": record["doc"]}
+        | {form: " ".join(record["sentences"]) if form == "text" else record["sentences"]}
+        for copy in range(4)
+        for record in corpora.real_corpus(data)
+    ]
+    corpus, result = corpora.write(tmp_path / "corpus.jsonl", records), tmp_path / "times.json"
+    serial = processes.paraext("align", corpus, "-o", "run", "--workers", 1).seconds
+    processes.python("-c", TIMED, "align", corpus, "-o", tmp_path / "run", *TWO_WORKERS, result)
+    client, workers = json.loads(result.read_text())
+    share = client / serial
+    gains = [f"{1 / (share + (1 - share) / cores):.1f} on {cores}" for cores in (16, 64)]
+    note(f"As {form}: client {client:.2f} s, workers {workers:.2f} s, one worker {serial:.2f} s")
+    note(f"By Amdahl's law, that is a gain of {' and '.join(gains)} cores")
+    figure(f"the client's work on {form}, as a share of a one-worker run", share, most=0.1)
 
 
 def test_the_share_of_the_kernels(data, tmp_path, monkeypatch, note):

@@ -3,6 +3,7 @@
 import argparse
 import logging
 import sys
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +29,8 @@ from paraext.engine.settings import STAGES, Settings
 from paraext.engine.syntax_steps import parse_sentences
 from paraext.engine.workers import cluster, processes, usable_cores
 from paraext.files.reading import Record
-from paraext.inputs import read_corpus
+from paraext.inputs import Corpus, read_corpus
+from paraext.inputs.packing import Batch, PackedEntry, Packer
 from paraext.inputs.sources import Reader
 from paraext.model.documents import sentences_of
 from paraext.model.sentences import Sentence
@@ -86,8 +88,7 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
     check_free(folder, job, inputs, overwrite=overwrite or arguments.update)
     stored = stored_corrections(folder, earlier) if earlier else []
     corrections = Corrections([*stored, *read_corrections(arguments.corrections)])
-    reading = options_of(arguments, Reader)
-    corpus = read_corpus(*arguments.inputs, translations=settings.translations, **reading)
+    corpus = _read(arguments, translations=settings.translations)
     for packed in corpus.after(0) if corrections.waiting else ():
         if packed.name in corrections.waiting:
             corrections.locate(packed.name, packed.unpack().documents)
@@ -110,6 +111,17 @@ def _run(arguments: argparse.Namespace, command: str) -> int:
         manifest = writer.write()
     print_summary(folder, manifest)
     return 1 if manifest["failed"] else 0
+
+
+def _read(arguments: argparse.Namespace, *, translations: bool) -> Corpus:
+    """Read and check all input. Workers start only if there is much text to decode or split."""
+
+    def spread(function: Packer, batches: Iterable[Batch]) -> Iterator[list[PackedEntry]]:
+        with processes(arguments.workers, sys.maxsize, fork=True) as workers:
+            yield from workers.map(function, batches)
+
+    reader = Reader(**options_of(arguments, Reader))
+    return Corpus(reader.drafts(*arguments.inputs, translations=translations), spread)
 
 
 def _settings_for_update(arguments: argparse.Namespace, earlier: Record) -> Settings:

@@ -2,13 +2,16 @@
 
 import os
 import unicodedata
+from array import array
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
+from paraext import _terms
 from paraext.base.arrays import Floats, starts_of, unit_rows
 from paraext.model.sentences import Sentence
 from paraext.text.tokens import plain
@@ -32,13 +35,36 @@ class Tokenizer:
         else:
             tokenizer.no_padding()
             tokenizer.no_truncation()
-        self._tokenizer = tokenizer
+        self._tokenizer, self._path = tokenizer, path
         self.size = int(tokenizer.get_vocab_size())
         self.spelling = lru_cache(maxsize=1 << 17)(lambda piece: tokenizer.decode([piece]))
 
     def pieces(self, text: str, *, special_tokens: bool = False) -> list[int]:
         """Cut a text into word pieces, and return their ids."""
         return list(self._tokenizer.encode(text, add_special_tokens=special_tokens).ids)
+
+    def packed_pieces(self, chunk: bytes) -> bytes:
+        """Do the same for a word with its punctuation, and return the ids as int32.
+
+        The library takes ten times as long as the kernel for so short a text.
+        """
+        text = plain(chunk.decode())
+        packed = None if "[" in text else _terms.word_pieces(text, self._bert_vocabulary)
+        return array("i", self.pieces(text)).tobytes() if packed is None else packed
+
+    @cached_property
+    def _bert_vocabulary(self) -> dict[str, int]:
+        """The vocabulary, if this is the tokenizer of an uncased BERT, and else nothing."""
+        stored = msgspec.json.decode(self._path.read_bytes())
+        normalizer, splitter = (stored.get(key) or {} for key in ("normalizer", "pre_tokenizer"))
+        is_uncased_bert = (
+            (stored["model"].get("type"), splitter.get("type")) == ("WordPiece", "BertPreTokenizer")
+            and normalizer.get("type") == "BertNormalizer"
+            and normalizer.get("lowercase")
+            and stored["model"].get("continuing_subword_prefix") == "##"
+            and all("[" in token["content"] for token in stored.get("added_tokens", ()))
+        )
+        return stored["model"]["vocab"] if is_uncased_bert else {}
 
 
 def model_text(sentence: Sentence) -> str:

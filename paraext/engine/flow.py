@@ -77,10 +77,13 @@ def process_all(
     *,
     checkpoint: Checkpoint | None = None,
     on_error: Callable[[Any, Exception], Failure] | None = None,
+    effort: Callable[[T], float] | None = None,
 ) -> Iterator[R | Failure]:
-    """Yield each item's result, in order. Without `on_error`, an error is raised."""
+    """Yield each item's result, in order. `on_error` and `effort` are those of `Workers.map`."""
     if not (plan.words and plan.words.needs_training):
-        yield from workers.map(partial(_both, plan, first_half, second_half), items, on_error)
+        yield from workers.map(
+            partial(_both, plan, first_half, second_half), items, on_error, effort
+        )
         return
     checkpoint = checkpoint or TemporaryCheckpoint()
     stored = checkpoint.store(workers.map(partial(first_half, plan), items, on_error))

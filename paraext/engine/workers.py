@@ -24,6 +24,7 @@ from paraext.base.threads import allow_threads
 log = logging.getLogger("paraext")
 T = TypeVar("T")
 R = TypeVar("R")
+MOST_ON_WINDOWS = 61  # Processes that a pool can wait for there.
 AHEAD = 8  # Tasks in flight for each worker, so that one long task does not idle the others.
 
 
@@ -44,30 +45,39 @@ class Workers(NamedTuple):
         function: Callable[[T], R],
         items: Iterable[T],
         on_error: Callable[[T, Exception], R] | None = None,
+        effort: Callable[[T], float] | None = None,
     ) -> Iterator[R]:
-        """Yield the results in order. `on_error` gives that of an item whose task raised."""
-        pending: deque[tuple[T, Future[R]]] = deque()
+        """Yield the results in order. `on_error` gives that of an item whose task raised.
 
-        def next_result() -> R:
-            item, future = pending.popleft()
+        With `effort`, items share a task until their efforts add up to 1.
+        """
+        pending: deque[tuple[list[T], Future[list[R | Exception]]]] = deque()
+
+        def next_results() -> Iterator[R]:
+            batch, future = pending.popleft()
             try:
-                return future.result()
-            except (BrokenExecutor, ModelError):
-                raise
+                outcomes = future.result()
             except Exception as error:
-                # Dask cancels tasks when it loses its scheduler; that is no fault of the item.
-                if on_error is None or future.cancelled():
+                # Dask cancels tasks when it loses its scheduler; that is no fault of the items.
+                if future.cancelled():
                     raise
-                return on_error(item, error)
+                outcomes = [error] * len(batch)
+            for item, outcome in zip(batch, outcomes, strict=True):
+                if not isinstance(outcome, Exception):
+                    yield outcome
+                elif on_error is None or isinstance(outcome, BrokenExecutor | ModelError):
+                    raise outcome
+                else:
+                    yield on_error(item, outcome)
 
         try:
-            for item in items:
+            for batch in _batches(items, effort if self.executor else None):
                 # In a partial, Dask does not take the arguments apart in search of futures.
-                pending.append((item, self._submit(partial(_task, function, item, self.threads))))
+                pending.append((batch, self._submit(partial(_task, function, batch, self.threads))))
                 if not self.executor or len(pending) >= AHEAD * self.size:
-                    yield next_result()
+                    yield from next_results()
             while pending:
-                yield next_result()
+                yield from next_results()
         finally:
             # A pool whose workers then end would hang over cancelled futures.
             for _, future in () if self.owns_executor else pending:
@@ -110,9 +120,31 @@ class _OneBlasThread:
 one_blas_thread = _OneBlasThread()
 
 
-def _task(function: Callable[[T], R], item: T, threads: int) -> R:
+def _batches(items: Iterable[T], effort: Callable[[T], float] | None) -> Iterator[list[T]]:
+    batch: list[T] = []
+    total = 0.0
+    for item in items:
+        batch.append(item)
+        total += effort(item) if effort else 1
+        if total >= 1:
+            yield batch
+            batch, total = [], 0.0
+    if batch:
+        yield batch
+
+
+def _task(function: Callable[[T], R], batch: list[T], threads: int) -> list[R | Exception]:
+    """Do each item. Among several, one that raises gives its error, and the others go on."""
+    outcomes: list[R | Exception] = []
     with one_blas_thread, allow_threads(threads):
-        return function(item)
+        for item in batch:
+            try:
+                outcomes.append(function(item))
+            except Exception as error:
+                if len(batch) == 1:
+                    raise
+                outcomes.append(error)
+    return outcomes
 
 
 @contextmanager
@@ -125,7 +157,7 @@ def processes(count: int | None, tasks: int, *, fork: bool = False) -> Iterator[
     if count is not None and count < 1:
         raise InputError(f"--workers must be at least 1, not {count}")
     cores = count or usable_cores()
-    count = max(min(cores, tasks), 1)
+    count = max(min(cores, tasks, MOST_ON_WINDOWS if sys.platform == "win32" else cores), 1)
     if count == 1:
         yield Workers(threads=cores)
         return

@@ -134,21 +134,30 @@ def read_records(
 
     `advice` says what to do about a first line that is in another format.
     """
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if not line.strip():
-            continue
-        where = place(path, number)
-        try:
-            record = _parse_json(line)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", error)
-            hint = _hint(line, advice)
-            raise InputError(f"{where}: expected one JSON object a line ({cause}){hint}") from None
-        if not isinstance(record, dict):
-            excerpt = f"{line.strip():.40}{_hint(line, advice)}"
-            raise InputError(f"{where}: expected one JSON object a line, not {excerpt}")
+    for where, line in placed_lines(path, encoding):
+        yield where, parse_record(where, line, advice)
         advice = None
-        yield where, {key.strip().lower(): value for key, value in record.items()} | record
+
+
+def placed_lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    """Yield each line that is not blank, after its place."""
+    name = place(path)
+    lines = enumerate(read_lines(path, encoding), 1)
+    return ((f"{name}:{number}", line) for number, line in lines if line and not line.isspace())
+
+
+def parse_record(where: str, line: str, advice: Callable[[str], str] | None = None) -> Record:
+    """Parse a line of JSON Lines, as `read_records` does."""
+    try:
+        record = _parse_json(line)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", error)
+        hint = _hint(line, advice)
+        raise InputError(f"{where}: expected one JSON object a line ({cause}){hint}") from None
+    if not isinstance(record, dict):
+        excerpt = f"{line.strip():.40}{_hint(line, advice)}"
+        raise InputError(f"{where}: expected one JSON object a line, not {excerpt}")
+    return {key.strip().lower(): value for key, value in record.items()} | record
 
 
 def _hint(line: str, advice: Callable[[str], str] | None) -> str:

@@ -12,7 +12,7 @@ from paraext.base.errors import InputError
 from paraext.base.spool import temporary_file
 from paraext.engine.limits import check_size
 from paraext.files.reading import locate_errors
-from paraext.inputs.sources import Entry
+from paraext.inputs.entries import Entry
 from paraext.model.documents import Document
 
 

@@ -21,8 +21,8 @@ from paraext.grouping.pile import Pile
 from paraext.grouping.similarity import PairSimilarity, pair_similarity
 from paraext.grouping.terms import Terms, terms_of
 from paraext.inputs import Corpus
+from paraext.inputs.entries import Entry
 from paraext.inputs.objects import corpus_of, group_of
-from paraext.inputs.sources import Entry
 from paraext.model.documents import Documents, Group, name_order
 
 log = logging.getLogger("paraext")

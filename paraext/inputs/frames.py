@@ -10,7 +10,8 @@ import numpy as np
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.files.tables import column_name
-from paraext.inputs.sources import Entry, Reader
+from paraext.inputs.entries import Entry
+from paraext.inputs.sources import Reader
 
 IF_TWICE = (
     "if each row is one sentence, pass read_corpus(table, lines=True), sorted by document; "

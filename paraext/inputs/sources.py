@@ -1,21 +1,24 @@
 """The documents in each kind of input."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, islice, starmap
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
 from paraext.base.declared import Options, option
 from paraext.base.errors import InputError, printable
 from paraext.files.encodings import ENCODING_HELP, Encodings, check_named_files, settings_for
-from paraext.files.reading import STDIN, Record, locate_errors, place, read_records
+from paraext.files.reading import STDIN, Record, locate_errors, parse_record, place, placed_lines
 from paraext.files.tables import column_name, read_table
 from paraext.inputs.conllu import read_conllu
+from paraext.inputs.entries import Draft, Entry, finished
 from paraext.inputs.folders import documents_in
 from paraext.inputs.formats import FORMATS, format_of
 from paraext.inputs.naming import InputFile, check_folders_differ, with_names
@@ -36,21 +39,8 @@ from paraext.text.tokens import compose_accents
 log = logging.getLogger("paraext")
 T = TypeVar("T")
 KEYS = "group", "document", "sentences", "language", "times", "events"
+SPLITTING_COST = 8  # How many times as long raw text takes to read as sentences do.
 UNREAD = "%s has no %s %s, and %s is not read; to group by it, pass --group-column"
-
-
-class Entry(NamedTuple):
-    """A document, with its place in the input and the name of its group.
-
-    `if_twice` is the advice for when its group has a document of that name already. `position` is
-    that of the argument that names it, where it is a file of its own.
-    """
-
-    where: str
-    group: str
-    document: Document
-    if_twice: str = "give one of them another name"
-    position: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +83,10 @@ class Reader(Options):
 
     def read(self, *paths: Path, translations: bool = False) -> Iterator[Entry]:
         """Yield the documents of files and folders. Translations may be paired by their names."""
+        return map(finished, self.drafts(*paths, translations=translations))
+
+    def drafts(self, *paths: Path, translations: bool = False) -> Iterator[Entry | Draft]:
+        """Do the same, but leave the slow part of each document to the caller."""
         files = [file for argument in enumerate(paths) for file in self._list_files(*argument)]
         check_named_files(self.encoding, [file.path for file in files])
         paired = pair_by_name(files, self._language_of) if translations else None
@@ -106,34 +100,64 @@ class Reader(Options):
 
     def entries(self, records: Iterable[tuple[str, Record]]) -> Iterator[Entry]:
         """Yield the documents of records, which have keys in lower case and follow their place."""
-        group_key = (self.group_column or "group").lower()
-        text_key = self.text_column.lower()
-        known = {*KEYS, self.doc_column.lower(), text_key}
         has_warned = False
         for where, record in records:
-            grouped = self.group_column or record.get(group_key) is not None
-            if not (grouped or has_warned) and (others := {*map(str.lower, record)} - known):
-                has_warned = True
-                log.warning(UNREAD, where, "key", group_key, " or ".join(sorted(others)))
-            with locate_errors(where):
-                group = name_in(record, group_key) if grouped else DEFAULT_GROUP
-                aliased = self.doc_column == "doc" and "doc" not in record and "document" in record
-                name = name_in(record, "document" if aliased else self.doc_column.lower())
-                if record.get("sentences") is not None:
-                    if not isinstance(record["sentences"], list):
-                        raise InputError('"sentences" must be a list; raw text goes under "text"')
-                    document = self._make_document(
-                        name, record["sentences"], record.get("language")
-                    )
-                    if record.get("times") is not None:
-                        document = _with_times(document, record["times"])
-                elif isinstance(text := record.get(text_key), str):
-                    document = self._make_document(name, text, record.get("language"))
-                else:
-                    raise InputError(
-                        f'a document needs "sentences" (a list) or "{text_key}" (a string)'
-                    )
-            yield Entry(where, group, document)
+            has_warned = has_warned or self._warn_of_unread(where, record)
+            yield self._entry_of(where, record)
+
+    @property
+    def _group_key(self) -> str:
+        return (self.group_column or "group").lower()
+
+    def _is_grouped(self, record: Record) -> bool:
+        return bool(self.group_column) or record.get(self._group_key) is not None
+
+    def _warn_of_unread(self, where: str, record: Record) -> bool:
+        """Warn if a record has no group, and a key that may be meant as one. Tell whether it has."""
+        known = {*KEYS, self.doc_column.lower(), self.text_column.lower()}
+        others = set() if self._is_grouped(record) else {*map(str.lower, record)} - known
+        if others:
+            log.warning(UNREAD, where, "key", self._group_key, " or ".join(sorted(others)))
+        return bool(others)
+
+    def _entry_of(self, where: str, record: Record) -> Entry:
+        text_key = self.text_column.lower()
+        with locate_errors(where):
+            group = name_in(record, self._group_key) if self._is_grouped(record) else DEFAULT_GROUP
+            aliased = self.doc_column == "doc" and "doc" not in record and "document" in record
+            name = name_in(record, "document" if aliased else self.doc_column.lower())
+            if record.get("sentences") is not None:
+                if not isinstance(record["sentences"], list):
+                    raise InputError('"sentences" must be a list; raw text goes under "text"')
+                document = self._make_document(name, record["sentences"], record.get("language"))
+                if record.get("times") is not None:
+                    document = _with_times(document, record["times"])
+            elif isinstance(text := record.get(text_key), str):
+                document = self._make_document(name, text, record.get("language"))
+            else:
+                raise InputError(
+                    f'a document needs "sentences" (a list) or "{text_key}" (a string)'
+                )
+        return Entry(where, group, document)
+
+    def _read_jsonl(self, path: Path) -> Iterator[Draft]:
+        """Yield a draft of each line. Only the first, and any without a group, is parsed here."""
+        has_group = re.compile(rf'"{re.escape(self._group_key)}": *["\d]').search
+        has_warned = False
+        for index, (where, line) in enumerate(placed_lines(path, self.encoding)):
+            if not index or not (has_warned or has_group(line)):
+                advice = None if index else lambda _: "for another format, see --input-format"
+                record = parse_record(where, line, advice)
+                has_warned = self._warn_of_unread(where, record)
+            size = len(line) // SPLITTING_COST + 1 if '"sentences"' in line else len(line)
+            yield Draft(partial(self._entry_of_line, where, line), size)
+
+    def _entry_of_line(self, where: str, line: str) -> Entry:
+        return self._entry_of(where, parse_record(where, line))
+
+    def _entry_of_rows(self, where: str, group: str, if_twice: str, *document: Any) -> Entry:
+        with locate_errors(where):
+            return Entry(where, group, self._make_document(*document), if_twice)
 
     def _list_files(self, position: int, path: Path) -> Iterator[InputFile]:
         if path != STDIN and path.is_dir():
@@ -148,34 +172,24 @@ class Reader(Options):
         """Detect a file's language. What is wrong with the file is said when it is read again."""
         with suppress(InputError):
             for entry in self._read_file(file._replace(name=DEFAULT_GROUP, group=DEFAULT_GROUP)):
-                return language_of(entry.document.sentences)
+                return language_of(finished(entry).document.sentences)
         return None
 
-    def _read_file(self, file: InputFile) -> Iterator[Entry]:
+    def _read_file(self, file: InputFile) -> Iterator[Entry | Draft]:
         """Yield a file's documents."""
         path, kind, group, name = file.path, file.kind, file.group, file.name
         if kind == "jsonl":
-            advice = "for another format, see --input-format"
-            yield from self.entries(read_records(path, self.encoding, lambda line: advice))
+            yield from self._read_jsonl(path)
         elif FORMATS[kind].table:
             yield from self._read_table(path, kind)
         elif printable(Path(group, name)) != str(Path(group, name)):
             raise InputError(
                 f"{place(path)}: the name is not UTF-8 text, and names a document; rename it"
             )
-        elif read := FORMATS[kind].read:
-            prose = read(path, self.encoding, self.everything)
-            with locate_errors(place(path)):
-                # English in a folder called "uk" is not Ukrainian.
-                is_misnamed = file.language and language_of([prose.text]) == "en"
-                stated = (
-                    None
-                    if is_misnamed and primary_language(str(file.language)) != "en"
-                    else file.language
-                )
-                document = self._make_document(name, prose, stated)
-            document = replace(document, has_namesake=file.has_namesake)
-            yield Entry(place(path), group, document, "rename one of the files", file.position)
+        elif FORMATS[kind].read:
+            # Only this process can read its standard input, or a pipe.
+            size = path.stat().st_size if path != STDIN and path.is_file() else 0
+            yield Draft(partial(self._read_prose, file), size)
         else:
             for index, (where, doc_id, document) in enumerate(read_conllu(path, self.encoding)):
                 default_name = f"{name}-{index + 1}" if index else name
@@ -183,6 +197,22 @@ class Reader(Options):
                     document, name=doc_id or default_name, language=self._choose_language(None)
                 )
                 yield Entry(where, group, named)
+
+    def _read_prose(self, file: InputFile) -> Entry:
+        """Read a file that is one document."""
+        read = FORMATS[file.kind].read
+        assert read
+        prose = read(file.path, self.encoding, self.everything)
+        with locate_errors(place(file.path)):
+            stated = file.language
+            # English in a folder called "uk" is not Ukrainian.
+            if stated and primary_language(stated) != "en" and language_of([prose.text]) == "en":
+                stated = None
+            document = self._make_document(file.name, prose, stated)
+        document = replace(document, has_namesake=file.has_namesake)
+        return Entry(
+            place(file.path), file.group, document, "rename one of the files", file.position
+        )
 
     def _make_document(
         self, name: str, content: Prose | str | list[Any], stated_language: object = None
@@ -203,7 +233,7 @@ class Reader(Options):
             times=list(starmap(prose.time, spans)) if prose.time else None,
         )
 
-    def _read_table(self, path: Path, kind: str) -> Iterator[Entry]:
+    def _read_table(self, path: Path, kind: str) -> Iterator[Draft]:
         """Yield the documents of a table.
 
         With `lines`, the rows of a document that follow each other are its sentences.
@@ -260,9 +290,9 @@ class Reader(Options):
             where, first = document_rows[0]
             cells = (row[text].strip() for _, row in document_rows)
             content = list(filter(None, cells)) if len(document_rows) > 1 else first[text]
-            with locate_errors(where):
-                document = self._make_document(name, content, first.get("language"))
-            yield Entry(where, group_name, document, if_twice)
+            document = name, content, first.get("language")
+            size = len(content) if isinstance(content, str) else 0
+            yield Draft(partial(self._entry_of_rows, where, group_name, if_twice, *document), size)
 
 
 class WholeReader(Reader):

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import sqlite3
+import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from itertools import chain, groupby
 from operator import xor
@@ -14,8 +16,11 @@ from typing import Any, NamedTuple, TypedDict, Unpack, cast
 import msgspec
 
 from paraext.base.errors import InputError
+from paraext.base.spool import temporary_file
+from paraext.inputs.entries import Draft, Entry
 from paraext.inputs.frames import is_table, table_entries
-from paraext.inputs.sources import Entry, Reader
+from paraext.inputs.packing import PackedEntry, Spread, pack_all
+from paraext.inputs.sources import Reader
 from paraext.model.documents import Document, Group, Table, name_order
 from paraext.model.sentences import Rewordings
 from paraext.model.verdicts import Verdicts
@@ -39,43 +44,43 @@ class PackedGroup(NamedTuple):
 
 
 class Corpus:
-    """Groups in the order of their names, however their documents were spread over the input."""
+    """Groups in the order of their names, however their documents were spread over the input.
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    `spread` maps a function over batches of drafts, and may do so on other processes.
+    """
+
+    def __init__(self, entries: Iterable[Entry | Draft], spread: Spread = map) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._database.close)
         self._database.execute(
-            "CREATE TABLE documents (rank, doc, name, place, content, UNIQUE (rank, doc))"
+            "CREATE TABLE documents (rank, doc, name, place, start, size, UNIQUE (rank, doc))"
         )
+        self._contents, self._reading = temporary_file(self), threading.Lock()
         self.parsed = True  # Whether every document brings its parses.
         self._digests: dict[str, int] = {}
         self._positions: dict[str, dict[str, int]] = {}
-        try:
-            for entry in entries:
-                self._add(entry)
-        except sqlite3.OperationalError as error:
-            raise OSError(
-                f"cannot keep the corpus in the folder that TMPDIR names: {error}"
-            ) from None
+        pack_all(entries, spread, self._add)
+        with _keeping():
+            self._contents.flush()
 
-    def _add(self, entry: Entry) -> None:
-        where, group, document, if_twice, position = entry
-        if position is not None:
-            self._positions.setdefault(group, {})[document.name] = position
-        self.parsed &= document.parses is not None
-        key = name_order(group), document.name
-        content = msgspec.msgpack.encode(document)
-        digest = int.from_bytes(hashlib.sha256(group.encode() + b"\0" + content).digest()[:16])
-        self._digests[group] = self._digests.get(group, 0) ^ digest
-        row = *key, group, where, content
+    def _add(self, entry: PackedEntry) -> None:
+        where, group, name = entry.where, entry.group, entry.name
+        if entry.position is not None:
+            self._positions.setdefault(group, {})[name] = entry.position
+        self.parsed &= entry.is_parsed
+        key = name_order(group), name
+        self._digests[group] = self._digests.get(group, 0) ^ entry.digest
+        row = *key, group, where, self._contents.tell(), len(entry.content)
         try:
-            self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+            with _keeping():
+                self._contents.write(entry.content)
+                self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)", row)
         except sqlite3.IntegrityError:
             query = "SELECT place FROM documents WHERE rank = ? AND doc = ?"
             (first_place,) = self._database.execute(query, key).fetchone()
             raise InputError(
-                f"{where}: group {group!r} already has a document {document.name!r}, "
-                f"from {first_place}; {if_twice}"
+                f"{where}: group {group!r} already has a document {name!r}, "
+                f"from {first_place}; {entry.if_twice}"
             ) from None
 
     @property
@@ -112,11 +117,23 @@ class Corpus:
     def after(self, skipped: int) -> Iterator[PackedGroup]:
         """Yield the groups, still packed, after skipping the first so many."""
         first_rank = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
-        query = (
-            f"SELECT name, content FROM documents WHERE rank >= ({first_rank}) ORDER BY rank, doc"
-        )
+        query = f"SELECT name, start, size FROM documents WHERE rank >= ({first_rank}) ORDER BY rank, doc"
         for name, rows in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
-            yield PackedGroup(name, [content for _, content in rows])
+            yield PackedGroup(name, [self._content(start, size) for _, start, size in rows])
+
+    def _content(self, start: int, size: int) -> bytes:
+        with self._reading:
+            self._contents.seek(start)
+            return self._contents.read(size)
+
+
+@contextmanager
+def _keeping() -> Iterator[None]:
+    """Name the cause where the temporary files cannot be written."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise OSError(f"cannot keep the corpus in the folder that TMPDIR names: {error}") from None
 
 
 class ReaderKeywords(TypedDict, total=False):

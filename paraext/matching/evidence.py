@@ -145,6 +145,8 @@ class Consistency:
         self._third_number: Ints = np.maximum(np.arange(len(lengths)) - first_third + 1, 0)
         size = len(self.document_of)
 
+        if len(lengths) == 2:  # Then no candidate has a third document.
+            with_thirds = [with_thirds[0].only(np.arange(0))]
         sentences, partners, posteriors = _likely_links(with_thirds)
         thirds = self._third_number[self.document_of[partners]]
         to_third = thirds > 0
@@ -201,6 +203,8 @@ class Consistency:
         One that aligns far worse with both than they do with each other tells another, and its
         silence says nothing.
         """
+        if len(self._lengths) == 2:
+            return np.zeros(2, np.float32)
         to_thirds = self._similarity[:, self._first_third :]
         shares = np.maximum(to_thirds[document], to_thirds) / (similarity[:, None] + 1e-9)
         counts = np.clip((shares - OTHER_STORY) / (SAME_STORY - OTHER_STORY), 0, 1)

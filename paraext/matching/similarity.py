@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from paraext import _sparse
+from paraext._memo import BytesMemo
 from paraext.base.arrays import Floats, starts_of, unit_rows
 from paraext.base.errors import InputError
-from paraext.base.memo import Memo
 from paraext.matching.sparse import SparseRows
 from paraext.model.batches import Batch
 from paraext.text.chunks import number_chunks
 from paraext.text.stems import stemmer, stop_words
-from paraext.text.tokens import forms_of, is_word
+from paraext.text.tokens import word_forms_of
 
 CENTRING = 0.8  # The share of a group's mean vector that is subtracted.
 LANGUAGE_CENTRING = 0.7  # The same for a document's mean, across languages.
@@ -115,28 +115,25 @@ def term_weights(batch: Batch) -> SparseRows:
 
 def _weigh_terms(batch: Batch) -> SparseRows:
     sentence_chunks, chunks = batch.chunks
-    stems_of, stop_stems = _stems_in(batch.language)
-    chunk_stems, stems = number_chunks(map(stems_of.__getitem__, chunks))
-    columns, starts = sentence_chunks.through(chunk_stems, len(stems))
-    rarity = np.log((len(batch) + 5) / (np.bincount(columns, minlength=len(stems)) + 0.5))
-    is_stop = np.fromiter(map(stop_stems.__contains__, stems), bool, len(stems))
+    stems_of, stop_flags_of = _memos_for(batch.language)
+    chunk_stems, stems = number_chunks(chunks.mapped(stems_of))
+    columns, starts = sentence_chunks.through(chunk_stems, stems.size)
+    rarity = np.log((len(batch) + 5) / (np.bincount(columns, minlength=stems.size) + 0.5))
+    is_stop = np.frombuffer(stems.mapped(stop_flags_of).buffer, bool)
     weights = np.sqrt(rarity) * np.where(is_stop, STOP_WEIGHT, 1)
-    return SparseRows(starts, columns, _sparse.unit_values(starts, columns, weights), len(stems))
+    return SparseRows(starts, columns, _sparse.unit_values(starts, columns, weights), stems.size)
 
 
 @cache
-def _stems_in(language: str) -> tuple[Memo[bytes, bytes], frozenset[bytes]]:
-    """Return a memo of the stems of each chunk between spaces, and the stop words' stems."""
+def _memos_for(language: str) -> tuple[BytesMemo, BytesMemo]:
+    """Make memos of the stems of each chunk, and of whether a stem is that of a stop word."""
     stem = stemmer(language)
+    stop_stems = frozenset(stem(word).encode() for word in stop_words(language))
 
     def stem_chunk(chunk: bytes) -> bytes:
-        bare = chunk.rstrip(b",;:!?")
-        if bare != chunk and bare.isalpha():
-            return stems_of[bare]
-        return " ".join([stem(word) for word in forms_of(chunk.decode()) if is_word(word)]).encode()
+        return " ".join(map(stem, word_forms_of(chunk.decode()))).encode()
 
-    stems_of: Memo[bytes, bytes] = Memo(stem_chunk)
-    return stems_of, frozenset(stem(word).encode() for word in stop_words(language))
+    return BytesMemo(stem_chunk), BytesMemo(lambda stem: b"\1" if stem in stop_stems else b"\0")
 
 
 def pair_off_repeats(compare: Comparison, batch: Batch) -> Comparison:

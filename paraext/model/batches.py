@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from paraext.model.documents import Document, sentences_of, shared_language
 from paraext.model.sentences import Sentence
 from paraext.text.artefacts import remove_artefacts
-from paraext.text.chunks import Ragged, number_chunks
+from paraext.text.chunks import Ragged, Texts, end_to_end, number_chunks
 
 
 class Batch:
@@ -70,9 +70,9 @@ class Batch:
         return list(self._lazy_sentences)
 
     @cached_property
-    def chunks(self) -> tuple[Ragged, list[bytes]]:
+    def chunks(self) -> tuple[Ragged, Texts]:
         """The chunks between spaces of each text, as indices, and the distinct chunks."""
-        return number_chunks(map(str.encode, self.texts))
+        return number_chunks(end_to_end(map(str.encode, self.texts)))
 
     @cached_property
     def has_words(self) -> NDArray[np.bool_]:

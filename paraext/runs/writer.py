@@ -37,6 +37,8 @@ from paraext.runs.records import FILES, Output, failure, serialise
 from paraext.words.hmm import WordModel
 
 log = logging.getLogger("paraext")
+TASK_BYTES = 1 << 17  # Of text, which takes far longer to align than a task takes to send.
+TASKS_FOR_A_WORKER = 16  # At the least, so that all end at about the same time.
 # Takes the items, their total and how many were done before.
 Progress = Callable[[Iterable[Any], int, int], Iterable[Any]]
 
@@ -209,7 +211,16 @@ class Writer:
             self.workers,
             checkpoint=checkpoint,
             on_error=_failure_of,
+            effort=self._effort,
         )
+
+    def _effort(self, packed: PackedGroup) -> float:
+        """Weigh a group as a share of a task. Only one that no network reads is less than one."""
+        stage = self.plan.sentences
+        if self.plan.words or not stage or stage.encoder not in (None, self.plan.table):
+            return 1
+        few_groups = TASKS_FOR_A_WORKER * self.workers.size / len(self.corpus)
+        return max(sum(map(len, packed.documents)) / TASK_BYTES, few_groups)
 
     def _reusing(self, earlier: Record, done: int) -> Iterator[Output | Failure]:
         """Copy an earlier run's unchanged groups, and do the others."""

@@ -7,7 +7,7 @@ import regex
 from anyascii import anyascii
 from scipy.sparse import csr_array
 
-from paraext.base.memo import Memo
+from paraext._memo import BytesMemo
 from paraext.model.batches import Batch
 from paraext.text.chunks import number_chunks
 from paraext.text.tokens import UNSPACED
@@ -24,9 +24,9 @@ QUOTES = dict.fromkeys("„«「", '"')
 def terms_of(batch: Batch) -> csr_array:
     """Make a matrix of (sentences, terms), with 1 for each term that a sentence has."""
     sentence_chunks, chunks = batch.chunks
-    chunk_terms, terms = number_chunks(map(_TERMS.__getitem__, chunks))
-    columns, starts = sentence_chunks.through(chunk_terms, len(terms))
-    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(batch), len(terms)))
+    chunk_terms, terms = number_chunks(chunks.mapped(_TERMS))
+    columns, starts = sentence_chunks.through(chunk_terms, terms.size)
+    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(batch), terms.size))
 
 
 def terms_in(text: str) -> list[str]:
@@ -55,4 +55,4 @@ def _sound(word: str) -> str:
     return anyascii(QUOTES.get(word, word)).lower().translate(ALIKE)[:PREFIX]
 
 
-_TERMS: Memo[bytes, bytes] = Memo(lambda chunk: " ".join(terms_in(chunk.decode())).encode())
+_TERMS = BytesMemo(lambda chunk: " ".join(terms_in(chunk.decode())).encode())

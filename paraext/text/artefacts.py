@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+import numpy as np
+
+from paraext import _terms
 from paraext.text.lexicon import STOP_WORDS
 
 BULLETS = r"-*+–•‣◦▪■●○·►➤"
@@ -14,10 +17,10 @@ LIST_MARKER = re.compile(
     rf"\s*(?:[{BULLETS}]\s+(?!\d)|[•‣◦▪■●►➤]\s*|(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\)|\d{{1,3}}\.)\s+)(?=\S)"
 )
 # ARTEFACT is slow, and is tried only on text that has one of these. Few sentences do, whereas many
-# have a digit or a hyphen. SUSPECT starts with one class of characters, which `re` scans quickly.
-SUSPECT = re.compile(
-    rf"[-‐\xad\u200b\u2060\ufeffﬀ-ﬆ\[{RAISED}†‡*](?:(?<![-‐])|(?<=[^\W\d_]{{2}}.)\s)"
-)
+# have a digit or a hyphen.
+SUSPECTS = f"-‐\xad\u200b\u2060\ufeffﬀﬁﬂﬃﬄﬅﬆ[{RAISED}†‡*"
+SUSPECT = re.compile(rf"[{re.escape(SUSPECTS)}](?:(?<![-‐])|(?<=[^\W\d_]{{2}}.)\s)")
+IS_SUSPECT = np.bincount(list(map(ord, SUSPECTS))).astype(bool).tobytes()  # By character code.
 NUMBER_AFTER_STOP = re.compile(r"[.!?]\d{1,3}$")
 ARTEFACT = re.compile(
     rf"""
@@ -68,7 +71,9 @@ def printed_spans(spans: list[tuple[int, int]], text: str) -> list[tuple[int, in
 
 
 def _may_have_artefacts(text: str) -> bool:
-    return bool(SUSPECT.search(text) or NUMBER_AFTER_STOP.search(text, len(text) - len(".123\n")))
+    if _terms.has_any(text, IS_SUSPECT) and SUSPECT.search(text):
+        return True
+    return bool(NUMBER_AFTER_STOP.search(text, len(text) - len(".123\n")))
 
 
 def _edits(text: str) -> Iterator[tuple[int, int, str]]:

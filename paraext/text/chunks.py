@@ -1,11 +1,13 @@
 """Sentences as numbered chunks between spaces, so that each distinct chunk is looked at once."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from paraext import _terms
+from paraext._memo import BytesMemo
 from paraext.base.arrays import Ids, Ints, starts_of
 
 
@@ -23,18 +25,36 @@ class Ragged(NamedTuple):
         return Ragged(*_terms.compose(*self, *inner, value_count))
 
 
-def number_chunks(texts: Iterable[bytes]) -> tuple[Ragged, list[bytes]]:
-    """Return each text's chunks as indices into the list of distinct chunks, and that list.
+class Texts(NamedTuple):
+    """Many texts in one `buffer`. `starts` (texts + 1) has where each begins, and the total."""
 
-    >>> rows, chunks = number_chunks([b"to be or", b"not  to be"])
-    >>> rows.values.tolist(), rows.starts.tolist(), chunks
+    buffer: bytes
+    starts: Ints
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
+
+    def listed(self) -> list[bytes]:
+        return [self.buffer[start:end] for start, end in pairwise(self.starts.tolist())]
+
+    def mapped(self, memo: BytesMemo) -> "Texts":
+        """Replace each text by what the memo has for it."""
+        return Texts(*memo(*self))
+
+
+def number_chunks(texts: Texts) -> tuple[Ragged, Texts]:
+    """Return each text's chunks as indices into the distinct chunks, and those chunks.
+
+    >>> rows, chunks = number_chunks(end_to_end([b"to be or", b"not  to be"]))
+    >>> rows.values.tolist(), rows.starts.tolist(), chunks.listed()
     ([0, 1, 2, 3, 0, 1], [0, 3, 6], [b'to', b'be', b'or', b'not'])
     """
-    values, starts, distinct = _terms.number(*end_to_end(texts))
-    return Ragged(values, starts), distinct.split()
+    values, starts, distinct = _terms.number(*texts)
+    return Ragged(values, starts), Texts(*distinct)
 
 
-def end_to_end(parts: Iterable[bytes]) -> tuple[bytes, Ints]:
-    """Join the parts, and return with them where each starts and then the total (parts + 1)."""
+def end_to_end(parts: Iterable[bytes]) -> Texts:
     listed = list(parts)
-    return b"".join(listed), starts_of(np.fromiter(map(len, listed), np.int64, len(listed)))
+    sizes = np.fromiter(map(len, listed), np.int64, len(listed))
+    return Texts(b"".join(listed), starts_of(sizes))

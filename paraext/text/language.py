@@ -21,12 +21,19 @@ UNSPACED_WORD = regex.compile(f"{UNSPACED}{{2}}")
 TAG = regex.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
 PLAIN_TAG = regex.compile(r"[A-Za-z]{2,3}(?:-(?:[A-Za-z]{2}|Han[st]))?")
 SAME_LANGUAGE = {"nb": "no", "nn": "no", "wuu": "zh", "yue": "zh", "als": "gsw", "iw": "he"}
+ONLY_ENGLISH = frozenset(
+    """the and that with his they from this which their have were are who been would she him them
+    you but not has when there The""".split()  # noqa: SIM905
+)
+FEWEST_KINDS, PLAINLY_ENGLISH = 4, 0.07  # Of those, and their share of a text's words.
 ENGLISH_STOP_WORDS = 0.15  # Of a sentence's words.
 
 
 def language_of(sentences: Sequence[str]) -> str | None:
     """Detect the language that the text opens in. Return its code, or None if it cannot be told."""
     sample = " ".join(sentences[:SAMPLE_SENTENCES])[:SAMPLE_CHARACTERS]
+    if _is_plainly_english(sample):
+        return "en"
     words = WORD.findall(sample)
     # A few characters are enough in a script without spaces.
     if len(words) < FEWEST_WORDS and not UNSPACED_WORD.search(sample):
@@ -36,6 +43,13 @@ def language_of(sentences: Sequence[str]) -> str | None:
     is_sure = chance >= (LEAST_CHANCE if len(" ".join(words)) >= LONG else LEAST_CHANCE_IF_SHORT)
     code: str = label.removeprefix("__label__")
     return SAME_LANGUAGE.get(code, code) if is_sure else None
+
+
+def _is_plainly_english(sample: str) -> bool:
+    """Tell whether a text is so full of English stop words that it needs no detector."""
+    chunks = sample.split()
+    found = list(filter(ONLY_ENGLISH.__contains__, chunks))
+    return len(set(found)) >= FEWEST_KINDS and len(found) >= PLAINLY_ENGLISH * len(chunks)
 
 
 @cache

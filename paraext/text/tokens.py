@@ -26,6 +26,7 @@ TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+LONGEST_ABBREVIATION = len("Prof.")
 _UNWANTED_SPACE = regex.compile(r" (?=[-,.;:?!%)](?: |$)|'(?:s|d)?(?: |$))|(?<= -) |(?<=[($]) ")
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _FULL_FORMS = {"n't": "not", "'ll": "will", "'re": "are", "'m": "am", "'ve": "have"}
@@ -118,6 +119,20 @@ def is_content(token: str) -> bool:
 def forms_of(text: str) -> list[str]:
     """Tokenise a text and fold each token."""
     return fold_all(tokenise(text))
+
+
+def word_forms_of(chunk: str) -> list[str]:
+    """Give the forms of a text without its punctuation. That is quickest for a single word.
+
+    >>> word_forms_of("“Well,"), word_forms_of("Mr."), word_forms_of("can't—go")
+    (['well'], ['mr.'], ['can', 'not', 'go'])
+    """
+    bare = chunk.strip(',;:!?"()“”')
+    if len(bare) > LONGEST_ABBREVIATION:
+        bare = bare.removesuffix(".")
+    if bare.isascii() and bare.isalpha() and (form := bare.lower()) != "cannot":
+        return [form]
+    return list(filter(is_word, forms_of(chunk)))
 
 
 def text_of(forms: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from paraext import _terms
+from paraext._memo import BytesMemo
 from paraext.base import simd
 from paraext.text.chunks import Ragged, end_to_end, number_chunks
 
@@ -22,10 +23,28 @@ def test_chunks_are_numbered_as_split_finds_them(rng, rounds, longest):
     letters = np.frombuffer(b"abcdefg\xc3\x00 \t\n", np.uint8)
     for _ in range(rounds):
         texts = [rng.choice(letters, rng.integers(longest)).tobytes() for _ in range(6)]
-        ragged, chunks = number_chunks(texts)
+        ragged, distinct = number_chunks(end_to_end(texts))
+        chunks = distinct.listed()
         assert chunks == list(dict.fromkeys(chunk for text in texts for chunk in text.split()))
         assert [[chunks[k] for k in row] for row in rows_of(ragged)] == [t.split() for t in texts]
     assert longest < 100 or len(chunks) > 8192  # The hash table has grown.
+
+
+@pytest.mark.parametrize("capacity", [1, 7, 1000])
+def test_a_memo_answers_as_its_function_does(rng, capacity):
+    asked = []
+
+    def doubled(key):
+        asked.append(key)
+        return key[1:] * 2 * len(key)
+
+    memo = BytesMemo(doubled, capacity)
+    for _ in range(30):
+        keys = [
+            bytes(rng.integers(0, 2, rng.integers(0, 9)).tolist()) for _ in range(rng.integers(40))
+        ]
+        assert end_to_end(keys).mapped(memo).listed() == [key[1:] * 2 * len(key) for key in keys]
+    assert (len(asked) == len(set(asked))) == (capacity == 1000)
 
 
 def test_rows_compose(rng):

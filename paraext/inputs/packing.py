@@ -1,0 +1,69 @@
+"""Documents as the bytes that a corpus keeps, made on as many processes as there are."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import msgspec
+
+from paraext.inputs.entries import Draft, Entry, finished
+
+BATCH_BYTES = 1 << 17  # Of drafts that go to a worker together.
+FEWEST_BATCHES = 4  # For which starting workers pays.
+
+
+class PackedEntry(NamedTuple):
+    """An `Entry` whose document is encoded as its `content`, with a hash of that and its group."""
+
+    where: str
+    group: str
+    name: str
+    content: bytes
+    digest: int
+    is_parsed: bool
+    if_twice: str
+    position: int | None
+
+
+Batch = list[Entry | Draft]
+Packer = Callable[[Batch], list[PackedEntry]]
+Spread = Callable[[Packer, Iterable[Batch]], Iterator[list[PackedEntry]]]  # As `map` does.
+
+
+def pack(item: Entry | Draft) -> PackedEntry:
+    where, group, document, if_twice, position = finished(item)
+    content = msgspec.msgpack.encode(document)
+    digest = int.from_bytes(hashlib.sha256(group.encode() + b"\0" + content).digest()[:16])
+    is_parsed = document.parses is not None
+    return PackedEntry(where, group, document.name, content, digest, is_parsed, if_twice, position)
+
+
+def pack_all(
+    items: Iterable[Entry | Draft], spread: Spread, add: Callable[[PackedEntry], None]
+) -> None:
+    """Pack the items, and `add` each. Drafts go to workers in batches, while the rest is read."""
+
+    def batches() -> Iterator[Batch]:
+        batch: Batch = []
+        size = 0
+        for item in items:
+            if not (isinstance(item, Draft) and item.size):
+                add(pack(item))
+                continue
+            batch.append(item)
+            size += item.size
+            if size >= BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+    remaining = batches()
+    first = list(islice(remaining, FEWEST_BATCHES))
+    apply = spread if len(first) == FEWEST_BATCHES else map
+    for entry in chain.from_iterable(apply(_pack_batch, chain(first, remaining))):
+        add(entry)
+
+
+def _pack_batch(batch: Batch) -> list[PackedEntry]:
+    return list(map(pack, batch))
