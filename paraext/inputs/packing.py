@@ -10,7 +10,7 @@ import msgspec
 from paraext.inputs.entries import Draft, Entry, finished
 
 BATCH_BYTES = 1 << 17  # Of drafts that go to a worker together.
-FEWEST_BATCHES = 4  # For which starting workers pays.
+FEWEST_BATCHES = 8  # For which starting workers pays.
 
 
 class PackedEntry(NamedTuple):
