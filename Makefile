@@ -41,6 +41,7 @@ fit: .venv/installed-bench model
 	$(if $(DATA),,$(error name the data folder: make fit DATA=folder))
 	$(BIN)/python scripts/install_spacy_model.py en_core_web_trf
 	$(BIN)/python -m bench.fitting.fit_links $(DATA) --write
+	$(BIN)/python -m bench.fitting.fit_rewordings $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_segments $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_relatedness $(DATA) --write
 	$(BIN)/python -m bench.fitting.fit_grouping $(DATA)

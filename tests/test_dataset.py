@@ -179,6 +179,10 @@ def test_families_equal_the_pairs_that_overlap(rng):
         ("„Geh“, sagte er.", None),
         ("»Geh«, sagte er. »Sofort", "»Geh«, sagte er. Sofort"),
         ("« Pars », dit-il. »", "« Pars », dit-il."),
+        ("On Sept.11 2001, as Fig.3 shows, it was Leeds:3 Hull:1 on Windows10, not Windows.", None),
+        ("Repentez- vous, said the man -a spy- bursting in.", None),
+        ("他说“你好”就走了。", None),
+        ("Hon sa ”hej” och gick.", None),
         ("It cost 3.50 in 1,200 shops, by verse 3:16, in base64.", None),
     ],
 )

@@ -6,9 +6,12 @@ import pytest
 from paraext import ModelError
 from paraext.encoders.choosing import load_encoder
 from paraext.encoders.hub import DEFAULT_ENCODER
+from paraext.encoders.piece_table import load_table
 from paraext.model.batches import Batch
 from paraext.model.sentences import Sentence
+from paraext.text.tokens import plain
 from tests.helpers import encoder_folder
+from tests.kernels.test_chunks import random_chunks
 
 
 @pytest.fixture(scope="module")
@@ -50,3 +53,10 @@ def test_an_encoder_from_a_folder(encoder, tmp_path):
     encoder_folder(tmp_path)
     local, default = (encoded(model, "Hi.")[0] for model in (load_encoder(str(tmp_path)), encoder))
     assert np.array_equal(local.vector, default.vector)
+
+
+def test_chunks_are_cut_as_the_tokenizer_cuts_them(rng):
+    tokenizer = load_table(DEFAULT_ENCODER).tokenizer
+    for chunk in "[SEP]", "Antidisestablishmentarians,", "x" * 200, *random_chunks(rng, 3000):
+        found = np.frombuffer(tokenizer.packed_pieces(chunk.encode()), np.int32)
+        assert found.tolist() == tokenizer.pieces(plain(chunk))

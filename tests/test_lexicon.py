@@ -89,6 +89,46 @@ def test_a_known_rewording_is_found_inside_a_longer_stretch():
     assert counts == {"island": 4, "barque": 3, "spake": 3}
 
 
+def test_a_word_is_found_beside_a_form_that_changes_with_it():
+    sentences = [
+        "I know well that {} the best rower in this whole crew.",
+        "The herald says that {} a bed in the hall for tonight.",
+        "All of us can see that {} the way across the strait.",
+    ]
+    old, new = ("thou art", "thou hast", "thou knowest"), ("you are", "you have", "you know")
+    documents = [list(map(str.format, sentences, habits)) for habits in (old, new)]
+    assert pairs_of(paraext.align(documents).lexicon()) == {("thou", "you")}
+
+
+def test_words_that_change_places_are_no_rewording():
+    sentences = [
+        "Il dit que les {} seront assis avant les {} à la table du roi.",
+        "On raconte que les {} sont partis avec les {} vers la mer.",
+        "Le maître paie les {} autant que les {} à la fin du jour.",
+    ]
+    orders = ("premiers", "derniers"), ("derniers", "premiers")
+    assert not paraext.align([[text.format(*x) for text in sentences] for x in orders]).lexicon()
+
+
+def test_a_negation_is_barred_in_german():
+    assert is_barred(Counts("immer", "niemals", "de", 9, 54, 0, 0, 9, 9))
+
+
+def test_chinese_phrases_have_no_spaces():
+    sentences = [
+        "村里的人都{}这条河很深。",
+        "他的母亲早就{}明天要下大雨。",
+        "谁也不{}那只船去了哪里。",
+    ]
+    documents = [[text.format(word) for text in sentences] for word in ("晓得", "知道")]
+    assert pairs_of(paraext.align(documents).lexicon()) == {("晓得", "知道")}
+
+
+def test_phrases_of_a_run_without_fragments(cli, jsonl, tmp_path):
+    cli("align", jsonl(*records_of(SCATTERED)), "-o", tmp_path / "run")
+    assert "island\tisle\tX\t3" in cli("export", tmp_path / "run", "--format", "phrases").out
+
+
 def test_german_has_a_lexicon():
     sentences = [
         "Am Morgen lag das {0} noch still im Hafen der Stadt.",

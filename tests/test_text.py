@@ -7,6 +7,7 @@ import pytest
 
 from paraext.model.documents import make_document
 from paraext.model.sentences import Sentence
+from paraext.text import language
 from paraext.text.tokens import forms_of, tokenise
 from paraext.text.wording import wording
 
@@ -89,3 +90,13 @@ def test_words_that_differ_have_a_wording(texts):
 )  # fmt: skip
 def test_spellings_of_one_word_have_none(texts):
     assert wording(*map(tokenise, texts.split("/"))) == 0
+
+
+def test_english_is_known_without_the_detector_and_a_quotation_of_it_is_not(monkeypatch):
+    german = "Auf dem Schild stand 'the cat and the dog', aber niemand im Dorf konnte es lesen."
+    assert language.language_of([german]) == "de"
+    monkeypatch.setattr(language, "_detector", None)
+    assert (
+        language.language_of(["They knew that the ship and her crew were lost with the tide."])
+        == "en"
+    )

@@ -139,6 +139,8 @@ def _export_of(run: Run, name: str, arguments: argparse.Namespace) -> Export:
     only = FORMATS[name].only
     if name == "table":
         only = "segments" if run.has_segments else "links"
+    if only == "fragments" and (asked == "lexicon" or not (asked or run.has_fragments)):
+        only = "lexicon"
     kind = asked or only or ("segments" if name == "bitext" else "links")
     if only not in (None, kind):
         raise InputError(f"{name} holds this run's {only}; leave out --{kind}")

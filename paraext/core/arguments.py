@@ -49,6 +49,13 @@ def check_gap(gap: float, name: str = "gap") -> float:
     return float(gap)
 
 
+def check_cost(cost: float, name: str) -> float:
+    """Refuse a cost below 0, which is likely a score in another library's convention."""
+    if check_gap(cost, name) < 0:
+        raise ValueError(f"{name} is a cost that is subtracted, and must not be negative: {cost}")
+    return float(cost)
+
+
 def check_score(score: float, matrix: Floats) -> float:
     """Return the score if it is finite, and otherwise raise an error that names the cause."""
     if math.isfinite(score):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from paraext import _affine, _pairwise, _progressive
 from paraext.base import simd
 from paraext.base.arrays import Floats, Ints
-from paraext.core.arguments import as_matrix, as_starts, check_gap, check_score
+from paraext.core.arguments import as_matrix, as_starts, check_cost, check_gap, check_score
 
 
 class Mode(IntEnum):
@@ -84,10 +84,8 @@ def gotoh(
 
     With an empty table, equal ids score 1 and others 0.
     """
-    gap = check_gap(gap)
-    extend = gap if extend is None else check_gap(extend, "extend")
-    if mode != Mode.GLOBAL and min(gap, extend) < 0:
-        raise ValueError(f"gap and extend are costs, and must not be negative: {gap}, {extend}")
+    gap = check_cost(gap, "gap")
+    extend = gap if extend is None else check_cost(extend, "extend")
     rows, columns = ids or (None, None)
     score, path = _affine.align(table, rows, columns, gap, extend, mode, simd.AVX2)
     return PairwiseAlignment(check_score(score, table), path)

@@ -11,7 +11,7 @@ import numpy as np
 
 from paraext import _affine
 from paraext.base.arrays import Floats, Ints, starts_of
-from paraext.core.arguments import numbered
+from paraext.core.arguments import check_cost, numbered
 from paraext.core.display import as_html, as_text
 from paraext.core.matrices import Mode, gotoh, progressive
 
@@ -88,6 +88,7 @@ def align(
         raise ValueError("a local alignment has no end gaps; choose local or free_ends")
     if len(lists) > 2 and (local or free_ends or extend not in (None, gap)):
         raise ValueError(f"extend, free_ends and local are for two sequences, not {len(lists)}")
+    check_cost(gap, "gap")
     items = _Items(lists, score)
     if len(lists) == 2:
         mode = Mode.LOCAL if local else Mode.FREE_ENDS if free_ends else Mode.GLOBAL

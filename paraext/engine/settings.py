@@ -134,7 +134,12 @@ class Settings(Options):
         return tuple(stage for stage in STAGES[command] if stage not in idle)
 
     def __post_init__(self) -> None:
+        asks_to_learn = self.learn not in (None, "none")
         self._complete(self._implied())
+        if self.aligner == "hmm" or callable(self.aligner):
+            if asks_to_learn:
+                raise InputError("learn is for the aligners builtin, vec and static")
+            object.__setattr__(self, "learn", "none")
         if self.translations or self.method == "segments":
             object.__setattr__(self, "segments", True)
         self._check()

@@ -47,7 +47,8 @@ class Export:
 
     @property
     def phrases(self) -> Iterator[PhrasePair]:
-        return distinct_phrases(self.records, self.selection.rewordings(self.run))
+        fragments = self.records if self.kind == "fragments" else ()
+        return distinct_phrases(fragments, self.selection.rewordings(self.run))
 
     def shown(self, text: str) -> str:
         return unwrapped(text) if self.unwrap else text

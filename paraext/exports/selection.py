@@ -1,6 +1,7 @@
 """Which of a run's records an export holds."""
 
 import hashlib
+import logging
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ from paraext.runs.reader import Run
 from paraext.text.tokens import is_word, tokenise
 from paraext.text.wording import wording
 
+log = logging.getLogger("paraext")
 T = TypeVar("T")
 Pair = tuple[Record, list[Record]]  # What is said of a pair, and its sides.
 
@@ -72,7 +74,7 @@ class Selection(NamedTuple):
     def of(self, run: Run, kind: str) -> Iterator[Record]:
         """Yield the run's records of this kind that pass."""
         if kind == "lexicon":
-            return map(msgspec.to_builtins, self.rewordings(run))
+            return _noting_if_empty(map(msgspec.to_builtins, self.rewordings(run)))
         if not self:
             return run.records(kind)
         return self.among(
@@ -117,6 +119,16 @@ class Selection(NamedTuple):
             return bool(record.get("wording", 1) >= self.lowest.get("wording", 0))
         enough = all((record[key] or 0) >= least for key, least in self.lowest.items())
         return enough and (not self.relations or record["relation"] in self.relations)
+
+
+def _noting_if_empty(entries: Iterator[Record]) -> Iterator[Record]:
+    if first := next(entries, None):
+        yield first
+        yield from entries
+    else:
+        log.info(
+            "the lexicon is empty: no rewording recurs; it needs more text, or closer versions"
+        )
 
 
 def _words(sides: list[Record]) -> bytes:

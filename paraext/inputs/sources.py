@@ -113,7 +113,7 @@ class Reader(Options):
         return bool(self.group_column) or record.get(self._group_key) is not None
 
     def _warn_of_unread(self, where: str, record: Record) -> bool:
-        """Warn if a record has no group, and a key that may be meant as one. Tell whether it has."""
+        """Warn of a record with no group and a key that may be meant as one, and tell if so."""
         known = {*KEYS, self.doc_column.lower(), self.text_column.lower()}
         others = set() if self._is_grouped(record) else {*map(str.lower, record)} - known
         if others:

@@ -117,7 +117,9 @@ class Corpus:
     def after(self, skipped: int) -> Iterator[PackedGroup]:
         """Yield the groups, still packed, after skipping the first so many."""
         first_rank = "SELECT DISTINCT rank FROM documents ORDER BY rank LIMIT 1 OFFSET ?"
-        query = f"SELECT name, start, size FROM documents WHERE rank >= ({first_rank}) ORDER BY rank, doc"
+        query = f"""
+            SELECT name, start, size FROM documents WHERE rank >= ({first_rank}) ORDER BY rank, doc
+        """
         for name, rows in groupby(self._database.execute(query, [skipped]), key=lambda row: row[0]):
             yield PackedGroup(name, [self._content(start, size) for _, start, size in rows])
 

@@ -337,6 +337,8 @@ class Result:
         """List the linked words of one of the result's links, each in its sentence."""
         if link.word_links is None:
             raise InputError("the link has no word links; `extract` and `relations=True` give them")
+        if link.group != self.group:
+            raise InputError(f"the link is of group {link.group!r}, and this is {self.group!r}")
         documents = {document.name: document for document in self.documents}
 
         def words_of(side: Place) -> list[Usage]:

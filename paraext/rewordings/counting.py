@@ -89,9 +89,15 @@ def count_places(links: Iterable[WordedLink]) -> list[Counts]:
         occurrence_at(link, stretch)
         for link in links
         for stretch in differing_stretches(link.a, link.b)
-        if stretch.is_short
+        if stretch.is_short and not _is_a_swap(link, stretch)
     )
     return list(map(_counts_of, distinct_places(filter(None, occurrences))))
+
+
+def _is_a_swap(link: WordedLink, stretch: Stretch) -> bool:
+    """Tell whether each sentence has the other's words too, as in "first and last" turned round."""
+    a, b = link.a.spellings, link.b.spellings
+    return all(a[i] in b for i in stretch.a) and all(b[j] in a for j in stretch.b)
 
 
 def _counts_of(place: list[Occurrence[Site]]) -> Counts:

@@ -12,6 +12,7 @@ from contextlib import closing
 
 import msgspec
 
+from paraext.base.errors import InputError
 from paraext.model.results import Example, Result, Rewording, Usage
 from paraext.model.sentences import Origin
 from paraext.rewordings.counting import (
@@ -50,8 +51,10 @@ def lexicon_of(results: Iterable[Result], min_score: float | None = None) -> Ite
 
 def partners_in(results: Iterable[Result], min_score: float | None = None) -> Partners:
     """Learn the smallest rewordings, and return each phrase's paraphrases with their scores."""
-    counts = pooled(count_places(links_of(result)) for result in results)
     lowest = MIN_SCORE if min_score is None else min_score
+    if not 0 <= lowest <= 1:
+        raise InputError(f"a rewording's score is from 0 to 1, so {lowest} cannot be the lowest")
+    counts = pooled(count_places(links_of(result)) for result in results)
     scores = {(pair.a, pair.b): score for pair, score in scored(counts, lowest)}
     partners: dict[str, dict[str, float]] = {}
     for (a, b), score in scores.items():

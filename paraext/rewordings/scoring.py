@@ -18,6 +18,14 @@ MODEL = "rewordings"
 # Stop words meet each other by chance. One of a true pair mostly stands for the other.
 HABIT_SHARE = 0.3
 NAME_SHARE = 0.8  # Of its places, in which a name has a capital.
+NEGATORS = {
+    "de": "nicht nichts nie niemals niemand nirgends kein keine keinen keinem keiner ohne weder",
+    "es": "no nada nunca jamás nadie ningún ninguna ninguno sin ni",
+    "fr": "ne non pas point jamais rien nul nulle aucun aucune sans ni",
+    "it": "non niente nulla mai nessun nessuna nessuno senza né",
+    "nl": "niet niets nooit niemand nergens geen zonder noch",
+    "pt": "não nada nunca jamais ninguém nenhum nenhuma sem nem",
+}
 CAPITALISES_NOUNS = "de", "lb", "gsw"
 
 
@@ -73,6 +81,9 @@ def is_barred(pair: Counts) -> bool:
         names = (forms for forms, is_name in ((a, is_name_a), (b, is_name_b)) if is_name)
         has_name = (is_name_a and is_name_b) or not all(map(english.is_common, names))
         return has_name and not english.relations_of(a, b).synonyms
+    negators = NEGATORS.get(pair.language, "").split()
+    if any(map(negators.__contains__, a)) != any(map(negators.__contains__, b)):
+        return True
     if _digits(pair.a, pair.language) != _digits(pair.b, pair.language):
         return True
     if pair.language in CAPITALISES_NOUNS:

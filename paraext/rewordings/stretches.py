@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq
+import regex
+from rapidfuzz.distance import Indel, LCSseq
 
 from paraext.model.sentences import Sentence
-from paraext.text.tokens import is_word, text_of
+from paraext.text.tokens import UNSPACED, is_word, text_of
 from paraext.text.wording import normalise_spelling
 
+ALIKE = 0.5  # The likeness of two spellings that start alike, and so are one word.
 LONGEST = 3  # Words in a phrase.
+LONE_CHARACTER = regex.compile(UNSPACED)
+NEEDLESS_SPACE = regex.compile(f"(?<={UNSPACED}) (?={UNSPACED})")
 MOST_CONTEXT = 3  # Equal words on one side of a stretch. More say nothing new.
 
 
@@ -37,7 +41,7 @@ class Words:
             forms = self.sentence.forms[start:end]
             has_stop = len(forms) - forms.count("-") > len(words)
             is_cut = forms[0].startswith("'") or self._is_hyphen(start - 1) or self._is_hyphen(end)
-            self._phrases[words] = "" if has_stop or is_cut else text_of(forms)
+            self._phrases[words] = "" if has_stop or is_cut else _written(forms)
         return self._phrases[words]
 
     def is_capitalised(self, words: range) -> bool:
@@ -50,6 +54,14 @@ class Words:
         return 0 < token < len(sentence.forms) and (
             sentence.forms[token] == "-" and not sentence.spaced[token]
         )
+
+
+def _written(forms: list[str]) -> str:
+    """Join forms. In a script without spaces, one character is mostly part of a word."""
+    text = text_of(forms)
+    if text.isascii():
+        return text
+    return "" if LONE_CHARACTER.fullmatch(text) else str(NEEDLESS_SPACE.sub("", text))
 
 
 class Stretch(NamedTuple):
@@ -75,7 +87,7 @@ class Stretch(NamedTuple):
 def differing_stretches(a: Words, b: Words) -> Iterator[Stretch]:
     """Yield what lies between the words of the longest common subsequence, if both have words.
 
-    >>> a, b = (Words(Sentence(f"We saw {it} far off.")) for it in ("an isle", "the island"))
+    >>> a, b = (Words(Sentence(f"We saw {it} far off.")) for it in ("an isle", "the reef"))
     >>> list(differing_stretches(a, b))
     [Stretch(a=range(2, 4), b=range(2, 4), before=2, after=2)]
     """
@@ -89,8 +101,24 @@ def differing_stretches(a: Words, b: Words) -> Iterator[Stretch]:
     for start_a, start_b, size in blocks if len(blocks) > 1 else ():
         after = min(size, MOST_CONTEXT) or 1
         if start_a > end_a and start_b > end_b:
-            yield Stretch(range(end_a, start_a), range(end_b, start_b), before, after)
+            stretch = Stretch(range(end_a, start_a), range(end_b, start_b), before, after)
+            yield from _word_by_word(a, b, stretch) or [stretch]
         end_a, end_b, before = start_a + size, start_b + size, after
+
+
+def _word_by_word(a: Words, b: Words, stretch: Stretch) -> list[Stretch]:
+    """Cut a stretch of two words for two, if those of one pair are forms of one word.
+
+    Such a pair is as good as an equal neighbour: "art" and "are" in "thou art" and "you are".
+    """
+    if not len(stretch.a) == len(stretch.b) == 2:
+        return []
+    (a1, a2), (b1, b2) = stretch.a, stretch.b
+    pairs = (a.spellings[a1], b.spellings[b1]), (a.spellings[a2], b.spellings[b2])
+    if not any(x[:2] == y[:2] and Indel.normalized_similarity(x, y) >= ALIKE for x, y in pairs):
+        return []
+    first = Stretch(stretch.a[:1], stretch.b[:1], stretch.before, 1)
+    return [first, Stretch(stretch.a[1:], stretch.b[1:], 1, stretch.after)]
 
 
 def known_parts(

@@ -97,7 +97,7 @@ class Run:
         positions = {doc: position for position, doc in enumerate(named)}
         return sorted(docs, key=lambda doc: (positions.get(doc, len(named)), name_order(doc)))
 
-    def records(self, kind: str) -> Iterator[Record]:
+    def records(self, kind: str = "links") -> Iterator[Record]:
         """Read the records of one of the run's files, such as "links", or of its "lexicon"."""
         if kind == "lexicon":
             return map(msgspec.to_builtins, self.lexicon())

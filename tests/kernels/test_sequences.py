@@ -94,6 +94,7 @@ def test_it_prints_as_an_alignment():
     ("sequences", "options", "message"),
     [
         ("ab", {}, "list of sequences"),
+        (["a", "b", "c"], {"gap": -11}, "is a cost"),
         (["ab"], {}, "two or more"),
         (["a", "b", "c"], {"local": True}, "for two sequences"),
         (["a", "b"], {"local": True, "free_ends": True}, "choose"),

@@ -183,7 +183,7 @@ def test_a_limited_lexicon_says_so(desktop, report, limit, limits, budget, said)
     limit(**limits)
     desktop.open(report(*GROUPS, budget=budget).as_uri() + "#view=lexicon")
     notice = desktop.text("#lexicon-limits")
-    assert said in notice and notice.endswith("paraext export RUN --lexicon")
+    assert said in notice and notice.endswith("paraext export RUN --lexicon -o lexicon.csv")
     assert desktop.texts(PHRASES) == ["cart", "wagon"]
     desktop.view("pairs")
     assert not desktop.text("#lexicon-limits")

@@ -23,19 +23,21 @@ configs:
 
 # Paraphrase pairs
 
-The {kind} of a run of paraext, exported by paraext {version}. **The labels are automatic.** No
-person has checked them, and some are wrong, so measure a trained model on other data too. The
+The {kind} of a run of paraext, exported by paraext {version}. **The labels are automatic.**
+Some are wrong, so measure a trained model on other data too. The
 texts keep the licence of the documents that they are from.
 
 | split | pairs | positive | conflict | neighbour |
 |---|--:|--:|--:|--:|
 {counts}
 
+- The run has {in_run:,} {kind}. Of those, {passed:,} passed the filters and the checks below.
 - Pairs left out as duplicates: {duplicates:,}. Two texts are duplicates if they share
   {duplicate_overlap:.0%} of their words. A pair goes if both its texts duplicate those of
   another pair, and a positive if they duplicate each other.
-- Pairs left out to keep the splits apart: {leaks:,}. No two splits have sentences that share
-  {leak_overlap:.0%} of their words. Groups stay whole where their sizes allow it.
+- Pairs left out to keep the splits apart: {leaks:,}. No sentence is in two splits, nor
+  is a near-copy, which MinHash finds from {leak_overlap:.0%} of common words on.
+  Groups stay whole where their sizes allow it.
 
 | column | holds |
 |---|---|
@@ -47,8 +49,9 @@ texts keep the licence of the documents that they are from.
 
 A positive tells the same event, and is a paraphrase where it is `equivalent`. A pair that was
 judged `other` is a positive only if a filter asked for it, and an `equivalent` link is left out if
-one side has a run of unlinked words. A conflict may be a mere rewording, most of all
-between texts that retell freely.
+one side has a run of unlinked words. A conflict is a negative where it is in a number, or where
+little else differs. Even then it may be a mere rewording, above all between translations of one
+text, so read some before you train on them.
 
 ```python
 from datasets import load_dataset
@@ -65,7 +68,7 @@ pairs = splits.select_columns(["sentence1", "sentence2", "score"])  # For CoSENT
 """
 
 
-def data_card(kind: str, counts: Counter[tuple[int, str]], settings: Record) -> str:
+def data_card(kind: str, in_run: int, counts: Counter[tuple[int, str]], settings: Record) -> str:
     """Write the card. `counts` has the number of examples by their split and their kind."""
 
     def total(split: int) -> int:
@@ -78,6 +81,8 @@ def data_card(kind: str, counts: Counter[tuple[int, str]], settings: Record) -> 
     return CARD.format(
         files="\n".join(f"  - split: {name}\n    path: {name}.jsonl" for name in SPLITS),
         kind=kind,
+        in_run=in_run,
+        passed=sum(count for (_, of_kind), count in counts.items() if of_kind != NEIGHBOUR),
         version=__version__,
         counts="\n".join(f"| {' | '.join(row)} |" for row in rows),
         duplicates=total(DUPLICATE),

@@ -6,11 +6,18 @@ from collections.abc import Iterable
 
 from paraext.text.artefacts import remove_artefacts
 
-NOTE_AFTER_STOP = re.compile(r"(?<=[^\W\d_]{3})([.,;:!?][\"”’)]?|[\"”)][.,;:]?)\d{1,3}(?=\s|$)")
-NUMBERED_WORD = re.compile(r"\b([^\W\d_]{4,})\d{1,3}\b(?![.,]\d)")
+# After a short word, a stop may be that of an abbreviation, as in "Fig.3" and "Sept.11".
+NOTE_AFTER_STOP = re.compile(
+    r"""(?x)
+      ( [^\W\d_]{5}\. | \b(?!fig|vol|art|sec|ref|ver|chap)[a-z]{3,4}\. | [^\W\d_]{3}[,;!?]
+      | [^\W\d_][.,;:!?]["”’)] | [^\W\d_]["”)][.,;:]? )
+    \d{1,3} (?=\s(?!\d)|$)"""
+)
+NUMBERED_WORD = re.compile(r"\b([a-z]{4,})\d{1,3}\b(?![.,]\d)")
+SPACED_HYPHEN = re.compile(r"(\w+)([-‐]) (?=(\w+))")
 WORD = re.compile(r"\w+")
 # Each mark that opens a quotation, with those that may close it.
-CLOSERS = {"“": '”"', "„": '“”"', "«": "»", "»": "«", '"': '"”'}
+CLOSERS = {"“": '”"', "”": "”", "„": '“”"', "«": "»", "»": "«", '"': '"”'}
 CLOSERS |= {"‘": "’'", "‚": "‘’", "‹": "›", "›": "‹", "'": "'’", "「": "」", "『": "』"}
 QUOTE = re.compile(r"[\"“”„«»‹›「」『』]|(?<!\w)['‘’‚]|['‘’](?!\w)")
 ELIDED = re.compile(r"(?i:t(?:is|was|were|will|would|il|ill)|em|mid|neath|gainst|cause|\d0s)\b")
@@ -25,12 +32,21 @@ class Cleaner:
     def __call__(self, text: str) -> str:
         """Clean a sentence, a passage or a fragment.
 
-        >>> Cleaner(["Troy", "Troy3"])("They left Troy3 by\\nship,12 he said.”")
-        'They left Troy by ship, he said.'
+        >>> Cleaner(["port", "port3"])("They left port3 by\\nship,12 he said.”")
+        'They left port by ship, he said.'
         """
-        text = NOTE_AFTER_STOP.sub(r"\1", " ".join(remove_artefacts(text).split()))
+        text = NOTE_AFTER_STOP.sub(r"\1", " ".join(self.without_artefacts(text).split()))
         text = NUMBERED_WORD.sub(self._without_note, text)
         return " ".join(without_stranded_quotes(text).split())
+
+    def without_artefacts(self, text: str) -> str:
+        """Remove print artefacts. A hyphen and a space go only from a word that is found whole."""
+
+        def guarded(found: re.Match[str]) -> str:
+            is_broken_word = found[1] + found[3] in self._word_counts
+            return found[0] if is_broken_word else f"{found[1]}{found[2]}\N{NO-BREAK SPACE}"
+
+        return remove_artefacts(SPACED_HYPHEN.sub(guarded, text))
 
     def _without_note(self, word: re.Match[str]) -> str:
         """Drop the number from a word that has it only here, and is found without it."""
@@ -49,7 +65,8 @@ def without_stranded_quotes(text: str) -> str:
     for found in QUOTE.finditer(text):
         position, mark = found.start(), found[0]
         before, after = text[position - 1 : position], text[position + 1 : position + 2]
-        may_open = bool(after) and (mark in "«‹" or not after.isspace()) and not before.isalnum()
+        starts_a_word = not (after.isspace() or before.isalnum())
+        may_open = bool(after) and (starts_a_word or mark in "“„«‹「『")
         may_close = mark in "»›" or not (may_open and before in ("", " "))
         partners = [k for k, start in enumerate(opened) if mark in CLOSERS[text[start]]]
         if partners and may_close:
@@ -57,7 +74,7 @@ def without_stranded_quotes(text: str) -> str:
             del opened[partners[-1] :]
         elif _is_apostrophe_or_unit(text, position):
             continue
-        elif mark in CLOSERS and (may_open or mark in "「『"):
+        elif mark in CLOSERS and may_open:
             opened.append(position)
         else:
             stranded.append(position)

@@ -12,6 +12,7 @@ from paraext.base.arrays import Ints
 from paraext.text.tokens import forms_of, is_word
 
 BANDS, HASHES_IN_BAND = 32, 3  # Two texts that share 0.6 of their words meet in 0.9996 of cases.
+COMPARED = 4  # Of the sets that follow one in its bucket. Short texts fill large buckets.
 PAIRS_AT_ONCE = 200_000
 
 
@@ -59,11 +60,14 @@ def _multipliers() -> np.ndarray:
 
 
 def _in_one_bucket(words: np.ndarray, starts: Ints, multipliers: np.ndarray) -> Ints:
-    """Pair each set with the next that has the same least hashes: pairs × 2."""
+    """Pair each set with the next few that have the same least hashes: pairs × 2."""
     least = [np.minimum.reduceat(words * multiplier, starts[:-1]) for multiplier in multipliers]
     order = np.lexsort([np.minimum.reduceat(~(words * multipliers[0]), starts[:-1]), *least])
     is_same = np.all([np.diff(hashes[order]) == 0 for hashes in least], axis=0)
-    return np.stack([order[:-1][is_same], order[1:][is_same]], axis=1)
+    buckets = np.cumsum(np.append(0, ~is_same))
+    steps = range(1, COMPARED + 1)
+    pairs = (np.stack([order[:-k], order[k:]], 1)[buckets[:-k] == buckets[k:]] for k in steps)
+    return np.concatenate(list(pairs))
 
 
 def _jaccard(sets: csr_array, pairs: Ints) -> np.ndarray:

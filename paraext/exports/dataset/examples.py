@@ -13,10 +13,10 @@ from paraext.files.reading import Record
 from paraext.model.pharaoh import read_pharaoh
 from paraext.model.sentences import Origin, Sentence
 from paraext.runs.reader import GroupRecords
-from paraext.text.artefacts import remove_artefacts
 from paraext.text.tokens import is_word
 
 POSITIVE, CONFLICT, NEIGHBOUR = "positive", "conflict", "neighbour"
+CLOSE_WORDING, SURE_CONFLICT = 0.3, 0.05  # The highest wording, and the highest meaning.
 # So many unlinked words in a row are a clause; fewer, if the sentence has another link there.
 SPARE_WORDS, SPARE_WORDS_WITH_RIVAL = 5, 3
 
@@ -41,7 +41,8 @@ class GroupExamples:
         self._printed = printed = {origin: x["text"] for origin, x in sentences.items()}
         self._tokens = {origin: x["tokens"] for origin, x in sentences.items() if "tokens" in x}
         self._lengths = {doc: index + 1 for doc, index in printed}
-        self._clean = cache(Cleaner(printed.values()))
+        self._cleaner = Cleaner(printed.values())
+        self._clean = cache(self._cleaner)
         links = list(records["links"])
         self._link_counts = Counter(key for link in links for key in _rival_keys(link))
         self._pairs = links if kind == "links" else list(records[kind])
@@ -57,12 +58,15 @@ class GroupExamples:
         for pair, following in pairwise([*self._pairs, None]):
             assert pair
             if pair.get("conflicts") and not pair.get("reviewed"):
-                if negatives or (selection.conflicts and selection.keeps(pair, _sides(pair))):
+                is_asked_for = selection.conflicts and selection.keeps(pair, _sides(pair))
+                if is_asked_for or (negatives and _has_a_clear_conflict(pair)):
                     yield from self._example(pair["a"], pair["b"], 0.0, "other", CONFLICT)
             elif pair.get("relation") == "other" and not (is_chosen or pair.get("reviewed")):
                 continue
             elif selection.keeps(pair, _sides(pair)) and not self._has_a_spare_clause(pair):
                 relation = pair.get("relation") or "unjudged"
+                if pair.get("reviewed") and relation == "other":  # The reviewer overruled that.
+                    relation = "unjudged"
                 yield from self._example(pair["a"], pair["b"], pair["score"], relation, POSITIVE)
                 if negatives and following and self._are_unlinked(pair, following):
                     yield from self._example(pair["a"], following["b"], 0.0, "other", NEIGHBOUR)
@@ -113,7 +117,20 @@ class GroupExamples:
         if "sentences" not in side:
             return self._clean(side["text"])
         # A list's number, or a footnote's, is known by its place in a sentence.
-        return self._clean(" ".join(remove_artefacts(self._printed[at]) for at in _origins(side)))
+        sentences = (self._printed[origin] for origin in _origins(side))
+        return self._clean(" ".join(map(self._cleaner.without_artefacts, sentences)))
+
+
+def _has_a_clear_conflict(pair: Record) -> bool:
+    """Tell whether a pair differs in a number, or in a conflict and little else.
+
+    Between texts that are worded freely, most other conflicts are mere rewordings. So are most
+    changes of a modal.
+    """
+    kinds = {conflict["kind"] for conflict in pair["conflicts"]}
+    if "number" in kinds and pair["meaning"] < SURE_CONFLICT:
+        return True
+    return kinds != {"modality"} and pair["wording"] < CLOSE_WORDING
 
 
 def _sides(pair: Record) -> list[Record]:

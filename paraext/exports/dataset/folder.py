@@ -48,7 +48,9 @@ def write_dataset(
                 counts[split, example.record["kind"]] += 1
                 if split >= 0:
                     files[split].write(json_lines([example.record]))
-        card = data_card(kind, counts, _settings(run, selection, negatives))
+        card = data_card(
+            kind, run.manifest["counts"][kind], counts, _settings(run, selection, negatives)
+        )
         drafts[-1].write_bytes(card.encode())
         publish(dict(zip(paths, drafts, strict=True)))
     return dict(zip(SPLITS, sizes.tolist(), strict=True))

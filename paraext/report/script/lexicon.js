@@ -97,7 +97,7 @@ function describeLimits({ entries, more, links }) {
       `This lexicon is from the page’s ${source}${formatCount(links, "link")}, ` +
         `of ${formatNumber(run.counts.links)} in the run.`,
     more && `It lists only the ${formatCount(entries.length, "commonest rewording")}.`,
-    (isPart || more) && "Get all of it with: paraext export RUN --lexicon",
+    (isPart || more) && "Get all of it with: paraext export RUN --lexicon -o lexicon.csv",
   ]);
 }
 
