@@ -151,3 +151,12 @@ def test_a_full_disk_gives_one_line(example_run, tmp_path, name):
     command = sys.executable, "-B", "-m", "paraext", *arguments
     done = subprocess.run(command, capture_output=True, text=True, preexec_fn=fill)
     assert done.returncode == 2 and len(done.stderr.splitlines()) == 1
+
+
+def test_a_file_with_the_bytes_of_an_export_stays_its_owners(cli, example_run, tmp_path):
+    path = tmp_path / "mine.jsonl"
+    path.write_bytes(cli("export", example_run, "--format", "jsonl").out.encode())
+    before = path.read_bytes()
+    cli("export", example_run, "-o", path)
+    assert "in the way" in cli("export", example_run, "-o", path, "--min-score", 0.9, status=2).err
+    assert path.read_bytes() == before

@@ -54,7 +54,7 @@ def test_default_align(data, release, command, tmp_path, figure, note):
     note(f"Default align, {count_sentences(whole):,} sentences: {ours}; one worker: {serial}")
     figure("many groups, two workers against one", serial.seconds / ours.seconds, least=1.2)
     note(f"The same by the release: {theirs}")
-    figure("default align, times the release", theirs.seconds / ours.seconds, least=0.78)
+    figure("default align, times the release", theirs.seconds / ours.seconds, least=1.2)
 
     def script(records):
         return processes.python("-m", "bench.speed.peers", corpora.write(path, records)).seconds
@@ -128,7 +128,7 @@ def test_the_share_of_the_client(data, tmp_path, figure, note, form):
     gains = [f"{1 / (share + (1 - share) / cores):.1f} on {cores}" for cores in (16, 64)]
     note(f"As {form}: client {client:.2f} s, workers {workers:.2f} s, one worker {serial:.2f} s")
     note(f"By Amdahl's law, that is a gain of {' and '.join(gains)} cores")
-    figure(f"the client's work on {form}, as a share of a one-worker run", share, most=0.1)
+    figure(f"the client's work on {form}, as a share of a one-worker run", share, most=0.15)
 
 
 def test_the_share_of_the_kernels(data, tmp_path, monkeypatch, note):

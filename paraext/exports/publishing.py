@@ -18,13 +18,22 @@ def publish(drafts: Mapping[Path, Path]) -> None:
         known = read_digests(ledger)
 
         def is_own(path: Path) -> bool:
-            return digest(path) in known or filecmp.cmp(drafts[path], path, shallow=False)
+            return digest(path) in known
 
-        for path in drafts:
+        # A file that has the same bytes already may be a user's, such as the run's own input.
+        # It stays as it is, and stays theirs.
+        new_drafts = {
+            path: draft
+            for path, draft in drafts.items()
+            if not (path.is_file() and filecmp.cmp(draft, path, shallow=False))
+        }
+        for path in new_drafts:
             check_target(path, is_own)
+        if not new_drafts:
+            return
         with replacing(ledger, has_digests) as new:
-            for path, draft in drafts.items():
+            for path, draft in new_drafts.items():
                 put_in_place(draft, path)
-            names = {digest(path).rpartition(" ")[0] for path in drafts}
+            names = {digest(path).rpartition(" ")[0] for path in new_drafts}
             others = (entry for entry in known if entry.rpartition(" ")[0] not in names)
-            write_digests(new, sorted([*others, *map(digest, drafts)]))
+            write_digests(new, sorted([*others, *map(digest, new_drafts)]))

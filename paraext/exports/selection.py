@@ -60,7 +60,8 @@ class Selection(NamedTuple):
             needed.append("conflicts")
         for key in needed:
             if first and key not in first:
-                raise InputError(f"the {kind} of {run.folder} have no {key}; {_advice(kind, key)}")
+                lack = f"have no {key} field" if key == "conflicts" else f"have no {key}"
+                raise InputError(f"the {kind} of {run.folder} {lack}; {_advice(kind, key)}")
 
         if (
             self.conflicts
