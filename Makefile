@@ -34,6 +34,7 @@ asan: .venv/installed-test .venv/installed-lint
 		../../../$(BIN)/python -m pytest -q -s -c /dev/null -p no:cacheprovider tests/kernels
 
 bench: .venv/installed-bench model
+	$(if $(DATA),$(BIN)/python scripts/install_spacy_model.py en_core_web_trf)
 	$(BIN)/pytest -q bench --benchmark-quiet $(if $(DATA),--data=$(DATA)) $(if $(PEER),--peer=$(PEER))
 
 # Every weight set, each after those that it depends on.

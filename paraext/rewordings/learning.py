@@ -8,10 +8,9 @@ from collections.abc import Collection, Iterable
 
 from paraext.model.sentences import Rewordings
 from paraext.rewordings.counting import Counts, pooled
-from paraext.rewordings.scoring import scored
+from paraext.rewordings.scoring import MIN_SCORE, scored
 
 FEWEST_PLACES = 3
-MIN_SCORE = 0.5  # Lower than a lexicon's: words may correspond without being interchangeable.
 
 
 def learn_rewordings(of_groups: Iterable[Iterable[Counts]]) -> Rewordings:

@@ -25,10 +25,9 @@ from paraext.rewordings.counting import (
     worded_links,
 )
 from paraext.rewordings.places import Occurrence, distinct_places
-from paraext.rewordings.scoring import scored
+from paraext.rewordings.scoring import MIN_SCORE, scored
 from paraext.rewordings.stretches import Words, differing_stretches, known_parts
 
-MIN_SCORE = 0.75
 EXAMPLES = 3
 MOST_DOCS = 20  # For each side of an entry.
 Partners = Mapping[str, Mapping[str, float]]

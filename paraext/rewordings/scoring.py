@@ -15,6 +15,7 @@ from paraext.text.tokens import is_word, tokenise
 from paraext.weights import load_weights, sigmoid
 
 MODEL = "rewordings"
+MIN_SCORE = 0.75
 # Stop words meet each other by chance. One of a true pair mostly stands for the other.
 HABIT_SHARE = 0.3
 NAME_SHARE = 0.8  # Of its places, in which a name has a capital.
