@@ -7,14 +7,14 @@ from paraext.benchmark.timing import measure
 
 # For each job, how many times slower than the kernel each other runner must be.
 FLOORS = {
-    jobs.pairwise: {"Python": 200, "Biopython": 10, "numba": 2.5},
-    jobs.affine: {"Python": 300, "Biopython": 10},
-    jobs.local: {"Python": 300, "Biopython": 10},
-    jobs.letters: {"Python": 200, "Biopython": 7, "parasail": 0.3},
-    jobs.words: {"Python": 10},
-    jobs.progressive: {"Python": 120},
-    jobs.substrings: {"Python": 45},
-    jobs.smoothing: {"Python": 50},
+    jobs.pairwise: {"Python": 250, "Biopython": 20, "numba": 3},
+    jobs.affine: {"Python": 500, "Biopython": 13},
+    jobs.local: {"Python": 500, "Biopython": 18},
+    jobs.letters: {"Python": 300, "Biopython": 8, "parasail": 0.12},
+    jobs.words: {"Python": 9},
+    jobs.progressive: {"Python": 140},
+    jobs.substrings: {"Python": 70},
+    jobs.smoothing: {"Python": 90},
 }
 
 

@@ -45,7 +45,8 @@ def timings(page, path, actions):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_report(shape, tmp_path, note, figure, release):
     count, *size = SHAPES[shape]
-    run = write_run(tmp_path / "run", (grid(str(k), *size, FILLER) for k in range(count)))
+    groups = (grid(str(k), *size, FILLER) for k in range(count))
+    run = write_run(tmp_path / "run", groups, format_version=2)  # The release must read it too.
     usage = processes.paraext("report", run)
     path, released = run / "report.html", tmp_path / "released.html"
     command = [release, "-m", "paraext", "report", run, "-o", released]

@@ -95,7 +95,7 @@ def test_a_million_sentences(data, release, command, figure, note):
         command("align", tenth(), *LEXICAL, *TWO_WORKERS),
     )
     note(f"lexical, 1,000,960 sentences: {ours}; the release: {theirs}; a tenth: {small}")
-    figure("lexical, times the release", theirs.seconds / ours.seconds, least=0.65)
+    figure("lexical, times the release", theirs.seconds / ours.seconds, least=0.82)
     figure("its memory, against a tenth of the groups", ours.megabytes / small.megabytes, most=1.2)
 
 

@@ -1,6 +1,7 @@
 """Documents as the bytes that a corpus keeps, made on as many processes as there are."""
 
 import hashlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -9,8 +10,8 @@ import msgspec
 
 from paraext.inputs.entries import Draft, Entry, finished
 
-BATCH_BYTES = 1 << 17  # Of drafts that go to a worker together.
-FEWEST_BATCHES = 8  # For which starting workers pays.
+BATCH_BYTES = 1 << 15  # Of drafts that go to a worker together.
+FEWEST_BATCHES = 32  # For which starting workers pays.
 
 
 class PackedEntry(NamedTuple):
@@ -59,9 +60,10 @@ def pack_all(
         yield batch
 
     remaining = batches()
-    first = list(islice(remaining, FEWEST_BATCHES))
+    first = deque(islice(remaining, FEWEST_BATCHES))
     apply = spread if len(first) == FEWEST_BATCHES else map
-    for entry in chain.from_iterable(apply(_pack_batch, chain(first, remaining))):
+    held = (first.popleft() for _ in range(len(first)))  # Each is freed once it has been sent.
+    for entry in chain.from_iterable(apply(_pack_batch, chain(held, remaining))):
         add(entry)
 
 

@@ -17,6 +17,7 @@ LEXICAL = "--similarity", "lexical"
 def lines(monkeypatch):
     """Documents as raw text and as sentences, of which each is a batch."""
     monkeypatch.setattr(packing, "BATCH_BYTES", 1)
+    monkeypatch.setattr(packing, "FEWEST_BATCHES", 4)
     return [
         {"group": k, "doc": doc} | ({"text": " ".join(texts)} if k % 2 else {"sentences": texts})
         for k in range(8)
