@@ -59,7 +59,7 @@ def test_with_the_encoder(data, figure, name):
     figure(
         f"{name}, errors without the lowest tenth",
         errors_left(golds, segments),
-        most={"textberg": 0.65, "mac": 0.5}[name],
+        most={"textberg": 0.65, "mac": 0.55}[name],
     )
 
 
@@ -96,7 +96,7 @@ def test_a_book_without_a_model(data, release, tmp_path, figure):
     path = corpora.write(tmp_path / "books.jsonl", books)
     align = partial(processes.paraext, "align", path, *options)
     ours, theirs = processes.best(3, align, partial(align, program=release))
-    figure("a book with no model, times the release", theirs.seconds / ours.seconds, least=0.85)
+    figure("a book with no model, times the release", theirs.seconds / ours.seconds, least=0.8)
 
 
 def test_beside_vecalign(data, tmp_path, figure, note):

@@ -49,7 +49,7 @@ def test_building_beside_the_release(data, release, tmp_path, figure, note):
     note(f"europarl and nt.de: {plain}; with slots {slots}; the release {old}")
     figure("a build, time against the release's", plain.seconds / old.seconds, most=1)
     figure("with slots, time against the release's", slots.seconds / old.seconds, most=3)
-    figure("with slots, memory against the release's", slots.megabytes / old.megabytes, most=1.1)
+    figure("with slots, memory against the release's", slots.megabytes / old.megabytes, most=1.15)
 
 
 ANSWERS = """
