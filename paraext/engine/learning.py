@@ -15,7 +15,13 @@ from paraext.inputs.pairs import NamedPair
 from paraext.matching.order import in_working_order
 from paraext.model.documents import Group
 from paraext.model.sentences import Rewordings
-from paraext.rewordings.counting import Counts, WordedLink, count_places, worded_links
+from paraext.rewordings.counting import (
+    Counts,
+    WordedLink,
+    count_places,
+    is_comparable,
+    worded_links,
+)
 from paraext.rewordings.learning import RewordingIndex, learn_rewordings
 from paraext.rewordings.stretches import Words
 from paraext.text.tokens import forms_of
@@ -49,7 +55,11 @@ def rewordings_by_group(
 
 def rewordings_of_pairs(pairs: Iterable[NamedPair]) -> Rewordings:
     """Learn the rewordings of pairs of sentences that a user brings."""
-    links = (WordedLink(Words(x.pair[0]), Words(x.pair[1]), x.origins) for x in pairs)
+    links = (
+        WordedLink(Words(given.pair[0]), Words(given.pair[1]), given.origins)
+        for given in pairs
+        if is_comparable(given.pair)
+    )
     return learn_rewordings(count_places([link]) for link in links)
 
 

@@ -66,6 +66,7 @@ def worded_links(documents: list[Document], links: Iterable[list[int]]) -> Itera
 
 
 def is_comparable(pair: Pair) -> bool:
+    """Tell whether two sentences are in one language, and short enough to be searched."""
     a, b = pair
     return a.language == b.language and max(len(a.words), len(b.words)) <= MOST_WORDS
 
