@@ -3,7 +3,6 @@
 from paraext.base.errors import InputError
 from paraext.model.documents import Document
 
-MOST_WORDS = 1000  # In a sentence whose words are linked.
 SENTENCE = 100_000  # Characters.
 DOCUMENT = 200_000  # Sentences.
 GROUP = 1_000  # Documents.

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import Plan, SentenceStage
 from paraext.engine.sentence_steps import EncodedGroup, align_sentences
 from paraext.model.documents import Document, is_foreign_group, name_order
 from paraext.model.results import Alignment, Notice, SegmentSpans
+from paraext.model.sentences import MOST_WORDS
 from paraext.segments.copies import untranslated
 from paraext.text.tokens import tokenise
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from paraext.conflicts.search import ConflictSearch
 from paraext.engine.judging import judge_links, judge_spans, unjudged
-from paraext.engine.limits import MOST_WORDS
 from paraext.engine.notices import ENGLISH_ENCODER, not_judged
 from paraext.engine.plan import Plan
 from paraext.engine.presenting import in_order
@@ -21,7 +20,7 @@ from paraext.engine.word_steps import (
 )
 from paraext.inputs.pairs import NamedPair
 from paraext.model.results import Fragment, Related
-from paraext.model.sentences import Pair
+from paraext.model.sentences import MOST_WORDS, Pair
 from paraext.text.language import SAMPLE_SENTENCES, is_foreign, is_foreign_sentence
 
 log = logging.getLogger("paraext")

@@ -12,7 +12,7 @@ from paraext.corrections import applying
 from paraext.engine.word_steps import IndexPairs, Origins
 from paraext.matching.coverage import Cover
 from paraext.matching.order import DIGITS, rounded
-from paraext.model.documents import Document, is_foreign_group, name_order
+from paraext.model.documents import Document, is_foreign_group, name_order, origins_of
 from paraext.model.pharaoh import format_pharaoh
 from paraext.model.results import (
     NO_ALIGNMENT,
@@ -70,11 +70,6 @@ class LinkedGroup(NamedTuple):
         """The names of the documents whose links are not judged, since they are not in English."""
         all_are = is_foreign_group(self.documents)
         return {document.name for document in self.documents if all_are or document.is_foreign}
-
-
-def origins_of(documents: list[Document]) -> list[Origin]:
-    """List the document and the index of each sentence, end to end."""
-    return [(document.name, k) for document in documents for k in range(len(document.sentences))]
 
 
 def present(

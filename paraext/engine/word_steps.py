@@ -10,7 +10,6 @@ from paraext.conflicts.search import ConflictSearch
 from paraext.coref import aliases
 from paraext.coref.crossing import resolve_across_link
 from paraext.coref.wording import resolved_span_text
-from paraext.engine.limits import MOST_WORDS
 from paraext.engine.plan import FragmentStage, Plan, WordStage
 from paraext.fragments.rules import find_in_each
 from paraext.fragments.spans import Match
@@ -18,7 +17,7 @@ from paraext.matching.order import DIGITS
 from paraext.meaning.chances import Judges
 from paraext.model.batches import Batch
 from paraext.model.results import Fragment, Span
-from paraext.model.sentences import Origin, Pair, Sentence, WordSpan
+from paraext.model.sentences import MOST_WORDS, Origin, Pair, Sentence, WordSpan
 from paraext.text.tokens import fold_all
 from paraext.text.wording import wording
 from paraext.words.aligned import AlignedPairs

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from paraext.base.batching import batches_by
 from paraext.base.errors import InputError, ModelError, ParaextError
 from paraext.base.process import dedicate_process, is_dedicated_process
 from paraext.base.threads import allow_threads
@@ -71,7 +72,7 @@ class Workers(NamedTuple):
                     yield on_error(item, outcome)
 
         try:
-            for batch in _batches(items, effort if self.executor else None):
+            for batch in batches_by(items, effort if self.executor else None):
                 # In a partial, Dask does not take the arguments apart in search of futures.
                 pending.append((batch, self._submit(partial(_task, function, batch, self.threads))))
                 if not self.executor or len(pending) >= AHEAD * self.size:
@@ -118,19 +119,6 @@ class _OneBlasThread:
 
 
 one_blas_thread = _OneBlasThread()
-
-
-def _batches(items: Iterable[T], effort: Callable[[T], float] | None) -> Iterator[list[T]]:
-    batch: list[T] = []
-    total = 0.0
-    for item in items:
-        batch.append(item)
-        total += effort(item) if effort else 1
-        if total >= 1:
-            yield batch
-            batch, total = [], 0.0
-    if batch:
-        yield batch
 
 
 def _task(function: Callable[[T], R], batch: list[T], threads: int) -> list[R | Exception]:

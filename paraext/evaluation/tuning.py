@@ -13,7 +13,6 @@ from paraext.base.errors import InputError
 from paraext.corrections.reading import read_corrections
 from paraext.engine.plan import SentenceStage
 from paraext.engine.planning import make_plan
-from paraext.engine.presenting import origins_of
 from paraext.engine.sentence_steps import EncodedGroup, align_sentences, encode, usable_documents
 from paraext.engine.settings import Settings
 from paraext.evaluation.events import EventGold
@@ -21,7 +20,7 @@ from paraext.evaluation.measures import Scores, counts_by_threshold, scores_from
 from paraext.evaluation.reviewed import LinkLabels, holds_corrections
 from paraext.inputs import read_corpus
 from paraext.matching.order import DIGITS, in_working_order, rounded
-from paraext.model.documents import Group
+from paraext.model.documents import Group, origins_of
 from paraext.runs.manifest import MANIFEST
 from paraext.runs.reader import Run
 

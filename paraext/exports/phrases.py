@@ -8,7 +8,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from paraext.files.reading import Record
-from paraext.model.results import NO_LABEL, Relation, Rewording, turned
+from paraext.model.lexicon import Rewording
+from paraext.model.results import NO_LABEL, Relation, turned
 from paraext.rewordings.places import Occurrence, distinct_places
 from paraext.text.tokens import forms_of, text_of
 

@@ -9,7 +9,7 @@ import msgspec
 
 from paraext.base.errors import InputError
 from paraext.files.reading import Record
-from paraext.model.results import Rewording
+from paraext.model.lexicon import Rewording
 from paraext.model.sentences import Sentence
 from paraext.runs.reader import Run
 from paraext.text.tokens import is_word, tokenise

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from paraext.base.batching import batches_by
 from paraext.inputs.entries import Draft, Entry, finished
 
 BATCH_BYTES = 1 << 15  # Of drafts that go to a worker together.
@@ -27,7 +28,7 @@ class PackedEntry(NamedTuple):
     position: int | None
 
 
-Batch = list[Entry | Draft]
+Batch = list[Draft]
 Packer = Callable[[Batch], list[PackedEntry]]
 Spread = Callable[[Packer, Iterable[Batch]], Iterator[list[PackedEntry]]]  # As `map` does.
 
@@ -45,21 +46,14 @@ def pack_all(
 ) -> None:
     """Pack the items, and `add` each. Drafts go to workers in batches, while the rest is read."""
 
-    def batches() -> Iterator[Batch]:
-        batch: Batch = []
-        size = 0
+    def slow_drafts() -> Iterator[Draft]:
         for item in items:
-            if not (isinstance(item, Draft) and item.size):
+            if isinstance(item, Draft) and item.size:
+                yield item
+            else:
                 add(pack(item))
-                continue
-            batch.append(item)
-            size += item.size
-            if size >= BATCH_BYTES:
-                yield batch
-                batch, size = [], 0
-        yield batch
 
-    remaining = batches()
+    remaining = batches_by(slow_drafts(), lambda draft: draft.size / BATCH_BYTES)
     first = deque(islice(remaining, FEWEST_BATCHES))
     apply = spread if len(first) == FEWEST_BATCHES else map
     held = (first.popleft() for _ in range(len(first)))  # Each is freed once it has been sent.

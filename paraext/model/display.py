@@ -1,7 +1,4 @@
-"""Text for the eye: in a terminal, and in a notebook."""
-
-from collections.abc import Iterable
-from html import escape
+"""Text for the eye: in a terminal."""
 
 
 def one_line(text: str) -> str:
@@ -17,19 +14,3 @@ def printable_text(text: str) -> str:
 def pair_text(score: float, a: str, b: str) -> str:
     """Format a score and two texts, one below the other."""
     return f"{score:5.2f}  {one_line(a)}\n       {one_line(b)}"
-
-
-def marked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """Escape a text as HTML, and mark these spans of its characters. They may overlap.
-
-    >>> marked("a <b> c", [(0, 1), (2, 4), (3, 5)])
-    '<mark>a</mark> <mark>&lt;b</mark><mark>&gt;</mark> c'
-    """
-    parts: list[str] = []
-    last = 0
-    for start, end in sorted(spans):
-        if end > last:
-            inner = text[max(start, last) : end]
-            parts += escape(text[last:start]), f"<mark>{escape(inner)}</mark>"
-            last = end
-    return "".join(parts) + escape(text[last:])

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from paraext.base.arrays import Floats
 from paraext.base.errors import InputError
 from paraext.files.reading import locate_errors
-from paraext.model.sentences import Rewordings, Sentence
+from paraext.model.sentences import Origin, Rewordings, Sentence
 from paraext.model.verdicts import Verdicts
 from paraext.text.language import SAMPLE_CHARACTERS, language_of, primary_language
 from paraext.text.splitting import split_sentences
@@ -216,6 +216,11 @@ def sentences_of(document: Document, language: str = "en") -> list[Sentence]:
     tokens = map(document.tokens.get, count())
     make_sentence = partial(Sentence, language=language)
     return list(map(make_sentence, document.sentences, tokens, document.parses or repeat(None)))
+
+
+def origins_of(documents: list[Document]) -> list[Origin]:
+    """List the document and the index of each sentence, end to end."""
+    return [(document.name, k) for document in documents for k in range(len(document.sentences))]
 
 
 def check_text(text: str) -> str:

@@ -3,9 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from html import escape
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
@@ -15,10 +14,11 @@ from numpy.typing import NDArray
 
 from paraext.base.arrays import Floats, Ints
 from paraext.base.errors import InputError
-from paraext.base.html import html_table
-from paraext.model.display import marked, one_line, pair_text
+from paraext.model import notebook
+from paraext.model.display import pair_text
 from paraext.model.documents import Document, name_order
 from paraext.model.frames import FrameKind, checked_kind, frame
+from paraext.model.lexicon import Rewording, Usage
 from paraext.model.pharaoh import read_pharaoh
 from paraext.model.sentences import Sentence
 
@@ -29,7 +29,7 @@ Relation = Literal["equivalent", "narrower", "broader", "other"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 ConflictKind = Literal["negation", "number", "name", "opposite", "role", "modality"]
 NO_LABEL = "X"  # Of a phrase whose kind is not known.
-SHOWN, SHOWN_ROWS, SHOWN_DOCUMENTS = 10, 50, 10
+SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,48 +164,6 @@ class Coverage:
     partners: list[Partner]
     covered: float
     missing: list[tuple[int, int]]
-
-
-@dataclass(frozen=True, slots=True)
-class Usage:
-    """A word or phrase in its sentence. It is `text[start:end]`, and prints as that."""
-
-    doc: str
-    sentence: int
-    text: str
-    start: int
-    end: int
-
-    def __str__(self) -> str:
-        return self.text[self.start : self.end]
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    """A link with a rewording's phrase in `a`, and its paraphrase in `b`."""
-
-    group: str
-    a: Usage
-    b: Usage
-
-
-@dataclass(frozen=True, slots=True)
-class Rewording:
-    """An entry of a lexicon: two phrases that stand for each other in `count` distinct places.
-
-    `score` is the chance that they are interchangeable there. `docs` has, for "phrase" and for
-    "paraphrase", the documents that use it, each with its number of places.
-    """
-
-    phrase: str
-    paraphrase: str
-    count: int
-    score: float
-    docs: dict[str, dict[str, int]]
-    examples: list[Example]
-
-    def __str__(self) -> str:
-        return f"{self.count:5d}  {one_line(self.phrase)} / {one_line(self.paraphrase)}"
 
 
 class Judgement(NamedTuple):
@@ -371,7 +329,8 @@ class Result:
 
     def to_pandas(self, kind: FrameKind = "links") -> "pandas.DataFrame":
         """Make a frame with a row for each record of this kind, as in the CSV export."""
-        return frame(kind, self.records(checked_kind(kind)))
+        items = self.lexicon() if kind == "lexicon" else getattr(self, checked_kind(kind))
+        return frame(kind, map(asdict, items))
 
     def __eq__(self, other: object) -> bool:
         parts = attrgetter(
@@ -406,33 +365,16 @@ class Result:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        page = self._html_of_table()
-        for name in "links", "fragments", "segments":
-            if pairs := getattr(self, name):
-                caption = f"{min(len(pairs), SHOWN_ROWS)} of {len(pairs):,} {name}."
-                rows = map(_html_cells, pairs[:SHOWN_ROWS])
-                page += html_table(caption, ["score", "relation", "a", "b"], rows)
-        return page
-
-    def _html_of_table(self) -> str:
-        """Show the table's first rows, with the fragments marked."""
         spans = defaultdict(list)
         for span in (side for fragment in self.fragments for side in (fragment.a, fragment.b)):
             spans[span.doc, span.sentence].append((span.start, span.end))
-
-        def cell(document: Document, index: int | None) -> str:
-            if index is None:
-                return ""
-            return marked(document.sentences[index], spans[document.name, index])
-
-        documents = self.documents[:SHOWN_DOCUMENTS]
-        rows = [
-            [cell(document, row.get(document.name)) for document in documents]
-            for row in self.table[:SHOWN_ROWS]
-        ]
-        caption = f"{repr(self).strip('<>')}. {len(rows)} of {len(self.table):,} rows."
-        caption += "".join(f" Note: {reason}." for doc, reason in self.warnings if not doc)
-        return html_table(caption, [document.name for document in documents], rows)
+        notes = [reason for doc, reason in self.warnings if not doc]
+        page = notebook.events_table(
+            repr(self).strip("<>"), notes, self.documents, self.table, spans
+        )
+        for kind in "links", "fragments", "segments":
+            page += notebook.pairs_table(kind, getattr(self, kind))
+        return page
 
     def __repr__(self) -> str:
         counts = f"{len(self.documents)} documents, {len(self.alignment.pairs)} links"
@@ -440,7 +382,3 @@ class Result:
         if self.segments:
             counts += f", {len(self.segments)} segments"
         return f"<Result {self.group!r}: {counts}>"
-
-
-def _html_cells(pair: Link | Fragment | Segment) -> list[str]:
-    return [f"{pair.score:.2f}", pair.relation or "", escape(pair.a.text), escape(pair.b.text)]

@@ -11,6 +11,8 @@ from paraext.text.stems import content_test, stemmer
 from paraext.text.tokens import fold, fold_all, spans_of, stem, tokenise
 from paraext.trees import Parse
 
+MOST_WORDS = 1000  # In a sentence whose words are linked, or searched for rewordings.
+
 
 class Reading(NamedTuple):
     """What the built-in network makes of a sentence: a unit vector for each word, and a parse."""

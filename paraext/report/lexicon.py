@@ -11,7 +11,8 @@ import numpy as np
 
 from paraext.base.arrays import Ints
 from paraext.files.reading import Record
-from paraext.model.results import NO_ALIGNMENT, Example, Result, Rewording
+from paraext.model.lexicon import Example, Rewording
+from paraext.model.results import NO_ALIGNMENT, Result
 from paraext.report.groups import Group
 from paraext.rewordings.lexicon import lexicon_of
 from paraext.runs.reader import Run

@@ -7,13 +7,12 @@ from functools import cache
 from itertools import starmap
 from typing import NamedTuple
 
-from paraext.model.documents import Document, is_foreign_group, sentences_of
-from paraext.model.sentences import Origin, Pair, Sentence
+from paraext.model.documents import Document, is_foreign_group, origins_of, sentences_of
+from paraext.model.sentences import MOST_WORDS, Origin, Pair
 from paraext.rewordings.places import Occurrence, distinct_places
 from paraext.rewordings.stretches import Stretch, Words, differing_stretches
 
 FEWEST_PLACES = 2
-MOST_WORDS = 1000  # In a sentence that is searched.
 UNKNOWN_LANGUAGE = "und"
 
 
@@ -53,11 +52,12 @@ class Counts(NamedTuple):
 def worded_links(documents: list[Document], links: Iterable[list[int]]) -> Iterator[WordedLink]:
     """Take the links within one language. A link is two positions in the documents, end to end."""
     by_default = UNKNOWN_LANGUAGE if is_foreign_group(documents) else "en"
-    sentences: list[Sentence] = []
-    origins: list[Origin] = []
-    for document in documents:
-        sentences += sentences_of(document, document.effective_language or by_default)
-        origins += [(document.name, index) for index in range(len(document.sentences))]
+    sentences = [
+        sentence
+        for document in documents
+        for sentence in sentences_of(document, document.effective_language or by_default)
+    ]
+    origins = origins_of(documents)
     words_of = cache(Words)
     for i, j in links:
         pair = sentences[i], sentences[j]

@@ -13,7 +13,8 @@ from contextlib import closing
 import msgspec
 
 from paraext.base.errors import InputError
-from paraext.model.results import Example, Result, Rewording, Usage
+from paraext.model.lexicon import Example, Rewording, Usage
+from paraext.model.results import Result
 from paraext.model.sentences import Origin
 from paraext.rewordings.counting import (
     FEWEST_PLACES,
@@ -36,6 +37,8 @@ Partners = Mapping[str, Mapping[str, float]]
 def lexicon_of(results: Iterable[Result], min_score: float | None = None) -> Iterator[Rewording]:
     """Yield the rewordings that recur, the commonest first. `results` is read twice."""
     partners = partners_in(results, min_score)
+    if not partners:
+        return
     with closing(sqlite3.connect("")) as database:
         database.execute("CREATE TABLE places (a, b, context, docs, example)")
         for result in results:

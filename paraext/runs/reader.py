@@ -13,7 +13,8 @@ from paraext.base.errors import InputError
 from paraext.files.reading import Record
 from paraext.model.documents import name_order
 from paraext.model.frames import FrameKind, checked_kind, frame
-from paraext.model.results import Notice, Result, Rewording
+from paraext.model.lexicon import Rewording
+from paraext.model.results import Notice, Result
 from paraext.rewordings.lexicon import lexicon_of
 from paraext.runs.integrity import damaged, decoded, lines_of, verify
 from paraext.runs.manifest import MANIFEST, files_of, kinds_of, read_manifest, stored_corrections
